@@ -1,0 +1,103 @@
+import { getSystemErrorMap } from "node:util";
+
+/** Where a record is. `line` counts from 1. */
+export interface RecordPlace {
+  file: string;
+  line: number;
+  text: string;
+}
+
+/** The base of every error that mapfold raises. The message is complete: what failed, where, and what to do. */
+export class MapfoldError extends Error {
+  override name = "MapfoldError";
+  /** The input record at fault, if there is one. */
+  record?: RecordPlace;
+}
+
+/** The options are wrong. Nothing was run. */
+export class UsageError extends MapfoldError {
+  override name = "UsageError";
+}
+
+/** The job file can't be loaded, or what it exports is no job. Nothing was run. */
+export class JobDefinitionError extends MapfoldError {
+  override name = "JobDefinitionError";
+}
+
+/** An input is missing, unreadable, corrupt, or changed while it was read. */
+export class InputError extends MapfoldError {
+  override name = "InputError";
+}
+
+/** A record does not fit its format, or the job rejected it. */
+export class BadRecordError extends MapfoldError {
+  override name = "BadRecordError";
+}
+
+/** The job's own code threw or misused the API. The message has the frames of the job's files. */
+export class JobCodeError extends MapfoldError {
+  override name = "JobCodeError";
+}
+
+/** The output or a scratch file can't be written or read back. */
+export class OutputError extends MapfoldError {
+  override name = "OutputError";
+}
+
+/** The job needs more than the memory cap or another stated limit allows. */
+export class LimitError extends MapfoldError {
+  override name = "LimitError";
+}
+
+/** A task died or hung on every attempt. */
+export class TaskError extends MapfoldError {
+  override name = "TaskError";
+}
+
+const CLASSES = {
+  MapfoldError,
+  UsageError,
+  JobDefinitionError,
+  InputError,
+  BadRecordError,
+  JobCodeError,
+  OutputError,
+  LimitError,
+  TaskError,
+};
+
+/** An error as plain data, because a thrown one loses its class on the way out of a thread. */
+export interface Failure {
+  name: keyof typeof CLASSES;
+  message: string;
+}
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof MapfoldError) return { name: error.name as Failure["name"], message: error.message };
+  return { name: "MapfoldError", message: `internal error: ${error instanceof Error ? error.stack : String(error)}` };
+}
+
+export function fromFailure({ name, message }: Failure): MapfoldError {
+  return new CLASSES[name](message);
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** The cause in the system's words ("no space left on device"), without Node's code and call name. */
+export function causeOf(error: unknown): string {
+  const { errno, message, syscall } = error as NodeJS.ErrnoException;
+  const cause = (syscall && errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || message;
+  return errorCode(error) === "EMFILE" ? `${cause} (raise the limit with ulimit -n, or use fewer --workers)` : cause;
+}
+
+/** Runs `action`, and turns a system error into `Class`, worded "`what`: cause`advice`". */
+export function explained<T>(Class: typeof MapfoldError, what: string, action: () => T, advice = ""): T {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof MapfoldError || errorCode(error) === undefined) throw error;
+    throw new Class(`${what}: ${causeOf(error)}${advice}`, { cause: error });
+  }
+}

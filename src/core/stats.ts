@@ -1,0 +1,109 @@
+/** The engine's own counts. Only attempts that succeeded are counted. */
+export interface Counters {
+  inputBytes: number;
+  mapInputRecords: number;
+  mapOutputRecords: number;
+  reduceInputGroups: number;
+  outputRecords: number;
+  outputBytes: number;
+  badRecords: number;
+  /** Records that `--regex` did not match. */
+  unmatchedRecords: number;
+  /** Records for which `--lookup` had no row. */
+  lookupMisses: number;
+  spills: number;
+  spilledBytes: number;
+}
+
+/** `merge` is an extra pass over spill files, made only when a reducer could not read them all at once. */
+export type PhaseName = "plan" | "map" | "merge" | "reduce" | "commit";
+
+/** Times are milliseconds since the job began. `step` counts the steps of a chain from 0. */
+export interface PhaseStats {
+  name: PhaseName;
+  step: number;
+  startMs: number;
+  endMs: number;
+}
+
+/** One attempt at one task. */
+export interface TaskStats extends PhaseStats {
+  worker: number;
+  attempt: number;
+  outcome: "done" | "failed" | "discarded";
+  /** Input bytes for a map task, spill bytes for the others. */
+  bytes: number;
+}
+
+export interface PartitionStats {
+  step: number;
+  partition: number;
+  bytes: number;
+}
+
+export interface InputStats {
+  name: string;
+  /** As stored; 0 for a pipe. */
+  bytes: number;
+  /** Compressed files, pipes and other encodings than UTF-8 are read from front to back by one thread. */
+  splittable: boolean;
+}
+
+/** A bad record that was left out. */
+export interface Reject {
+  file: string;
+  line: number;
+  reason: string;
+  text: string;
+}
+
+/** What `runJob` returns and `--stats` writes. The names are stable. */
+export interface Stats {
+  job: string;
+  elapsedMs: number;
+  workers: number;
+  memoryCapBytes: number;
+  peakRssBytes: number;
+  counters: Counters;
+  userCounters: Record<string, number>;
+  inputs: InputStats[];
+  phases: PhaseStats[];
+  tasks: TaskStats[];
+  partitions: PartitionStats[];
+  /** Resident memory over time, at most a few hundred samples. */
+  memory: { atMs: number; rssBytes: number }[];
+  /** The first few rejects. */
+  rejects: Reject[];
+  /** Things the user should know, such as a title that was passed over. The command prints them on stderr. */
+  notices: string[];
+}
+
+export interface Progress {
+  phase: PhaseName;
+  step: number;
+  steps: number;
+  doneBytes: number;
+  /** Unknown while a pipe or a compressed file is being read. */
+  totalBytes: number | undefined;
+  elapsedMs: number;
+}
+
+export function zeroCounters(): Counters {
+  return {
+    inputBytes: 0,
+    mapInputRecords: 0,
+    mapOutputRecords: 0,
+    reduceInputGroups: 0,
+    outputRecords: 0,
+    outputBytes: 0,
+    badRecords: 0,
+    unmatchedRecords: 0,
+    lookupMisses: 0,
+    spills: 0,
+    spilledBytes: 0,
+  };
+}
+
+export function addCounters(total: Counters, more: Counters): void {
+  for (const name of Object.keys(total) as (keyof Counters)[]) total[name] += more[name];
+}
