@@ -1,0 +1,22 @@
+/** What the generator can make. Apart from the makers, so that the command's help loads none of them. */
+export const KINDS = {
+  text: "prose-like lines from 300,000 words",
+  access: "an Apache combined log with 50,000 paths",
+  sales: "CSV orders of a million users",
+  jsonl: "JSON log events with 2,000 routes",
+  lines: "URLs, about 57% of them distinct",
+  records: "100-byte lines with a random 10-byte key",
+  "shuffled-jsonl": "jsonl, with the keys of each line in another order",
+  "deep-json": "JSON lines nested twelve levels deep",
+  "wide-csv": "CSV with 200 columns",
+  "long-keys": "CSV with 100,000 keys that share 200 bytes of prefix",
+  "few-keys": "CSV with four keys",
+  "distinct-keys": "CSV in which nearly every key is new",
+  chinese: "Chinese phrases between punctuation marks",
+};
+
+export type Kind = keyof typeof KINDS;
+
+export function isKind(name: string): name is Kind {
+  return Object.hasOwn(KINDS, name);
+}

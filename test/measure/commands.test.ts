@@ -1,0 +1,88 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { scratchFolder } from "./scratch.ts";
+
+const CLI = join(import.meta.dirname, "../../dist/cli.js");
+const mapfold = (args: string, cwd?: string) =>
+  spawnSync(process.execPath, [CLI, ...args.split(" ")], { cwd, encoding: "utf8" });
+
+function folderWithBook(): string {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, "book.txt"), "to be or not to be\n");
+  return folder;
+}
+
+describe("generate", () => {
+  test("a file gets the same bytes as stdout", () => {
+    const folder = scratchFolder();
+    expect(mapfold("generate records --size 10000 --seed 5 -o data", folder).status).toBe(0);
+    const written = readFileSync(join(folder, "data"), "utf8");
+    expect(written).toHaveLength(10_000);
+    expect(mapfold("generate records --size 10000 --seed 5").stdout).toBe(written);
+  });
+
+  test("an existing file is left alone", () => {
+    const folder = folderWithBook();
+    const run = mapfold("generate records -o book.txt", folder);
+    expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining("book.txt exists") });
+    expect(readFileSync(join(folder, "book.txt"), "utf8")).toBe("to be or not to be\n");
+  });
+
+  test("a reader that stops early is no failure", async () => {
+    const child = spawn(process.execPath, [CLI, "generate", "records", "--size", "100G"]);
+    child.stdout.once("data", () => child.stdout.destroy());
+    expect(await once(child, "exit")).toEqual([0, null]);
+  });
+
+  test("Ctrl-C leaves no half-written file", async () => {
+    const path = join(scratchFolder(), "data");
+    const child = spawn(process.execPath, [CLI, "generate", "records", "--size", "1G", "-o", path]);
+    await expect.poll(() => existsSync(path), { timeout: 20_000 }).toBe(true);
+    child.kill("SIGINT");
+    await once(child, "exit");
+    expect(existsSync(path)).toBe(false);
+  });
+});
+
+describe("bench", () => {
+  test("--json has a row for each worker count", () => {
+    const run = mapfold("bench --workers 1,2 --repeats 2 --json -- wordcount book.txt", folderWithBook());
+    const result = JSON.parse(run.stdout);
+    expect(result).toMatchObject({
+      inputBytes: 19,
+      sameOutput: true,
+      rows: [{ workers: 1, speedUp: 1 }, { workers: 2 }],
+    });
+    expect(result.rows[1].seconds).toHaveLength(2);
+    expect(result.rows[1].phaseSeconds).toHaveProperty("map");
+    expect(result.rows[1].peakRssBytes).toBeGreaterThan(1e7);
+  });
+
+  test("a job with an output folder is repeated without writing that folder", () => {
+    const folder = folderWithBook();
+    const run = mapfold("bench --workers 1 --repeats 2 -- wordcount -o out book.txt", folder);
+    expect(run.stdout).toMatch(/MB\/s.*speed-up.*All runs gave the same output/s);
+    expect(readdirSync(folder)).toEqual(["book.txt"]);
+  });
+
+  test("a job whose output changes fails the check", () => {
+    const run = mapfold("bench --workers 1 --repeats 2 -- run --map emit(Math.random()) book.txt", folderWithBook());
+    expect(run).toMatchObject({ status: 1, stderr: expect.stringContaining("different output") });
+  });
+});
+
+test.each([
+  ["generate", "name a kind"],
+  ["generate txet", 'no kind "txet"'],
+  ["generate text out.txt", "-o out.txt"],
+  ["generate text --size big", "--size needs a size"],
+  ["bench", "put the job after --"],
+  ["bench --workers 1,x -- wordcount a", "--workers needs a whole number"],
+  ["bench -- wordcount -j 2 a", "leave -j out"],
+  ["bench -- wordcount", "can't repeat stdin"],
+])("%s is wrong usage", (args, message) => {
+  expect(mapfold(args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
+});
