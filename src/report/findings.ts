@@ -1,0 +1,139 @@
+import type { PhaseName, PhaseStats, Stats } from "../core/stats.ts";
+import { formatSize } from "../core/units.ts";
+import { counted, formatShare, formatTime } from "./wording.ts";
+
+/** Below this, start-up outweighs anything that the tasks do. */
+const SHORT_JOB_MS = 500;
+/** A phase with a smaller share of the job's time is not worth a finding. */
+const NOTABLE_SHARE = 0.15;
+/** Workers that are busy for less than this share of a phase were kept waiting. */
+const BUSY_SHARE = 0.75;
+/** A partition with this many times the mean of the others is skewed. */
+const SKEW_FACTOR = 3;
+
+export interface Finding {
+  title: string;
+  detail: string;
+}
+
+export function durationMs({ startMs, endMs }: PhaseStats): number {
+  return endMs - startMs;
+}
+
+function sum<T>(items: T[], amount: (item: T) => number): number {
+  return items.reduce((total, item) => total + amount(item), 0);
+}
+
+function largest<T>(items: T[], amount: (item: T) => number): T {
+  return items.reduce((best, item) => (amount(item) > amount(best) ? item : best));
+}
+
+function timeIn(spans: PhaseStats[], name: PhaseName): number {
+  return sum(spans, (span) => (span.name === name ? durationMs(span) : 0));
+}
+
+function isNotable(stats: Stats, name: PhaseName): boolean {
+  return timeIn(stats.phases, name) >= stats.elapsedMs * NOTABLE_SHARE;
+}
+
+function busyShare(stats: Stats, name: PhaseName): number {
+  return Math.min(1, timeIn(stats.tasks, name) / (timeIn(stats.phases, name) * stats.workers));
+}
+
+function keptWaiting(stats: Stats, name: PhaseName): boolean {
+  return stats.workers > 1 && isNotable(stats, name) && busyShare(stats, name) < BUSY_SHARE;
+}
+
+function unsplittableInput(stats: Stats): Finding | undefined {
+  const whole = stats.inputs.filter((input) => !input.splittable);
+  if (whole.length === 0 || !keptWaiting(stats, "map")) return;
+  const { name, bytes } = largest(whole, (input) => input.bytes || Infinity);
+  if (bytes > 0 && bytes * stats.workers <= sum(stats.inputs, (input) => input.bytes)) return;
+  return {
+    title: "One input could not be split",
+    detail:
+      `${name} is compressed, piped or not UTF-8, so one thread read it from front to back, and the workers were ` +
+      `busy for ${formatShare(busyShare(stats, "map"))} of the map phase. A plain file, or several smaller ones, ` +
+      "would be read side by side.",
+  };
+}
+
+function skewedPartition(stats: Stats): Finding | undefined {
+  if (stats.partitions.length === 0 || !keptWaiting(stats, "reduce")) return;
+  const top = largest(stats.partitions, (partition) => partition.bytes);
+  const others = stats.partitions.filter((partition) => partition.step === top.step && partition !== top);
+  const otherBytes = sum(others, (partition) => partition.bytes);
+  if (top.bytes * others.length <= otherBytes * SKEW_FACTOR) return;
+  return {
+    title: "One partition got most of the data",
+    detail:
+      `Partition ${top.partition} held ${formatShare(top.bytes / (top.bytes + otherBytes))} of the shuffled bytes, ` +
+      "and the other workers waited for it. The usual cause is one hot key. An aggregator or a combiner shrinks " +
+      "its values before the shuffle.",
+  };
+}
+
+function longReduceTask(stats: Stats): Finding | undefined {
+  const tasks = stats.tasks.filter((task) => task.name === "reduce");
+  if (tasks.length === 0 || !keptWaiting(stats, "reduce")) return;
+  return {
+    title: "The reduce phase waited for one task",
+    detail:
+      `The longest reduce task took ${formatTime(durationMs(largest(tasks, durationMs)))} of the phase's ` +
+      `${formatTime(timeIn(stats.phases, "reduce"))}. Either one hot key has most of the values, or a reduce ` +
+      "function has to see its whole part in order: then more --reducers, or stateless: true, share the work.",
+  };
+}
+
+function spilling(stats: Stats): Finding | undefined {
+  const { spilledBytes, spills } = stats.counters;
+  const mergeMs = timeIn(stats.phases, "merge");
+  if (mergeMs === 0 && spilledBytes <= stats.memoryCapBytes) return;
+  const merging = mergeMs > 0 ? `, too many to read at once, so merging them took ${formatTime(mergeMs)} extra` : "";
+  return {
+    title: "The job spilled to disk",
+    detail:
+      `${formatSize(spilledBytes)} went to disk in ${counted(spills, "spill")}${merging}. A --memory above ` +
+      `${formatSize(stats.memoryCapBytes)} makes fewer spills, and a --tmp-dir on a fast disk makes them cheaper.`,
+  };
+}
+
+function repeatedWork(stats: Stats): Finding | undefined {
+  const failed = stats.tasks.filter((task) => task.outcome === "failed");
+  if (failed.length === 0) return;
+  return {
+    title: "Tasks were tried again",
+    detail: `${counted(failed.length, "attempt")} died or hung, which cost ${formatTime(sum(failed, durationMs))}.`,
+  };
+}
+
+function slowSerialPhase(stats: Stats): Finding | undefined {
+  const causes = { plan: "finding the inputs and loading the job", commit: "flushing the output to disk" };
+  const name = (["plan", "commit"] as const).find((phase) => isNotable(stats, phase));
+  if (!name) return;
+  const share = formatShare(timeIn(stats.phases, name) / stats.elapsedMs);
+  return {
+    title: `The ${name} phase was slow`,
+    detail: `${share} of the time went to ${causes[name]}, which more workers don't speed up.`,
+  };
+}
+
+/** What held the job back, in words. There is always at least one finding. */
+export function findings(stats: Stats): Finding[] {
+  if (stats.elapsedMs < SHORT_JOB_MS || stats.phases.length === 0) {
+    return [{ title: "Nothing to tune", detail: "The job was so short that start-up is most of its time." }];
+  }
+  const found = [
+    unsplittableInput(stats),
+    skewedPartition(stats) ?? longReduceTask(stats),
+    spilling(stats),
+    repeatedWork(stats),
+    slowSerialPhase(stats),
+  ].filter((finding) => finding !== undefined);
+  if (found.length > 0) return found;
+  const { name } = largest(stats.phases, durationMs);
+  const detail =
+    `The longest phase was ${name}, and ${counted(stats.workers, "worker")} worked for ` +
+    `${formatShare(busyShare(stats, name))} of it.`;
+  return [{ title: "Nothing stands out", detail }];
+}

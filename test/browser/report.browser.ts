@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium, type Browser, type BrowserContextOptions } from "playwright-core";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import type { Stats } from "../../src/core/stats.ts";
+import { renderReport } from "../../src/report/page.ts";
+import { MARKUP, sampleStats, troubledStats } from "../report/sample-stats.ts";
+
+let browser: Browser;
+
+function findChromium(): string {
+  const candidates = (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
+  const path = process.env.CHROMIUM ?? candidates.find((candidate) => existsSync(candidate));
+  if (!path) throw new Error("Chromium is not on the PATH: install it, or set CHROMIUM to its path");
+  return path;
+}
+
+beforeAll(async () => {
+  browser = await chromium.launch({ executablePath: findChromium() });
+});
+afterAll(() => browser?.close());
+
+async function open(stats: Stats, options: BrowserContextOptions = {}) {
+  const page = await browser.newPage({ offline: true, ...options });
+  const complaints: string[] = [];
+  page.on("request", (request) => complaints.push(`request for ${request.url()}`));
+  page.on("console", (message) => complaints.push(message.text()));
+  await page.setContent(await renderReport(stats));
+  return { page, complaints };
+}
+
+function brightness(color: string): number {
+  const [red, green, blue] = color.match(/\d+/g)!.map(Number);
+  return (red + green + blue) / 3 / 255;
+}
+
+test("the charts show, with no request and no error", async () => {
+  const { page, complaints } = await open(sampleStats());
+  const widths = await page.$$eval("svg", (charts) => charts.map((chart) => chart.getBoundingClientRect().width));
+  expect(widths).toHaveLength(4);
+  expect(Math.min(...widths)).toBeGreaterThan(300);
+  expect(complaints).toEqual([]);
+});
+
+test.each(["light", "dark"] as const)("the page and its charts follow the %s scheme", async (colorScheme) => {
+  const { page } = await open(sampleStats(), { colorScheme });
+  const card = brightness(await page.$eval("section", (element) => getComputedStyle(element).backgroundColor));
+  expect(card > 0.5).toBe(colorScheme === "light");
+  const fills = await page.$$eval("svg :is(text, rect)", (marks) => marks.map((mark) => getComputedStyle(mark).fill));
+  expect(Math.min(...fills.map((fill) => Math.abs(brightness(fill) - card)))).toBeGreaterThan(0.25);
+});
+
+test("markup in the input is shown as text", async () => {
+  const { page, complaints } = await open(troubledStats());
+  expect(await page.title()).toBe(`mapfold: run ${MARKUP}`);
+  expect(await page.locator("code").textContent()).toBe(MARKUP);
+  expect(await page.locator("img, script").count()).toBe(0);
+  expect(complaints).toEqual([]);
+});
+
+test("the page fits a phone", async () => {
+  const { page } = await open(troubledStats(), { viewport: { width: 390, height: 800 } });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
+});
