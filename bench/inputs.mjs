@@ -1,0 +1,73 @@
+// Makes the inputs and keeps them. An input is a kind of `mapfold generate`, or one of DERIVED.
+import { execFileSync } from "node:child_process";
+import { appendFileSync, createReadStream, createWriteStream, existsSync, mkdirSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGzip, gunzipSync, gzipSync } from "node:zlib";
+import { formatSize } from "../dist/measure.js";
+import { MAPFOLD } from "./programs.mjs";
+
+const GCIDE = "/usr/share/dictd/gcide.dict.dz";
+
+const DERIVED = {
+  "access.gz": async (path, source) =>
+    pipeline(createReadStream(await inputPath("access", source)), createGzip(), createWriteStream(path)),
+  "access-30-gz": async (path, source) => cut(await inputPath("access", source), path, 30, ".log.gz", gzipSync),
+  "access-5000-files": async (path, source) => cut(await inputPath("access", source), path, 5000, ".log"),
+  gcide: repeatDictionary,
+};
+
+function fileName(input) {
+  if (input === "access.gz") return "access.log.gz";
+  if (input.startsWith("access-")) return input;
+  if (input === "access") return "access.log";
+  if (input.includes("json")) return `${input}.jsonl`;
+  return /sales|csv|keys/.test(input) ? `${input}.csv` : `${input}.txt`;
+}
+
+/** What has to be installed to make this input, if anything. */
+export function inputLacks(input) {
+  return input === "gcide" && !existsSync(GCIDE) ? "Debian's dict-gcide" : undefined;
+}
+
+/** `source` is { folder, sizeBytes, seed }. An input gets its name only once it is whole. */
+export async function inputPath(input, source) {
+  const { sizeBytes, seed } = source;
+  const folder = join(source.folder, `${sizeBytes}-bytes-seed-${seed}`);
+  const path = join(folder, fileName(input));
+  if (existsSync(path)) return path;
+  console.error(`making ${formatSize(sizeBytes)} of ${input}`);
+  const unfinished = `${path}.unfinished`;
+  mkdirSync(folder, { recursive: true });
+  rmSync(unfinished, { recursive: true, force: true });
+  if (input in DERIVED) await DERIVED[input](unfinished, source);
+  else {
+    const [node, ...args] = [...MAPFOLD, "generate", input, "--size", `${sizeBytes}`, "--seed", `${seed}`];
+    execFileSync(node, [...args, "-o", unfinished], { stdio: "inherit" });
+  }
+  renameSync(unfinished, path);
+  return path;
+}
+
+/** Cuts a file at line ends into a folder of at most `pieces` files. */
+async function cut(file, folder, pieces, extension, encode = (bytes) => bytes) {
+  mkdirSync(folder);
+  let carried = Buffer.alloc(0);
+  let number = 0;
+  for await (const block of createReadStream(file, { highWaterMark: Math.ceil(statSync(file).size / pieces) })) {
+    const bytes = Buffer.concat([carried, block]);
+    const end = bytes.lastIndexOf("\n") + 1;
+    carried = bytes.subarray(end);
+    if (end > 0) writeFileSync(join(folder, `${number++}${extension}`), encode(bytes.subarray(0, end)));
+  }
+}
+
+/** Real English. It is made valid UTF-8 with only spaces between words, because the peers' queries need that. */
+function repeatDictionary(path, { sizeBytes }) {
+  const text = gunzipSync(readFileSync(GCIDE)).toString("latin1");
+  const copy = Buffer.from(`${text.replace(/[^\n!-~\xa1-\xff]/g, " ")}\n`);
+  for (let leftBytes = sizeBytes; leftBytes > 0; leftBytes -= copy.length) {
+    appendFileSync(path, leftBytes < copy.length ? copy.subarray(0, copy.indexOf("\n", leftBytes) + 1) : copy);
+  }
+}

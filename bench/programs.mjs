@@ -1,0 +1,125 @@
+// The programs that a row can time. Each is { name, argv(input, paths) }, and may have:
+//   lacks()             what has to be installed first, if anything
+//   prepare()           untimed work before the first run
+//   env                 further environment variables
+//   once                it is slow, so it runs once
+//   respell, anyOrder   how its output may differ from mapfold's (see src/measure/digest.ts)
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { delimiter, join } from "node:path";
+
+export const inProject = (path) => join(import.meta.dirname, "..", path);
+export const MAPFOLD = [process.execPath, inProject("dist/cli.js")];
+
+const peerScript = (name) => [process.execPath, inProject(`bench/peers/${name}`)];
+const succeeds = (program, args) => spawnSync(program, args, { cwd: import.meta.dirname }).status === 0;
+
+export const lacksTools = (tools) => () => tools.find((tool) => !succeeds("sh", ["-c", `command -v ${tool}`]));
+
+const lacksPackage = (name) => () =>
+  succeeds(process.execPath, ["-e", `require("${name}")`]) ? undefined : `${name} (npm run bench:install)`;
+
+const sparkPath = (path) => join(process.env.SPARK_HOME ?? "", path);
+
+const lacksSpark = (tools) => () =>
+  process.env.SPARK_HOME && existsSync(sparkPath("jars")) ? lacksTools(tools)() : "Spark (set SPARK_HOME)";
+
+/** Writes to stdout, which the timer sends to a file. */
+export function mapfold(...args) {
+  return { name: "mapfold", argv: (input, { stats }) => [...MAPFOLD, ...args, "--stats", stats, input] };
+}
+
+export function mapfoldToFolder(...args) {
+  return { name: "mapfold", argv: (input, { output }) => [...MAPFOLD, ...args, "-o", output, input] };
+}
+
+export function mapfoldStreaming(...args) {
+  return {
+    name: "mapfold",
+    argv: (input, { output }) => [...MAPFOLD, "streaming", "-input", input, "-output", output, ...args],
+  };
+}
+
+export function mapfoldLibrary(job) {
+  return { name: "runJob", argv: (input, { output }) => [...peerScript("run-job.mjs"), job, input, output] };
+}
+
+/** The same program, reading its input from a pipe. `stdinName` is its word for that. */
+export function piped(program, stdinName) {
+  const argv = (input, paths) => ["sh", "-c", 'cat "$0" | "$@"', input, ...program.argv(stdinName, paths)];
+  return { ...program, argv };
+}
+
+/** DuckDB and Polars print a whole floating-point number as `10.0`. */
+export const dropPointZero = (lines) => lines.replace(/\.0$/gm, "");
+
+/** `$INPUT` in the query stands for the input's path, or for all files of a folder. */
+export function duckdb(query, more) {
+  return {
+    name: "DuckDB",
+    lacks: lacksPackage("@duckdb/node-api"),
+    argv(input, { output }) {
+      const files = statSync(input, { throwIfNoEntry: false })?.isDirectory() ? join(input, "*") : input;
+      const literal = `'${files.replaceAll("'", "''")}'`;
+      return [...peerScript("duckdb.mjs"), query.split("$INPUT").join(literal), output];
+    },
+    ...more,
+  };
+}
+
+export function polars(queryName, more) {
+  return {
+    name: "Polars",
+    lacks: lacksPackage("nodejs-polars"),
+    argv: (input, { output }) => [...peerScript("polars.mjs"), queryName, input, output],
+    ...more,
+  };
+}
+
+/** `$1` in the script is the input's path. */
+export function shell(name, tools, script, more) {
+  return {
+    name,
+    lacks: lacksTools(["bash", ...tools]),
+    env: { LC_ALL: "C" },
+    argv: (input) => ["bash", "-o", "pipefail", "-c", script, "bash", input],
+    ...more,
+  };
+}
+
+export function readline(jobName) {
+  return {
+    name: "readline",
+    once: true,
+    argv: (input, { output }) => [...peerScript("readline.mjs"), jobName, input, output],
+  };
+}
+
+/** Hadoop's jars come with Spark. */
+export function hadoop(jobName) {
+  const jars = sparkPath("jars/*");
+  const classes = inProject("build/bench/hadoop");
+  const source = inProject("bench/peers/HadoopJobs.java");
+  const java = ["java", "-Xmx2g", "-Dfile.encoding=UTF-8", "-cp", classes + delimiter + jars];
+  return {
+    name: "Hadoop",
+    once: true,
+    lacks: lacksSpark(["java", "javac"]),
+    prepare: () => execFileSync("javac", ["-encoding", "UTF-8", "-proc:none", "-cp", jars, "-d", classes, source]),
+    argv: (input, { output }) => [...java, "HadoopJobs", jobName, input, output],
+  };
+}
+
+export const SPARK_MASTER = `local[${availableParallelism()}]`;
+
+export const ON_SPARK = { once: true, lacks: lacksSpark(["java", "python3"]), env: { SPARK_LOCAL_IP: "127.0.0.1" } };
+
+export function sparkWordCount() {
+  const submit = [sparkPath("bin/spark-submit"), "--master", SPARK_MASTER, "--driver-memory", "2g"];
+  return {
+    name: "Spark",
+    ...ON_SPARK,
+    argv: (input, { output }) => [...submit, inProject("bench/peers/spark_word_count.py"), input, output],
+  };
+}
