@@ -3,7 +3,7 @@ import type { CommandModule } from "yargs";
 import { MapfoldError, UsageError } from "../core/errors.ts";
 import { formatSize, parseCount } from "../core/units.ts";
 import type { MeasureOptions } from "../measure/measure.ts";
-import { interruptible } from "../measure/interruptible.ts";
+import { interruptible } from "../core/interruptible.ts";
 
 const HELP = `Examples:
   mapfold bench -- wordcount book.txt

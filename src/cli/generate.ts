@@ -2,7 +2,7 @@ import type { CommandModule } from "yargs";
 import { UsageError } from "../core/errors.ts";
 import { parseCount, parseSize } from "../core/units.ts";
 import { isKind, KINDS } from "../measure/kinds.ts";
-import { interruptible } from "../measure/interruptible.ts";
+import { interruptible } from "../core/interruptible.ts";
 
 const HELP = `Examples:
   mapfold generate access --size 1G -o access.log

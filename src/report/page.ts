@@ -49,6 +49,7 @@ export async function renderReport(stats: Stats): Promise<string> {
     <html lang="en">
       <head>
         <meta charset="utf-8" />
+        <meta name="generator" content="mapfold" />
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <title>mapfold: ${stats.job}</title>

@@ -1,0 +1,69 @@
+// Running jobs from a program. Every job file imports this module, so the engine is loaded only when it is called.
+import { fileURLToPath } from "node:url";
+import type { GroupOptions } from "../builtins/group/plan.ts";
+import type { DedupeOptions, SortOptions } from "../builtins/sort/plan.ts";
+import type { WordcountOptions } from "../builtins/wordcount/plan.ts";
+import type { RunOptions } from "../coordinator/settings.ts";
+import { UsageError } from "../core/errors.ts";
+import type { Stats } from "../core/stats.ts";
+import type { Job } from "../job/types.ts";
+import type { JobOptions } from "../task/job-file/plan.ts";
+import type { TestOptions } from "../task/job-file/test-job.ts";
+import type { PlannedJob } from "../task/step.ts";
+
+export type RunJobOptions = RunOptions & JobOptions;
+export type StreamJobOptions = Omit<
+  RunJobOptions,
+  "output" | "stdout" | "overwrite" | "outputFormat" | "header" | "compress"
+>;
+
+async function run(job: PlannedJob, options: RunOptions): Promise<Stats> {
+  return (await import("./run.ts")).runPlanned(job, options);
+}
+
+async function jobAt(file: string | URL, options: JobOptions): Promise<PlannedJob> {
+  if (typeof file !== "string" && !(file instanceof URL)) {
+    throw new UsageError("a job runs on worker threads, which load it themselves, so name its file by a path or a URL");
+  }
+  const path = file instanceof URL || file.startsWith("file:") ? fileURLToPath(file) : file;
+  return (await import("../task/job-file/plan.ts")).jobFile(path, options);
+}
+
+/** Runs the job that a file exports, and returns its statistics. */
+export async function runJob(file: string | URL, options: RunJobOptions): Promise<Stats> {
+  return run(await jobAt(file, options), options);
+}
+
+/** Runs a job, and gives its `[key, value]` pairs in order. Leaving the loop stops the job. */
+export async function* streamJob<K = any, V = any>(
+  file: string | URL,
+  options: StreamJobOptions,
+): AsyncGenerator<[K, V], void> {
+  const { streamPairs } = await import("./stream.ts");
+  yield* streamPairs(await jobAt(file, options), options) as AsyncGenerator<[K, V], void>;
+}
+
+/** Runs a job in the calling thread, on records as `map` would get them, and returns its pairs. */
+export async function testJob<In, K, V>(
+  job: Job<In, K, V>,
+  records: Iterable<NoInfer<In>>,
+  options: TestOptions = {},
+): Promise<[K, V][]> {
+  return (await import("../task/job-file/test-job.ts")).runInMemory(job, records, options) as Promise<[K, V][]>;
+}
+
+export async function wordcount(options: RunOptions & WordcountOptions): Promise<Stats> {
+  return run((await import("../builtins/wordcount/plan.ts")).wordcountJob(options), options);
+}
+
+export async function group(options: RunOptions & GroupOptions): Promise<Stats> {
+  return run((await import("../builtins/group/plan.ts")).groupJob(options), options);
+}
+
+export async function sort(options: RunOptions & SortOptions): Promise<Stats> {
+  return run((await import("../builtins/sort/plan.ts")).sortJob(options), options);
+}
+
+export async function dedupe(options: RunOptions & DedupeOptions): Promise<Stats> {
+  return run((await import("../builtins/sort/plan.ts")).dedupeJob(options), options);
+}

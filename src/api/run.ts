@@ -1,0 +1,19 @@
+import { writeFileSync } from "node:fs";
+import { execute } from "../coordinator/execute.ts";
+import type { EngineOptions } from "../coordinator/settings.ts";
+import { explained, OutputError } from "../core/errors.ts";
+import type { Stats } from "../core/stats.ts";
+import type { PlannedJob } from "../task/step.ts";
+
+function writeSideFile(path: string, content: string): void {
+  explained(OutputError, `the job is done, but ${path} can't be written`, () => writeFileSync(path, content));
+}
+
+/** Runs a job for the command or the library, and writes the files about it that the options ask for. */
+export async function runPlanned(job: PlannedJob, options: EngineOptions): Promise<Stats> {
+  const stats = await execute(job, options);
+  if (options.stats !== undefined) writeSideFile(options.stats, `${JSON.stringify(stats, undefined, 2)}\n`);
+  if (options.report !== undefined)
+    writeSideFile(options.report, await (await import("../report/page.ts")).renderReport(stats));
+  return stats;
+}

@@ -1,0 +1,154 @@
+import { nearestRank } from "../../core/rank.ts";
+import {
+  addDecimals,
+  type Decimal,
+  formatDecimal,
+  isLess,
+  meanOf,
+  orderedNumberText,
+  parseDecimal,
+} from "../../encoding/decimal.ts";
+import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
+import type { Address, Column } from "../../kernels/exports.ts";
+import { bytes, kernel, view } from "../../kernels/kernel.ts";
+import { allocate, allocateBytes } from "../../kernels/memory.ts";
+import type { RowWriter } from "../../output/row-writer.ts";
+import type { Pairs } from "../../shuffle/pairs.ts";
+import { type GroupLayout, type Source, STATE_KINDS } from "./layout.ts";
+
+/** What a lane's pairs have given one aggregate so far. */
+interface Finding {
+  source: Source;
+  /** For distinct, the different values; for a percentile, the values passed. */
+  count: number;
+  rank: number;
+  /** For first and last, one character for each byte. */
+  text: string | undefined;
+  wide: Decimal | undefined;
+}
+
+function foldWide(kind: Source["kind"], known: Decimal | undefined, value: Decimal, times: number): Decimal {
+  if (kind === "min" || kind === "max") return known && isLess(known, value) === (kind === "min") ? known : value;
+  return addDecimals(known ?? { digits: 0n, places: 0 }, value, times);
+}
+
+/** Writes a group's fields when its first pair comes, and its aggregates when the next group's does. */
+export class GroupReducer {
+  readonly #out: RowWriter;
+  readonly #fieldCount: number;
+  readonly #layout: GroupLayout;
+  readonly #fields: Column;
+  readonly #totals: Address;
+  readonly #kinds: Address;
+  readonly #digits = allocate(64);
+  readonly #findings: Finding[];
+  readonly #findingsOfLane: Finding[][];
+  #isOpen = false;
+
+  constructor(out: RowWriter, fieldCount: number, layout: GroupLayout) {
+    this.#out = out;
+    this.#fieldCount = fieldCount;
+    this.#layout = layout;
+    this.#fields = allocate(8 * fieldCount);
+    this.#totals = allocate(layout.stateBytes);
+    [this.#kinds] = allocateBytes(Uint8Array.from(layout.states, ({ kind }) => STATE_KINDS.indexOf(kind)));
+    this.#findings = layout.sources.map((source) => ({ source, count: 0, rank: 0, text: undefined, wide: undefined }));
+    this.#findingsOfLane = layout.lanes.map((_, lane) => this.#findings.filter(({ source }) => source.lane === lane));
+  }
+
+  reduce(pairs: Pairs): void {
+    const { states, stateBytes } = this.#layout;
+    // Where the key of the last pair leaves its group's fields: 0 for a main pair.
+    let laneAt = 0;
+    for (let count; (count = pairs.next()) > 0;) {
+      for (let row = 0; row < count; row++) {
+        const key = cellStart(pairs.keys, row);
+        const value = cellStart(pairs.values, row);
+        const isNew = !pairs.repeatsKey(row);
+        if (isNew) {
+          const fieldsEnd = kernel.splitKey(key, cellEnd(pairs.keys, row), this.#fieldCount, this.#fields);
+          laneAt = fieldsEnd < cellEnd(pairs.keys, row) ? fieldsEnd - key + 1 : 0;
+        }
+        if (laneAt > 0) {
+          for (const finding of this.#findingsOfLane[bytes[key + laneAt - 1]])
+            this.#addToLane(finding, pairs, row, key + laneAt, isNew);
+        } else if (isNew) {
+          this.#open();
+          kernel.copyBytes(this.#totals, value, stateBytes);
+        } else kernel.mergeStates(this.#totals, value, this.#kinds, states.length);
+      }
+    }
+    this.#close();
+  }
+
+  /** The one row of a job without --by and without records. */
+  writeEmptyGroup(): void {
+    bytes.fill(0, this.#totals, this.#totals + this.#layout.stateBytes);
+    this.#open();
+    this.#close();
+  }
+
+  #open(): void {
+    this.#close();
+    this.#isOpen = true;
+    for (let field = 0; field < this.#fieldCount; field++)
+      this.#out.bytes(cellStart(this.#fields, field), cellLength(this.#fields, field));
+  }
+
+  #countAt(offset: number): number {
+    return view.getFloat64(this.#totals + offset, true);
+  }
+
+  #addToLane(finding: Finding, pairs: Pairs, row: number, rest: Address, isNew: boolean): void {
+    const { source } = finding;
+    const value = cellStart(pairs.values, row);
+    if (source.kind === "distinct") finding.count += Number(isNew);
+    else if (source.kind === "first" || source.kind === "last") {
+      if (isNew || source.kind === "last") finding.text = bytes.toString("latin1", value, cellEnd(pairs.values, row));
+    } else if (source.kind === "percentile") {
+      if (finding.count === 0) finding.rank = nearestRank(source.percent, this.#countAt(source.count));
+      finding.count += view.getFloat64(value, true);
+      if (finding.count >= finding.rank) finding.text ??= orderedNumberText(bytes, rest);
+    } else {
+      const wide = parseDecimal(bytes.toString("latin1", rest, cellEnd(pairs.keys, row)));
+      finding.wide = foldWide(source.kind, finding.wide, wide, view.getFloat64(value, true));
+    }
+  }
+
+  #close(): void {
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
+    for (const finding of this.#findings) {
+      this.#write(finding);
+      finding.count = 0;
+      finding.text = finding.wide = undefined;
+    }
+    this.#out.endRow();
+  }
+
+  #write({ source, count, text, wide }: Finding): void {
+    const out = this.#out;
+    const { kind } = source;
+    if (kind === "count") out.count(this.#countAt(source.count));
+    else if (kind === "distinct") out.count(count);
+    else if (source.decimal >= 0) this.#writeDecimal(source, wide);
+    else if (text === undefined) out.missing();
+    else if (kind === "percentile") out.literal(text);
+    else out.content(Buffer.from(text, "latin1"));
+  }
+
+  #writeDecimal({ kind, decimal, count }: Source, wide: Decimal | undefined): void {
+    const out = this.#out;
+    const state = this.#totals + decimal;
+    const isPresent = bytes[state] !== 0;
+    const shortest = kind !== "sum";
+    if (!isPresent && !wide && kind !== "sum") return out.missing();
+    if (!wide && kind !== "mean") return out.endNumber(kernel.writeDecimal(out.beginCell(), state, shortest));
+    let text = bytes.toString("latin1", this.#digits, kernel.writeDecimal(this.#digits, state, shortest));
+    if (wide) text = formatDecimal(isPresent ? foldWide(kind, wide, parseDecimal(text), 1) : wide, shortest);
+    if (kind !== "mean") return out.literal(text);
+    const mean = meanOf(text, this.#countAt(count));
+    if (Number.isFinite(mean)) out.literal(String(mean));
+    else out.literal(String(BigInt(text.split(".")[0]) / BigInt(this.#countAt(count))));
+  }
+}

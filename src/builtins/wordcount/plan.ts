@@ -1,0 +1,32 @@
+import { UsageError } from "../../core/errors.ts";
+import type { PlannedJob, Step } from "../../task/step.ts";
+import { withTop } from "../reorder-step.ts";
+
+export const WORD_RULES = ["unicode", "ascii", "raw"] as const;
+export type WordRule = (typeof WORD_RULES)[number];
+
+export interface WordcountOptions {
+  /** unicode: letters, marks and digits of any script. ascii: a-z and 0-9 only. raw: all between white space. */
+  words?: WordRule;
+  /** Only so many of the most frequent. */
+  top?: number | string;
+}
+
+export function wordcountJob({ words = "unicode", top }: WordcountOptions): PlannedJob {
+  if (!WORD_RULES.includes(words))
+    throw new UsageError(`--words needs one of ${WORD_RULES.join(", ")}, not "${words}"`);
+  return {
+    name: "wordcount",
+    async plan({ reducers = 1 }) {
+      if (reducers === 0) throw new UsageError("--reducers 0 is for job files; this command needs at least 1");
+      const step: Step = {
+        program: { name: "wordcount", options: words },
+        read: { format: "lines" },
+        reducers,
+        cut: "anywhere",
+        columns: ["word", "count"],
+      };
+      return withTop(step, top, [false, true], 1);
+    },
+  };
+}

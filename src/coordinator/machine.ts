@@ -1,0 +1,34 @@
+// What this process may use of the machine, container limits included.
+import { existsSync, readFileSync, statfsSync } from "node:fs";
+import { availableParallelism, tmpdir, totalmem } from "node:os";
+
+const TMPFS_MAGIC = 0x01021994;
+const DISK_TMP = "/var/tmp";
+
+function readWords(path: string): string[] {
+  return existsSync(path) ? readFileSync(path, "utf8").trim().split(" ") : [];
+}
+
+/** Node 20 follows CPU affinity but not a control group's quota. */
+export function usableCores(): number {
+  const group = /^0::(.*)$/m.exec(readWords("/proc/self/cgroup").join(" "))?.[1] ?? "";
+  const quotas = [
+    readWords(`/sys/fs/cgroup${group}/cpu.max`),
+    readWords("/sys/fs/cgroup/cpu.max"),
+    ["quota", "period"].flatMap((name) => readWords(`/sys/fs/cgroup/cpu/cpu.cfs_${name}_us`)),
+  ];
+  const allowed = quotas
+    .map(([quota, period]) => Math.ceil(Number(quota) / Number(period)))
+    .filter((cores) => cores > 0);
+  return Math.min(availableParallelism(), ...allowed);
+}
+
+export function usableMemoryBytes(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
+
+/** Spilling to a file system in memory would defeat the purpose. */
+export function defaultTmpDir(): string {
+  const isInMemory = (path: string) => existsSync(path) && statfsSync(path).type === TMPFS_MAGIC;
+  return isInMemory(tmpdir()) && existsSync(DISK_TMP) && !isInMemory(DISK_TMP) ? DISK_TMP : tmpdir();
+}

@@ -1,0 +1,165 @@
+// Schedules the map tasks. They end in any order, but their results are taken in input order.
+import { clamp } from "../core/units.ts";
+import type { Input, Split } from "../input/input.ts";
+import { createClaim, readClaim, shortenClaim } from "../task/claim.ts";
+import type { Step } from "../task/step.ts";
+import type { MapResult, MapTask } from "../task/task.ts";
+import type { JobRun } from "./job-run.ts";
+import { MapLedger, type Shuffle } from "./map-ledger.ts";
+import type { PartWriter } from "./part-writer.ts";
+import type { Outcome } from "./pool.ts";
+import { SplitPlanner, weightOf } from "./split-planner.ts";
+
+const REVIEW_MS = 25;
+/** Results that wait for an earlier one hold memory and scratch space. */
+const MAX_WAITING_RESULTS = 256;
+
+interface Work {
+  task: MapTask;
+  state: "ready" | "running" | Outcome<MapTask>;
+  startMs: number;
+}
+
+function splitsOf({ task }: Work): Split[] {
+  return task.splits.slice(0, readClaim(task.claim).end);
+}
+
+function totalWeight(splits: Split[]): number {
+  return splits.reduce((total, split) => total + weightOf(split), 0);
+}
+
+class MapPhase {
+  readonly #run: JobRun;
+  readonly #step: Step;
+  readonly #parts: PartWriter;
+  readonly #planner: SplitPlanner;
+  readonly #ledger: MapLedger;
+  /** All that has not been accepted yet, in input order. */
+  readonly #queue: Work[] = [];
+  #endedAt = 0;
+  #running = 0;
+  #failure: { error: unknown } | undefined;
+  #wake = () => {};
+
+  constructor(run: JobRun, step: Step, inputs: Input[], parts: PartWriter) {
+    this.#run = run;
+    this.#step = step;
+    this.#parts = parts;
+    this.#planner = new SplitPlanner(run, step, inputs, () => this.#wake());
+    this.#ledger = new MapLedger(step, run.settings, run.tracker);
+  }
+
+  async run(): Promise<Shuffle> {
+    const timer = setInterval(() => this.#wake(), REVIEW_MS);
+    try {
+      for (;;) {
+        const changed = new Promise<void>((wake) => (this.#wake = wake));
+        this.#run.signal.throwIfAborted();
+        this.#planner.check();
+        if (this.#failure) throw this.#failure.error;
+        for (let work; this.#running < this.#run.pool.size && (work = this.#nextWork());) this.#start(work);
+        if (typeof this.#queue[0]?.state === "object") await this.#review(this.#queue[0], this.#queue[0].state);
+        else if (this.#queue.length === 0 && this.#planner.isFinished) return this.#ledger.finish();
+        else await changed;
+      }
+    } finally {
+      clearInterval(timer);
+    }
+  }
+
+  #workFor(splits: Split[], knownStart?: number): Work {
+    const { maxRecordBytes, maxBad, rejects } = this.#run.settings;
+    const task: MapTask = {
+      kind: "map",
+      step: this.#step,
+      ...this.#parts.styles,
+      splits,
+      claim: createClaim(splits.length),
+      knownStart,
+      // What an earlier step wrote is no user's record.
+      maxRecordBytes: this.#step.read.format === "handover" ? Infinity : maxRecordBytes,
+      maxBad,
+      listsRejects: rejects !== undefined,
+    };
+    return { task, state: "ready", startMs: 0 };
+  }
+
+  #nextWork(): Work | undefined {
+    const queue = this.#queue;
+    if (queue[0]?.state === "ready") return queue[0];
+    const splits = queue.length < MAX_WAITING_RESULTS + this.#running ? this.#planner.next() : undefined;
+    if (splits) return queue[queue.push(this.#workFor(splits)) - 1];
+    return this.#planner.isFinished ? this.#steal() : undefined;
+  }
+
+  /** Takes the back half of what the slowest task has left, if that is worth the cost of another table. */
+  #steal(): Work | undefined {
+    let best: { work: Work; leftMs: number; from: number } | undefined;
+    for (const work of this.#queue.filter(({ state }) => state === "running")) {
+      const { claimed, end } = readClaim(work.task.claim);
+      const { splits } = work.task;
+      if (claimed === 0 || claimed === end) continue;
+      const elapsedMs = this.#run.tracker.nowMs - work.startMs;
+      const leftMs = (elapsedMs * totalWeight(splits.slice(claimed, end))) / totalWeight(splits.slice(0, claimed));
+      const isWorthIt = elapsedMs > 4 * REVIEW_MS && leftMs > clamp(elapsedMs / 5, 100, 1000);
+      if (isWorthIt && leftMs > (best?.leftMs ?? 0)) best = { work, leftMs, from: (claimed + end) >> 1 };
+    }
+    const splits = best && splitsOf(best.work).slice(best.from);
+    if (!best || !shortenClaim(best.work.task.claim, best.from)) return undefined;
+    const stolen = this.#workFor(splits!);
+    this.#queue.splice(this.#queue.indexOf(best.work) + 1, 0, stolen);
+    return stolen;
+  }
+
+  #start(work: Work): void {
+    work.state = "running";
+    work.startMs = this.#run.tracker.nowMs;
+    this.#running++;
+    this.#run.pool
+      .attempt(work.task)
+      .then((outcome) => {
+        work.state = outcome;
+        if ("failure" in outcome.result && !outcome.result.place?.relative && !this.#mayMisread(work))
+          throw this.#ledger.errorOf(outcome.result);
+      })
+      .catch((error) => (this.#failure ??= { error }))
+      .then(() => {
+        this.#running--;
+        this.#wake();
+      });
+  }
+
+  /** In these formats nearby bytes can't show for sure where a record begins. */
+  #mayMisread({ task }: Work): boolean {
+    const { format, recordDelimiter } = this.#step.read;
+    return task.splits[0].start > 0 && (format === "csv" || recordDelimiter !== undefined);
+  }
+
+  /** Accepts the first task's result, or has it done again if it did not begin where the task before really ended. */
+  async #review(work: Work, { result, attempt }: Outcome<MapTask>): Promise<void> {
+    const splits = splitsOf(work);
+    const [first, last] = [splits[0], splits.at(-1)!];
+    if (
+      first.start > 0 &&
+      work.task.knownStart === undefined &&
+      (result.startedAt ?? this.#endedAt) !== this.#endedAt
+    ) {
+      attempt.outcome = "discarded";
+      this.#queue[0] = this.#workFor(splits, this.#endedAt);
+      return;
+    }
+    if ("failure" in result) throw this.#ledger.errorOf(result);
+    const accepted: MapResult = result;
+    await this.#ledger.accept(accepted, first.start > 0 && first.input.index === last.input.index);
+    await this.#parts.append("m", 0, accepted.fragments);
+    this.#endedAt = accepted.endedAt;
+    this.#planner.release(last);
+    this.#queue.shift();
+  }
+}
+
+export function runMapPhase(run: JobRun, step: Step, inputs: Input[], parts: PartWriter): Promise<Shuffle> {
+  const isSized = inputs.every(({ access }) => access === "file");
+  run.tracker.beginPhase("map", isSized ? inputs.reduce((total, { bytes }) => total + bytes, 0) : undefined);
+  return new MapPhase(run, step, inputs, parts).run();
+}

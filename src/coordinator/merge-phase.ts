@@ -1,0 +1,51 @@
+// Merges neighbouring runs until a reduce task can read them all at once. Neighbours keep values in input order.
+import { rmSync } from "node:fs";
+import { MIB } from "../core/units.ts";
+import { MAX_FAN_IN, mergeBytes, type Run } from "../shuffle/run.ts";
+import type { JobRun } from "./job-run.ts";
+
+/** What is left of kernel memory beside scratch, outputs and larger read buffers. */
+const MERGE_SHARE = 0.6;
+const FIXED_BYTES = 5 * MIB;
+
+/** Groups runs from the front, just enough of them that all fit in `room` afterwards, or else as many as fit. */
+function planPass(runs: Run[], weightOf: (run: Run) => number, room: number, workers: number): Run[][] {
+  let excess = runs.reduce((total, run) => total + weightOf(run), -room);
+  const groupRoom = Math.min(room, excess / workers + room / 16);
+  const groups: Run[][] = [];
+  let weight = Infinity;
+  for (const run of runs) {
+    const group = groups.at(-1);
+    if (group && excess > 0 && (group.length === 1 || weight + weightOf(run) <= groupRoom)) {
+      excess -= Math.min(weightOf(run), Math.max(...group.map(weightOf)));
+      weight += weightOf(run);
+      group.push(run);
+    } else {
+      weight = weightOf(run);
+      groups.push([run]);
+    }
+  }
+  return groups;
+}
+
+export async function runMergePhase({ budget, pool, tracker }: JobRun, runs: Run[]): Promise<Run[]> {
+  const room = budget.kernelBytes * MERGE_SHARE - FIXED_BYTES;
+  const weightOf = (run: Run) => Math.max(mergeBytes(run), room / MAX_FAN_IN + 1);
+  const merge = async (group: Run[]) => {
+    if (group.length === 1) return group[0];
+    const { run } = await pool.run({ kind: "merge", runs: group });
+    for (const { path } of group) rmSync(path);
+    tracker.stats.counters.spills++;
+    tracker.stats.counters.spilledBytes += run.bytes;
+    return run;
+  };
+  while (runs.length > 1 && runs.reduce((total, run) => total + weightOf(run), 0) > room) {
+    const groups = planPass(runs, weightOf, room, pool.size);
+    tracker.beginPhase(
+      "merge",
+      groups.flatMap((group) => (group.length > 1 ? group : [])).reduce((total, { bytes }) => total + bytes, 0),
+    );
+    runs = await Promise.all(groups.map(merge));
+  }
+  return runs;
+}

@@ -1,0 +1,153 @@
+// Joins the fragments that tasks write into a step's output: files in a folder, or one stream.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { readScratch } from "../core/files.ts";
+import type { Counters } from "../core/stats.ts";
+import { MIB } from "../core/units.ts";
+import { csvCell, tsvCell } from "../output/escape.ts";
+import { type FileOutlet, fileOutlet, gzipOutlet, type Outlet } from "../output/outlet.ts";
+import type { Fragment, OutputFormat, RowStyle } from "../output/spec.ts";
+import type { Step } from "../task/step.ts";
+import { PART } from "../task/task.ts";
+
+const COPY_BYTES = MIB;
+/** Flushing a file mostly waits, so several are flushed at once. */
+const PARALLEL_ENDS = 8;
+
+/** Where rows go, and in what form. */
+export interface Destination {
+  /** A folder's path and its name for messages, or the one stream. */
+  place: { path: string; name: string; durable: boolean } | Outlet;
+  format: OutputFormat | "handover";
+  /** Put the column names on top of tsv. */
+  header?: boolean;
+  compress?: "gzip";
+}
+
+interface OpenPart {
+  outlet: Outlet;
+  /** What must still be written before the first row. */
+  needsHeader: boolean;
+  destination: Destination;
+}
+
+export function partFileName(name: string, phase: "m" | "r", part: number): string {
+  return `${name}-${phase}-${String(part).padStart(5, "0")}`;
+}
+
+function styleOf({ format }: Destination): RowStyle {
+  return format === "table" ? "tsv" : format;
+}
+
+export class PartWriter {
+  readonly styles: { style: RowStyle; namedStyle: RowStyle | undefined };
+  /** The input's header, for the top of the first part. One character is one byte. */
+  inputHeader: string | undefined;
+  readonly #step: Step;
+  readonly #own: Destination;
+  readonly #named: Destination | undefined;
+  readonly #counters: Counters;
+  /** The outputs of the part that is being written, by name. A stream stays open from part to part. */
+  readonly #open = new Map<string, OpenPart>();
+  readonly #files = new Set<FileOutlet>();
+  readonly #ending: Promise<void>[] = [];
+  #phase: "m" | "r" = "m";
+  #part = 0;
+  #copyBuffer: Buffer | undefined;
+
+  /** Named outputs go to the job's folder, from any step. */
+  constructor(step: Step, own: Destination, named: Destination | undefined, counters: Counters) {
+    this.#step = step;
+    this.#own = own;
+    this.#named = named;
+    this.#counters = counters;
+    this.styles = { style: styleOf(own), namedStyle: named && styleOf(named) };
+  }
+
+  async #openPart(name: string): Promise<OpenPart> {
+    const destination = name === PART ? this.#own : this.#named!;
+    const { place, format, header, compress } = destination;
+    let outlet: Outlet;
+    if ("path" in place) {
+      const fileName = partFileName(name, this.#phase, this.#part) + (compress ? ".gz" : "");
+      const file = await fileOutlet(join(place.path, fileName), join(place.name, fileName), place.durable);
+      this.#files.add(file);
+      outlet = { write: file.write, end: () => file.end().finally(() => this.#files.delete(file)) };
+    } else outlet = place;
+    if (compress) outlet = gzipOutlet(outlet);
+    if (format === "table") outlet = (await import("../output/table.ts")).tableOutlet(outlet);
+    const part = {
+      outlet,
+      destination,
+      needsHeader: format === "csv" || format === "table" || (format === "tsv" && Boolean(header)),
+    };
+    this.#open.set(name, part);
+    if (name === PART && this.inputHeader !== undefined && this.#part === 0)
+      await outlet.write(Buffer.from(`${this.inputHeader}\n`, "latin1"));
+    return part;
+  }
+
+  /** A job file's columns are known only from its first row. */
+  async #writeHeader(part: OpenPart, columns = this.#step.columns ?? ["key", "value"]): Promise<void> {
+    if (!part.needsHeader) return;
+    part.needsHeader = false;
+    const row = part.destination.format === "csv" ? columns.map(csvCell).join(",") : columns.map(tsvCell).join("\t");
+    await part.outlet.write(Buffer.from(`${row}\n`));
+  }
+
+  /** Ends the files of the current part. The step's own is written even if it is empty. */
+  async #endPart(isLast: boolean): Promise<void> {
+    const hasOwn = this.#phase === "r" || this.#step.reducers === 0;
+    if (hasOwn && !this.#open.has(PART)) await this.#openPart(PART);
+    for (const [name, part] of this.#open) {
+      if (!isLast && !("path" in part.destination.place)) continue;
+      this.#open.delete(name);
+      await this.#writeHeader(part);
+      const ended = part.outlet.end();
+      ended.catch(() => {});
+      if (this.#ending.push(ended) > PARALLEL_ENDS) await this.#ending.shift();
+    }
+  }
+
+  async #moveTo(phase: "m" | "r", part: number): Promise<void> {
+    if (phase !== this.#phase) await this.#endPart(false);
+    for (this.#phase = phase; this.#part < part; this.#part++) await this.#endPart(false);
+  }
+
+  /** Tasks must come in the order of the output. */
+  async append(
+    phase: "m" | "r",
+    partNumber: number,
+    fragments: Map<string, Fragment>,
+    buffer?: SharedArrayBuffer,
+  ): Promise<void> {
+    await this.#moveTo(phase, partNumber);
+    for (const [name, { bufferedBytes, bytes, path, columns }] of fragments) {
+      if (bytes === 0) continue;
+      const part = this.#open.get(name) ?? (await this.#openPart(name));
+      await this.#writeHeader(part, columns);
+      if (bufferedBytes > 0) await part.outlet.write(new Uint8Array(buffer!, 0, bufferedBytes));
+      for (let position = 0; position < bytes - bufferedBytes; position += COPY_BYTES) {
+        const piece = (this.#copyBuffer ??= Buffer.allocUnsafe(COPY_BYTES)).subarray(
+          0,
+          bytes - bufferedBytes - position,
+        );
+        readScratch(path!, piece, position);
+        await part.outlet.write(piece);
+      }
+      if (path) rmSync(path);
+      if (part.destination.format !== "handover") this.#counters.outputBytes += bytes;
+    }
+  }
+
+  async finish(): Promise<void> {
+    if (this.#step.reducers > 0) await this.#moveTo("r", this.#step.reducers - 1);
+    await this.#endPart(true);
+    await Promise.all(this.#ending);
+  }
+
+  /** Closes what a failure left open. */
+  async abandon(): Promise<void> {
+    await Promise.all([...this.#files].map((file) => file.abandon()));
+  }
+}

@@ -1,0 +1,61 @@
+import { Piscina } from "piscina";
+import { builtFile } from "../core/paths.ts";
+import { Pulse } from "../core/pulse.ts";
+import { MIB } from "../core/units.ts";
+import type { Attempt } from "../task/task.ts";
+
+/** A thread in a system call can't be ended. Waiting for it longer would not help. */
+const EXIT_WAIT_MS = 500;
+
+export interface ThreadLimits {
+  kernelBytes: number;
+  youngBytes: number;
+  heapBytes: number;
+}
+
+/**
+ * One worker. It is a piscina pool of one thread, so that the coordinator decides which thread gets a task, starts
+ * only those that it needs, and can end one that hangs.
+ */
+export class Thread {
+  readonly pulse = new Pulse();
+  readonly #limits: ThreadLimits;
+  #piscina: Piscina | undefined;
+
+  constructor(limits: ThreadLimits) {
+    this.#limits = limits;
+  }
+
+  get isStarted(): boolean {
+    return this.#piscina !== undefined;
+  }
+
+  start(): Piscina {
+    const { kernelBytes, youngBytes, heapBytes } = this.#limits;
+    // An error between two tasks concerns neither.
+    return (this.#piscina ??= new Piscina({
+      filename: builtFile("worker.js"),
+      minThreads: 1,
+      maxThreads: 1,
+      atomics: "disabled",
+      recordTiming: false,
+      workerData: { kernelBytes },
+      resourceLimits: { maxYoungGenerationSizeMb: youngBytes / MIB, maxOldGenerationSizeMb: heapBytes / MIB },
+    }).on("error", () => {}));
+  }
+
+  /** Rejects if the thread dies or is stopped. */
+  run(attempt: Omit<Attempt, "pulse">): Promise<unknown> {
+    this.pulse.cells.fill(0);
+    return this.start().run({ ...attempt, pulse: this.pulse.cells });
+  }
+
+  /** The next `run` starts another. */
+  async stop(): Promise<void> {
+    const piscina = this.#piscina;
+    this.#piscina = undefined;
+    let timer: NodeJS.Timeout | undefined;
+    await Promise.race([piscina?.destroy(), new Promise((resolve) => (timer = setTimeout(resolve, EXIT_WAIT_MS)))]);
+    clearTimeout(timer);
+  }
+}

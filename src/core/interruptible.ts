@@ -1,0 +1,25 @@
+import { constants } from "node:os";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const GRACE_MS = 200;
+
+/**
+ * For commands, never for the library. A signal aborts `work` and lets it clean up. The process then ends with the
+ * signal's status and no message: by itself, or by that signal if a blocked thread or write holds it.
+ */
+export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const abort = (name: NodeJS.Signals) => controller.abort(name);
+  for (const name of SIGNALS) process.on(name, abort);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const name of SIGNALS) process.off(name, abort);
+    if (controller.signal.aborted) {
+      const name: NodeJS.Signals = controller.signal.reason;
+      process.exitCode = 128 + constants.signals[name];
+      setTimeout(() => process.kill(process.pid, name), GRACE_MS).unref();
+      await new Promise(() => {});
+    }
+  }
+}

@@ -1,0 +1,16 @@
+// The stated limits. docs/guarantees.md lists them for users.
+import { LimitError } from "./errors.ts";
+
+export const MAX_REDUCERS = 10_000;
+export const MAX_COUNTERS = 10_000;
+export const MAX_NAMED_OUTPUTS = 100;
+export const MAX_COLUMNS = 65_536;
+/** For JSON input and for a job's keys and values. The JSON kernel has the same number. */
+export const MAX_NESTING = 1000;
+export const MAX_LOOKUP_ROWS = 1_000_000;
+
+export function tooManyCounters(): LimitError {
+  return new LimitError(
+    `a job can have ${MAX_COUNTERS} counters at most\nTo count by something in the data, emit it as a key.`,
+  );
+}

@@ -1,0 +1,6 @@
+import { createRequire } from "node:module";
+
+/** The path of a built file, from source and from any chunk of the bundle alike. */
+export function builtFile(name: string): string {
+  return createRequire(import.meta.url).resolve(`#dist/${name}`);
+}

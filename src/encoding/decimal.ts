@@ -1,0 +1,63 @@
+// Decimals of any size, for the few numbers that the kernels' fixed-size decimals can't hold.
+
+/** `digits / 10^places` */
+export interface Decimal {
+  digits: bigint;
+  places: number;
+}
+
+/** Takes text that the kernels have accepted as a number. */
+export function parseDecimal(text: string): Decimal {
+  const [mantissa, exponent = "0"] = text.trim().split(/e/i);
+  const [whole, fraction = ""] = mantissa.split(".");
+  const places = fraction.length - Number(exponent);
+  return { digits: BigInt(whole + fraction) * 10n ** BigInt(Math.max(0, -places)), places: Math.max(0, places) };
+}
+
+function scaled({ digits, places }: Decimal, toPlaces: number): bigint {
+  return digits * 10n ** BigInt(toPlaces - places);
+}
+
+export function addDecimals(a: Decimal, b: Decimal, times = 1): Decimal {
+  const places = Math.max(a.places, b.places);
+  return { digits: scaled(a, places) + scaled(b, places) * BigInt(times), places };
+}
+
+export function isLess(a: Decimal, b: Decimal): boolean {
+  return addDecimals(a, b, -1).digits < 0n;
+}
+
+export function formatDecimal({ digits, places }: Decimal, shortest: boolean): string {
+  const text = String(digits < 0n ? -digits : digits).padStart(places + 1, "0");
+  let end = text.length;
+  const point = end - places;
+  if (shortest) while (end > point && text[end - 1] === "0") end--;
+  return `${digits < 0n ? "-" : ""}${text.slice(0, point)}${end > point ? "." : ""}${text.slice(point, end)}`;
+}
+
+/** The double nearest to `total / count`. */
+export function meanOf(total: string, count: number): number {
+  const point = total.indexOf(".");
+  const divisor = count * Number(`1e${point < 0 ? 0 : total.length - point - 1}`);
+  if (total.length <= 15 && Number.isSafeInteger(divisor)) return Number(total.replace(".", "")) / divisor;
+  const { digits, places } = parseDecimal(total);
+  const extraPlaces = 60;
+  return Number(`${(digits * 10n ** BigInt(extraPlaces)) / BigInt(count)}e-${places + extraPlaces}`);
+}
+
+const NOUGHT = 0x80;
+const MAGNITUDE_BIAS = 0x4000;
+
+/** The shortest text of a number that the kernel `orderNumbers` wrote. */
+export function orderedNumberText(bytes: Uint8Array, at: number): string {
+  if (bytes[at] === NOUGHT) return "0";
+  const flip = bytes[at] < NOUGHT ? 0xff : 0;
+  const magnitude = ((bytes[at + 1] ^ flip) << 8) + (bytes[at + 2] ^ flip) - MAGNITUDE_BIAS;
+  let digits = "";
+  for (at += 3; bytes[at] !== flip; at++) digits += String((bytes[at] ^ flip) - 1).padStart(2, "0");
+  if (digits.endsWith("0")) digits = digits.slice(0, -1);
+  const sign = flip ? "-" : "";
+  if (magnitude <= 0) return `${sign}0.${"0".repeat(-magnitude)}${digits}`;
+  if (magnitude >= digits.length) return sign + digits.padEnd(magnitude, "0");
+  return `${sign}${digits.slice(0, magnitude)}.${digits.slice(magnitude)}`;
+}

@@ -1,0 +1,148 @@
+// A job's values as bytes: a tag, then what the tag needs. `undefined` alone takes no bytes at all.
+import { MAX_NESTING } from "../core/limits.ts";
+import { type Cursor, readText } from "./cursor.ts";
+
+// No value begins with 0 or 1: aggregation marks its own records with those.
+const UNDEFINED = 2;
+const NULL = 3;
+const FALSE = 4;
+const TRUE = 5;
+const INT32 = 6;
+const DOUBLE = 7;
+const DATE = 8;
+const TEXT = 9;
+const BIGINT = 10;
+const BYTES = 11;
+const ARRAY = 12;
+/** The names as one JSON text, then the values. */
+const OBJECT = 13;
+const SET = 14;
+const MAP = 15;
+/** Tags from here on are a text of `tag - SHORT_TEXT` bytes. */
+const SHORT_TEXT = 64;
+const SHORT_TEXT_UNITS = 63;
+
+function writeLength(out: Cursor, tag: number, length: number): void {
+  out.writeByte(tag);
+  out.view.setInt32(out.at, length, true);
+  out.at += 4;
+}
+
+function writeText(out: Cursor, text: string, tag = TEXT): void {
+  const start = out.at;
+  const isShort = tag === TEXT && text.length <= SHORT_TEXT_UNITS;
+  out.at += isShort ? 1 : 5;
+  out.writeText(text);
+  out.bytes[start] = isShort ? SHORT_TEXT + out.at - start - 1 : tag;
+  if (!isShort) out.view.setInt32(start + 1, out.at - start - 5, true);
+}
+
+function writeDouble(out: Cursor, tag: number, value: number): void {
+  out.writeByte(tag);
+  out.view.setFloat64(out.at, value, true);
+  out.at += 8;
+}
+
+/** For each depth, the names of the last object there. Objects mostly repeat them. */
+const lastShapes: { names: string[]; text: string }[] = [];
+
+function writeObject(out: Cursor, object: Record<string, unknown>, depth: number): void {
+  const names = Object.keys(object);
+  let shape = lastShapes[depth];
+  let same = shape !== undefined && shape.names.length === names.length;
+  for (let index = 0; same && index < names.length; index++) same = shape.names[index] === names[index];
+  if (!same) shape = lastShapes[depth] = { names, text: JSON.stringify(names).slice(1, -1) };
+  out.writeByte(OBJECT);
+  writeText(out, shape.text);
+  for (const name of names) writeAny(out, object[name], depth + 1);
+}
+
+function writeItems(out: Cursor, tag: number, items: readonly unknown[], depth: number): void {
+  writeLength(out, tag, items.length);
+  for (const item of items) writeAny(out, item, depth + 1);
+}
+
+function writeAny(out: Cursor, value: unknown, depth: number): void {
+  out.reserve(0);
+  if (typeof value === "string") writeText(out, value);
+  else if (typeof value === "number") {
+    if (Object.is(value, value | 0)) writeLength(out, INT32, value);
+    else writeDouble(out, DOUBLE, value);
+  } else if (typeof value === "boolean") out.writeByte(value ? TRUE : FALSE);
+  else if (typeof value === "bigint") writeText(out, value.toString(), BIGINT);
+  else if (value === undefined || value === null) out.writeByte(value === null ? NULL : UNDEFINED);
+  else if (typeof value !== "object") throw new TypeError(`a ${typeof value} can't be a value`);
+  else if (depth >= MAX_NESTING) throw new TypeError(`a value contains itself, or nests over ${MAX_NESTING} deep`);
+  else if (Array.isArray(value)) writeItems(out, ARRAY, value, depth);
+  else if (value.constructor === Object) writeObject(out, value as Record<string, unknown>, depth);
+  else writeInstance(out, value, depth);
+}
+
+function writeInstance(out: Cursor, value: object, depth: number): void {
+  if (value instanceof Date) writeDouble(out, DATE, value.getTime());
+  else if (value instanceof Uint8Array) {
+    writeLength(out, BYTES, value.length);
+    out.writeBytes(value);
+  } else if (value instanceof Set) writeItems(out, SET, [...value], depth);
+  else if (value instanceof Map) writeItems(out, MAP, [...value], depth);
+  else if ("toJSON" in value && typeof value.toJSON === "function") writeAny(out, value.toJSON(), depth + 1);
+  else {
+    // A promise or an iterator would arrive as an empty object.
+    const kind = Object.prototype.toString.call(value).slice(8, -1);
+    if (kind !== "Object" || Symbol.iterator in value)
+      throw new TypeError(`an instance of ${value.constructor.name || kind} can't be a value`);
+    writeObject(out, value as Record<string, unknown>, depth);
+  }
+}
+
+export function writeValue(out: Cursor, value: unknown): void {
+  if (value !== undefined) writeAny(out, value, 0);
+}
+
+const MAX_KNOWN_SHAPES = 1000;
+const knownShapes = new Map<string, string[]>();
+
+function readObject(from: Cursor): object {
+  const text = readAny(from) as string;
+  let names = knownShapes.get(text);
+  if (!names) {
+    names = JSON.parse(`[${text}]`) as string[];
+    if (knownShapes.size === MAX_KNOWN_SHAPES) knownShapes.clear();
+    if (text.length < 1000) knownShapes.set(text, names);
+  }
+  if (names.includes("__proto__")) return Object.fromEntries(names.map((name) => [name, readAny(from)]));
+  const object: Record<string, unknown> = {};
+  for (const name of names) object[name] = readAny(from);
+  return object;
+}
+
+function readAny(from: Cursor): unknown {
+  const { bytes, view } = from;
+  const tag = bytes[from.at++];
+  if (tag >= SHORT_TEXT) return readText(bytes, from.at, (from.at += tag - SHORT_TEXT));
+  if (tag === OBJECT) return readObject(from);
+  if (tag <= TRUE) return tag === UNDEFINED ? undefined : tag === NULL ? null : tag === TRUE;
+  if (tag === DOUBLE || tag === DATE) {
+    const value = view.getFloat64(from.at, true);
+    from.at += 8;
+    return tag === DATE ? new Date(value) : value;
+  }
+  const length = view.getInt32(from.at, true);
+  from.at += 4;
+  if (tag === INT32) return length;
+  if (tag >= ARRAY) {
+    const items: unknown[] = [];
+    while (items.length < length) items.push(readAny(from));
+    return tag === ARRAY ? items : tag === SET ? new Set(items) : new Map(items as [unknown, unknown][]);
+  }
+  const start = from.at;
+  from.at += length;
+  if (tag === BYTES) return Buffer.from(bytes.subarray(start, from.at));
+  const text = bytes.toString("utf8", start, from.at);
+  return tag === BIGINT ? BigInt(text) : text;
+}
+
+export function readValue(from: Cursor, start: number, length: number): unknown {
+  from.at = start;
+  return length === 0 ? undefined : readAny(from);
+}

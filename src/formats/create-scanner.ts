@@ -1,0 +1,24 @@
+import { accessScanner, keyValueScanner } from "./template.ts";
+import { jsonScanner } from "./jsonl.ts";
+import { linesScanner, logfmtScanner, regexScanner, wordsScanner } from "./plain.ts";
+import type { Rows } from "./rows.ts";
+import type { Scanner, Wanted } from "./scanner.ts";
+import { separatedScanner } from "./separated.ts";
+import type { ReadSpec } from "./spec.ts";
+
+const SCANNERS: Record<ReadSpec["format"], (rows: Rows, wanted: Wanted, spec: ReadSpec) => Scanner> = {
+  lines: linesScanner,
+  kv: keyValueScanner,
+  csv: separatedScanner,
+  tsv: separatedScanner,
+  handover: separatedScanner,
+  words: wordsScanner,
+  jsonl: jsonScanner,
+  access: accessScanner,
+  logfmt: logfmtScanner,
+  regex: regexScanner,
+};
+
+export function createScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
+  return SCANNERS[spec.format](rows, wanted, spec);
+}

@@ -1,0 +1,68 @@
+// Finding where records end, for every format that is not framed by its own scanner.
+import { compileRegex } from "../core/regex.ts";
+import { cellEnd, cellStart, cellText, setCell } from "../kernels/columns.ts";
+import type { Address } from "../kernels/exports.ts";
+import { bytes, kernel } from "../kernels/kernel.ts";
+import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
+import { RECORDS } from "./rows.ts";
+import type { ReadSpec } from "./spec.ts";
+
+export interface Framed {
+  count: number;
+  /** Where the first record that was not delivered begins. */
+  next: Address;
+}
+
+/** Writes up to `most` whole records to RECORDS. `atEnd` says that no bytes follow `end`. */
+export type Framer = (start: Address, end: Address, atEnd: boolean, most: number) => Framed;
+
+export const frameLines: Framer = (start, end, atEnd, most) => ({
+  count: kernel.frameLines(start, end, atEnd, RECORDS, most),
+  next: kernel.framedEnd(),
+});
+
+function delimitedFramer(delimiter: Buffer): Framer {
+  return (start, end, atEnd, most) => {
+    const block = bytes.subarray(0, end);
+    let count = 0;
+    while (count < most && start < end) {
+      const found = block.indexOf(delimiter, start);
+      if (found < 0 && !atEnd) break;
+      setCell(RECORDS, count++, start, (found < 0 ? end : found) - start);
+      start = found < 0 ? end : found + delimiter.length;
+    }
+    return { count, next: start };
+  };
+}
+
+/** A record is a line, and all that follow it up to the next one that matches. */
+function multilineFramer(opener: RegExp): Framer {
+  const lines = allocateColumn();
+  return (start, end, atEnd, most) => {
+    let count = 0;
+    let recordEnd = start;
+    let lineCount: number;
+    for (
+      let at = start;
+      (lineCount = kernel.frameLines(at, end, atEnd, lines, BATCH_ROWS)) > 0;
+      at = kernel.framedEnd()
+    ) {
+      for (let line = 0; line < lineCount; line++) {
+        if (cellStart(lines, line) > start && opener.test(cellText(lines, line))) {
+          setCell(RECORDS, count++, start, recordEnd - start);
+          start = cellStart(lines, line);
+          if (count === most) return { count, next: start };
+        }
+        recordEnd = cellEnd(lines, line);
+      }
+    }
+    if (!atEnd || start === end) return { count, next: start };
+    setCell(RECORDS, count, start, recordEnd - start);
+    return { count: count + 1, next: end };
+  };
+}
+
+export function createFramer({ recordDelimiter, recordStart }: ReadSpec): Framer {
+  if (recordDelimiter) return delimitedFramer(Buffer.from(recordDelimiter));
+  return recordStart ? multilineFramer(compileRegex("--record-start", recordStart)) : frameLines;
+}

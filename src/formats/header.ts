@@ -1,0 +1,94 @@
+// Finds the header of a table among its top rows, and with it the separator.
+import { isUtf8 } from "node:buffer";
+import { InputError, LimitError, UsageError } from "../core/errors.ts";
+import { MAX_COLUMNS } from "../core/limits.ts";
+import { unknownField } from "../core/wording.ts";
+import { cellBytes, cellLength, cellStart, cellText } from "../kernels/columns.ts";
+import type { Address } from "../kernels/exports.ts";
+import { bytes, kernel, words } from "../kernels/kernel.ts";
+import { clearScratch } from "../kernels/memory.ts";
+import { HEADER_ROWS, SEPARATORS } from "./detect.ts";
+import { RECORDS } from "./rows.ts";
+import type { Head } from "./scanner.ts";
+import { isPosition, looseName, type ReadSpec } from "./spec.ts";
+
+export interface TopRow {
+  separator: string;
+  cells: string[];
+  latin1: string;
+  next: Address;
+  /** How many rows above it have anything in them. */
+  titles: number;
+}
+
+/** Reads one row with all its cells. Returns nothing if the row goes on past the head. */
+function readRow(head: Head, start: Address, separator: string, spec: ReadSpec): Omit<TopRow, "titles"> | undefined {
+  const scanRow = (width: number): Address | undefined => {
+    clearScratch();
+    const dialect = kernel.borrowScratch(24 + 12 * width + 8);
+    const targets = dialect + 24;
+    const cells = (targets + 4 * width + 7) & ~7;
+    kernel.keepScratch(cells + 8 * width);
+    words.set([separator.charCodeAt(0), Number(spec.format === "csv"), 0, 0, width, targets], dialect >> 2);
+    for (let index = 0; index < width; index++) words[(targets >> 2) + index] = cells + 8 * index;
+    bytes.fill(0, cells, cells + 8 * width);
+    return kernel.scanSeparated(dialect, start, head.end, head.atEnd, 1) ? cells : undefined;
+  };
+  if (!scanRow(0)) return undefined;
+  const width = Math.min(cellLength(RECORDS, 0), MAX_COLUMNS) + 1;
+  const column = scanRow(width)!;
+  const cells: string[] = [];
+  if (spec.format === "tsv") kernel.unescapeColumn(column, width);
+  while (cells.length < width && cellStart(column, cells.length) !== 0) cells.push(cellText(column, cells.length));
+  if (cells.length > MAX_COLUMNS) throw new LimitError(`${head.file} has over ${MAX_COLUMNS} columns`);
+  return { separator, cells, latin1: cellBytes(RECORDS, 0).toString("latin1"), next: kernel.framedEnd() };
+}
+
+/** The cell that holds a field: by exact name, else ignoring case and outer spaces, else by position. -1 if none. */
+export function cellIndex(cells: readonly string[], field: string, file: string): number {
+  const exact = cells.includes(field);
+  const matches = cells.flatMap((cell, index) =>
+    (exact ? cell === field : looseName(cell) === looseName(field)) ? index : [],
+  );
+  if (matches.length > 1) {
+    throw new UsageError(
+      `${file} has ${matches.length} columns named "${field}"; name one by its number: ${matches.map((index) => index + 1).join(" or ")}`,
+    );
+  }
+  return matches[0] ?? (isPosition(field) ? Number(field) - 1 : -1);
+}
+
+/**
+ * The first top row that has the `named` fields; with none named, the first that isn't empty.
+ * "more" if the head is too short to tell, "empty" if the input has no such row because it has no rows.
+ */
+export function findHeader(head: Head, named: readonly string[], spec: ReadSpec): TopRow | "more" | "empty" {
+  const separators = spec.separator ? [spec.separator] : spec.format === "tsv" ? ["\t"] : SEPARATORS;
+  const lacking = (row: TopRow) => named.filter((field) => cellIndex(row.cells, field, head.file) < 0);
+  const seen: TopRow[] = [];
+  for (let start = head.start, titles = 0; start < head.end && titles < HEADER_ROWS;) {
+    const readings = separators.map((separator) => readRow(head, start, separator, spec));
+    if (readings.includes(undefined)) return "more";
+    const rows = readings.map((row) => ({ ...row!, titles })).sort((a, b) => b.cells.length - a.cells.length);
+    start = rows[0].next;
+    if (rows[0].cells.every((cell) => !cell.trim())) continue;
+    const header = rows.find((row) => lacking(row).length === 0);
+    if (header) return header;
+    seen.push(...rows);
+    titles++;
+  }
+  if (!head.atEnd && seen.length < HEADER_ROWS * separators.length) return "more";
+  if (seen.length === 0) return "empty";
+
+  const [nearest] = seen.sort((a, b) => lacking(a).length - lacking(b).length || b.cells.length - a.cells.length);
+  checkText(nearest, head.file);
+  throw new UsageError(unknownField(lacking(nearest)[0], head.file, nearest.cells));
+}
+
+export function checkText(header: TopRow, file: string): void {
+  if (!isUtf8(Buffer.from(header.latin1, "latin1"))) {
+    throw new InputError(
+      `the header of ${file} is not UTF-8\nName the file's encoding with --encoding, such as gbk or windows-1252.`,
+    );
+  }
+}

@@ -1,0 +1,67 @@
+import { MAX_NESTING } from "../core/limits.ts";
+import { cellText } from "../kernels/columns.ts";
+import type { Address } from "../kernels/exports.ts";
+import { kernel } from "../kernels/kernel.ts";
+import { allocateBytes, allocateWords } from "../kernels/memory.ts";
+import { BAD, RECORDS, type Rows } from "./rows.ts";
+import { clearColumns, type Scanner, type Wanted } from "./scanner.ts";
+
+/**
+ * Builds the kernel's graph of paths. A key may itself have dots, so from `a` there is an edge `b` to `a.b` and an
+ * edge `b.c` to `a.b.c`.
+ */
+function buildPaths(rows: Rows, fields: readonly string[]): Address {
+  const prefixes = fields.flatMap((field) =>
+    field.split(".").map((_, last, keys) => keys.slice(0, last + 1).join(".")),
+  );
+  const built = new Map<string, Address>();
+  const build = (start: string, column: number): Address => {
+    const edges = [...built].filter(([path]) => path.startsWith(start));
+    const edgeWords = edges.flatMap(([path, address]) => [...allocateBytes(path.slice(start.length)), address]);
+    return allocateWords([column, allocateWords(edgeWords), edges.length, 0]);
+  };
+  for (const path of new Set(prefixes.sort((a, b) => b.length - a.length))) {
+    built.set(path, build(`${path}.`, fields.includes(path) ? rows.field(path) : 0));
+  }
+  return build("", 0);
+}
+
+/** The dotted paths in a parsed record, with their values. */
+export function flattened(value: unknown, prefix = ""): [string, unknown][] {
+  if (typeof value !== "object" || value === null || Array.isArray(value))
+    return prefix ? [[prefix.slice(0, -1), value]] : [];
+  return Object.entries(value).flatMap(([key, inner]) => flattened(inner, `${prefix}${key}.`));
+}
+
+export function jsonScanner(rows: Rows, wanted: Wanted): Scanner {
+  const fields = wanted === "all" ? [] : wanted;
+  const root = buildPaths(rows, fields);
+  const columns = fields.map((field) => rows.field(field));
+  kernel.forgetSkeleton();
+  return {
+    fields,
+    scan(count) {
+      clearColumns(columns, count);
+      kernel.scanJson(count, root);
+    },
+    reason: (verdict) => (verdict === BAD ? "not valid JSON" : `JSON that nests over ${MAX_NESTING} deep`),
+    parseWhole: (row) => fromJson(cellText(RECORDS, row)) as Record<string, unknown>,
+  };
+}
+
+const MAYBE_BIG = /[:,[\s-]\d{16}|^\d{16}/;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** Parses valid JSON. An integer past 2^53 becomes a bigint. */
+function fromJson(text: string): unknown {
+  if (!MAYBE_BIG.test(text)) return JSON.parse(text);
+  // Big integers pass through the parser as strings, under a mark that the text can't have.
+  const mark = `${Math.random()}:`;
+  const marked = text.replace(STRING_OR_NUMBER, (token) =>
+    /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${mark}${token}"` : token,
+  );
+  if (marked.length === text.length) return JSON.parse(text);
+  return JSON.parse(marked, (_, value) =>
+    typeof value === "string" && value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value,
+  );
+}

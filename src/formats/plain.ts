@@ -1,0 +1,93 @@
+// The formats that need little more than one kernel call: lines, words, logfmt and regular expressions.
+import { UsageError } from "../core/errors.ts";
+import { compileRegex, groupNames } from "../core/regex.ts";
+import { cellEnd, cellStart, cellText, columnTexts, setCellText } from "../kernels/columns.ts";
+import type { Column } from "../kernels/exports.ts";
+import { kernel } from "../kernels/kernel.ts";
+import { allocateBytes, allocateWords } from "../kernels/memory.ts";
+import { DROP, judge, RECORDS, type Rows, UNWANTED } from "./rows.ts";
+import { checkedFields, clearColumns, type Scanner, type Wanted } from "./scanner.ts";
+import { isPosition, type ReadSpec } from "./spec.ts";
+
+const PAIR: Column = kernel.PAIR.value;
+
+export function linesScanner(_rows: Rows, wanted: Wanted): Scanner {
+  return { fields: checkedFields(wanted, [], "the format lines"), scan() {}, reason: () => "" };
+}
+
+export function wordsScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
+  const fields = wanted === "all" ? [] : wanted;
+  const named = fields.find((field) => !isPosition(field));
+  if (named !== undefined) throw new UsageError(`the format words has no field "${named}"; its fields are 1, 2, 3, …`);
+  const columns = fields.map((field) => rows.field(field));
+  const width = Math.max(0, ...fields.map(Number));
+  const targets = allocateWords(
+    Array.from({ length: width }, (_, index) => columns[fields.indexOf(String(index + 1))] ?? UNWANTED),
+  );
+  return {
+    fields,
+    scan(count) {
+      clearColumns(columns, count);
+      kernel.scanWords(count, targets, width, !spec.keepsBlank);
+    },
+    reason: () => "",
+    parseWhole: (row) =>
+      Object.fromEntries((cellText(RECORDS, row).match(/[^ \t]+/g) ?? []).map((word, index) => [index + 1, word])),
+  };
+}
+
+export function logfmtScanner(rows: Rows, wanted: Wanted): Scanner {
+  const fields = wanted === "all" ? [] : wanted;
+  const columns = fields.map((field) => rows.field(field));
+  const names = allocateWords(fields.flatMap(allocateBytes));
+  const targets = allocateWords(columns);
+  return {
+    fields,
+    scan(count) {
+      clearColumns(columns, count);
+      kernel.scanLogfmt(count, names, targets, fields.length);
+    },
+    reason: () => "not logfmt: it has no key=value, or a quote is not closed",
+    parseWhole(row) {
+      const pairs: [string, string][] = [];
+      const end = cellEnd(RECORDS, row);
+      for (let at = cellStart(RECORDS, row); at < end;) {
+        at = kernel.readPair(at, end);
+        pairs.push([cellText(PAIR, 0), cellText(PAIR, 1)]);
+      }
+      return Object.fromEntries(pairs.filter(([key]) => key));
+    },
+  };
+}
+
+/** Matches each cell of `source`, and stores the named groups. Returns the rows that did not match. */
+export function matchGroups(
+  regex: RegExp,
+  source: Column,
+  count: number,
+  names: readonly string[],
+  columns: readonly Column[],
+): number[] {
+  const texts = columnTexts(source, count);
+  const unmatched: number[] = [];
+  for (let row = 0; row < count; row++) {
+    const match = regex.exec(texts[row]);
+    if (!match) unmatched.push(row);
+    for (let index = 0; index < names.length; index++)
+      setCellText(columns[index], row, match?.groups![names[index]] ?? "");
+  }
+  return unmatched;
+}
+
+export function regexScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
+  const regex = compileRegex("--regex", spec.regex!);
+  const fields = checkedFields(wanted, groupNames(regex), "--regex");
+  const columns = fields.map((field) => rows.field(field));
+  return {
+    fields,
+    scan(count) {
+      for (const row of matchGroups(regex, RECORDS, count, fields, columns)) judge(row, DROP);
+    },
+    reason: () => "",
+  };
+}

@@ -1,0 +1,90 @@
+import { cellStart, cellText } from "../kernels/columns.ts";
+import type { Address, Column } from "../kernels/exports.ts";
+import { bytes, kernel } from "../kernels/kernel.ts";
+import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
+
+/** The batch's records, without their terminators. */
+export const RECORDS: Column = kernel.RECORDS.value;
+/** A column for fields that nobody reads. */
+export const UNWANTED: Column = kernel.UNWANTED.value;
+const VERDICTS: Address = kernel.VERDICTS.value;
+
+/** A row's verdict. Scanners may use the numbers above BAD for particular faults. */
+export const KEEP = 0;
+export const DROP = 1;
+export const BAD = 2;
+
+export interface BadRow {
+  /** Where the record begins in kernel memory. */
+  start: Address;
+  reason: string;
+  text: string;
+}
+
+export function judge(row: number, verdict: number): void {
+  bytes[VERDICTS + row] = verdict;
+}
+
+/** Keeps every row from `first` on. */
+export function clearVerdicts(first = 0): void {
+  bytes.fill(KEEP, VERDICTS + first, VERDICTS + BATCH_ROWS);
+}
+
+/**
+ * A batch of records and their fields, as columns of spans in kernel memory. A step of reading or filtering gives
+ * verdicts, and `settle` then takes the rows out that may not go on. All is valid until the next batch is read.
+ */
+export class Rows {
+  count = 0;
+  /** The columns of the fields, by name. */
+  readonly fields = new Map<string, Column>();
+  /** The name of the input, and the position in it that address 0 would have. */
+  file = "";
+  origin = 0;
+  /** The bad records of this batch so far. */
+  bad: BadRow[] = [];
+  /** Every column that must stay in step with the records. */
+  readonly #columns = new Set([RECORDS]);
+
+  /** Returns the field's column, which is made if it is new. */
+  field(name: string): Column {
+    return this.fields.get(name) ?? this.setField(name, allocateColumn());
+  }
+
+  setField(name: string, column: Column): Column {
+    this.fields.set(name, column);
+    return this.track(column);
+  }
+
+  track(column: Column): Column {
+    this.#columns.add(column);
+    return column;
+  }
+
+  removeField(name: string): void {
+    this.#columns.delete(this.fields.get(name)!);
+    this.fields.delete(name);
+  }
+
+  offsetOf(row: number): number {
+    return this.origin + cellStart(RECORDS, row);
+  }
+
+  /** Reports a bad record, and leaves the row where it is. */
+  reject(row: number, reason: string): void {
+    const start = cellStart(RECORDS, row);
+    if (this.bad.at(-1)?.start !== start) this.bad.push({ start, reason, text: cellText(RECORDS, row) });
+  }
+
+  /** Reports the rows that were judged bad, and removes them and the dropped ones. Returns whether there were any. */
+  settle(reason?: (row: number, verdict: number) => string): boolean {
+    const count = this.count;
+    if (kernel.allKept(count)) return false;
+    for (let row = 0; reason && row < count; row++) {
+      if (bytes[VERDICTS + row] >= BAD) this.reject(row, reason(row, bytes[VERDICTS + row]));
+    }
+    for (const column of this.#columns) this.count = kernel.compactColumn(column, count);
+    clearVerdicts();
+    return true;
+  }
+}

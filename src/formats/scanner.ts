@@ -1,0 +1,55 @@
+import { UsageError } from "../core/errors.ts";
+import { unknownField } from "../core/wording.ts";
+import type { Address, Column } from "../kernels/exports.ts";
+import { bytes } from "../kernels/kernel.ts";
+import type { Framer } from "./framing.ts";
+
+/** The top of an input, in kernel memory. */
+export interface Head {
+  file: string;
+  start: Address;
+  end: Address;
+  atEnd: boolean;
+}
+
+export interface Header {
+  /** Where the records begin. */
+  dataStart: Address;
+  /** The row as it was written, one character for each byte; and a form in which equal headers are equal. */
+  row?: { latin1: string; signature: string };
+  notice?: string;
+}
+
+/** Cuts one format's records into the fields that a job names. It is made for one `Rows`, whose columns it fills. */
+export interface Scanner {
+  /** The fields that it fills. For a whole table's rows, they change with each header. */
+  readonly fields: readonly string[];
+  /** Fills the columns and gives verdicts for the `count` framed records. */
+  scan(count: number): void;
+  /** Says what a verdict of BAD or above means. */
+  reason(verdict: number, row: number): string;
+  /** For a format with a header. Returns nothing if it needs to see more of the input. */
+  open?(head: Head): Header | undefined;
+  /** For a format that frames its own records. */
+  frame?: Framer;
+  /** For a format whose records can hold line breaks: the likeliest start of a record from the line at `start` on. */
+  guessStart?(start: Address, end: Address): Address;
+  /** For a format whose records each have their own fields: all of them, as an object. */
+  parseWhole?(row: number): Record<string, unknown>;
+}
+
+/** The fields that a job names, or "all" for whole records. */
+export type Wanted = readonly string[] | "all";
+
+/** For a format with fixed fields. */
+export function checkedFields(wanted: Wanted, known: readonly string[], format: string): readonly string[] {
+  if (wanted === "all") return known;
+  const unknown = wanted.find((field) => !known.includes(field));
+  if (unknown !== undefined) throw new UsageError(unknownField(unknown, format, known));
+  return wanted;
+}
+
+/** Marks the fields as lacking, for a scanner that stores only what it finds. */
+export function clearColumns(columns: readonly Column[], count: number): void {
+  for (const column of columns) bytes.fill(0, column, column + 8 * count);
+}

@@ -1,0 +1,53 @@
+// Inputs that are read from front to back come as chunks. A chunk is valid until the next one is asked for.
+import { on } from "node:events";
+import type { Readable } from "node:stream";
+
+export type Chunks = AsyncGenerator<Buffer, void>;
+
+/** Smaller buffers may be slices of Node's shared pool. */
+const OWN_BUFFER_BYTES = 32_768;
+let nowhere: MessagePort | undefined;
+
+/** Left to the garbage collector, used chunks pile up beyond the memory cap. Sent to a closed port, they go at once. */
+function release(buffer: ArrayBufferLike): void {
+  if (buffer.byteLength < OWN_BUFFER_BYTES) return;
+  if (!nowhere) (nowhere = new MessageChannel().port1).close();
+  nowhere.postMessage(null, [buffer as ArrayBuffer]);
+}
+
+/** Lets the stream run a little ahead of its reader, and destroys it at the end. */
+export async function* chunksOf(stream: Readable): Chunks {
+  let last: ArrayBufferLike | undefined;
+  try {
+    const events = on(stream, "data", { close: ["end", "close"], highWaterMark: 2, lowWaterMark: 2 });
+    for await (const [chunk] of events as AsyncIterable<[Buffer]>) {
+      // zlib fills one buffer with several chunks.
+      if (last && last !== chunk.buffer) release(last);
+      last = chunk.buffer;
+      yield chunk;
+    }
+  } finally {
+    stream.on("error", () => {}).destroy();
+  }
+}
+
+export async function* prepended(first: Buffer, rest: Chunks): Chunks {
+  try {
+    if (first.length > 0) yield first;
+    yield* rest;
+  } finally {
+    await rest.return();
+  }
+}
+
+/** Returns at least the first `bytes`, if there are so many, and the chunks as if none had been read. */
+export async function peek(chunks: Chunks, bytes: number): Promise<[Buffer, Chunks]> {
+  let head = Buffer.alloc(0);
+  while (head.length < bytes) {
+    const { done, value } = await chunks.next();
+    if (done) break;
+    if (head.length === 0 && value.length >= bytes) return [value, prepended(value, chunks)];
+    head = Buffer.concat([head, value]);
+  }
+  return [head, prepended(head, chunks)];
+}

@@ -1,0 +1,40 @@
+/** One file or pipe. Plain data, like everything that a task is given. */
+export interface Input {
+  /** As the user named it, for messages and `_file`. */
+  name: string;
+  /** Absolute; `-` for stdin. */
+  path: string;
+  /** Its place in input order. */
+  index: number;
+  /** The stored size when the job began. No more than this is read. */
+  bytes: number;
+  /** Device and inode, to notice a file that was replaced. */
+  identity: string;
+  /**
+   * file: read at any offset. stream: compressed or in another encoding, so one task decodes it from the front.
+   * pipe: can be read only once. spool: the coordinator decodes it into segments, which any task can read.
+   */
+  access: "file" | "stream" | "pipe" | "spool";
+  encoding?: string;
+  /** For a spool: its segments are this path and a number. */
+  spoolPath?: string;
+}
+
+/** Owns the records that begin after `start`, up to and at `end`, as on Hadoop; and the one at 0 if `start` is 0. */
+export interface Split {
+  input: Input;
+  start: number;
+  /** Infinity for all of a stream. */
+  end: number;
+}
+
+/** Every segment of a spool has this size, but for the last, which is shorter. */
+export const SEGMENT_BYTES = 4 * 2 ** 20;
+
+export function segmentPath(input: Input, segment: number): string {
+  return `${input.spoolPath}${segment}`;
+}
+
+export function identityOf({ dev, ino }: { dev: number; ino: number }): string {
+  return `${dev}:${ino}`;
+}

@@ -1,0 +1,248 @@
+// Reads the records of splits into batches, such that none is lost or repeated at any split size.
+import { isUtf8 } from "node:buffer";
+import { LimitError } from "../core/errors.ts";
+import type { Pulse } from "../core/pulse.ts";
+import type { Counters } from "../core/stats.ts";
+import { formatSize, KIB } from "../core/units.ts";
+import { createScanner } from "../formats/create-scanner.ts";
+import { createFramer, type Framer } from "../formats/framing.ts";
+import { BAD, type BadRow, clearVerdicts, judge, RECORDS, Rows } from "../formats/rows.ts";
+import type { Header, Scanner, Wanted } from "../formats/scanner.ts";
+import { FILE_FIELD, type ReadSpec, RECORD_FIELD } from "../formats/spec.ts";
+import { cellBytes, cellLength, cellStart, fillColumn } from "../kernels/columns.ts";
+import type { Address } from "../kernels/exports.ts";
+import { bytes, kernel } from "../kernels/kernel.ts";
+import { allocate, BATCH_ROWS, clearScratch, RECORD_ROOM } from "../kernels/memory.ts";
+import type { Input, Split } from "./input.ts";
+import { openSource, type Source } from "./source.ts";
+import { Window } from "./window.ts";
+
+const BYTE_ORDER_MARK = Buffer.from("\ufeff");
+const MAX_NAME_BYTES = 32 * KIB;
+/** How much of an overlong record is kept while looking for its end, which may be a delimiter or a whole line. */
+const OVERLAP_BYTES = 64 * KIB;
+const EXCERPT_BYTES = KIB;
+
+export interface ReaderOptions {
+  spec: ReadSpec;
+  wanted: Wanted;
+  /** What must be UTF-8: the named fields, whole records, or nothing. */
+  text: "fields" | "records" | "none";
+  maxRecordBytes: number;
+  counters: Counters;
+  pulse: Pulse;
+  /** Bad records are left out, so it is worth counting lines all along. */
+  tolerant: boolean;
+  /** Called in input order. `line` counts from the input's top, or if `relative` from the first record that was read. */
+  onBad(bad: { reason: string; text: string; line: number; relative: boolean }): void;
+  onHeader?(header: Header, input: Input): void;
+}
+
+export class RecordReader {
+  readonly rows = new Rows();
+  readonly scanner: Scanner;
+  /** The input that is open. */
+  input: Input | undefined;
+  readonly #options: ReaderOptions;
+  readonly #window: Window;
+  readonly #framer: Framer;
+  readonly #fileName = allocate(MAX_NAME_BYTES);
+  #source: Source | undefined;
+  #relative = false;
+  /** Where the batch that `next` returned ends. */
+  #batchEnd: Address | undefined;
+
+  constructor(options: ReaderOptions) {
+    const { wanted, spec } = (this.#options = options);
+    const own =
+      wanted === "all" ? wanted : [...new Set(wanted)].filter((name) => name !== FILE_FIELD && name !== RECORD_FIELD);
+    this.rows.setField(RECORD_FIELD, RECORDS);
+    this.rows.field(FILE_FIELD);
+    this.scanner = createScanner(this.rows, own, spec);
+    this.#framer = createFramer(spec);
+    this.#window = new Window(Math.min(options.maxRecordBytes, RECORD_ROOM));
+  }
+
+  /** Where the next record begins. */
+  get position(): number {
+    return this.#window.position;
+  }
+
+  /** The line breaks passed in the open input, if they are being counted. */
+  get lines(): number {
+    return this.#window.lines;
+  }
+
+  /**
+   * Goes to the first record of a split. Unless `knownStart` says where that is, it is a guess, which the caller
+   * must hold against where the split before really ended.
+   */
+  async open({ input, start }: Split, knownStart?: number): Promise<void> {
+    const window = this.#window;
+    await this.close();
+    this.input = input;
+    this.rows.file = input.name;
+    fillColumn(this.rows.field(FILE_FIELD), this.#fileName, bytes.write(input.name, this.#fileName, MAX_NAME_BYTES));
+    window.attach((this.#source = openSource(input, this.#options.pulse)));
+    window.countsLines = this.#options.tolerant || input.access !== "file";
+    this.#relative = start > 0 && window.countsLines;
+
+    if (start < BYTE_ORDER_MARK.length || this.scanner.open) await this.#passHeader(start === 0);
+    if (knownStart !== undefined) window.seek(knownStart);
+    else if (start > 0 && start >= window.position) await this.#guessStart(start);
+    if (start > 0) window.lines = 0;
+  }
+
+  async close(): Promise<void> {
+    const source = this.#source;
+    this.#source = undefined;
+    await source?.close();
+  }
+
+  async #passHeader(report: boolean): Promise<void> {
+    const window = this.#window;
+    while (!window.atEnd && window.end - window.start < BYTE_ORDER_MARK.length) await window.extend();
+    if (bytes.subarray(window.start, window.start + BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK)) {
+      window.consume(window.start + BYTE_ORDER_MARK.length);
+    }
+    if (!this.scanner.open) return;
+    const file = this.input!.name;
+    let header: Header | undefined;
+    while (!(header = this.scanner.open({ file, start: window.start, end: window.end, atEnd: window.atEnd }))) {
+      if (window.isFull) throw new LimitError(`the header of ${file} is longer than --max-record or --memory allows`);
+      await window.extend();
+    }
+    window.consume(header.dataStart);
+    if (report) this.#options.onHeader?.(header, this.input!);
+  }
+
+  async #guessStart(start: number): Promise<void> {
+    const window = this.#window;
+    const delimiterBytes = Buffer.byteLength(this.#options.spec.recordDelimiter ?? "\n");
+    window.seek(Math.max(window.position, start - delimiterBytes + 1));
+    await this.#skipRecord(Infinity);
+    window.start = this.scanner.guessStart?.(window.start, window.end) ?? window.start;
+  }
+
+  /** Passes one record or line of any length, but gives up after `most` bytes. Returns how many it passed. */
+  async #skipRecord(most: number): Promise<number> {
+    const window = this.#window;
+    const from = window.position;
+    while (window.position - from <= most) {
+      const { count, next } = this.#framer(window.start, window.end, window.atEnd, 1);
+      if (count > 0 || window.atEnd) {
+        window.consume(next);
+        break;
+      }
+      if (window.isFull) window.consume(window.end - OVERLAP_BYTES);
+      await window.extend();
+      this.#options.pulse.beat();
+    }
+    return window.position - from;
+  }
+
+  /** Fills `rows` with the next records that begin at or before `last`. False if there are none. */
+  async next(last: number): Promise<boolean> {
+    const window = this.#window;
+    for (this.endBatch(); window.position <= last; this.endBatch()) {
+      clearScratch();
+      clearVerdicts();
+      const { count, next } = (this.scanner.frame ?? this.#framer)(window.start, window.end, window.atEnd, BATCH_ROWS);
+      if (count > 0) {
+        this.#takeBatch(count, next, last - window.origin);
+        if (this.rows.count > 0) return true;
+      } else if (window.atEnd) break;
+      else if (window.isFull) await this.#refuseLongRecord();
+      else await window.extend();
+    }
+    return false;
+  }
+
+  #takeBatch(count: number, next: Address, last: Address): void {
+    const { rows, scanner } = this;
+    const { counters, maxRecordBytes, spec, text } = this.#options;
+    while (cellStart(RECORDS, count - 1) > last) next = cellStart(RECORDS, --count);
+    clearVerdicts(count);
+    rows.count = count;
+    rows.origin = this.#window.origin;
+    this.#batchEnd = next;
+
+    const block = bytes.subarray(this.#window.start, next);
+    const isSuspect = text !== "none" && !isUtf8(block);
+    const reason = (row: number, verdict: number) => scanner.reason(verdict, row);
+    if (scanner.frame) rows.settle(reason);
+    if (block.length > maxRecordBytes)
+      this.#rejectWhere((row) => cellLength(RECORDS, row) > maxRecordBytes, this.#tooLong());
+    if (isSuspect && (text === "records" || spec.format === "regex")) this.#rejectInvalidText([RECORD_FIELD]);
+    const scanned = rows.count;
+    scanner.scan(scanned);
+    rows.settle(reason);
+    if (spec.format === "regex") counters.unmatchedRecords += scanned - rows.count;
+    if (isSuspect) this.#rejectInvalidText(this.#options.wanted === "all" ? [] : this.#options.wanted);
+    counters.mapInputRecords += rows.count + rows.bad.length;
+  }
+
+  #rejectWhere(isBad: (row: number) => boolean, reason: string): void {
+    for (let row = 0; row < this.rows.count; row++) if (isBad(row)) judge(row, BAD);
+    this.rows.settle(() => reason);
+  }
+
+  #rejectInvalidText(fields: readonly string[]): void {
+    const columns = fields.map((field) => this.rows.field(field));
+    const reason = "not valid UTF-8 (name the file's encoding with --encoding, such as gbk or windows-1252)";
+    this.#rejectWhere((row) => columns.some((column) => !isUtf8(cellBytes(column, row))), reason);
+  }
+
+  #tooLong(): string {
+    const hint = this.#options.spec.format === "csv" ? ", or a quote is not closed" : "";
+    return `longer than --max-record (${formatSize(this.#options.maxRecordBytes)})${hint}`;
+  }
+
+  /** The window holds less than one record. */
+  async #refuseLongRecord(): Promise<void> {
+    const { maxRecordBytes, tolerant, counters, onBad } = this.#options;
+    const { start } = this.#window;
+    const place = this.placeOf(start);
+    const text = bytes.toString("utf8", start, start + EXCERPT_BYTES);
+    const length = await this.#skipRecord(tolerant ? Infinity : maxRecordBytes);
+    if (RECORD_ROOM < maxRecordBytes && length <= maxRecordBytes) {
+      throw new LimitError(
+        `${this.input!.name} has a record of over ${formatSize(RECORD_ROOM)}, which is more than the memory cap allows\n` +
+          `Raise --memory, or use fewer --workers.${this.scanner.guessStart ? " A quote that is not closed has this effect too." : ""}`,
+      );
+    }
+    counters.mapInputRecords++;
+    onBad({ reason: this.#tooLong(), text, ...place });
+  }
+
+  /** Reports the batch's bad records, and lets go of it. `next` does this by itself. */
+  endBatch(): void {
+    const end = this.#batchEnd;
+    if (end === undefined) return;
+    this.#batchEnd = undefined;
+    const { counters, pulse, onBad } = this.#options;
+    counters.inputBytes += end - this.#window.start;
+    pulse.advance(end - this.#window.start);
+    for (const { start, reason, text } of this.rows.bad.splice(0).sort((a: BadRow, b: BadRow) => a.start - b.start)) {
+      this.#window.consume(start);
+      onBad({ reason, text, ...this.placeOf(start) });
+    }
+    this.#window.consume(end);
+  }
+
+  /** The line of a record in the window. Where lines are not being counted, this reads the file up to there. */
+  placeOf(record: Address): { line: number; relative: boolean } {
+    const window = this.#window;
+    if (window.countsLines)
+      return { line: window.lines + kernel.countLines(window.start, record) + 1, relative: this.#relative };
+    const block = kernel.borrowScratch(OVERLAP_BYTES + 1);
+    let line = 1;
+    for (let position = 0, end = window.origin + record; position < end; position += OVERLAP_BYTES) {
+      // One byte more shows whether a CR at the end has its LF.
+      void this.#source!.read(bytes.subarray(block, block + OVERLAP_BYTES + 1), position);
+      line += kernel.countLines(block, block + Math.min(OVERLAP_BYTES, end - position));
+      this.#options.pulse.beat();
+    }
+    return { line, relative: false };
+  }
+}

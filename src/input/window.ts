@@ -1,0 +1,74 @@
+import type { Address } from "../kernels/exports.ts";
+import { bytes, kernel } from "../kernels/kernel.ts";
+import { allocate, BLOCK_BYTES } from "../kernels/memory.ts";
+import type { Source } from "./source.ts";
+
+/** The stretch of an input that is in kernel memory. The bytes from `start` to `end` are not used yet; a 0 follows. */
+export class Window {
+  start: Address;
+  end: Address;
+  /** No bytes follow `end` in the input. */
+  atEnd = false;
+  /** The position in the input that address 0 would have. */
+  origin = 0;
+  /** Line breaks that `consume` has passed, if `countsLines`. */
+  lines = 0;
+  countsLines = false;
+  #source: Source | undefined;
+  readonly #base: Address;
+  readonly #capacity: number;
+
+  constructor(longestRecord: number) {
+    this.#capacity = longestRecord + BLOCK_BYTES;
+    this.start = this.end = this.#base = allocate(this.#capacity);
+  }
+
+  get position(): number {
+    return this.origin + this.start;
+  }
+
+  get isFull(): boolean {
+    return this.end - this.start === this.#capacity;
+  }
+
+  attach(source: Source): void {
+    this.#source = source;
+    this.#empty(0);
+    this.lines = 0;
+  }
+
+  #empty(position: number): void {
+    this.start = this.end = this.#base;
+    this.origin = position - this.#base;
+    this.atEnd = false;
+  }
+
+  seek(position: number): void {
+    const address = position - this.origin;
+    if (address >= this.#base && address <= this.end) this.start = address;
+    else this.#empty(position);
+  }
+
+  consume(to: Address): void {
+    if (this.countsLines) this.lines += kernel.countLines(this.start, to);
+    this.start = to;
+  }
+
+  /** Reads on. The unused bytes at least double, so that a long record is not scanned over and over. */
+  async extend(): Promise<void> {
+    const unused = this.end - this.start;
+    if (this.start > this.#base) {
+      bytes.copyWithin(this.#base, this.start, this.end);
+      this.origin += this.start - this.#base;
+      this.start = this.#base;
+      this.end = this.#base + unused;
+    }
+    const limit = this.#base + Math.min(this.#capacity, unused + Math.max(BLOCK_BYTES, unused));
+    do {
+      const length = await this.#source!.read(bytes.subarray(this.end, limit), this.origin + this.end);
+      this.end += length;
+      this.atEnd = length === 0;
+    } while (!this.atEnd && this.end < Math.min(limit, this.#base + 2 * unused));
+    bytes[this.end] = 0;
+  }
+}

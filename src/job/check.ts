@@ -1,0 +1,107 @@
+// Checks what a job file exports before any work starts, since nothing has type-checked it.
+import { JobDefinitionError } from "../core/errors.ts";
+import { FORMATS } from "../core/format-options.ts";
+import { MAX_REDUCERS } from "../core/limits.ts";
+import { suggestion } from "../core/wording.ts";
+import type { AggregatorSpec } from "./aggregators.ts";
+import type { Chain } from "./define.ts";
+import type { Definition } from "./types.ts";
+
+type Rule = [expected: string, holds: (value: unknown) => boolean];
+
+const FIELD_TYPES = ["text", "number", "bigint", "time"];
+
+const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+const isAggregator = (value: unknown) => isObject(value) && isObject(value.aggregates);
+const isAllOf = (value: unknown, holds: (member: unknown) => boolean) =>
+  isObject(value) && Object.keys(value).length > 0 && Object.values(value).every(holds);
+const ofType = (type: string): Rule => [`a ${type}`, (value) => typeof value === type];
+const wholeNumber = (least: number, most: number): Rule => [
+  `a whole number from ${least} to ${most}`,
+  (value) => Number.isInteger(value) && (value as number) >= least && (value as number) <= most,
+];
+
+const READING_RULES = {
+  format: [`one of ${FORMATS.join(", ")}`, (value) => (FORMATS as readonly unknown[]).includes(value)],
+  fields: [
+    `an object whose values are ${FIELD_TYPES.map((type) => `"${type}"`).join(", ")}`,
+    (value) => !Array.isArray(value) && isAllOf(value, (type) => FIELD_TYPES.includes(type as string)),
+  ],
+  separator: ofType("string"),
+  noHeader: ofType("boolean"),
+  logFormat: ofType("string"),
+  regex: ofType("string"),
+  recordDelimiter: ofType("string"),
+  recordStart: ofType("string"),
+  tz: ofType("string"),
+} satisfies Record<string, Rule>;
+
+const RULES: Record<keyof Definition, Rule> = {
+  ...READING_RULES,
+  map: ofType("function"),
+  reduce: [
+    "a function, an aggregator such as sum, or an object of aggregators",
+    (value) => typeof value === "function" || isAggregator(value) || isAllOf(value, isAggregator),
+  ],
+  combine: ofType("function"),
+  partition: ofType("function"),
+  reducers: wholeNumber(0, MAX_REDUCERS),
+  groupBy: wholeNumber(1, 100),
+  order: [
+    'an array of "asc" and "desc"',
+    (value) => Array.isArray(value) && value.every((item) => item === "asc" || item === "desc"),
+  ],
+  stateless: ofType("boolean"),
+  setup: ofType("function"),
+  cleanup: ofType("function"),
+};
+
+function faultOf(job: unknown, isFirstStep: boolean): string | undefined {
+  if (!isObject(job)) return `it is ${job === null ? "null" : `a ${typeof job}`}, not what defineJob({ … }) returns`;
+  for (const [name, value] of Object.entries(job)) {
+    if (!Object.hasOwn(RULES, name)) return `a job has no property "${name}".${suggestion(name, Object.keys(RULES))}`;
+    const [expected, holds] = RULES[name as keyof Definition];
+    if (value !== undefined && !holds(value)) return `${name} must be ${expected}`;
+    if (value !== undefined && !isFirstStep && name in READING_RULES)
+      return `only the first step reads input, so only it can have ${name}`;
+  }
+  if (!job.map) return "it has no map function";
+  if (
+    typeof job.reduce === "function" &&
+    ["top", "percentile", "aggregator"].includes(job.reduce.name) &&
+    job.reduce.length === 1
+  ) {
+    return `reduce is ${job.reduce.name} itself; call it, as in ${job.reduce.name}(…)`;
+  }
+  if (job.combine && isObject(job.reduce)) return "an aggregator combines by itself, so leave out combine";
+  return undefined;
+}
+
+function stepsIn(job: unknown): unknown[] {
+  return isObject(job) && Array.isArray(job.steps) ? (job as unknown as Chain).steps.flatMap(stepsIn) : [job];
+}
+
+/** The steps of a job or a chain. `name` is for messages. */
+export function checkedSteps(job: unknown, name: string): Definition[] {
+  if (job === undefined)
+    throw new JobDefinitionError(`${name} has no default export\nEnd it with: export default defineJob({ … })`);
+  const steps = stepsIn(job);
+  if (steps.length === 0) throw new JobDefinitionError(`${name} is a chain of no steps`);
+  steps.forEach((step, index) => {
+    const fault = faultOf(step, index === 0);
+    if (fault)
+      throw new JobDefinitionError(
+        `${steps.length > 1 ? `step ${index + 1} of ` : ""}${name} is no valid job: ${fault}`,
+      );
+  });
+  return steps as Definition[];
+}
+
+/** A job's aggregators, with their names if they are in an object. Nothing if `reduce` is a function or left out. */
+export function aggregatorsOf({ reduce }: Definition): { names?: string[]; specs: AggregatorSpec[] } | undefined {
+  if (!isObject(reduce)) return undefined;
+  const specOf = (member: unknown) => (member as { aggregates: AggregatorSpec }).aggregates;
+  return "kind" in (specOf(reduce) ?? {})
+    ? { specs: [specOf(reduce)] }
+    : { names: Object.keys(reduce), specs: Object.values(reduce).map(specOf) };
+}

@@ -1,0 +1,156 @@
+// The types that a job file sees. `any` is the default where nothing says more, so that a job needs no annotations.
+import type { FormatName, FormatOptions } from "../core/format-options.ts";
+import type { Aggregator, ValueType } from "./aggregators.ts";
+
+/** Strings sort by their UTF-8 bytes, numbers and bigints by value, arrays item by item. */
+export type Key = string | number | bigint | boolean | null | Date | Uint8Array | readonly Key[];
+
+/** `emit(key)` alone writes only the key. */
+export interface Emit<K = any, V = any> {
+  (key: K, ...value: undefined extends V ? [value?: V] : [value: V]): void;
+}
+
+/** A key's values in input order. They are streamed from disk, so they can be read only once. */
+export interface Values<V = any, K = any> extends IterableIterator<V> {
+  /** The whole key of the value that was read last. With `groupBy` it changes along the way. */
+  readonly key: K;
+}
+
+export interface Context {
+  readonly phase: "map" | "reduce";
+  /** From `-D name=value`. */
+  readonly params: Readonly<Record<string, string>>;
+  /** In the map phase: the input, and the byte offset of the record in it. */
+  readonly file: string;
+  readonly offset: number;
+  /** In the reduce phase: the number of the part. */
+  readonly partition: number;
+  /** Adds to one of the job's counters. */
+  count(name: string, amount?: number): void;
+  /** In `map`: calls the record bad. That stops the job, unless bad records are being left out. */
+  reject(reason: string): void;
+  /** A further output, in files `name-m-00000` or `name-r-NNNNN`. The name has ASCII letters and digits only. */
+  output(name: string): { emit: Emit };
+}
+
+/** A missing text is empty, a missing number or time is NaN. A time is epoch milliseconds. */
+export interface FieldTypes {
+  text: string;
+  number: number;
+  bigint: bigint | undefined;
+  time: number;
+}
+export type Fields = Record<string, keyof FieldTypes>;
+
+type AccessField =
+  | "ip"
+  | "user"
+  | "time"
+  | "request"
+  | "method"
+  | "url"
+  | "path"
+  | "query"
+  | "protocol"
+  | "status"
+  | "bytes"
+  | "referer"
+  | "agent";
+
+interface WholeRecords {
+  lines: string;
+  kv: { key: string; value: string };
+  access: Record<AccessField, string> & Record<string, string>;
+  jsonl: any;
+}
+
+/** What `map` gets for a format and its named fields. */
+export type RecordOf<F extends FormatName, S extends Fields | undefined> = S extends Fields
+  ? { -readonly [Name in keyof S]: FieldTypes[S[Name]] }
+  : F extends keyof WholeRecords
+    ? WholeRecords[F]
+    : Record<string, string>;
+
+type FirstItems<K, N, Items extends unknown[] = []> = Items["length"] extends N
+  ? Items
+  : K extends readonly [infer Item, ...infer Rest]
+    ? FirstItems<Rest, N, [...Items, Item]>
+    : K;
+
+/** What `reduce` gets as its key. */
+export type GroupKey<K, G> = 0 extends 1 & K
+  ? any
+  : G extends 1
+    ? (K & readonly unknown[])[0]
+    : G extends number
+      ? FirstItems<K, G>
+      : K;
+
+/** All of a job but `reduce`. */
+export interface JobParts<In, K, V, F = FormatName, S = Fields | undefined, G = number | undefined> extends Omit<
+  FormatOptions,
+  "format"
+> {
+  format?: F;
+  /** Types the record. Only these fields are parsed. */
+  fields?: S;
+  map(record: In, emit: Emit<K, V>, context: Context): unknown;
+  /** Runs any number of times on a key's values before the shuffle, in input order. */
+  combine?(key: NoInfer<K>, values: Values<NoInfer<V>, NoInfer<K>>, emit: Emit<NoInfer<K>, NoInfer<V>>): unknown;
+  /** Runs on each emit. Returns a part from 0 to `reducers - 1`. */
+  partition?(key: NoInfer<K>, value: NoInfer<V>, reducers: number): number;
+  /** The number of parts. 0 is a job with no shuffle: what `map` emits is the output. */
+  reducers?: number;
+  /** Tuple keys are sorted whole, but partitioned and grouped by so many of their first items. */
+  groupBy?: G;
+  /** The direction of each item of the key. */
+  order?: readonly ("asc" | "desc")[];
+  /** `reduce` keeps nothing from one key to the next, so several threads may share a part. */
+  stateless?: boolean;
+  /** Before and after each task, map and reduce. */
+  setup?(context: Context): unknown;
+  cleanup?(emit: Emit, context: Context): unknown;
+}
+
+export type Reduce<K, V, G, OutK, OutV> = (
+  key: GroupKey<K, G>,
+  values: Values<V, K>,
+  emit: Emit<OutK, OutV>,
+  context: Context,
+) => unknown;
+
+/** An aggregator, or an object of them, each of which sees every value. */
+export type Aggregators<V> = Aggregator<V, unknown> | Record<string, Aggregator<V, unknown>>;
+
+/** The values that an aggregator takes, or that all in an object do. */
+export type Accepted<A> =
+  A extends Aggregator<infer V, unknown> ? V : A extends Record<string, Aggregator<infer V, unknown>> ? V : never;
+
+/** The value type of a job whose `emit` has no annotation. Bigints for a numeric aggregator need one. */
+export type Unannotated<A> = Accepted<A> &
+  (unknown extends Accepted<A>
+    ? any
+    : string extends Accepted<A>
+      ? unknown
+      : number extends Accepted<A>
+        ? number
+        : unknown);
+
+type Resolved<Result, V> = Result extends ValueType ? V : Result extends ValueType[] ? V[] : Result;
+
+export type ResultOf<A, V> =
+  A extends Aggregator<never, infer Result>
+    ? Resolved<Result, V>
+    : { -readonly [Name in keyof A]: ResultOf<A[Name], V> };
+
+declare const types: unique symbol;
+
+/** Takes records of type `In`, and gives pairs of `K` and `V`. */
+export interface Job<In = any, K = any, V = any> {
+  readonly [types]: (record: In) => [K, V];
+}
+
+/** A job as the engine sees it. */
+export interface Definition extends JobParts<any, any, any> {
+  reduce?: Reduce<any, any, undefined, any, any> | Aggregators<any>;
+}

@@ -1,0 +1,112 @@
+// Aggregate states of fixed size, all zeros at first. `states` is the array of addresses that `putPairs` wrote for
+// a batch, and `offset` picks one aggregate within a key's states.
+import { spanAt } from "./bytes";
+import { addDecimal, assign, Decimal, decimalAt, isLess, isPresent, writeInteger } from "./decimal";
+import { isMissing } from "./number";
+
+/** A count is a double, which TypeScript reads as it is. */
+const COUNT: u32 = 0;
+const SUM: u32 = 1;
+const MIN: u32 = 2;
+
+// @inline
+function stateAt(states: usize, row: u32, offset: u32): usize {
+  return load<usize>(states + (row << 2)) + offset;
+}
+
+// @inline
+function addCount(state: usize, count: f64): void {
+  store<f64>(state, load<f64>(state) + count);
+}
+
+export function countRows(states: usize, count: u32, offset: u32): void {
+  for (let row: u32 = 0; row < count; row++) addCount(stateAt(states, row, offset), 1);
+}
+
+export function countMet(states: usize, count: u32, offset: u32, met: usize): void {
+  for (let row: u32 = 0; row < count; row++) addCount(stateAt(states, row, offset), f64(load<u8>(met + row)));
+}
+
+export function countPresent(states: usize, count: u32, offset: u32, column: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const cell = spanAt(column, row);
+    addCount(stateAt(states, row, offset), f64(!isMissing(cell.start, cell.start + cell.length)));
+  }
+}
+
+// @inline
+function foldDecimal(kind: u32, state: Decimal, value: Decimal): void {
+  if (kind == SUM) addDecimal(state, value);
+  else if (isPresent(value) && (!isPresent(state) || (kind == MIN ? isLess(value, state) : isLess(state, value)))) {
+    assign(state, value);
+  }
+}
+
+export function foldDecimals(states: usize, count: u32, offset: u32, kind: u32, decimals: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    foldDecimal(kind, changetype<Decimal>(stateAt(states, row, offset)), decimalAt(decimals, row));
+  }
+}
+
+/** Adds one key's states to `totals`. `kinds` has a byte for each. */
+export function mergeStates(totals: usize, states: usize, kinds: usize, kindCount: u32): void {
+  for (let index: u32 = 0, offset: u32 = 0; index < kindCount; index++) {
+    const kind = load<u8>(kinds + index);
+    if (kind == COUNT) addCount(totals + offset, load<f64>(states + offset));
+    else foldDecimal(kind, changetype<Decimal>(totals + offset), changetype<Decimal>(states + offset));
+    offset += kind == COUNT ? 8 : offsetof<Decimal>();
+  }
+}
+
+export function writeCount(to: usize, count: f64): usize {
+  return writeInteger(to, u64(count), 1);
+}
+
+/** What is known of a key's JavaScript numbers. The sum is exactly `high + low`. */
+@unmanaged
+class Tally {
+  count: f64;
+  high: f64;
+  low: f64;
+  /** These two are there only `withRange`. */
+  least: f64;
+  most: f64;
+}
+
+/** What rounding took from `sum = a + b` (Knuth's two-sum). */
+// @inline
+function roundingError(a: f64, b: f64, sum: f64): f64 {
+  const fromB = sum - a;
+  return a - (sum - fromB) + (b - fromB);
+}
+
+/** Adds each double that the sum can hold exactly. Lists the rows of the others in `refused`, and returns how many. */
+export function tallyDoubles(
+  states: usize,
+  count: u32,
+  offset: u32,
+  doubles: usize,
+  withRange: bool,
+  refused: usize,
+): u32 {
+  let refusals: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const tally = changetype<Tally>(stateAt(states, row, offset));
+    const value = load<f64>(doubles + (row << 3));
+    const high = tally.high + value;
+    const error = roundingError(tally.high, value, high);
+    const low = tally.low + error;
+    if (roundingError(tally.low, error, low) != 0) {
+      store<u32>(refused + (refusals++ << 2), row);
+      continue;
+    }
+    if (withRange) {
+      tally.least = tally.count == 0 ? value : min(tally.least, value);
+      tally.most = tally.count == 0 ? value : max(tally.most, value);
+    }
+    tally.count += 1;
+    tally.high = high;
+    tally.low = low;
+  }
+  return refusals;
+}

@@ -1,0 +1,145 @@
+// Small operations on byte strings. Loads and copies work 16 bytes at a time, so they may read, and `copy` may
+// write, up to 64 bytes past the end. Every buffer is allocated with that much slack.
+
+export const TAB: u8 = 9;
+export const LF: u8 = 10;
+export const CR: u8 = 13;
+export const SPACE: u8 = 32;
+export const QUOTE: u8 = 34;
+export const PLUS: u8 = 43;
+export const COMMA: u8 = 44;
+export const MINUS: u8 = 45;
+export const DOT: u8 = 46;
+export const SLASH: u8 = 47;
+export const ZERO: u8 = 48;
+export const COLON: u8 = 58;
+export const BACKSLASH: u8 = 92;
+export const LOWER_CASE_BIT: u8 = 32;
+
+/** A byte string that lies somewhere in memory. A column is an array of spans, one for each row of a batch. */
+@unmanaged
+export class Span {
+  start: usize;
+  length: u32;
+}
+
+// @inline
+export function spanAt(column: usize, row: u32): Span {
+  return changetype<Span>(column + (row << 3));
+}
+
+// @inline
+export function setSpan(column: usize, row: u32, start: usize, end: usize): void {
+  store<u64>(column + (row << 3), u64(start) | (u64(end - start) << 32));
+}
+
+// @inline
+export function isDigit(byte: u32): bool {
+  return byte - ZERO < 10;
+}
+
+// @inline
+export function isBlank(byte: u32): bool {
+  return byte == SPACE || byte == TAB;
+}
+
+/** Returns the end of the copy. */
+// @inline
+export function copy(to: usize, from: usize, length: u32): usize {
+  let done: u32 = 0;
+  do {
+    v128.store(to + done, v128.load(from + done));
+    v128.store(to + done, v128.load(from + done, 16), 16);
+    done += 32;
+  } while (done < length);
+  return to + length;
+}
+
+/** How many bytes are the same at the start of both, `most` at most. */
+// @inline
+export function commonPrefix(a: usize, b: usize, most: u32): u32 {
+  let same: u32 = 0;
+  let difference = load<u64>(a) ^ load<u64>(b);
+  while (difference == 0 && same + 8 < most) {
+    same += 8;
+    difference = load<u64>(a + same) ^ load<u64>(b + same);
+  }
+  return min(most, same + (u32(ctz(difference)) >> 3));
+}
+
+// @inline
+export function sameBytes(a: usize, b: usize, length: u32): bool {
+  return commonPrefix(a, b, length) == length;
+}
+
+/** Byte order, a prefix first. Negative, zero or positive. */
+// @inline
+export function compareBytes(a: usize, aLength: u32, b: usize, bLength: u32): i32 {
+  const shorter = min(aLength, bLength);
+  const same = commonPrefix(a, b, shorter);
+  return same == shorter ? i32(aLength - bLength) : i32(load<u8>(a + same)) - i32(load<u8>(b + same));
+}
+
+const BYTE_ONES: u64 = 0x0101010101010101;
+const BYTE_TOPS: u64 = 0x8080808080808080;
+
+/** The lowest set bit is in the first byte of `word` that equals `byte`. */
+// @inline
+export function byteHits(word: u64, byte: u32): u64 {
+  const difference = word ^ (BYTE_ONES * u64(byte));
+  return (difference - BYTE_ONES) & ~difference & BYTE_TOPS;
+}
+
+/** The first `byte` from `at` on, or `end`. */
+// @inline
+export function findByte(at: usize, end: usize, byte: u32): usize {
+  const wanted = i8x16.splat(i8(byte));
+  let hits = i8x16.bitmask(i8x16.eq(v128.load(at), wanted));
+  while (hits == 0 && at + 16 < end) {
+    at += 16;
+    hits = i8x16.bitmask(i8x16.eq(v128.load(at), wanted));
+  }
+  return min(end, at + ctz(hits));
+}
+
+/** The first `a` or `b` from `at` on, or `end`. */
+// @inline
+export function findEither(at: usize, end: usize, a: u32, b: u32): usize {
+  const first = i8x16.splat(i8(a));
+  const second = i8x16.splat(i8(b));
+  let hits = 0;
+  for (; at < end; at += 16) {
+    const bytes = v128.load(at);
+    hits = i8x16.bitmask(v128.or(i8x16.eq(bytes, first), i8x16.eq(bytes, second)));
+    if (hits != 0) break;
+  }
+  return min(end, at + ctz(hits));
+}
+
+/** One bit for each of the 64 bytes in four comparison results. */
+// @inline
+export function mask64(a: v128, b: v128, c: v128, d: v128): u64 {
+  const low = u32(i8x16.bitmask(a)) | (u32(i8x16.bitmask(b)) << 16);
+  const high = u32(i8x16.bitmask(c)) | (u32(i8x16.bitmask(d)) << 16);
+  return u64(low) | (u64(high) << 32);
+}
+
+/** Reverses the bytes, so that comparing the numbers compares the bytes in memory order. */
+// @inline
+export function loadBigEndian(at: usize): u64 {
+  return bswap<u64>(load<u64>(at));
+}
+
+export function totalLength(column: usize, count: u32): u32 {
+  let total: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) total += spanAt(column, row).length;
+  return total;
+}
+
+export function compare(a: usize, aLength: u32, b: usize, bLength: u32): i32 {
+  return compareBytes(a, aLength, b, bLength);
+}
+
+export function copyBytes(to: usize, from: usize, length: u32): void {
+  copy(to, from, length);
+}

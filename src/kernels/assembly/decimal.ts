@@ -1,0 +1,159 @@
+// Exact decimals of up to 36 whole digits and 18 places, for sums, minima and maxima of numbers in text.
+import { byteHits, DOT, MINUS, spanAt, ZERO } from "./bytes";
+import { isMissing, numeral, readNumber, tenTo } from "./number";
+import { BAD, judge } from "./rows";
+
+const DIGITS = 18;
+const BASE: i64 = 1_000_000_000_000_000_000;
+/** A single value has at most this many whole digits, which leaves a sum room for 10^13 of them. */
+const MAX_WHOLE_DIGITS = 21;
+
+const PLACES: i64 = 0x3f;
+/** The text is a number that does not fit. The caller must add it some other way. */
+const TOO_WIDE: i64 = 0x40;
+const PRESENT: i64 = 0x80;
+
+/** (head >> 8) * BASE + whole + fraction / BASE, the last two never negative. All zeros is a missing value. */
+@unmanaged
+export class Decimal {
+  /** The low byte holds PRESENT, TOO_WIDE and the number of PLACES. */
+  head: i64;
+  whole: i64;
+  fraction: i64;
+}
+
+// @inline
+export function decimalAt(decimals: usize, row: u32): Decimal {
+  return changetype<Decimal>(decimals + row * offsetof<Decimal>());
+}
+
+// @inline
+export function isPresent(value: Decimal): bool {
+  return (value.head & PRESENT) != 0;
+}
+
+/** Eight digit values, the first in the lowest byte, as a number. */
+// @inline
+function joinDigits(digits: u64): u64 {
+  digits = ((digits * 2561) >> 8) & 0x00ff00ff00ff00ff;
+  digits = ((digits * 6553601) >> 16) & 0x0000ffff0000ffff;
+  return (digits * 42949672960001) >> 32;
+}
+
+/** Takes up to eight bytes of digits with at most one point, without a branch on their number. */
+// @inline
+function parseShort(text: usize, length: u32, value: Decimal): bool {
+  const word = load<u64>(text);
+  const wholeLength = min(length, u32(ctz(byteHits(word, DOT))) >> 3);
+  const places = length - min(length, wholeLength + 1);
+  const digits = word ^ 0x3030303030303030;
+  const whole = digits << (64 - 8 * wholeLength);
+  const fraction = (digits >> (8 * wholeLength + 8)) & ((u64(1) << (8 * places)) - 1);
+  const strays = (whole + 0x7676767676767676) | whole | (fraction + 0x7676767676767676) | fraction;
+  if (wholeLength == 0 || strays & 0x8080808080808080) return false;
+  value.head = PRESENT | places;
+  value.whole = joinDigits(whole);
+  value.fraction = joinDigits(fraction) * 10_000_000_000;
+  return true;
+}
+
+function negate(value: Decimal): void {
+  const fractionBorrow = i64(value.fraction != 0);
+  const whole = value.whole + fractionBorrow;
+  const wholeBorrow = i64(whole != 0);
+  value.fraction = fractionBorrow * BASE - value.fraction;
+  value.whole = wholeBorrow * BASE - whole;
+  value.head = (-((value.head >> 8) + wholeBorrow) << 8) | (value.head & 0xff);
+}
+
+/** Returns false if the text is no number. */
+function parseAny(text: usize, end: usize, value: Decimal): bool {
+  value.head = value.whole = value.fraction = 0;
+  if (!readNumber(text, end, false)) return isMissing(text, end);
+  if (numeral.places > DIGITS || numeral.magnitude > MAX_WHOLE_DIGITS) {
+    value.head = TOO_WIDE;
+    return true;
+  }
+  value.head = PRESENT | numeral.places;
+  let power = numeral.magnitude;
+  for (let at = numeral.digits; at < numeral.digitsEnd; at++) {
+    if (load<u8>(at) == DOT) continue;
+    const digit = i64(load<u8>(at) - ZERO);
+    if (--power >= DIGITS) value.head += (digit * tenTo(power - DIGITS)) << 8;
+    else if (power >= 0) value.whole += digit * tenTo(power);
+    else value.fraction += digit * tenTo(power + DIGITS);
+  }
+  if (numeral.negative) negate(value);
+  return true;
+}
+
+/** Returns whether any cell is too wide. A cell that is no number is a bad record. */
+export function parseDecimals(column: usize, count: u32, decimals: usize): bool {
+  let anyTooWide = false;
+  for (let row: u32 = 0; row < count; row++) {
+    const text = spanAt(column, row).start;
+    const length = spanAt(column, row).length;
+    const value = decimalAt(decimals, row);
+    if (length - 1 < 8 && parseShort(text, length, value)) continue;
+    if (length == 0) value.head = value.whole = value.fraction = 0;
+    else if (!parseAny(text, text + length, value)) judge(row, BAD);
+    if (value.head == TOO_WIDE) anyTooWide = true;
+  }
+  return anyTooWide;
+}
+
+export function isTooWide(decimals: usize, row: u32): bool {
+  return decimalAt(decimals, row).head == TOO_WIDE;
+}
+
+// @inline
+export function addDecimal(total: Decimal, value: Decimal): void {
+  const fraction = total.fraction + value.fraction;
+  const fractionCarry = i64(fraction >= BASE);
+  const whole = total.whole + value.whole + fractionCarry;
+  const wholeCarry = i64(whole >= BASE);
+  const high = (total.head >> 8) + (value.head >> 8) + wholeCarry;
+  total.head = (high << 8) | max(total.head & (PRESENT | PLACES), value.head & (PRESENT | PLACES));
+  total.whole = whole - wholeCarry * BASE;
+  total.fraction = fraction - fractionCarry * BASE;
+}
+
+// @inline
+export function isLess(a: Decimal, b: Decimal): bool {
+  if (a.head >> 8 != b.head >> 8) return a.head < b.head;
+  return a.whole != b.whole ? a.whole < b.whole : a.fraction < b.fraction;
+}
+
+// @inline
+export function assign(to: Decimal, from: Decimal): void {
+  to.head = from.head;
+  to.whole = from.whole;
+  to.fraction = from.fraction;
+}
+
+/** Writes at least `width` digits, and returns the end. */
+export function writeInteger(to: usize, value: u64, width: u32): usize {
+  while (width < 19 && value >= tenTo(width)) width++;
+  for (let at = to + width; at > to; value /= 10) store<u8>(--at, ZERO + u32(value % 10));
+  return to + width;
+}
+
+const SIZE = changetype<Decimal>(memory.data(24, 8));
+
+/** Writes 60 bytes at most, and returns the end. `shortest` leaves out trailing zeros. */
+export function writeDecimal(to: usize, value: Decimal, shortest: bool): usize {
+  assign(SIZE, value);
+  if (value.head < 0) {
+    store<u8>(to++, MINUS);
+    negate(SIZE);
+  }
+  const high = SIZE.head >> 8;
+  if (high != 0) to = writeInteger(to, high, 1);
+  to = writeInteger(to, SIZE.whole, high != 0 ? DIGITS : 1);
+  const places = u32(value.head & PLACES);
+  if (places == 0 || (shortest && SIZE.fraction == 0)) return to;
+  store<u8>(to, DOT);
+  to = writeInteger(to + 1, u64(SIZE.fraction) / tenTo(DIGITS - places), places);
+  while (shortest && load<u8>(to - 1) == ZERO) to--;
+  return to;
+}

@@ -1,0 +1,61 @@
+// Backslash escapes as tab-separated text has them: \t, \n, \r and \\.
+import { BACKSLASH, CR, findByte, LF, setSpan, SPACE, spanAt, TAB } from "./bytes";
+import { borrowScratch, keepScratch } from "./scratch";
+
+const LETTER_N: u8 = 110;
+const LETTER_R: u8 = 114;
+const LETTER_T: u8 = 116;
+
+/** The byte that `letter` stands for after a backslash, or 0. `quote` may be escaped too. */
+function escapedByte(letter: u8, quote: u8): u8 {
+  if (letter == LETTER_T) return TAB;
+  if (letter == LETTER_N) return LF;
+  if (letter == LETTER_R) return CR;
+  return letter == BACKSLASH || letter == quote ? letter : 0;
+}
+
+/** Unescapes one cell into scratch memory if it has to. A backslash that starts no escape stays. */
+export function unescapeCell(column: usize, row: u32, quote: u8): void {
+  let at = spanAt(column, row).start;
+  const end = at + spanAt(column, row).length;
+  if (findByte(at, end, BACKSLASH) == end) return;
+  const text = borrowScratch(u32(end - at));
+  let to = text;
+  while (at < end) {
+    const byte = load<u8>(at++);
+    const meant: u8 = byte == BACKSLASH && at < end ? escapedByte(load<u8>(at), quote) : 0;
+    store<u8>(to++, meant ? meant : byte);
+    at += u32(meant != 0);
+  }
+  keepScratch(to);
+  setSpan(column, row, text, to);
+}
+
+export function unescapeColumn(column: usize, count: u32): void {
+  for (let row: u32 = 0; row < count; row++) unescapeCell(column, row, BACKSLASH);
+}
+
+/** Copies up to the first control character, `a` or `b`, and returns how many bytes that was. */
+export function copyPlain(to: usize, from: usize, length: u32, a: u8, b: u8): u32 {
+  for (let done: u32 = 0; done < length; done += 16) {
+    const bytes = v128.load(from + done);
+    v128.store(to + done, bytes);
+    const named = v128.or(i8x16.eq(bytes, i8x16.splat(a)), i8x16.eq(bytes, i8x16.splat(b)));
+    const hits = i8x16.bitmask(v128.or(named, i8x16.lt_u(bytes, i8x16.splat(SPACE))));
+    if (hits != 0) return min(length, done + ctz(hits));
+  }
+  return length;
+}
+
+/** Writes twice `length` at most, and returns the end. */
+export function copyEscaped(to: usize, from: usize, length: u32): usize {
+  const end = from + length;
+  const plain = copyPlain(to, from, length, BACKSLASH, BACKSLASH);
+  for (from += plain, to += plain; from < end; from++) {
+    const byte = load<u8>(from);
+    const letter = byte == TAB ? LETTER_T : byte == LF ? LETTER_N : byte == CR ? LETTER_R : byte;
+    if (letter != byte || byte == BACKSLASH) store<u8>(to++, BACKSLASH);
+    store<u8>(to++, letter);
+  }
+  return to;
+}

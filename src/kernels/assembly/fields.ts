@@ -1,0 +1,75 @@
+// The simple ways to cut a line into fields: at blanks, and into logfmt's key=value pairs.
+import { BACKSLASH, findEither, isBlank, QUOTE, sameBytes, setSpan, SPACE, spanAt, TAB } from "./bytes";
+import { unescapeCell } from "./escapes";
+import { BAD, DROP, judge, RECORDS } from "./rows";
+
+const EQUALS: u8 = 61;
+
+// @inline
+function skipBlanks(at: usize, end: usize): usize {
+  while (at < end && isBlank(load<u8>(at))) at++;
+  return at;
+}
+
+/** `columns` has the address of a column for each of the first `wordCount` words. */
+export function scanWords(count: u32, columns: usize, wordCount: u32, dropsBlank: bool): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const end = spanAt(RECORDS, row).start + spanAt(RECORDS, row).length;
+    let at = skipBlanks(spanAt(RECORDS, row).start, end);
+    if (at == end && dropsBlank) judge(row, DROP);
+    for (let index: u32 = 0; index < wordCount && at < end; index++) {
+      const stop = findEither(at, end, SPACE, TAB);
+      setSpan(load<usize>(columns + (index << 2)), row, at, stop);
+      at = skipBlanks(stop, end);
+    }
+  }
+}
+
+/** The key and the value that `readPair` found, as rows 0 and 1. */
+export const PAIR: usize = memory.data(16, 8);
+
+/** Reads the pair at or after `at`, and returns its end: 0 for an open quote. A bare key has an empty value. */
+export function readPair(at: usize, end: usize): usize {
+  const key = skipBlanks(at, end);
+  at = key;
+  while (at < end && load<u8>(at) != EQUALS && !isBlank(load<u8>(at))) at++;
+  setSpan(PAIR, 0, key, at);
+  setSpan(PAIR, 1, at, at);
+  if (at == end || load<u8>(at) != EQUALS) return at;
+  const value = at + 1;
+  if (value == end || load<u8>(value) != QUOTE) {
+    at = findEither(value, end, SPACE, TAB);
+    setSpan(PAIR, 1, value, at);
+    return at;
+  }
+  at = findEither(value + 1, end, QUOTE, BACKSLASH);
+  while (at < end && load<u8>(at) == BACKSLASH) at = findEither(at + 2, end, QUOTE, BACKSLASH);
+  if (at == end) return 0;
+  setSpan(PAIR, 1, value + 1, at);
+  unescapeCell(PAIR, 1, QUOTE);
+  return at + 1;
+}
+
+/** `names` is a column of the wanted keys, `columns` their addresses. A line without any `=` is bad. */
+export function scanLogfmt(count: u32, names: usize, columns: usize, nameCount: u32): void {
+  const key = spanAt(PAIR, 0);
+  for (let row: u32 = 0; row < count; row++) {
+    const end = spanAt(RECORDS, row).start + spanAt(RECORDS, row).length;
+    let at = skipBlanks(spanAt(RECORDS, row).start, end);
+    let assigned = false;
+    if (at == end) {
+      judge(row, DROP);
+      continue;
+    }
+    while (at != 0 && at < end) {
+      at = readPair(at, end);
+      if (at > key.start + key.length) assigned = true;
+      for (let index: u32 = 0; index < nameCount; index++) {
+        const name = spanAt(names, index);
+        if (name.length != key.length || !sameBytes(name.start, key.start, key.length)) continue;
+        store<u64>(load<usize>(columns + (index << 2)) + (row << 3), load<u64>(PAIR, 8));
+      }
+    }
+    if (at == 0 || !assigned) judge(row, BAD);
+  }
+}

@@ -1,0 +1,130 @@
+// JSON's strings, numbers and words. Each `skip` function returns where its token ends, or 0 if it is malformed.
+// None checks for the end of the record: a terminator, or the zero after the block, stops them all.
+import { BACKSLASH, DOT, isDigit, LOWER_CASE_BIT, MINUS, PLUS, QUOTE, setSpan, SLASH, SPACE, ZERO } from "./bytes";
+import { borrowScratch, keepScratch } from "./scratch";
+
+const LETTER_A: u32 = 97;
+const LETTER_E: u32 = 101;
+const LETTER_U: u32 = 117;
+const TRUE: u32 = 0x65757274;
+const FALS: u32 = 0x736c6166;
+export const NULL: u32 = 0x6c6c756e;
+const REPLACEMENT_CHARACTER: u32 = 0xfffd;
+
+/** The last backslash that `skipString` passed. A string has escapes if this lies within it. */
+let lastEscape: usize = 0;
+
+export function forgetEscapes(): void {
+  lastEscape = 0;
+}
+
+// @inline
+export function hasEscapes(stringStart: usize): bool {
+  return lastEscape >= stringStart;
+}
+
+/** The value of four hexadecimal digits, or -1. */
+function hex4(at: usize): i32 {
+  let value = 0;
+  for (let index: u32 = 0; index < 4; index++) {
+    const byte: u32 = load<u8>(at + index);
+    const letter = (byte | LOWER_CASE_BIT) - LETTER_A;
+    if (!isDigit(byte) && letter >= 6) return -1;
+    value = (value << 4) | i32(isDigit(byte) ? byte - ZERO : letter + 10);
+  }
+  return value;
+}
+
+/** The byte that a one-letter escape stands for, or 0. */
+function escapedByte(letter: u32): u32 {
+  if (letter == QUOTE || letter == BACKSLASH || letter == SLASH) return letter;
+  // b, f, n, r, t
+  return letter == 98 ? 8 : letter == 102 ? 12 : letter == 110 ? 10 : letter == 114 ? 13 : letter == 116 ? 9 : 0;
+}
+
+function skipEscape(at: usize): usize {
+  lastEscape = at;
+  const letter = load<u8>(at + 1);
+  if (letter == LETTER_U) return hex4(at + 2) < 0 ? 0 : at + 6;
+  return escapedByte(letter) ? at + 2 : 0;
+}
+
+/** `at` is just after the opening quote. */
+// @inline
+export function skipString(at: usize): usize {
+  while (at != 0) {
+    const bytes = v128.load(at);
+    const marks = v128.or(i8x16.eq(bytes, i8x16.splat(QUOTE)), i8x16.eq(bytes, i8x16.splat(BACKSLASH)));
+    const hits = i8x16.bitmask(v128.or(marks, i8x16.lt_u(bytes, i8x16.splat(SPACE))));
+    if (hits == 0) {
+      at += 16;
+      continue;
+    }
+    at += ctz(hits);
+    const byte = load<u8>(at);
+    if (byte == QUOTE) return at + 1;
+    at = byte == BACKSLASH ? skipEscape(at) : 0;
+  }
+  return 0;
+}
+
+/** One digit at least. */
+// @inline
+function skipDigits(at: usize): usize {
+  const start = at;
+  let run: u32;
+  do {
+    const digits = load<u64>(at) ^ 0x3030303030303030;
+    run = u32(ctz(((digits + 0x7676767676767676) | digits) & 0x8080808080808080)) >> 3;
+    at += run;
+  } while (run == 8);
+  return at == start ? 0 : at;
+}
+
+/** A number, `true`, `false` or `null`. */
+// @inline
+export function skipBareValue(at: usize): usize {
+  const word = load<u32>(at);
+  if (u8(word) >= LETTER_A) {
+    return word == TRUE || word == NULL ? at + 4 : word == FALS && load<u8>(at + 4) == LETTER_E ? at + 5 : 0;
+  }
+  if (u8(word) == MINUS) at++;
+  at = load<u8>(at) == ZERO ? at + 1 : skipDigits(at);
+  // Address 0 holds zeros, so a failure passes through what follows.
+  if (load<u8>(at) == DOT) at = skipDigits(at + 1);
+  if ((load<u8>(at) | LOWER_CASE_BIT) != LETTER_E) return at;
+  const sign = load<u8>(at + 1);
+  return skipDigits(at + 1 + u32(sign == PLUS || sign == MINUS));
+}
+
+function writeUtf8(to: usize, codePoint: u32): usize {
+  const following: u32 = u32(codePoint >= 0x80) + u32(codePoint >= 0x800) + u32(codePoint >= 0x10000);
+  store<u8>(to++, following == 0 ? codePoint : (0xff80 >> following) | (codePoint >> (6 * following)));
+  for (let left = following; left > 0; left--) store<u8>(to++, 0x80 | ((codePoint >> (6 * left - 6)) & 0x3f));
+  return to;
+}
+
+/** Stores the text of a well-formed string that has escapes. Half a surrogate pair becomes U+FFFD. */
+export function storeUnescaped(column: usize, row: u32, at: usize, end: usize): void {
+  const text = borrowScratch(u32(end - at));
+  let to = text;
+  while (at < end) {
+    const byte = load<u8>(at);
+    if (byte != BACKSLASH || load<u8>(at + 1) != LETTER_U) {
+      store<u8>(to++, byte == BACKSLASH ? escapedByte(load<u8>(++at)) : byte);
+      at++;
+      continue;
+    }
+    let codePoint = u32(hex4(at + 2));
+    at += 6;
+    if (codePoint >> 11 == 0xd800 >> 11) {
+      const low = load<u8>(at) == BACKSLASH && load<u8>(at + 1) == LETTER_U ? u32(hex4(at + 2)) : 0;
+      const paired = codePoint < 0xdc00 && low >> 10 == 0xdc00 >> 10;
+      codePoint = paired ? 0x10000 + ((codePoint & 0x3ff) << 10) + (low & 0x3ff) : REPLACEMENT_CHARACTER;
+      if (paired) at += 6;
+    }
+    to = writeUtf8(to, codePoint);
+  }
+  keepScratch(to);
+  setSpan(column, row, text, to);
+}

@@ -1,0 +1,96 @@
+// Keys made of several fields, such that comparing their bytes compares field by field.
+//
+// A text field ends with a 0. Within it 0 becomes 1 1, and 1 becomes 1 2. A descending field is inverted.
+import { copy, findByte, findEither, setSpan, spanAt, TAB, totalLength } from "./bytes";
+import { borrowScratch, keepScratch } from "./scratch";
+
+const ESCAPE: u8 = 1;
+
+/** Escaped and ended as above. Without this flag the bytes are taken as they are. */
+const TEXT: u32 = 1;
+const DESCENDING: u32 = 2;
+
+@unmanaged
+class Piece {
+  column: usize;
+  flags: u32;
+}
+
+// @inline
+function writeText(to: usize, from: usize, length: u32): usize {
+  let done: u32 = 0;
+  for (; done < length; done += 16) {
+    const bytes = v128.load(from + done);
+    v128.store(to + done, bytes);
+    const low = i8x16.le_u(bytes, i8x16.splat(ESCAPE));
+    if (!v128.any_true(low)) continue;
+    done += ctz(i8x16.bitmask(low));
+    break;
+  }
+  for (to += min(done, length); done < length; done++) {
+    const byte = load<u8>(from + done);
+    if (byte <= ESCAPE) store<u8>(to++, ESCAPE);
+    store<u8>(to++, byte + u8(byte <= ESCAPE));
+  }
+  store<u8>(to, 0);
+  return to + 1;
+}
+
+/** Joins each row's cells from the columns that `pieces` lists. */
+export function joinColumns(pieces: usize, pieceCount: u32, count: u32, joined: usize): void {
+  const piecesEnd = pieces + pieceCount * offsetof<Piece>();
+  let most = count * pieceCount;
+  for (let address = pieces; address < piecesEnd; address += offsetof<Piece>()) {
+    const piece = changetype<Piece>(address);
+    most += totalLength(piece.column, count) << (piece.flags & TEXT);
+  }
+  let to = borrowScratch(most);
+  for (let row: u32 = 0; row < count; row++) {
+    const start = to;
+    for (let address = pieces; address < piecesEnd; address += offsetof<Piece>()) {
+      const flags = changetype<Piece>(address).flags;
+      const cell = spanAt(changetype<Piece>(address).column, row);
+      let from = to;
+      to = flags & TEXT ? writeText(to, cell.start, cell.length) : copy(to, cell.start, cell.length);
+      if (flags & DESCENDING) for (; from < to; from += 16) v128.store(from, v128.not(v128.load(from)));
+    }
+    setSpan(joined, row, start, to);
+  }
+  keepScratch(to);
+}
+
+/** Lists the first `fieldCount` text fields of a key, and returns where they end. */
+export function splitKey(at: usize, end: usize, fieldCount: u32, fields: usize): usize {
+  for (let index: u32 = 0; index < fieldCount; index++) {
+    let stop = findEither(at, end, 0, ESCAPE);
+    setSpan(fields, index, at, stop);
+    if (load<u8>(stop) == ESCAPE) {
+      stop = findByte(stop, end, 0);
+      const text = borrowScratch(u32(stop - at));
+      let to = text;
+      for (; at < stop; at++) store<u8>(to++, load<u8>(at) == ESCAPE ? load<u8>(++at) - 1 : load<u8>(at));
+      keepScratch(to);
+      setSpan(fields, index, text, to);
+    }
+    at = stop + 1;
+  }
+  return at;
+}
+
+/** Hadoop's hash of a Text: from 1, times 31 plus each byte, taken as signed. */
+export function hadoopHash(at: usize, length: u32): i32 {
+  let hash = 1;
+  for (const end = at + length; at < end; at++) hash = 31 * hash + load<i8>(at);
+  return hash;
+}
+
+/** The same for the first `fieldCount` text fields of a key, as if they were joined by tabs. */
+export function hadoopHashOfFields(at: usize, fieldCount: u32): i32 {
+  let hash = 1;
+  for (; fieldCount > 0; at++) {
+    const byte = load<i8>(at);
+    if (byte != 0) hash = 31 * hash + (byte == i8(ESCAPE) ? load<i8>(++at) - 1 : byte);
+    else if (--fieldCount > 0) hash = 31 * hash + TAB;
+  }
+  return hash;
+}

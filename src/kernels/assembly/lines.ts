@@ -1,0 +1,84 @@
+// Lines as Hadoop reads them: LF, CRLF and a lone CR end one.
+import { CR, LF, mask64, setSpan } from "./bytes";
+
+/** Where the first record that the last framing call did not deliver begins. */
+let framedTo: usize = 0;
+
+export function framedEnd(): usize {
+  return framedTo;
+}
+
+export function setFramedEnd(end: usize): void {
+  framedTo = end;
+}
+
+// @inline
+function lineEnds(at: usize, lf: v128, cr: v128): v128 {
+  const bytes = v128.load(at);
+  return v128.or(i8x16.eq(bytes, lf), i8x16.eq(bytes, cr));
+}
+
+/** Where the line after the terminator at `at` begins, or 0 if that depends on a byte that has not been read yet. */
+// @inline
+export function afterTerminator(at: usize, end: usize, atEnd: bool): usize {
+  if (load<u8>(at) == LF) return at + 1;
+  if (at + 1 == end) return atEnd ? end : 0;
+  return at + 1 + u32(load<u8>(at + 1) == LF);
+}
+
+/** Writes the spans of up to `most` whole lines. `atEnd` says that no bytes follow `end`. */
+export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, most: u32): u32 {
+  const lf = i8x16.splat(LF);
+  const cr = i8x16.splat(CR);
+  let count: u32 = 0;
+  let line = start;
+  for (let window = start; window < end; window += 64) {
+    const a = lineEnds(window, lf, cr);
+    const b = lineEnds(window + 16, lf, cr);
+    const c = lineEnds(window + 32, lf, cr);
+    const d = lineEnds(window + 48, lf, cr);
+    if (!v128.any_true(v128.or(v128.or(a, b), v128.or(c, d)))) continue;
+    for (let hits = mask64(a, b, c, d); hits != 0; hits &= hits - 1) {
+      const at = window + usize(ctz(hits));
+      if (at >= end) break;
+      if (at < line) continue;
+      const next = afterTerminator(at, end, atEnd);
+      if (next == 0) break;
+      setSpan(lines, count, line, at);
+      line = next;
+      if (++count == most) {
+        framedTo = line;
+        return count;
+      }
+    }
+  }
+  if (atEnd && line < end) {
+    setSpan(lines, count++, line, end);
+    line = end;
+  }
+  framedTo = line;
+  return count;
+}
+
+/** Counts terminators. The byte at `end` must be the input's next one, or at least no stray LF. */
+export function countLines(start: usize, end: usize): u32 {
+  const lf = i8x16.splat(LF);
+  const cr = i8x16.splat(CR);
+  let count: u32 = 0;
+  let at = start;
+  while (at + 16 <= end) {
+    // Each lane counts to 255 at most.
+    const stop = min(end - 15, at + 255 * 16);
+    let lanes = i8x16.splat(0);
+    for (; at < stop; at += 16) {
+      const bytes = v128.load(at);
+      const loneCr = v128.andnot(i8x16.eq(bytes, cr), i8x16.eq(v128.load(at, 1), lf));
+      lanes = i8x16.sub(lanes, v128.or(i8x16.eq(bytes, lf), loneCr));
+    }
+    const sums = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(lanes));
+    count += i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
+    count += i32x4.extract_lane(sums, 2) + i32x4.extract_lane(sums, 3);
+  }
+  for (; at < end; at++) count += u32(load<u8>(at) == LF || (load<u8>(at) == CR && load<u8>(at + 1) != LF));
+  return count;
+}

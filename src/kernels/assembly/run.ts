@@ -1,0 +1,78 @@
+// Pairs as they lie in a block of a spill file: a header, the key, the value.
+//
+//   short header   key length u8, value length u8, shared u8
+//   long header    255, key length u32, value length u32, shared u32
+//
+// `shared` is how many bytes the key has in common with the one before it, perhaps rounded down to four.
+import { copy, LF, spanAt } from "./bytes";
+
+export const LONG_HEADER: u32 = 255;
+/** In a batch's `shared` column: the key equals the one before it. */
+export const SAME_KEY: u32 = u32(-1);
+
+let writtenTo: usize = 0;
+
+/** The end of what `packPairs` or `packLines` wrote. */
+export function packedEnd(): usize {
+  return writtenTo;
+}
+
+/** Packs the pairs from `row` on that end before `limit`, and returns the first row that is left. */
+export function packPairs(
+  to: usize,
+  limit: usize,
+  keys: usize,
+  values: usize,
+  shared: usize,
+  row: u32,
+  count: u32,
+): u32 {
+  for (; row < count; row++) {
+    const key = spanAt(keys, row);
+    const value = spanAt(values, row);
+    if (to + 13 + key.length + value.length > limit) break;
+    const same = min(key.length, load<u32>(shared + (row << 2)));
+    if (max(key.length, value.length) < LONG_HEADER) {
+      store<u32>(to, key.length | (value.length << 8) | (same << 16));
+      to += 3;
+    } else {
+      store<u8>(to, LONG_HEADER);
+      store<u32>(to, key.length, 1);
+      store<u32>(to, value.length, 5);
+      store<u32>(to, same, 9);
+      to += 13;
+    }
+    to = copy(to, key.start, key.length);
+    if (value.length != 0) to = copy(to, value.start, value.length);
+  }
+  writtenTo = to;
+  return row;
+}
+
+/** Like `packPairs`, for output: each cell of a column, and an LF. */
+export function packLines(to: usize, limit: usize, column: usize, row: u32, count: u32): u32 {
+  for (; row < count; row++) {
+    const line = spanAt(column, row);
+    if (to + line.length >= limit) break;
+    to = copy(to, line.start, line.length);
+    store<u8>(to++, LF);
+  }
+  writtenTo = to;
+  return row;
+}
+
+/** Keeps the first row of each key in a column of a sorted batch, and returns how many there are. */
+export function firstOfEachKey(column: usize, shared: usize, count: u32): u32 {
+  let kept: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    store<u64>(column + (kept << 3), load<u64>(column + (row << 3)));
+    kept += u32(load<u32>(shared + (row << 2)) != SAME_KEY);
+  }
+  return kept;
+}
+
+export function countKeys(shared: usize, count: u32): u32 {
+  let keys: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) keys += u32(load<u32>(shared + (row << 2)) != SAME_KEY);
+  return keys;
+}

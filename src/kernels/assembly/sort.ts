@@ -1,0 +1,233 @@
+// A stable sort of a table's records by key. It moves 16-byte entries by radix, most significant bits first,
+// and looks at the keys again only where seven bytes have not told two entries apart.
+import { commonPrefix, loadBigEndian, setSpan } from "./bytes";
+import { hadoopHash, hadoopHashOfFields } from "./keys";
+import { SAME_KEY } from "./run";
+import { Record, Table } from "./table";
+
+@unmanaged
+class Entry {
+  /** Seven key bytes from the current depth, big-endian, then how many bytes are left there: 8 means more than 7. */
+  prefix: u64;
+  record: Record;
+  keyLength: u32;
+}
+
+/** Entries that are still to be sorted. It is kept in their own, so far unused, part of the spare array. */
+@unmanaged
+class Pending {
+  next: usize;
+  count: u32;
+  depth: u32;
+}
+
+const ENTRY_BYTES: u32 = 16;
+const PREFIX_BYTES: u32 = 7;
+const GOES_ON: u8 = 8;
+const INSERTION_LIMIT: u32 = 20;
+const MAX_RADIX_BITS: u32 = 11;
+const BUCKETS: usize = memory.data(4 << MAX_RADIX_BITS, 16);
+const SINK: usize = memory.data(8, 8);
+
+/** How far the spare array is from the entries, and the first pending range. */
+let toSpare: usize = 0;
+let pending: usize = 0;
+
+// @inline
+function entryAt(address: usize): Entry {
+  return changetype<Entry>(address);
+}
+
+// @inline
+function prefixAt(entry: Entry, depth: u32): u64 {
+  const left = entry.keyLength - depth;
+  const bytes = loadBigEndian(entry.record.key + depth) & ~(u64(-1) >> (8 * min(left, PREFIX_BYTES)));
+  return bytes | min<u32>(left, GOES_ON);
+}
+
+/** Skips what all keys have in common from `depth` on, and loads the prefixes there. Returns that depth. */
+function loadPrefixes(start: usize, end: usize, depth: u32): u32 {
+  const first = entryAt(start).record.key + depth;
+  let common = entryAt(start).keyLength - depth;
+  for (let at = start + ENTRY_BYTES; at < end && common != 0; at += ENTRY_BYTES) {
+    common = commonPrefix(first, entryAt(at).record.key + depth, min(common, entryAt(at).keyLength - depth));
+  }
+  depth += common;
+  for (let at = start; at < end; at += ENTRY_BYTES) entryAt(at).prefix = prefixAt(entryAt(at), depth);
+  return depth;
+}
+
+// @inline
+function postpone(start: usize, end: usize, depth: u32): void {
+  const range = changetype<Pending>(start + toSpare);
+  range.next = pending;
+  range.count = u32(end - start) / ENTRY_BYTES;
+  range.depth = depth;
+  pending = start;
+}
+
+/** Sorts by prefix, and postpones each group that the prefix leaves tied. */
+// @inline
+function insertionSort(start: usize, end: usize, depth: u32): void {
+  for (let at = start + ENTRY_BYTES; at < end; at += ENTRY_BYTES) {
+    const prefix = entryAt(at).prefix;
+    const moved = v128.load(at);
+    let gap = at;
+    for (; gap > start && entryAt(gap - ENTRY_BYTES).prefix > prefix; gap -= ENTRY_BYTES) {
+      v128.store(gap, v128.load(gap - ENTRY_BYTES));
+    }
+    v128.store(gap, moved);
+  }
+  for (let at = start; at < end;) {
+    const prefix = entryAt(at).prefix;
+    const group = at;
+    do at += ENTRY_BYTES;
+    while (at < end && entryAt(at).prefix == prefix);
+    if (at - group > ENTRY_BYTES && u8(prefix) == GOES_ON) postpone(group, at, depth);
+  }
+}
+
+// @inline
+function bucketOf(at: usize, shift: u64, mask: u32): usize {
+  return BUCKETS + ((u32(entryAt(at).prefix >> shift) & mask) << 2);
+}
+
+/** Distributes by the highest bits in which the prefixes differ. */
+function radixPass(start: usize, end: usize, depth: u32, differences: u64): void {
+  const differing = 64 - u32(clz(differences));
+  const bits = min(min(differing, MAX_RADIX_BITS), 33 - clz(u32(end - start) / ENTRY_BYTES));
+  const shift = u64(differing - bits);
+  const mask = (1 << bits) - 1;
+  const bucketsEnd = BUCKETS + (4 << bits);
+  const spare = toSpare;
+
+  for (let bucket = BUCKETS; bucket < bucketsEnd; bucket += 16) v128.store(bucket, i8x16.splat(0));
+  for (let at = start; at < end; at += ENTRY_BYTES) {
+    const bucket = bucketOf(at, shift, mask);
+    store<u32>(bucket, load<u32>(bucket) + ENTRY_BYTES);
+    v128.store(at + spare, v128.load(at));
+  }
+  for (let bucket = BUCKETS, place = start; bucket < bucketsEnd; bucket += 4) {
+    const bytes = load<u32>(bucket);
+    store<u32>(bucket, place);
+    place += bytes;
+  }
+  for (let at = start + spare; at < end + spare; at += ENTRY_BYTES) {
+    const bucket = bucketOf(at, shift, mask);
+    const place = load<u32>(bucket);
+    v128.store(place, v128.load(at));
+    store<u32>(bucket, place + ENTRY_BYTES);
+  }
+
+  // Small buckets that lie side by side are finished together, which saves a badly predicted branch for each.
+  let small = start;
+  for (let bucket = BUCKETS, from = start; bucket < bucketsEnd; bucket += 4) {
+    const to = load<u32>(bucket);
+    if (to - from > INSERTION_LIMIT * ENTRY_BYTES) {
+      insertionSort(small, from, depth);
+      postpone(from, to, depth);
+      small = to;
+    }
+    from = to;
+  }
+  insertionSort(small, end, depth);
+}
+
+/** Sorts by the key bytes from `depth` on. `spare` is as large as the entries, and lies after them. */
+export function sortEntries(entries: usize, count: u32, spare: usize, depth: u32): void {
+  if (count < 2) return;
+  toSpare = spare - entries;
+  pending = 0;
+  postpone(entries, entries + count * ENTRY_BYTES, loadPrefixes(entries, entries + count * ENTRY_BYTES, depth));
+  while (pending != 0) {
+    const start = pending;
+    const range = changetype<Pending>(start + toSpare);
+    const end = start + range.count * ENTRY_BYTES;
+    const first = entryAt(start).prefix;
+    pending = range.next;
+    let differences: u64 = 0;
+    for (let at = start + ENTRY_BYTES; at < end; at += ENTRY_BYTES) differences |= entryAt(at).prefix ^ first;
+    if (differences == 0) {
+      if (u8(first) == GOES_ON) postpone(start, end, loadPrefixes(start, end, range.depth + PREFIX_BYTES));
+    } else if (range.count <= INSERTION_LIMIT) insertionSort(start, end, range.depth);
+    else radixPass(start, end, range.depth, differences);
+  }
+}
+
+/** The partition is the key's first two bytes, or follows from Hadoop's hash of the key. */
+const BY_PREFIX = -2;
+const BY_WHOLE_KEY = -1;
+/** As a prefix: hash the rest of the key. */
+const HASH_THE_REST: u32 = 0xffff;
+
+// @inline
+function partitionOf(record: Record, rule: i32, partitions: u32): u32 {
+  if (rule == BY_PREFIX && load<u16>(record.key) != HASH_THE_REST) return load<u16>(record.key);
+  const skip: u32 = rule == BY_PREFIX ? 2 : 0;
+  const hash =
+    rule > BY_WHOLE_KEY ? hadoopHashOfFields(record.key, rule) : hadoopHash(record.key + skip, record.keyLength - skip);
+  return u32(hash & 0x7fffffff) % partitions;
+}
+
+/**
+ * Makes an entry for each record, partition after partition, and writes where each partition's entries end to
+ * `ends`. A `rule` from 0 up is the number of text fields to hash.
+ */
+export function listEntries(table: Table, entries: usize, spare: usize, rule: i32, partitions: u32, ends: usize): void {
+  const listed = partitions == 1 ? entries : spare;
+  let listedEnd = listed;
+  memory.fill(ends, 0, partitions << 2);
+  for (let record = changetype<Record>(table.heap); changetype<usize>(record) < table.top; listedEnd += ENTRY_BYTES) {
+    const entry = entryAt(listedEnd);
+    entry.record = record;
+    entry.keyLength = record.keyLength;
+    if (partitions > 1) {
+      const end = ends + (partitionOf(record, rule, partitions) << 2);
+      entry.prefix = end;
+      store<u32>(end, load<u32>(end) + ENTRY_BYTES);
+    }
+    record = changetype<Record>(record.end);
+  }
+  if (partitions == 1) {
+    store<u32>(ends, listedEnd);
+    return;
+  }
+  for (let end = ends, place = entries; end < ends + (partitions << 2); end += 4) {
+    const bytes = load<u32>(end);
+    store<u32>(end, place);
+    place += bytes;
+  }
+  for (let at = listed; at < listedEnd; at += ENTRY_BYTES) {
+    const end = usize(entryAt(at).prefix);
+    v128.store(load<u32>(end), v128.load(at));
+    store<u32>(end, load<u32>(end) + ENTRY_BYTES);
+  }
+}
+
+/** Turns sorted entries into a batch of pairs, without the first `skip` bytes of each key. */
+export function listPairs(
+  entries: usize,
+  count: u32,
+  isFirst: bool,
+  skip: u32,
+  keys: usize,
+  values: usize,
+  shared: usize,
+): void {
+  let warmed: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const entry = entryAt(entries + row * ENTRY_BYTES);
+    const value = entry.record.key + entry.keyLength;
+    setSpan(keys, row, entry.record.key + skip, value);
+    setSpan(values, row, value, value + entry.record.valueLength);
+    warmed ^= load<u32>(value) ^ load<u32>(entry.record.key + (entry.keyLength >> 1));
+  }
+  store<u32>(SINK, warmed);
+  store<u32>(shared, 0);
+  for (let row = u32(isFirst); row < count; row++) {
+    const entry = entryAt(entries + row * ENTRY_BYTES);
+    const before = entryAt(entries + row * ENTRY_BYTES - ENTRY_BYTES);
+    const same = commonPrefix(entry.record.key, before.record.key, min(entry.keyLength, before.keyLength));
+    store<u32>(shared + (row << 2), same == entry.keyLength ? SAME_KEY : same - skip);
+  }
+}

@@ -1,0 +1,46 @@
+// The thread's one instance of the kernels. Its memory has a fixed size, the thread's share of the budget, so the
+// cap holds by construction and views never go stale. Pages that are never touched cost nothing.
+import { readFileSync } from "node:fs";
+import { workerData } from "node:worker_threads";
+import { LimitError } from "../core/errors.ts";
+import { builtFile } from "../core/paths.ts";
+import { MIB } from "../core/units.ts";
+import type { Kernel } from "./exports.ts";
+
+const PAGE_BYTES = 65_536;
+const SPACE = 0x20;
+const CAPITAL_SIGMA = "Σ";
+
+export const KERNEL_BYTES: number = workerData?.kernelBytes ?? 128 * MIB;
+/** A cache with four bytes for each code point, of which a text touches a few pages. It comes on top of the share. */
+const FOLDINGS_BYTES = 0x110000 * 4;
+export const FOLDINGS = Math.ceil(KERNEL_BYTES / PAGE_BYTES) * PAGE_BYTES;
+
+export function outOfMemory(what: string): LimitError {
+  return new LimitError(`${what} needs more memory than a worker has\nRaise --memory, or use fewer --workers.`);
+}
+
+const host = {
+  scratchIsFull(): never {
+    throw outOfMemory("a record");
+  },
+  /** Sigma's lower case depends on its place in the word, so it is left for the caller. */
+  foldCodePoint(codePoint: number): number {
+    const character = String.fromCodePoint(codePoint);
+    if (!/[\p{L}\p{M}\p{N}]/u.test(character)) return SPACE;
+    const folded = Buffer.from(character === CAPITAL_SIGMA ? character : character.toLowerCase());
+    return folded.readUIntLE(0, folded.length);
+  },
+};
+
+const pages = (FOLDINGS + FOLDINGS_BYTES) / PAGE_BYTES;
+const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+const module = new WebAssembly.Module(readFileSync(builtFile("kernels.wasm")));
+
+export const kernel = new WebAssembly.Instance(module, { env: { memory }, host }).exports as unknown as Kernel;
+
+// Views of all of kernel memory. It is under 2 GiB, so every address is a positive 32-bit integer.
+export const bytes = Buffer.from(memory.buffer);
+export const words = new Int32Array(memory.buffer);
+export const doubles = new Float64Array(memory.buffer);
+export const view = new DataView(memory.buffer);

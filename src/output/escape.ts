@@ -1,0 +1,20 @@
+// A cell's text in each style, for cells that are not plain. The kernel `copyEscaped` does the same for tsv.
+
+const PLAIN_NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+/** Spreadsheets run text that starts like a formula, unless an apostrophe comes first. */
+export function csvCell(text: string): string {
+  const guarded = /^([\t\r]|\s*[=+\-@])/.test(text) && !PLAIN_NUMBER.test(text) ? `'${text}` : text;
+  return /[",;\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
+}
+
+const ESCAPES: Record<string, string> = { "\t": "\\t", "\n": "\\n", "\r": "\\r", "\\": "\\\\" };
+const UNESCAPES = Object.fromEntries(Object.entries(ESCAPES).map(([plain, escaped]) => [escaped, plain]));
+
+export function tsvCell(text: string): string {
+  return text.replace(/[\t\n\r\\]/g, (plain) => ESCAPES[plain]);
+}
+
+export function fromTsvCell(cell: string): string {
+  return cell.replace(/\\[tnr\\]/g, (escaped) => UNESCAPES[escaped]);
+}

@@ -1,0 +1,43 @@
+// Temporary folders whose names say which process made them, so that a later run can clear what a killed one left.
+import { existsSync, lstatSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { errorCode } from "../core/errors.ts";
+
+const PID_NAMESPACE = "/proc/self/ns/pid";
+/** Process numbers mean something only on one machine, and there only in one container. */
+const REALM = crc32(hostname() + (existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE) : "")).toString(36);
+const OWNED_NAME = new RegExp(`^\\.mapfold-${REALM}-(\\d+)-\\w{6}$`);
+
+function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    // A killed process that nobody has waited for still answers.
+    return !existsSync(`/proc/${pid}/stat`) || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch (error) {
+    return errorCode(error) !== "ESRCH";
+  }
+}
+
+export function removeFolder(path: string): void {
+  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+}
+
+function clearLeftovers(parent: string): void {
+  for (const name of readdirSync(parent)) {
+    const pid = OWNED_NAME.exec(name)?.[1];
+    const path = join(parent, name);
+    if (pid && !isRunning(Number(pid)) && lstatSync(path).uid === (process.getuid?.() ?? 0)) removeFolder(path);
+  }
+}
+
+/** Makes a folder that only this user can enter. Its name starts with a dot, so no job takes it for input. */
+export function makeOwnedFolder(parent: string): string {
+  try {
+    clearLeftovers(parent);
+  } catch {
+    // Another run may be clearing them just now, and they are no reason to fail this one.
+  }
+  return mkdtempSync(join(parent, `.mapfold-${REALM}-${process.pid}-`));
+}

@@ -1,0 +1,183 @@
+import { Cursor } from "../encoding/cursor.ts";
+import { cellBytes } from "../kernels/columns.ts";
+import type { Address, Column } from "../kernels/exports.ts";
+import { bytes, kernel } from "../kernels/kernel.ts";
+import { allocate, BLOCK_BYTES } from "../kernels/memory.ts";
+import { csvCell, tsvCell } from "./escape.ts";
+import type { FragmentWriter } from "./fragment-writer.ts";
+import type { Fragment, RowStyle } from "./spec.ts";
+
+const TAB = 0x09;
+const LF = 0x0a;
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const SEMICOLON = 0x3b;
+const BACKSLASH = 0x5c;
+const CLOSE_BRACE = 0x7d;
+/** The first bytes of cells that could need the guard against formulas, or quotes. */
+const SUSPECT_IN_CSV = new Set(Buffer.from(" =+-@"));
+/** A longer cell is copied in pieces. The buffer has room past its limit for one piece, escaped. */
+const PIECE_BYTES = 4096;
+
+/** Writes rows cell by cell, in one of the output styles. */
+export class RowWriter {
+  readonly style: RowStyle;
+  rowCount = 0;
+  readonly #sink: FragmentWriter;
+  readonly #start: Address;
+  readonly #limit: Address;
+  readonly #out: Cursor;
+  readonly #separator: number;
+  /** For jsonl: the text before each column's value. */
+  #openers: string[] | undefined;
+  #column = 0;
+
+  constructor(style: RowStyle, sink: FragmentWriter, bufferBytes = BLOCK_BYTES) {
+    this.style = style;
+    this.#sink = sink;
+    this.#separator = style === "csv" ? COMMA : TAB;
+    this.#start = allocate(bufferBytes + 4 * PIECE_BYTES);
+    this.#limit = this.#start + bufferBytes;
+    this.#out = new Cursor(bytes, this.#start, this.#limit + 4 * PIECE_BYTES);
+  }
+
+  /** Must come before the first row. */
+  nameColumns(names: readonly string[]): void {
+    this.#sink.fragment.columns = [...names];
+    if (this.style === "jsonl")
+      this.#openers = names.map((name, index) => `${index ? "," : "{"}${JSON.stringify(name)}:`);
+  }
+
+  /** Starts a cell, and returns where a number of up to 100 bytes may be written. `endNumber` takes its end. */
+  beginCell(): Address {
+    const out = this.#out;
+    if (out.at >= this.#limit) this.#flush();
+    if (this.#openers) this.#writeText(this.#openers[this.#column]);
+    else if (this.#column > 0) bytes[out.at++] = this.#separator;
+    this.#column++;
+    return out.at;
+  }
+
+  endNumber(end: Address): void {
+    this.#out.at = end;
+  }
+
+  count(count: number): void {
+    this.#out.at = kernel.writeCount(this.beginCell(), count);
+  }
+
+  /** A number as text in kernel memory. Without any text, it is missing. */
+  number(start: Address, length: number): void {
+    if (length === 0) this.missing();
+    else this.literal(bytes.toString("latin1", start, start + length));
+  }
+
+  /** A cell that needs no escapes in this style, such as a number. */
+  literal(text: string): void {
+    this.beginCell();
+    this.#writeText(text);
+  }
+
+  missing(): void {
+    this.literal(this.style === "jsonl" ? "null" : "");
+  }
+
+  text(text: string): void {
+    const { style } = this;
+    this.literal(
+      style === "text"
+        ? text
+        : style === "csv"
+          ? csvCell(text)
+          : style === "jsonl"
+            ? JSON.stringify(text)
+            : tsvCell(text),
+    );
+  }
+
+  /** A cell of text that lies in kernel memory. It need not be UTF-8. */
+  bytes(start: Address, length: number): void {
+    const out = this.#out;
+    const { style } = this;
+    this.beginCell();
+    if (style === "csv" || style === "jsonl") return this.#writeQuoted(start, length);
+    for (const end = start + length; ; this.#flush()) {
+      const piece = Math.min(PIECE_BYTES, end - start);
+      if (style === "text") kernel.copyBytes(out.at, start, piece);
+      out.at = style === "text" ? out.at + piece : kernel.copyEscaped(out.at, start, piece);
+      if ((start += piece) === end) return;
+    }
+  }
+
+  /** The same for bytes from anywhere. */
+  content(content: Uint8Array): void {
+    const start = kernel.borrowScratch(content.length);
+    bytes.set(content, start);
+    this.bytes(start, content.length);
+  }
+
+  #writeQuoted(start: Address, length: number): void {
+    const out = this.#out;
+    const isCsv = this.style === "csv";
+    if (length <= PIECE_BYTES) {
+      const to = isCsv ? out.at : out.at + 1;
+      const isPlain = isCsv
+        ? !SUSPECT_IN_CSV.has(bytes[start]) &&
+          kernel.copyPlain(to, start, length, QUOTE, COMMA) === length &&
+          kernel.copyPlain(to, start, length, SEMICOLON, SEMICOLON) === length
+        : kernel.copyPlain(to, start, length, QUOTE, BACKSLASH) === length;
+      if (isPlain) {
+        if (!isCsv) bytes[out.at] = bytes[to + length] = QUOTE;
+        out.at += isCsv ? length : length + 2;
+        return;
+      }
+    }
+    // All that gets escaped is ASCII, so the other bytes can pass as one character each.
+    const text = bytes.toString("latin1", start, start + length);
+    this.#writeBytes(Buffer.from(isCsv ? csvCell(text) : JSON.stringify(text), "latin1"));
+  }
+
+  endRow(): void {
+    const out = this.#out;
+    if (this.#openers) bytes[out.at++] = CLOSE_BRACE;
+    bytes[out.at++] = LF;
+    this.#column = 0;
+    this.rowCount++;
+  }
+
+  /** Writes each cell of a column as a row. Only for the style `text`. */
+  lines(column: Column, count: number): void {
+    const out = this.#out;
+    for (let row = 0; row < count;) {
+      const wasEmpty = out.at === this.#start;
+      const next = kernel.packLines(out.at, this.#limit, column, row, count);
+      out.at = kernel.packedEnd();
+      if (next === row && wasEmpty) {
+        this.#sink.write(cellBytes(column, row++));
+        bytes[out.at++] = LF;
+      } else if ((row = next) < count) this.#flush();
+    }
+    this.rowCount += count;
+  }
+
+  #writeText(text: string): void {
+    if (3 * text.length <= PIECE_BYTES) this.#out.writeText(text);
+    else this.#writeBytes(Buffer.from(text));
+  }
+
+  #writeBytes(content: Uint8Array): void {
+    if (this.#out.at + content.length < this.#limit) return this.#out.writeBytes(content);
+    this.#flush();
+    this.#sink.write(content);
+  }
+
+  #flush(): void {
+    this.#sink.write(bytes.subarray(this.#start, this.#out.at));
+    this.#out.at = this.#start;
+  }
+
+  finish(): Fragment {
+    this.#flush();
+    return this.#sink.fragment;
+  }
+}

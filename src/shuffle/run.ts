@@ -1,0 +1,44 @@
+// A run is a spill file: the pairs of every partition, each in key order.
+//
+//   for each partition   blocks, then samples
+//   block                length u32, CRC-32 u32, pairs as in `kernels/assembly/run.ts`
+//   sample               offset of a block f64, key length u16, key; the samples together are framed like a block
+//   directory            for each partition: where its blocks begin, where its samples begin and end; f64 each,
+//                        and their CRC-32 as a fourth
+//
+// All keys before a sample's block are smaller than the sample, and none from there on is. A sample is only as long
+// as it takes to say that.
+
+export const FRAME_BYTES = 8;
+export const DIRECTORY_ENTRY_BYTES = 32;
+/** The most runs that the kernel can merge at once. */
+export const MAX_FAN_IN = 1024;
+/** The least that a merge reads of a run at a time. */
+export const MIN_READ_BYTES = 65_536;
+
+/** What the coordinator knows of a run. */
+export interface Run {
+  path: string;
+  bytes: number;
+  partitions: number;
+  largestBlock: number;
+}
+
+/** A key near which a partition could be cut, and the spilled bytes that it stands for. One character is one byte. */
+export interface CutSample {
+  partition: number;
+  key: string;
+  bytes: number;
+}
+
+/** The keys of a partition from `from` up to, but without, `to`. One character is one byte. */
+export interface KeyRange {
+  partition: number;
+  from?: string;
+  to?: string;
+}
+
+/** The memory that merging takes for a run, at least. */
+export function mergeBytes(run: Run): number {
+  return Math.max(MIN_READ_BYTES, run.largestBlock + FRAME_BYTES) + 256;
+}

@@ -1,0 +1,40 @@
+import { toFailure } from "../core/errors.ts";
+import { Pulse } from "../core/pulse.ts";
+import { resetMemory } from "../kernels/memory.ts";
+import { MergedPairs } from "../shuffle/merge.ts";
+import { RunWriter } from "../shuffle/run-writer.ts";
+import { runMapTask } from "./map-task.ts";
+import type { LoadProgram, Program } from "./program.ts";
+import { TaskContext } from "./task-context.ts";
+import type { Attempt, Failed, MergeTask, ReduceTask, ResultOf, Results, StepResult, Task } from "./task.ts";
+
+function runMergeTask({ runs }: MergeTask, attempt: Attempt): Results["merge"] {
+  const writer = new RunWriter(runs[0].partitions, () => attempt.pathPrefix);
+  const pairs = new MergedPairs(runs, new Pulse(attempt.pulse));
+  writer.write(
+    runs.reduce((total, run) => total + run.bytes, 0),
+    (partition) => pairs.open({ partition }),
+  );
+  return { run: writer.runs[0] };
+}
+
+async function runReduceTask(task: ReduceTask, attempt: Attempt, program: Program): Promise<StepResult> {
+  const context = new TaskContext(task, attempt);
+  await program.reduce!(new MergedPairs(task.runs, context.pulse).open(task.range), context);
+  return context.finish();
+}
+
+/** Runs one attempt in this thread, which must run no other meanwhile. It never throws. */
+export async function runAttempt(attempt: Attempt, loadProgram: LoadProgram): Promise<ResultOf<Task> | Failed> {
+  const { task } = attempt;
+  try {
+    resetMemory();
+    if (task.kind === "merge") return runMergeTask(task, attempt);
+    if (task.kind === "describe") return { description: (await loadProgram(task.program)).description };
+    const program = await loadProgram(task.step.program);
+    resetMemory();
+    return await (task.kind === "map" ? runMapTask(task, attempt, program) : runReduceTask(task, attempt, program));
+  } catch (error) {
+    return { failure: toFailure(error) };
+  }
+}
