@@ -1,0 +1,118 @@
+import fc from "fast-check";
+import { damaged, property, textOf } from "../property.ts";
+import { byLine, cutting, expectReading, fileOf, linesOf } from "./read.ts";
+
+const LETTERS = ["a", "b", "é", "中", "😀", "\0", " ", "\t", "\\", '"', "=", ":"];
+const anyText = textOf([...LETTERS, "\n", "\n", "\r", "\r\n"], 40);
+/** Now and then more lines than a batch has rows. */
+const anyFile = fc.oneof(
+  { weight: 30, arbitrary: anyText },
+  anyText.map((text) => text.repeat(60)),
+);
+
+property("scanner lines", 300, fc.tuple(anyFile, fc.boolean(), cutting), ([text, marked, cuts]) =>
+  expectReading(
+    marked ? `\ufeff${text}` : text,
+    { format: "lines" },
+    ["_record"],
+    cuts,
+    byLine(text, (line) => [line]),
+  ),
+);
+
+const delimiter = fc.constantFrom("\0", "\n\n", "aa", "aba", "中", "\r\n");
+
+property("records end at a delimiter", 200, fc.tuple(anyText, delimiter, cutting), ([text, recordDelimiter, cuts]) => {
+  const records = text.split(recordDelimiter);
+  if (records.at(-1) === "") records.pop();
+  return expectReading(
+    text,
+    { format: "lines", recordDelimiter },
+    ["_record"],
+    cuts,
+    records.map((record) => [record]),
+  );
+});
+
+property("records begin at a matching line", 200, fc.tuple(anyFile, cutting), ([text, cuts]) => {
+  const records: string[][] = [];
+  for (const line of linesOf(text)) {
+    if (records.length === 0 || /^[ab]/.test(line)) records.push([line]);
+    else records.at(-1)![0] += `\n${line}`;
+  }
+  const spec = { format: "lines", recordStart: "^[ab]" } as const;
+  return expectReading(text, spec, ["_record"], cuts, records, ([record]) => record.replace(/\r\n?/g, "\n"));
+});
+
+const keyValue = fc.tuple(
+  anyFile,
+  fc.constantFrom("\t", "=", "::", "中", "ab", '"'),
+  fc.subarray(["key", "value"]),
+  cutting,
+);
+
+property("scanner kv", 300, keyValue, ([text, separator, wanted, cuts]) => {
+  const expected = byLine(text, (line) => {
+    const [key, ...rest] = line.split(separator);
+    return wanted.map((field) => (field === "key" ? key : rest.join(separator)));
+  });
+  return expectReading(text, { format: "kv", separator }, wanted, cuts, expected);
+});
+
+const positions = fc.shuffledSubarray(["1", "2", "3", "7"]);
+
+property("scanner words", 300, fc.tuple(anyFile, positions, cutting), ([text, wanted, cuts]) => {
+  const expected = byLine(text, (line) => {
+    const words = line.match(/[^ \t]+/g);
+    return words ? wanted.map((position) => words[Number(position) - 1] ?? "") : undefined;
+  });
+  return expectReading(text, { format: "words" }, wanted, cuts, expected);
+});
+
+property("a regular expression keeps the lines that match", 100, fc.tuple(anyFile, cutting), ([text, cuts]) => {
+  const regex = "(?<left>[^=]*)=(?<right>a+)?";
+  const expected = byLine(text, (line) =>
+    new RegExp(regex, "u")
+      .exec(line)
+      ?.slice(1)
+      .map((group) => group ?? ""),
+  );
+  return expectReading(text, { format: "regex", regex }, ["left", "right"], cuts, expected);
+});
+
+const KEYS = ["a", "ab", "中", "a.rather_long_key_of_many_bytes"];
+const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
+const value = fc.oneof(
+  textOf(["x", "=", "é", "\\"], 4),
+  textOf([...LETTERS, "\n"], 6).map((text) => JSON.stringify(text)),
+);
+const pair = fc.tuple(fc.constantFrom(...KEYS, "other"), value).map((parts) => parts.join("="));
+const logfmtLine = damaged(
+  fc.array(pair, { maxLength: 5 }).map((pairs) => pairs.join(" ")),
+  LETTERS,
+);
+
+function parseLogfmt(line: string): Map<string, string> | "bad" {
+  const fields = new Map<string, string>();
+  for (const [, key, quoted, bare = ""] of line.matchAll(
+    /(?=[^ \t])([^= \t]*)(?:="((?:[^"\\]|\\.)*)"|=([^ \t]*))?/gs,
+  )) {
+    if (bare.startsWith('"')) return "bad";
+    fields.set(key, quoted?.replace(/\\([nrt"\\])/g, (_, letter) => ESCAPED[letter] ?? letter) ?? bare);
+  }
+  return line.includes("=") ? fields : "bad";
+}
+
+property(
+  "scanner logfmt",
+  400,
+  fc.tuple(fileOf(logfmtLine), fc.shuffledSubarray(KEYS), cutting),
+  ([text, wanted, cuts]) => {
+    const expected = byLine(text, (line) => {
+      if (/^[ \t]*$/.test(line)) return undefined;
+      const fields = parseLogfmt(line);
+      return fields === "bad" ? fields : wanted.map((key) => fields.get(key) ?? "");
+    });
+    return expectReading(text, { format: "logfmt" }, wanted, cuts, expected);
+  },
+);

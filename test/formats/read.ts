@@ -1,0 +1,124 @@
+// Reads text as the engine does, split by split, and holds the result against a model's.
+import { statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, vi } from "vitest";
+import { Pulse } from "../../src/core/pulse.ts";
+import { zeroCounters } from "../../src/core/stats.ts";
+import type { ReadSpec } from "../../src/formats/spec.ts";
+import { identityOf, type Input } from "../../src/input/input.ts";
+import { RecordReader } from "../../src/input/reader.ts";
+import { cellText } from "../../src/kernels/columns.ts";
+import { resetMemory } from "../../src/kernels/memory.ts";
+import { sharedFolder } from "../temporary.ts";
+
+const limits = vi.hoisted(() => ({ readBytes: Infinity }));
+
+// Short reads put the end of a block at any byte of a small input.
+vi.mock(import("../../src/input/source.ts"), async (original) => {
+  const real = await original();
+  return {
+    ...real,
+    openSource(...args) {
+      const source = real.openSource(...args);
+      return { ...source, read: (into, position) => source.read(into.subarray(0, limits.readBytes), position) };
+    },
+  };
+});
+
+const path = join(sharedFolder(), "input");
+const pulse = new Pulse();
+
+/** A record's fields, or the line on which a bad one begins. */
+export type Reading = string[] | { badLine: number };
+
+export interface Cutting {
+  splitBytes: number;
+  readBytes: number;
+}
+
+const size = fc.oneof(fc.integer({ min: 1, max: 20 }), fc.integer({ min: 21, max: 400 }), fc.constant(2 ** 30));
+export const cutting: fc.Arbitrary<Cutting> = fc.record({ splitBytes: size, readBytes: size });
+
+/** Lines with every kind of ending, the last perhaps with none. */
+export function fileOf(line: fc.Arbitrary<string>, maxLength = 12): fc.Arbitrary<string> {
+  const ended = fc.tuple(line, fc.constantFrom("\n", "\n", "\r\n", "\r")).map((parts) => parts.join(""));
+  return fc
+    .tuple(fc.array(ended, { maxLength, size: "max" }), fc.option(line, { freq: 2 }))
+    .map((all) => all.flat().join(""));
+}
+
+export function linesOf(text: string): string[] {
+  const lines = text.split(/\r\n|\r|\n/);
+  return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
+}
+
+/** For a format with a record on each line. `parse` gives its fields, "bad", or nothing if it is no record. */
+export function byLine(text: string, parse: (line: string) => string[] | "bad" | undefined): Reading[] {
+  return linesOf(text).flatMap((line, index): Reading[] => {
+    const fields = parse(line);
+    return fields === "bad" ? [{ badLine: index + 1 }] : fields ? [fields] : [];
+  });
+}
+
+async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: number) {
+  const records: string[][] = [];
+  const bad: Reading[] = [];
+  let linesBefore = 0;
+  let position: number | undefined;
+  for (let start = 0; start < input.bytes; start += splitBytes) {
+    resetMemory();
+    const reader = new RecordReader({
+      spec,
+      wanted,
+      text: "fields",
+      maxRecordBytes: 2 ** 20,
+      counters: zeroCounters(),
+      pulse,
+      tolerant: true,
+      onBad: ({ line, relative }) => bad.push({ badLine: line + (relative ? linesBefore : 0) }),
+    });
+    const split = { input, start, end: start + splitBytes };
+    await reader.open(split);
+    if (position !== undefined && reader.position !== position) {
+      // Only where a record can hold what ends one may the guess be wrong.
+      expect(spec.format === "csv" || spec.format === "tsv" || spec.recordDelimiter || spec.recordStart).toBeTruthy();
+      await reader.open(split, position);
+    }
+    const { rows } = reader;
+    while (await reader.next(split.end)) {
+      for (let row = 0; row < rows.count; row++) records.push(wanted.map((field) => cellText(rows.field(field), row)));
+    }
+    position = reader.position;
+    linesBefore += reader.lines;
+    await reader.close();
+  }
+  return { records, bad };
+}
+
+/** `same` puts both sides' records in a form in which equal ones are equal. */
+export async function expectReading(
+  text: string,
+  spec: ReadSpec,
+  wanted: string[],
+  { splitBytes, readBytes }: Cutting,
+  expected: Reading[],
+  same = (record: string[]): unknown => record,
+): Promise<void> {
+  writeFileSync(path, text);
+  const stats = statSync(path);
+  const input: Input = {
+    name: "input",
+    path,
+    index: 0,
+    bytes: stats.size,
+    identity: identityOf(stats),
+    access: "file",
+  };
+  limits.readBytes = Math.max(readBytes, stats.size >> 7);
+  const { records, bad } = await read(input, spec, wanted, Math.max(splitBytes, stats.size >> 5));
+  expect({ records: records.map(same), bad }).toEqual({
+    records: expected.filter((reading) => Array.isArray(reading)).map(same),
+    bad: expected.filter((reading) => !Array.isArray(reading)),
+  });
+}
