@@ -70,8 +70,7 @@ async function* toUtf8(chunks: Chunks, encoding: string, name: string): Chunks {
   yield encoded(decoder.end() ?? "", true);
 }
 
-export async function* decodedChunks(input: Input, signal?: AbortSignal): Chunks {
-  const stored = storedChunks(input, signal);
+export async function* decodedChunks(input: Input, signal?: AbortSignal, stored = storedChunks(input, signal)): Chunks {
   try {
     let [head, chunks] = await peek(stored, SIGNATURE_BYTES);
     for (let compression; (compression = compressionOf(head));) {

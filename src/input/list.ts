@@ -6,9 +6,9 @@ import { readFully, withFile } from "../core/files.ts";
 import { identityOf, type Input } from "./input.ts";
 import { compressionOf, foreignEncodingOf, SIGNATURE_BYTES } from "./signature.ts";
 
-const STDIN_NAMES = ["-", "/dev/stdin"];
+export const STDIN_NAMES = ["-", "/dev/stdin"];
 
-function inByteOrder(names: string[]): string[] {
+export function inByteOrder(names: string[]): string[] {
   return names
     .map((name) => Buffer.from(name))
     .sort(Buffer.compare)

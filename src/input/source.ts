@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { explained, InputError } from "../core/errors.ts";
 import { onScratch, readFully, withFile } from "../core/files.ts";
 import type { Pulse } from "../core/pulse.ts";
+import type { Chunks } from "./chunks.ts";
 import { changedWhileRead, decodedChunks, openUnchanged } from "./decode.ts";
 import { type Input, SEGMENT_BYTES, segmentPath } from "./input.ts";
 
@@ -31,8 +32,7 @@ function fileSource(input: Input): Source {
   };
 }
 
-function streamSource(input: Input): Source {
-  const chunks = decodedChunks(input);
+export function streamSource(chunks: Chunks): Source {
   let rest: Buffer = Buffer.alloc(0);
   return {
     async read(into) {
@@ -60,10 +60,19 @@ function spoolSource(input: Input, pulse: Pulse): Source {
   };
 }
 
+let openElsewhere: ((input: Input) => Source | undefined) | undefined;
+
+/** For a thread whose inputs are not on its machine. `open` returns nothing for those that are. */
+export function readInputsThrough(open: typeof openElsewhere): void {
+  openElsewhere = open;
+}
+
 export function openSource(input: Input, pulse: Pulse): Source {
+  const source = openElsewhere?.(input);
+  if (source) return source;
   return input.access === "file"
     ? fileSource(input)
     : input.access === "spool"
       ? spoolSource(input, pulse)
-      : streamSource(input);
+      : streamSource(decodedChunks(input));
 }
