@@ -16,6 +16,7 @@ const PROGRAMS: Record<string, () => Promise<{ load(options: never): unknown }>>
   reorder: () => import("../src/builtins/reorder.ts"),
   lookup: () => import("../src/builtins/refine/lookup.ts"),
   peek: () => import("../src/builtins/peek/program.ts"),
+  streaming: () => import("../src/streaming/program.ts"),
   "job-file": () => import("../src/task/job-file/program.ts"),
 };
 

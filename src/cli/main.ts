@@ -4,6 +4,7 @@ import yargs from "yargs";
 import manifest from "../../package.json" with { type: "json" };
 import { JobDefinitionError, toFailure, UsageError } from "../core/errors.ts";
 import { printable, suggestion } from "../core/wording.ts";
+import { SubmitError } from "../streaming/submit-error.ts";
 import { benchCommand } from "./bench.ts";
 import { dedupeCommand } from "./dedupe.ts";
 import { generateCommand } from "./generate.ts";
@@ -14,6 +15,13 @@ import { runCommand } from "./run.ts";
 import { sortCommand } from "./sort.ts";
 import { wordcountCommand } from "./wordcount.ts";
 
+/** Listed for help and completion. Its flags are Hadoop's, which yargs can't read, so `main` runs it directly. */
+const streamingCommand = {
+  command: "streaming",
+  describe: "Run a Hadoop Streaming job, in any language",
+  handler() {},
+};
+
 const COMMANDS = [
   groupCommand,
   peekCommand,
@@ -21,6 +29,7 @@ const COMMANDS = [
   dedupeCommand,
   wordcountCommand,
   runCommand,
+  streamingCommand,
   generateCommand,
   benchCommand,
 ];
@@ -42,6 +51,7 @@ function spelledOut(args: string[]): string[] {
 }
 
 async function main(args: string[]): Promise<void> {
+  if (isStreaming) return (await import("./streaming.ts")).runStreaming(args.slice(1));
   const parser = yargs(spelledOut(args))
     .scriptName("mapfold")
     .locale("en")
@@ -79,12 +89,14 @@ async function main(args: string[]): Promise<void> {
 }
 
 const args = process.argv.slice(2);
+const isStreaming = args[0] === streamingCommand.command;
 // A closed stderr must not turn into a crash.
 process.stderr.on("error", () => {});
 main(args).catch(async (error) => {
   const { name, message } = toFailure(error);
-  process.exitCode = error instanceof UsageError || error instanceof JobDefinitionError ? 2 : 1;
+  if (isStreaming) process.exitCode = error instanceof SubmitError ? error.status : 1;
+  else process.exitCode = error instanceof UsageError || error instanceof JobDefinitionError ? 2 : 1;
   if (args.includes("--log-json"))
     (await createLogger("error", true)).error({ error: name, record: error.record }, message);
-  else process.stderr.write(`mapfold: ${printable(message)}\n`);
+  else process.stderr.write(`mapfold: ${printable(message)}\n${isStreaming ? "Streaming Command Failed!\n" : ""}`);
 });

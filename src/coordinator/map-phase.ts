@@ -2,13 +2,13 @@
 import { clamp } from "../core/units.ts";
 import type { Input, Split } from "../input/input.ts";
 import { createClaim, readClaim, shortenClaim } from "../task/claim.ts";
-import type { Step } from "../task/step.ts";
+import { type Step, stepForTasks } from "../task/step.ts";
 import type { MapResult, MapTask } from "../task/task.ts";
 import type { JobRun } from "./job-run.ts";
 import { MapLedger, type Shuffle } from "./map-ledger.ts";
 import type { PartWriter } from "./part-writer.ts";
 import type { Outcome } from "./pool.ts";
-import { SplitPlanner, weightOf } from "./split-planner.ts";
+import { type PlannedTask, SplitPlanner, weightOf } from "./split-planner.ts";
 
 const REVIEW_MS = 25;
 /** Results that wait for an earlier one hold memory and scratch space. */
@@ -67,15 +67,16 @@ class MapPhase {
     }
   }
 
-  #workFor(splits: Split[], knownStart?: number): Work {
+  #workFor({ splits, knownStart, number }: PlannedTask): Work {
     const { maxRecordBytes, maxBad, rejects } = this.#run.settings;
     const task: MapTask = {
       kind: "map",
-      step: this.#step,
+      step: stepForTasks(this.#step),
       ...this.#parts.styles,
       splits,
       claim: createClaim(splits.length),
       knownStart,
+      number,
       // What an earlier step wrote is no user's record.
       maxRecordBytes: this.#step.read.format === "handover" ? Infinity : maxRecordBytes,
       maxBad,
@@ -87,8 +88,8 @@ class MapPhase {
   #nextWork(): Work | undefined {
     const queue = this.#queue;
     if (queue[0]?.state === "ready") return queue[0];
-    const splits = queue.length < MAX_WAITING_RESULTS + this.#running ? this.#planner.next() : undefined;
-    if (splits) return queue[queue.push(this.#workFor(splits)) - 1];
+    const planned = queue.length < MAX_WAITING_RESULTS + this.#running ? this.#planner.next() : undefined;
+    if (planned) return queue[queue.push(this.#workFor(planned)) - 1];
     return this.#planner.isFinished ? this.#steal() : undefined;
   }
 
@@ -106,7 +107,7 @@ class MapPhase {
     }
     const splits = best && splitsOf(best.work).slice(best.from);
     if (!best || !shortenClaim(best.work.task.claim, best.from)) return undefined;
-    const stolen = this.#workFor(splits!);
+    const stolen = this.#workFor({ splits: splits! });
     this.#queue.splice(this.#queue.indexOf(best.work) + 1, 0, stolen);
     return stolen;
   }
@@ -145,13 +146,13 @@ class MapPhase {
       (result.startedAt ?? this.#endedAt) !== this.#endedAt
     ) {
       attempt.outcome = "discarded";
-      this.#queue[0] = this.#workFor(splits, this.#endedAt);
+      this.#queue[0] = this.#workFor({ splits, knownStart: this.#endedAt, number: work.task.number });
       return;
     }
     if ("failure" in result) throw this.#ledger.errorOf(result);
     const accepted: MapResult = result;
     await this.#ledger.accept(accepted, first.start > 0 && first.input.index === last.input.index);
-    await this.#parts.append("m", 0, accepted.fragments);
+    await this.#parts.appendMapped(accepted, work.task.number);
     this.#endedAt = accepted.endedAt;
     this.#planner.release(last);
     this.#queue.shift();

@@ -1,14 +1,15 @@
 // Joins the fragments that tasks write into a step's output: files in a folder, or one stream.
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { explained, OutputError } from "../core/errors.ts";
 import { readScratch } from "../core/files.ts";
 import type { Counters } from "../core/stats.ts";
 import { MIB } from "../core/units.ts";
 import { csvCell, tsvCell } from "../output/escape.ts";
 import { type FileOutlet, fileOutlet, gzipOutlet, type Outlet } from "../output/outlet.ts";
-import type { Fragment, OutputFormat, RowStyle } from "../output/spec.ts";
+import type { OutputFormat, RowStyle } from "../output/spec.ts";
 import type { Step } from "../task/step.ts";
-import { PART } from "../task/task.ts";
+import { PART, type StepResult } from "../task/task.ts";
 
 const COPY_BYTES = MIB;
 /** Flushing a file mostly waits, so several are flushed at once. */
@@ -24,6 +25,8 @@ export interface Destination {
   compress?: "gzip";
 }
 
+type Written = Pick<StepResult, "fragments" | "extraFolder">;
+
 interface OpenPart {
   outlet: Outlet;
   /** What must still be written before the first row. */
@@ -31,8 +34,8 @@ interface OpenPart {
   destination: Destination;
 }
 
-export function partFileName(name: string, phase: "m" | "r", part: number): string {
-  return `${name}-${phase}-${String(part).padStart(5, "0")}`;
+export function partFileName(name: string, phase: "m" | "r" | undefined, part: number): string {
+  return `${name}-${phase ? `${phase}-` : ""}${String(part).padStart(5, "0")}`;
 }
 
 function styleOf({ format }: Destination): RowStyle {
@@ -67,14 +70,17 @@ export class PartWriter {
   async #openPart(name: string): Promise<OpenPart> {
     const destination = name === PART ? this.#own : this.#named!;
     const { place, format, header, compress } = destination;
+    const { plainNames, deflate } = this.#step.partFiles ?? {};
     let outlet: Outlet;
     if ("path" in place) {
-      const fileName = partFileName(name, this.#phase, this.#part) + (compress ? ".gz" : "");
+      const suffix = compress ? ".gz" : deflate ? ".deflate" : "";
+      const fileName = partFileName(name, plainNames ? undefined : this.#phase, this.#part) + suffix;
       const file = await fileOutlet(join(place.path, fileName), join(place.name, fileName), place.durable);
       this.#files.add(file);
       outlet = { write: file.write, end: () => file.end().finally(() => this.#files.delete(file)) };
     } else outlet = place;
     if (compress) outlet = gzipOutlet(outlet);
+    else if (deflate) outlet = (await import("../output/deflate.ts")).deflateOutlet(outlet);
     if (format === "table") outlet = (await import("../output/table.ts")).tableOutlet(outlet);
     const part = {
       outlet,
@@ -95,10 +101,10 @@ export class PartWriter {
     await part.outlet.write(Buffer.from(`${row}\n`));
   }
 
-  /** Ends the files of the current part. The step's own is written even if it is empty. */
+  /** Ends the files of the current part. The step's own is written even if it is empty, unless it is lazy. */
   async #endPart(isLast: boolean): Promise<void> {
     const hasOwn = this.#phase === "r" || this.#step.reducers === 0;
-    if (hasOwn && !this.#open.has(PART)) await this.#openPart(PART);
+    if (hasOwn && !this.#step.partFiles?.lazy && !this.#open.has(PART)) await this.#openPart(PART);
     for (const [name, part] of this.#open) {
       if (!isLast && !("path" in part.destination.place)) continue;
       this.#open.delete(name);
@@ -114,14 +120,34 @@ export class PartWriter {
     for (this.#phase = phase; this.#part < part; this.#part++) await this.#endPart(false);
   }
 
+  get #hasPartPerTask(): boolean {
+    return this.#step.reducers === 0 && this.#step.fixedTasks !== undefined;
+  }
+
+  /** `taskNumber` is that of a fixed task. */
+  async appendMapped(result: Written, taskNumber = 0): Promise<void> {
+    if (!this.#hasPartPerTask) return this.append("m", 0, result);
+    this.#part = taskNumber;
+    await this.append("m", taskNumber, result);
+    await this.#endPart(false);
+  }
+
+  #copyExtras(folder: string): void {
+    const { path, name } = this.#named!.place as { path: string; name: string };
+    explained(OutputError, `can't add a task's own files to ${name}`, () =>
+      cpSync(folder, path, { recursive: true, dereference: true, force: false, errorOnExist: true }),
+    );
+  }
+
   /** Tasks must come in the order of the output. */
   async append(
     phase: "m" | "r",
     partNumber: number,
-    fragments: Map<string, Fragment>,
+    { fragments, extraFolder }: Written,
     buffer?: SharedArrayBuffer,
   ): Promise<void> {
     await this.#moveTo(phase, partNumber);
+    if (extraFolder) this.#copyExtras(extraFolder);
     for (const [name, { bufferedBytes, bytes, path, columns }] of fragments) {
       if (bytes === 0) continue;
       const part = this.#open.get(name) ?? (await this.#openPart(name));
@@ -142,7 +168,7 @@ export class PartWriter {
 
   async finish(): Promise<void> {
     if (this.#step.reducers > 0) await this.#moveTo("r", this.#step.reducers - 1);
-    await this.#endPart(true);
+    if (!this.#hasPartPerTask) await this.#endPart(true);
     await Promise.all(this.#ending);
   }
 

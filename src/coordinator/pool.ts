@@ -33,6 +33,10 @@ function describeTask(task: Task): string {
       : "loading the job";
 }
 
+function attemptsOf(task: Task): number | undefined {
+  return "step" in task ? task.step.attempts?.[task.kind] : undefined;
+}
+
 /** Runs tasks on the workers, and tries again when a thread dies or hangs. */
 export class Pool {
   readonly size: number;
@@ -58,7 +62,7 @@ export class Pool {
     // that limit is set out of reach, and the pool watches the process instead.
     const heapBytes = settings.ownsProcess ? 2 * (settings.memoryBytes + this.#heapBytes) + GIB : budget.heapBytes;
     this.#workers = Array.from({ length: this.size }, () => ({
-      thread: new Thread({ ...budget, heapBytes }),
+      thread: new Thread({ ...budget, heapBytes, closesFiles: !settings.ownsProcess }),
       isBusy: false,
       beats: 0,
       stillTicks: 0,
@@ -134,7 +138,8 @@ export class Pool {
   }
 
   async #attemptOn<T extends Task>(worker: Worker, task: T): Promise<Outcome<T>> {
-    const { attempts, taskTimeoutMs, logger } = this.#settings;
+    const { taskTimeoutMs, logger } = this.#settings;
+    const attempts = attemptsOf(task) ?? this.#settings.attempts;
     const { signal } = this.#stop;
     for (let number = 1; ; number++) {
       signal.throwIfAborted();
@@ -152,6 +157,8 @@ export class Pool {
       try {
         const pathPrefix = join(this.#scratch, `${this.#attemptCount++}-`);
         const result = (await worker.thread.run({ task, number, pathPrefix })) as Outcome<T>["result"];
+        // A task can see its children die before its thread is ended.
+        signal.throwIfAborted();
         if (!("failure" in result && result.isTransient))
           return { result, attempt: note("failure" in result ? "failed" : "done") };
         cause = result.failure.message;

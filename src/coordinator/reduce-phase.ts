@@ -1,7 +1,7 @@
 // Runs the reduce tasks side by side, and writes their output in order.
 import { rmSync } from "node:fs";
 import { MIB } from "../core/units.ts";
-import type { Step } from "../task/step.ts";
+import { type Step, stepForTasks } from "../task/step.ts";
 import type { StepResult } from "../task/task.ts";
 import { planRanges } from "./cuts.ts";
 import type { JobRun } from "./job-run.ts";
@@ -38,7 +38,14 @@ export async function runReducePhase(run: JobRun, step: Step, shuffle: Shuffle, 
       const buffer =
         freeBuffers.pop() ??
         (bufferCount++ < budget.bufferCount ? new SharedArrayBuffer(budget.bufferBytes) : undefined);
-      const result = pool.run({ kind: "reduce", step, ...parts.styles, runs: shuffle.runs, ...next.value, buffer });
+      const result = pool.run({
+        kind: "reduce",
+        step: stepForTasks(step),
+        ...parts.styles,
+        runs: shuffle.runs,
+        ...next.value,
+        buffer,
+      });
       result.catch(fail);
       pending.push({ part: next.value.part, result, buffer });
     }
@@ -47,7 +54,7 @@ export async function runReducePhase(run: JobRun, step: Step, shuffle: Shuffle, 
     const { part, result, buffer } = pending[0];
     const done = await Promise.race([result, failure]);
     tracker.addResult(done);
-    await parts.append("r", part, done.fragments, buffer);
+    await parts.append("r", part, done, buffer);
     pending.shift();
     if (buffer) freeBuffers.push(buffer);
   }

@@ -6,6 +6,7 @@ import type { Input, Split } from "../input/input.ts";
 import { Spool } from "../input/spool.ts";
 import { MAX_TASK_SPLITS } from "../task/claim.ts";
 import type { Step } from "../task/step.ts";
+import type { MapTask } from "../task/task.ts";
 import type { JobRun } from "./job-run.ts";
 
 /** Less is not worth starting another worker for, unless the job proves slow. */
@@ -21,6 +22,8 @@ const MAX_WAITING_SPLITS = 10_000;
 /** Guesses, for balancing only: how much text a stored byte of a stream holds, and what opening a file costs. */
 const INFLATION = 5;
 const FILE_COST_BYTES = 16_384;
+
+export type PlannedTask = Pick<MapTask, "splits" | "knownStart" | "number">;
 
 export function weightOf({ input, start, end }: Split): number {
   return (input.access === "stream" ? input.bytes * INFLATION : end - start) + (start === 0 ? FILE_COST_BYTES : 0);
@@ -44,7 +47,7 @@ function* splitsOf(inputs: readonly Input[], splitBytes: number): Generator<Spli
 }
 
 /** One task for each worker, as equal as they can be: a task's table combines more the longer it lives. */
-function* evenTasks(inputs: readonly Input[], workers: number): Generator<Split[]> {
+function* evenTasks(inputs: readonly Input[], workers: number): Generator<PlannedTask> {
   const total = totalWeight(inputs);
   const taskWeight = total / workersFor(inputs, workers);
   let task: Split[] = [];
@@ -54,14 +57,14 @@ function* evenTasks(inputs: readonly Input[], workers: number): Generator<Split[
     clamp(Math.ceil(total / workers / SPLITS_PER_WORKER), LEAST_SPLIT_BYTES, MAX_SPLIT_BYTES),
   )) {
     if (task.length === MAX_TASK_SPLITS || (task.length > 0 && weightOf(split) / 2 > room)) {
-      yield task;
+      yield { splits: task };
       task = [];
       room = Math.max(room + taskWeight, taskWeight / 2);
     }
     task.push(split);
     room -= weightOf(split);
   }
-  if (task.length > 0) yield task;
+  if (task.length > 0) yield { splits: task };
 }
 
 export class SplitPlanner {
@@ -70,7 +73,7 @@ export class SplitPlanner {
   readonly #wake: () => void;
   readonly #spoolAbove: number;
   #inputs: Input[];
-  #tasks: Iterator<Split[]> = [].values();
+  #tasks: Iterator<PlannedTask> = [].values();
   #spool: Spool | undefined;
   readonly #spools = new Map<number, Spool>();
   #spoolTaskBytes = LEAST_TASK_BYTES;
@@ -85,6 +88,10 @@ export class SplitPlanner {
     this.#inputs = step.topOnly
       ? inputs.filter(({ access, bytes }) => access === "pipe" || bytes > 0).slice(0, 1)
       : inputs;
+    if (step.fixedTasks) {
+      this.#inputs = [];
+      this.#tasks = step.fixedTasks.map(({ split, ...rest }) => ({ splits: [split], ...rest })).values();
+    }
     // A stream that is more than one worker's share would keep the others waiting.
     const share = Math.max(2 * LEAST_TASK_BYTES, (1.5 * totalWeight(inputs)) / run.pool.size);
     this.#spoolAbove = step.light || step.topOnly ? Infinity : share / INFLATION;
@@ -94,8 +101,8 @@ export class SplitPlanner {
     return access === "pipe" || (access === "stream" && bytes > this.#spoolAbove);
   }
 
-  /** The splits of the next task, if they are known yet. */
-  next(): Split[] | undefined {
+  /** The next task, if its splits are known yet. */
+  next(): PlannedTask | undefined {
     if (this.#failure) throw this.#failure.error;
     while (!this.isFinished) {
       if (this.#spool && (!this.#spool.ended || this.#spool.splits.length > 0)) return this.#nextFromSpool(this.#spool);
@@ -117,7 +124,7 @@ export class SplitPlanner {
     else if (!splitBytes) this.#tasks = evenTasks(inputs, pool.size);
     else {
       this.#tasks = (function* () {
-        for (const split of splitsOf(inputs, splitBytes)) yield [split];
+        for (const split of splitsOf(inputs, splitBytes)) yield { splits: [split] };
       })();
     }
   }
@@ -141,14 +148,14 @@ export class SplitPlanner {
       .then(this.#wake);
   }
 
-  #nextFromSpool({ splits, ended }: Spool): Split[] | undefined {
+  #nextFromSpool({ splits, ended }: Spool): PlannedTask | undefined {
     const { settings, pool } = this.#run;
     const wanted = settings.splitBytes ? 1 : this.#spoolTaskBytes / SPOOL_SPLIT_BYTES;
     if (splits.length < wanted && !ended) return undefined;
     this.#spoolTaskBytes = Math.min(2 * this.#spoolTaskBytes, MAX_SPOOL_TASK_BYTES);
     this.isFinished = Boolean(this.#step.topOnly);
     const lastShare = Math.max(LEAST_TASK_BYTES / SPOOL_SPLIT_BYTES, Math.ceil(splits.length / pool.size));
-    return splits.splice(0, ended ? Math.min(wanted, lastShare) : wanted);
+    return { splits: splits.splice(0, ended ? Math.min(wanted, lastShare) : wanted) };
   }
 
   /** Tells that all splits up to this one are done with for good. */

@@ -11,6 +11,11 @@ export interface ThreadLimits {
   kernelBytes: number;
   youngBytes: number;
   heapBytes: number;
+  /**
+   * Node closes what the thread opened when the thread ends. That suits a process that lives on, but not a thread that
+   * hands descriptors to sockets, since they would be closed twice.
+   */
+  closesFiles: boolean;
 }
 
 /**
@@ -31,7 +36,7 @@ export class Thread {
   }
 
   start(): Piscina {
-    const { kernelBytes, youngBytes, heapBytes } = this.#limits;
+    const { kernelBytes, youngBytes, heapBytes, closesFiles } = this.#limits;
     // An error between two tasks concerns neither.
     return (this.#piscina ??= new Piscina({
       filename: builtFile("worker.js"),
@@ -39,6 +44,7 @@ export class Thread {
       maxThreads: 1,
       atomics: "disabled",
       recordTiming: false,
+      trackUnmanagedFds: closesFiles,
       workerData: { kernelBytes },
       resourceLimits: { maxYoungGenerationSizeMb: youngBytes / MIB, maxOldGenerationSizeMb: heapBytes / MIB },
     }).on("error", () => {}));
@@ -50,10 +56,11 @@ export class Thread {
     return this.start().run({ ...attempt, pulse: this.pulse.cells });
   }
 
-  /** The next `run` starts another. */
+  /** Ends the thread and its child processes. The next `run` starts another. */
   async stop(): Promise<void> {
     const piscina = this.#piscina;
     this.#piscina = undefined;
+    this.pulse.killChildren();
     let timer: NodeJS.Timeout | undefined;
     await Promise.race([piscina?.destroy(), new Promise((resolve) => (timer = setTimeout(resolve, EXIT_WAIT_MS)))]);
     clearTimeout(timer);

@@ -122,4 +122,32 @@ export interface Kernel {
   startMerge(runs: number): void;
   hungryRun(): number;
   mergePairs(keys: Column, values: Column, shared: Address, most: number): number;
+
+  // streaming
+  cutPairs(
+    lines: Column,
+    count: number,
+    separator: Address,
+    length: number,
+    keyFields: number,
+    keys: Column,
+    values: Column,
+  ): void;
+  packJoined(
+    to: Address,
+    limit: Address,
+    keys: Column,
+    separator: Address,
+    length: number,
+    values: Column,
+    row: number,
+    count: number,
+  ): number;
+  joinedEnd(): Address;
+  keyRanges(keys: Column, count: number, spec: Address, ranges: Column, presence: Column): void;
+  foldHashes(column: Column, count: number, hashes: Address, factor: number, zero: number): void;
+  hashAsJavaStrings(column: Column, count: number, hashes: Address): void;
+  writePartitions(hashes: Address, count: number, partitions: number, prefixes: Address): void;
+  writeLengths(column: Column, count: number, lengths: Address): void;
+  unwrapPairs(wrapped: Column, count: number, keys: Column, values: Column): void;
 }

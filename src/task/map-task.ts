@@ -1,4 +1,4 @@
-import { JobCodeError, toFailure } from "../core/errors.ts";
+import { JobCodeError } from "../core/errors.ts";
 import { flattened } from "../formats/jsonl.ts";
 import { RECORDS } from "../formats/rows.ts";
 import type { RecordReader } from "../input/reader.ts";
@@ -7,7 +7,7 @@ import { kernel } from "../kernels/kernel.ts";
 import { claimSplit } from "./claim.ts";
 import { MapContext } from "./map-context.ts";
 import type { Mapper, Program } from "./program.ts";
-import type { Attempt, Failed, MapResult, MapTask, Place } from "./task.ts";
+import { type Attempt, type Failed, failedBy, type MapResult, type MapTask, type Place } from "./task.ts";
 
 const ROWS_FOR_FIELD_NAMES = 50;
 const MAX_FIELD_NAMES = 200;
@@ -69,7 +69,9 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
       context.fatalPlace ??
       (error instanceof JobCodeError && task.step.read.format !== "handover" ? placeOfCurrentRow(mapper) : undefined);
     await reader.close().catch(() => {});
-    return { failure: toFailure(error), place, startedAt };
+    return { ...failedBy(error), place, startedAt };
+  } finally {
+    context.close();
   }
 
   const { runs, partitionBytes, cutSamples } = context.runWriter;

@@ -1,4 +1,3 @@
-import { toFailure } from "../core/errors.ts";
 import { Pulse } from "../core/pulse.ts";
 import { resetMemory } from "../kernels/memory.ts";
 import { MergedPairs } from "../shuffle/merge.ts";
@@ -6,7 +5,17 @@ import { RunWriter } from "../shuffle/run-writer.ts";
 import { runMapTask } from "./map-task.ts";
 import type { LoadProgram, Program } from "./program.ts";
 import { TaskContext } from "./task-context.ts";
-import type { Attempt, Failed, MergeTask, ReduceTask, ResultOf, Results, StepResult, Task } from "./task.ts";
+import {
+  type Attempt,
+  type Failed,
+  failedBy,
+  type MergeTask,
+  type ReduceTask,
+  type ResultOf,
+  type Results,
+  type StepResult,
+  type Task,
+} from "./task.ts";
 
 function runMergeTask({ runs }: MergeTask, attempt: Attempt): Results["merge"] {
   const writer = new RunWriter(runs[0].partitions, () => attempt.pathPrefix);
@@ -20,7 +29,11 @@ function runMergeTask({ runs }: MergeTask, attempt: Attempt): Results["merge"] {
 
 async function runReduceTask(task: ReduceTask, attempt: Attempt, program: Program): Promise<StepResult> {
   const context = new TaskContext(task, attempt);
-  await program.reduce!(new MergedPairs(task.runs, context.pulse).open(task.range), context);
+  try {
+    await program.reduce!(new MergedPairs(task.runs, context.pulse).open(task.range), context);
+  } finally {
+    context.close();
+  }
   return context.finish();
 }
 
@@ -35,6 +48,6 @@ export async function runAttempt(attempt: Attempt, loadProgram: LoadProgram): Pr
     resetMemory();
     return await (task.kind === "map" ? runMapTask(task, attempt, program) : runReduceTask(task, attempt, program));
   } catch (error) {
-    return { failure: toFailure(error) };
+    return failedBy(error);
   }
 }

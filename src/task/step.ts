@@ -1,11 +1,31 @@
 // What a job is to the coordinator: a plan of steps, each plain data.
 import type { ReadSpec } from "../formats/spec.ts";
+import type { Split } from "../input/input.ts";
 import type { OutputFormat } from "../output/spec.ts";
 
 /** Names one of the programs that a worker can load, with that program's own options. */
 export interface ProgramSpec<Options = unknown> {
   name: string;
   options: Options;
+}
+
+/** A map task that a plan lays down itself. */
+export interface FixedTask {
+  split: Split;
+  /** Where its first record begins, if the plan knows. */
+  knownStart?: number;
+  /** Tells it from the other tasks. Without reducers, it writes the part of this number. */
+  number: number;
+}
+
+/** How a step's part files differ from the usual. */
+export interface PartFiles {
+  /** `part-00000`, without the letter of the phase. */
+  plainNames?: boolean;
+  /** A part without rows gets no file. */
+  lazy?: boolean;
+  /** Each is one zlib stream, named `.deflate`. */
+  deflate?: boolean;
 }
 
 /** One round of map and reduce. Each step but the last hands its parts to the next as input. */
@@ -29,6 +49,16 @@ export interface Step {
   light?: boolean;
   /** Only the top of the first input is wanted. */
   topOnly?: boolean;
+  /** The map tasks, in input order, for a program that can tell how its input was cut. Each runs whole. */
+  fixedTasks?: FixedTask[];
+  partFiles?: PartFiles;
+  /** In place of `--attempts`. */
+  attempts?: { map: number; reduce: number };
+}
+
+/** The step as its tasks get it: without the list of them all, which would be copied for each. */
+export function stepForTasks(step: Step): Step {
+  return { ...step, fixedTasks: undefined };
 }
 
 export function partitionsOf(step: Step): number {

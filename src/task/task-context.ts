@@ -17,6 +17,9 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
   readonly attempt: Attempt;
   readonly pulse: Pulse;
   readonly counters = zeroCounters();
+  /** As in a StepResult. */
+  extraFolder: string | undefined;
+  readonly #cleanups: (() => void)[] = [];
   readonly #userCounters = new Map<string, number>();
   readonly #outputs = new Map<string, RowWriter>();
   #fileCount = 0;
@@ -28,6 +31,15 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
   }
 
   readonly newPath = (): string => `${this.attempt.pathPrefix}${this.#fileCount++}`;
+
+  /** For what must not outlive the attempt, however that ends. */
+  onClose(cleanup: () => void): void {
+    this.#cleanups.push(cleanup);
+  }
+
+  close(): void {
+    for (const cleanup of this.#cleanups.splice(0).reverse()) cleanup();
+  }
 
   count(name: string, amount: number): void {
     const before = this.#userCounters.get(name);
@@ -64,6 +76,6 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
   finish(): StepResult {
     const fragments = new Map([...this.#outputs].map(([name, writer]) => [name, writer.finish()]));
     if (this.task.style !== "handover") this.counters.outputRecords = this.#outputs.get(PART)?.rowCount ?? 0;
-    return { counters: this.counters, userCounters: this.#userCounters, fragments };
+    return { counters: this.counters, userCounters: this.#userCounters, fragments, extraFolder: this.extraFolder };
   }
 }

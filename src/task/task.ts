@@ -1,5 +1,5 @@
 // Tasks and their results. All is plain data, or shared memory.
-import type { Failure } from "../core/errors.ts";
+import { type Failure, TaskError, toFailure } from "../core/errors.ts";
 import type { Counters } from "../core/stats.ts";
 import type { Header } from "../formats/scanner.ts";
 import type { Split } from "../input/input.ts";
@@ -22,6 +22,8 @@ export interface MapTask extends StepTask {
   claim: Int32Array;
   /** Where the first record begins, once a guess has proved wrong. */
   knownStart?: number;
+  /** As in a FixedTask, if it is one. */
+  number?: number;
   maxRecordBytes: number;
   /** How many bad records may be left out, and whether all of them are to be listed. */
   maxBad: number;
@@ -79,11 +81,17 @@ export interface Failed {
   startedAt?: number;
 }
 
+export function failedBy(error: unknown): Failed {
+  return { failure: toFailure(error), isTransient: error instanceof TaskError };
+}
+
 export interface StepResult {
   counters: Counters;
   userCounters: Map<string, number>;
   /** By the name of the output; the step's own is "part". */
   fragments: Map<string, Fragment>;
+  /** A scratch folder whose files go into the output folder as they are. */
+  extraFolder?: string;
 }
 
 export interface MapResult extends StepResult {

@@ -21,3 +21,15 @@ export { gatherTexts } from "./utf8";
 export { foldAscii, foldRaw, foldUnicode, listedEnd, listWords } from "./words";
 
 export const HEAP_BASE: usize = __heap_base;
+
+export {
+  cutPairs,
+  foldHashes,
+  hashAsJavaStrings,
+  joinedEnd,
+  keyRanges,
+  packJoined,
+  unwrapPairs,
+  writeLengths,
+  writePartitions,
+} from "./streaming";

@@ -1,0 +1,83 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Stats } from "../core/stats.ts";
+import { printable } from "../core/wording.ts";
+import { submit } from "../streaming/plan.ts";
+import { type Arguments, runFromCommand } from "./job-command.ts";
+import { OWN_OPTIONS, parseStreamingArguments } from "./streaming-arguments.ts";
+
+const HELP = `Examples:
+  mapfold streaming -input in -output out -mapper ./mapper.py -reducer ./reducer.py
+  mapfold streaming -input 'logs/*.gz' -output out -mapper 'cut -f 2,3' -reducer NONE
+  mapfold streaming -D stream.num.map.output.key.fields=2 -input in -output out -mapper cat -numReduceTasks 4
+
+Usage: mapfold streaming -input PATH... -output DIR [options]
+
+It takes the command line of Hadoop Streaming. Commands start without a shell.
+
+  -input PATH...        Files, folders or globs; repeat it, or use commas
+  -output DIR           A new folder for part-00000, … and _SUCCESS
+  -mapper COMMAND       [offset, tab, line]
+  -combiner COMMAND
+  -reducer COMMAND      Or NONE, or aggregate [the sorted pairs]
+  -numReduceTasks N     0 writes what each map task prints [1]
+  -inputformat CLASS    TextInputFormat, KeyValueTextInputFormat or NLineInputFormat
+  -partitioner CLASS    HashPartitioner or KeyFieldBasedPartitioner
+  -io PROTOCOL          text or keyonlytext
+  -D NAME=VALUE         A Hadoop setting, under its old or new name
+  -cmdenv NAME=VALUE    A variable for the commands
+  -files PATH[#NAME],…  Put these in the commands' working folder; also -file, -cacheFile
+  -lazyOutput           Write no empty parts
+
+mapfold's own options:
+`;
+
+/** Where the defaults are Hadoop's. */
+const OWN_HELP: Record<string, string> = {
+  attempts: "Tries for a task that fails or hangs [4]",
+  "split-size": "Bytes for each map task [32M]",
+  quiet: "No progress and no counters",
+};
+
+function help(): string {
+  const lines = Object.entries(OWN_OPTIONS).map(
+    ([name, { describe }]) => `  --${name.padEnd(20)}${OWN_HELP[name] ?? describe}\n`,
+  );
+  return HELP + lines.join("");
+}
+
+/** In the layout of Hadoop's, for the scripts that search it. */
+function counterReport({ counters, userCounters }: Stats): string {
+  const groups = new Map<string, [string, number][]>([
+    [
+      "Map-Reduce Framework",
+      [
+        ["Map input records", counters.mapInputRecords],
+        ["Map output records", counters.mapOutputRecords],
+        ["Reduce input groups", counters.reduceInputGroups],
+        ["Reduce output records", counters.reduceInputGroups && counters.outputRecords],
+      ],
+    ],
+    ["File Input Format Counters", [["Bytes Read", counters.inputBytes]]],
+    ["File Output Format Counters", [["Bytes Written", counters.outputBytes]]],
+  ]);
+  for (const [name, amount] of Object.entries(userCounters)) {
+    const group = name.split(".", 1)[0];
+    groups.set(group, [...(groups.get(group) ?? []), [name.slice(group.length + 1), amount]]);
+  }
+  const lines = [...groups].flatMap(([group, members]) => [
+    `\t${group}`,
+    ...members.map(([name, amount]) => `\t\t${name}=${amount}`),
+  ]);
+  return printable(`Counters: ${lines.length - groups.size}\n${lines.join("\n")}\n`);
+}
+
+export async function runStreaming(args: string[]): Promise<void> {
+  const request = parseStreamingArguments(args);
+  if (!request) return void process.stdout.write(help());
+  const { job, options, marksSuccess } = await submit(request);
+  const own: Arguments = request.own;
+  const stats = await runFromCommand(job, own, options);
+  if (!marksSuccess) rmSync(join(options.output, "_SUCCESS"));
+  if (!own.quiet && !own.logJson) process.stderr.write(counterReport(stats));
+}
