@@ -115,6 +115,7 @@ export interface Kernel {
     count: number,
   ): number;
   packLines(to: Address, limit: Address, column: Column, row: number, count: number): number;
+  checksum(at: Address, length: number): number;
   packedEnd(): Address;
   firstOfEachKey(column: Column, shared: Address, count: number): number;
   countKeys(shared: Address, count: number): number;

@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { damagedScratch, readScratch } from "../core/files.ts";
 import type { Address } from "../kernels/exports.ts";
-import { bytes, view } from "../kernels/kernel.ts";
+import { bytes, kernel, view } from "../kernels/kernel.ts";
 import { allocate } from "../kernels/memory.ts";
 import { DIRECTORY_ENTRY_BYTES, FRAME_BYTES, type KeyRange, type Run } from "./run.ts";
 
@@ -77,7 +77,7 @@ export class RunReader {
     const start = this.#at + FRAME_BYTES;
     const end = start + view.getUint32(this.#at, true);
     const isSound =
-      this.#holdsBlock && end > start && crc32(bytes.subarray(start, end)) === view.getUint32(this.#at + 4, true);
+      this.#holdsBlock && end > start && kernel.checksum(start, end - start) === view.getInt32(this.#at + 4, true);
     if (!isSound) throw damagedScratch(this.#run.path);
     this.#at = end;
     return [start, end];

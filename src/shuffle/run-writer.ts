@@ -45,10 +45,10 @@ export class RunWriter {
     for (let partition = 0, at = 0; partition < partitions; partition++, at += DIRECTORY_ENTRY_BYTES) {
       const start = this.#offset;
       const pairs = pairsOf(partition);
-      const samples = pairs ? this.#writeBlocks(pairs, partition) : [];
+      const samples = Buffer.concat(pairs ? this.#writeBlocks(pairs, partition) : []);
       const samplesStart = this.#offset;
       this.partitionBytes[partition] += samplesStart - start;
-      if (samples.length > 0) this.#writeFramed(Buffer.concat(samples));
+      if (samples.length > 0) this.#writeFramed(samples, crc32(samples));
       [start, samplesStart, this.#offset].forEach((offset, index) => directory.writeDoubleLE(offset, at + 8 * index));
       directory.writeDoubleLE(crc32(directory.subarray(at, at + 24)), at + 24);
     }
@@ -98,9 +98,9 @@ export class RunWriter {
   }
 
   #endBlock(block: Address): void {
-    const content = bytes.subarray(block + FRAME_BYTES, this.#top);
-    view.setUint32(block, content.length, true);
-    view.setUint32(block + 4, crc32(content), true);
+    const length = this.#top - block - FRAME_BYTES;
+    view.setUint32(block, length, true);
+    view.setInt32(block + 4, kernel.checksum(block + FRAME_BYTES, length), true);
     if (this.#top - this.#buffer >= BLOCK_BYTES) this.#flush();
   }
 
@@ -110,12 +110,12 @@ export class RunWriter {
     const start = kernel.borrowScratch(size);
     kernel.packPairs(start, start + size, keys, values, shared, row, row + 1);
     this.#run.largestBlock = Math.max(this.#run.largestBlock, size);
-    this.#writeFramed(bytes.subarray(start, kernel.packedEnd()));
+    this.#writeFramed(bytes.subarray(start, kernel.packedEnd()), kernel.checksum(start, kernel.packedEnd() - start));
   }
 
-  #writeFramed(content: Buffer): void {
+  #writeFramed(content: Buffer, checksum: number): void {
     view.setUint32(this.#top, content.length, true);
-    view.setUint32(this.#top + 4, crc32(content), true);
+    view.setUint32(this.#top + 4, checksum, true);
     this.#top += FRAME_BYTES;
     this.#append(content);
   }

@@ -1,8 +1,8 @@
 // A run is a spill file: the pairs of every partition, each in key order.
 //
 //   for each partition   blocks, then samples
-//   block                length u32, CRC-32 u32, pairs as in `kernels/assembly/run.ts`
-//   sample               offset of a block f64, key length u16, key; the samples together are framed like a block
+//   block                length u32, checksum u32, pairs as in `kernels/assembly/run.ts`
+//   sample               offset of a block f64, key length u16, key; the samples together have a length and a CRC-32
 //   directory            for each partition: where its blocks begin, where its samples begin and end; f64 each,
 //                        and their CRC-32 as a fourth
 //

@@ -11,7 +11,7 @@ export { countLines, framedEnd, frameLines } from "./lines";
 export { feedRun, hungryRun, mergePairs, startMerge } from "./merge";
 export { orderNumbers, parseDoubles } from "./number";
 export { allKept, compactColumn, compareCells, dropUnmet, hasField, RECORDS, UNWANTED, VERDICTS } from "./rows";
-export { countKeys, firstOfEachKey, packedEnd, packLines, packPairs } from "./run";
+export { checksum, countKeys, firstOfEachKey, packedEnd, packLines, packPairs } from "./run";
 export { borrowScratch, keepScratch, resetScratch } from "./scratch";
 export { listEntries, listPairs, sortEntries } from "./sort";
 export { appendPairs, moveSlots, putPairs } from "./table";

@@ -76,3 +76,29 @@ export function countKeys(shared: usize, count: u32): u32 {
   for (let row: u32 = 0; row < count; row++) keys += u32(load<u32>(shared + (row << 2)) != SAME_KEY);
   return keys;
 }
+
+/** Fletcher's two sums, in 64-bit lanes: several times as fast as Node's CRC-32, and enough to notice damage. */
+export function checksum(at: usize, length: u32): i32 {
+  const end = at + length;
+  let sums = i64x2.splat(0);
+  let sumsOfSums = sums;
+  let moreSums = sums;
+  let moreSumsOfSums = sums;
+  for (; at + 32 <= end; at += 32) {
+    sums = i64x2.add(sums, v128.load(at));
+    moreSums = i64x2.add(moreSums, v128.load(at, 16));
+    sumsOfSums = i64x2.add(sumsOfSums, sums);
+    moreSumsOfSums = i64x2.add(moreSumsOfSums, moreSums);
+  }
+  let state = stirIn(stirIn(stirIn(stirIn(length, sums), sumsOfSums), moreSums), moreSumsOfSums);
+  for (; at < end; at++) state = stir(state, load<u8>(at));
+  return i32(state >> 32);
+}
+
+function stir(state: u64, word: u64): u64 {
+  return (rotl<u64>(state, 29) ^ word ^ (word >> 32)) * 0x9e3779b97f4a7c15;
+}
+
+function stirIn(state: u64, lanes: v128): u64 {
+  return stir(stir(state, i64x2.extract_lane(lanes, 0)), i64x2.extract_lane(lanes, 1));
+}

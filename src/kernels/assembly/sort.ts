@@ -227,7 +227,8 @@ export function listPairs(
   for (let row = u32(isFirst); row < count; row++) {
     const entry = entryAt(entries + row * ENTRY_BYTES);
     const before = entryAt(entries + row * ENTRY_BYTES - ENTRY_BYTES);
-    const same = commonPrefix(entry.record.key, before.record.key, min(entry.keyLength, before.keyLength));
-    store<u32>(shared + (row << 2), same == entry.keyLength ? SAME_KEY : same - skip);
+    const length = entry.keyLength - skip;
+    const same = commonPrefix(entry.record.key + skip, before.record.key + skip, min(length, before.keyLength - skip));
+    store<u32>(shared + (row << 2), same == length ? SAME_KEY : same);
   }
 }

@@ -41,9 +41,10 @@ function padded(address: usize): usize {
 }
 
 /** Keys are looked up this many at a time, so that their cache misses overlap and their lines stay in cache. */
-const STRIDE: u32 = 256;
-const HASHES: usize = memory.data(STRIDE * 4, 16);
-const CANDIDATES: usize = memory.data(STRIDE * 4, 16);
+const STRIDE: u32 = 128;
+const HASHES = memory.data(STRIDE * 4, 16);
+/** For each key, the address of its first slot, and then of a record. */
+const CANDIDATES = memory.data(STRIDE * 4, 16);
 /** Loads that only warm the cache end up here, or the compiler would drop them. */
 const SINK: usize = memory.data(8, 8);
 /** 16 bytes of ones, then 16 of zeros: a window into them keeps the first so many bytes. */
@@ -102,33 +103,50 @@ export function appendPairs(
   }
 }
 
+/**
+ * Loads what lies `offset` after each of a stride's addresses. In a large table these loads miss the cache, and the
+ * fewer instructions there are between them, the more of them overlap.
+ */
+// @inline
+function warm(end: u32, offset: u32): void {
+  let warmed: u32 = 0;
+  for (let at: u32 = 0; at < end; at += 16) {
+    const first = load<u64>(at, CANDIDATES);
+    const second = load<u64>(at + 8, CANDIDATES);
+    warmed ^= load<u32>(u32(first) + offset) ^ load<u32>(u32(first >> 32) + offset);
+    warmed ^= load<u32>(u32(second) + offset) ^ load<u32>(u32(second >> 32) + offset);
+  }
+  store<u32>(SINK, load<u32>(SINK) ^ warmed);
+}
+
 /** For each key, the first record whose hash is the same: nearly always the key's own, if it has one. */
 // @inline
-function findCandidates(table: Table, keys: usize, count: u32): void {
+function findCandidates(table: Table, keys: usize, count: u32, stateBytes: u32): void {
   const index = table.index;
+  const indexEnd = index + (8 << table.indexBits);
   const shift = 32 - table.indexBits;
-  const lastSlot = u32(-1) >> shift;
-  let warmed: u32 = 0;
-  for (let row: u32 = 0; row < count; row++) {
-    store<u32>(HASHES + (row << 2), hashKey(spanAt(keys, row).start, spanAt(keys, row).length));
+  const end = count << 2;
+  for (let at: u32 = 0; at < end; at += 4) {
+    const key = load<u64>(keys + 2 * at);
+    const hash = hashKey(usize(key), u32(key >> 32));
+    store<u32>(at, hash, HASHES);
+    store<u32>(at, index + ((hash >> shift) << 3), CANDIDATES);
   }
-  for (let row: u32 = 0; row < count; row++)
-    warmed ^= load<u32>(index + ((load<u32>(HASHES + (row << 2)) >> shift) << 3));
-  for (let row: u32 = 0; row < count; row++) {
-    const hash = load<u32>(HASHES + (row << 2));
-    let slot = hash >> shift;
-    let entry = load<u64>(index + (slot << 3));
-    while (u32(entry >> 32) != hash && entry != 0) {
-      slot = (slot + 1) & lastSlot;
-      entry = load<u64>(index + (slot << 3));
+  warm(end, 0);
+  for (let at: u32 = 0; at < end; at += 4) {
+    const hash = load<u32>(at, HASHES);
+    let slot: usize = load<u32>(at, CANDIDATES);
+    let entry = load<u64>(slot);
+    while (u32(entry >> 32) != hash) {
+      if (entry == 0) break;
+      slot = slot + 8 == indexEnd ? index : slot + 8;
+      entry = load<u64>(slot);
     }
-    store<u32>(CANDIDATES + (row << 2), u32(entry));
+    store<u32>(at, u32(entry), CANDIDATES);
   }
-  for (let row: u32 = 0; row < count; row++) {
-    const record = load<u32>(CANDIDATES + (row << 2));
-    warmed ^= load<u32>(record) ^ load<u32>(record, 44);
-  }
-  store<u32>(SINK, warmed);
+  // The records of a table tend to be alike, so the first key tells about where each ends.
+  warm(end, 0);
+  warm(end, min<u32>(spanAt(keys, 0).length + stateBytes, 56) + 4);
 }
 
 /** The key's slot, or the free one where it belongs, with the hash written in. */
@@ -180,13 +198,13 @@ export function putPairs(
 ): void {
   for (let first: u32 = 0; first < count; first += STRIDE) {
     const stride = min(STRIDE, count - first);
-    findCandidates(table, keys + (first << 3), stride);
+    findCandidates(table, keys + (first << 3), stride, stateBytes);
     for (let index: u32 = 0; index < stride; index++) {
       const row = first + index;
       const key = spanAt(keys, row);
-      let record = changetype<Record>(load<u32>(CANDIDATES + (index << 2)));
-      if (changetype<usize>(record) == 0 || replace || !hasKey(record, key)) {
-        record = place(table, key, load<u32>(HASHES + (index << 2)), stateBytes, values, row, replace);
+      let record = load<Record>(index << 2, CANDIDATES);
+      if (u32(changetype<usize>(record) == 0) | u32(replace) | u32(!hasKey(record, key))) {
+        record = place(table, key, load<u32>(index << 2, HASHES), stateBytes, values, row, replace);
       }
       store<usize>(states + (row << 2), record.value);
     }
