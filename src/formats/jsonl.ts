@@ -37,7 +37,6 @@ export function jsonScanner(rows: Rows, wanted: Wanted): Scanner {
   const fields = wanted === "all" ? [] : wanted;
   const root = buildPaths(rows, fields);
   const columns = fields.map((field) => rows.field(field));
-  kernel.forgetSkeleton();
   return {
     fields,
     scan(count) {

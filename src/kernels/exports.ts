@@ -39,7 +39,6 @@ export interface Kernel {
   scanTemplate(count: number, steps: Address, stepCount: number, dropsBlank: Flag): void;
   splitRequests(count: number, requests: Column, methods: Column, urls: Column, protocols: Column): void;
   splitUrls(count: number, urls: Column, paths: Column, queries: Column): void;
-  forgetSkeleton(): void;
   scanJson(count: number, root: Address): void;
 
   // text

@@ -124,6 +124,38 @@ export function mask64(a: v128, b: v128, c: v128, d: v128): u64 {
   return u64(low) | (u64(high) << 32);
 }
 
+// @inline
+function listBit(to: usize, window: usize, bits: u64): u64 {
+  store<u32>(to, window + u32(ctz(bits)));
+  return bits & (bits - 1);
+}
+
+/**
+ * Appends the address of each byte of a window whose bit is set, and returns the list's end. It writes eight at a
+ * time, past that end if need be, so that the loop's length is easy to predict.
+ */
+// @inline
+export function listBits(list: usize, window: usize, bits: u64): usize {
+  const end = list + usize(popcnt(bits)) * 4;
+  do {
+    bits = listBit(list + 4, window, listBit(list, window, bits));
+    bits = listBit(list + 12, window, listBit(list + 8, window, bits));
+    bits = listBit(list + 20, window, listBit(list + 16, window, bits));
+    bits = listBit(list + 28, window, listBit(list + 24, window, bits));
+    list += 32;
+  } while (list < end);
+  return end;
+}
+
+/** 16 bytes of ones, then 16 of zeros. */
+const KEEP_BYTES: usize = memory.data<i64>([-1, -1, 0, 0], 16);
+
+/** The address of a mask that keeps the first `length` bytes, up to 16. */
+// @inline
+export function maskOfFirst(length: u32): usize {
+  return KEEP_BYTES + 16 - length;
+}
+
 /** Reverses the bytes, so that comparing the numbers compares the bytes in memory order. */
 // @inline
 export function loadBigEndian(at: usize): u64 {

@@ -1,5 +1,5 @@
 // Separated values: RFC 4180 with `quoting`, tab-separated text without. Frames and cuts in one pass.
-import { copy, CR, findByte, findEither, LF, mask64, QUOTE, setSpan } from "./bytes";
+import { copy, CR, findByte, findEither, LF, listBits, mask64, QUOTE, setSpan } from "./bytes";
 import { afterTerminator, setFramedEnd } from "./lines";
 import { BAD, DROP, judge, KEEP, RECORDS, UNWANTED } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
@@ -21,9 +21,19 @@ class Dialect {
 }
 
 // @inline
-function cellEnds(at: usize, separator: v128, lf: v128, cr: v128): v128 {
-  const bytes = v128.load(at);
-  return v128.or(i8x16.eq(bytes, separator), v128.or(i8x16.eq(bytes, lf), i8x16.eq(bytes, cr)));
+function cellEnds(bytes: v128, separator: v128): v128 {
+  const lineEnds = v128.or(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(bytes, i8x16.splat(CR)));
+  return v128.or(i8x16.eq(bytes, separator), lineEnds);
+}
+
+// @inline
+function unquotedEnd(at: usize, end: usize, separator: v128): usize {
+  let hits = 0;
+  for (; at < end; at += 16) {
+    hits = i8x16.bitmask(cellEnds(v128.load(at), separator));
+    if (hits != 0) break;
+  }
+  return min(end, at + ctz(hits));
 }
 
 /** The quote that closes the cell whose text begins at `at`, or `end`. */
@@ -49,79 +59,158 @@ function storeQuoted(column: usize, row: u32, start: usize, end: usize): void {
   setSpan(column, row, text, to);
 }
 
-/** Frames up to `most` rows and stores their cells. A row with a broken quote ends with the line of that quote. */
-export function scanSeparated(dialect: Dialect, start: usize, end: usize, atEnd: bool, most: u32): u32 {
+/**
+ * Reads any one row, cell by cell. A row with a broken quote ends with the line of that quote. Returns where the
+ * next row begins, or 0 if that depends on bytes that have not been read yet.
+ */
+function scanRow(dialect: Dialect, row: u32, record: usize, end: usize, atEnd: bool): usize {
   const separator = dialect.separator;
-  const opening: u32 = dialect.quoting ? QUOTE : 256;
   const cellCount = dialect.cellCount;
-  const columns = dialect.columns;
-  const separators = i8x16.splat(i8(separator));
-  const lf = i8x16.splat(LF);
-  const cr = i8x16.splat(CR);
-
-  let row: u32 = 0;
-  let record = start;
-  let cell = start;
-  let index: u32 = 0;
   let verdict = KEEP;
-  // `hits` has a bit for each unused cell end in the 64 bytes before `ahead`.
-  let ahead = start;
-  let hits: u64 = 0;
-  while (record < end) {
-    const column = index < cellCount ? load<usize>(columns + (index << 2)) : UNWANTED;
-    let stop: usize;
-    let empty: usize = cell;
-    if (load<u8>(cell) == opening && cell < end) {
-      const closing = closingQuote(cell + 1, end);
-      stop = closing + 1;
-      if (stop >= end && !atEnd) break;
+  let index: u32 = 0;
+  let stop = record - 1;
+  do {
+    const cell = stop + 1;
+    const column = index < cellCount ? load<usize>(dialect.columns + (index << 2)) : UNWANTED;
+    let emptyEnd = cell;
+    if (load<u8>(cell) == QUOTE && dialect.quoting && cell < end) {
+      stop = closingQuote(cell + 1, end) + 1;
+      if (stop >= end && !atEnd) return 0;
       const after = load<u8>(stop);
       if (stop == end || (stop < end && (after == separator || after == LF || after == CR))) {
-        storeQuoted(column, row, cell + 1, closing);
+        storeQuoted(column, row, cell + 1, stop - 1);
       } else {
         verdict = BROKEN_QUOTE;
         stop = findEither(cell, end, LF, CR);
       }
-      empty = cell + 2;
-      ahead = stop + 1;
-      hits = 0;
+      emptyEnd = cell + 2;
     } else {
-      while (hits == 0 && ahead < end) {
-        hits = mask64(
-          cellEnds(ahead, separators, lf, cr),
-          cellEnds(ahead + 16, separators, lf, cr),
-          cellEnds(ahead + 32, separators, lf, cr),
-          cellEnds(ahead + 48, separators, lf, cr),
-        );
-        ahead += 64;
-      }
-      stop = ahead - 64 + usize(ctz(hits));
-      if (stop > end) stop = end;
-      hits &= hits - 1;
+      stop = unquotedEnd(cell, end, i8x16.splat(i8(separator)));
       setSpan(column, row, cell, stop);
     }
-    if (index >= cellCount && stop != empty && dialect.strict && verdict == KEEP) verdict = EXTRA_CELL;
-    cell = stop + 1;
-    if (stop < end && load<u8>(stop) == separator) {
-      index++;
+    if (index++ >= cellCount) if (stop != emptyEnd && dialect.strict && verdict == KEEP) verdict = EXTRA_CELL;
+  } while (stop < end && load<u8>(stop) == separator);
+  setSpan(RECORDS, row, record, stop);
+  judge(row, stop - record == index - 1 && dialect.dropsBlank ? DROP : verdict);
+  return stop < end ? afterTerminator(stop, end, atEnd) : atEnd ? end : 0;
+}
+
+/** Few enough bytes are listed at a time that the list stays in cache, but several rows' worth. */
+const LEAST_LISTED: u32 = 2048;
+const MOST_LISTED: u32 = 16384;
+/** The addresses of separators, line breaks and quotes, after one spare entry and before a 0. */
+const MARKS: usize = memory.data(4 * (MOST_LISTED + 128), 16);
+/** For each wanted cell: four times its number, and its column. */
+const WANTED: usize = memory.data(8 * MOST_LISTED, 16);
+
+// @inline
+function marksIn(at: usize, separator: v128, quote: v128): v128 {
+  const bytes = v128.load(at);
+  return v128.or(cellEnds(bytes, separator), i8x16.eq(bytes, quote));
+}
+
+function listMarks(dialect: Dialect, at: usize, end: usize): void {
+  const separator = i8x16.splat(i8(dialect.separator));
+  const quote = i8x16.splat(dialect.quoting ? QUOTE : LF);
+  let marksEnd = MARKS + 4;
+  for (; at + 64 <= end; at += 64) {
+    const a = marksIn(at, separator, quote);
+    const b = marksIn(at + 16, separator, quote);
+    marksEnd = listBits(
+      marksEnd,
+      at,
+      mask64(a, b, marksIn(at + 32, separator, quote), marksIn(at + 48, separator, quote)),
+    );
+  }
+  store<u32>(marksEnd, 0);
+}
+
+function listWanted(dialect: Dialect): usize {
+  let wantedEnd = WANTED;
+  for (let offset: u32 = 0; offset < 4 * min(dialect.cellCount, MOST_LISTED); offset += 4) {
+    store<u32>(wantedEnd, offset);
+    store<u32>(wantedEnd, load<u32>(dialect.columns + offset), 4);
+    if (load<usize>(dialect.columns + offset) != UNWANTED) wantedEnd += 8;
+  }
+  return wantedEnd;
+}
+
+/** How far `scanPlainRows` got: the next row, where it begins, and its first mark. */
+let nextRow: u32 = 0;
+let nextStart: usize = 0;
+let nextMark: usize = 0;
+
+/**
+ * Reads rows off the list of marks for as long as they have no quotes and the right number of cells.
+ * Returns false if it stopped because the list ended.
+ */
+function scanPlainRows(dialect: Dialect, wantedEnd: usize, most: u32): bool {
+  const separator = dialect.separator;
+  const least = 4 * max<u32>(dialect.cellCount, 1) - 4;
+  const surplus: u32 = dialect.strict ? 0 : 4 * MOST_LISTED;
+  let row = nextRow;
+  let start = nextStart;
+  let first = nextMark;
+  let stop: usize = 1;
+  store<u32>(first - 4, start - 1);
+  for (; row < most; row++) {
+    let last = first - 4;
+    let byte: u32;
+    do {
+      last += 4;
+      stop = load<usize>(last);
+      byte = load<u8>(stop);
+    } while (byte == separator);
+    if (byte == CR && load<u32>(last, 4) == stop + 1) byte = load<u8>(stop + 1) == LF ? CR : QUOTE;
+    else if (byte != LF) break;
+    const width = u32(last - first);
+    if (u32(byte == QUOTE) | u32(width - least > surplus) | u32(width == 4 * u32(stop - start))) break;
+    for (let wanted = WANTED; wanted < wantedEnd; wanted += 8) {
+      const cell = load<u64>(wanted);
+      const edges = load<u64>(first - 4 + u32(cell));
+      setSpan(usize(cell >> 32), row, usize(edges) + 1, usize(edges >> 32));
+    }
+    setSpan(RECORDS, row, start, stop);
+    start = stop + 1 + u32(byte == CR);
+    first = last + 4 + 4 * u32(byte == CR);
+  }
+  nextRow = row;
+  nextStart = start;
+  nextMark = first;
+  return stop != 0;
+}
+
+/** Frames up to `most` rows and stores their cells. The verdicts must be cleared beforehand. */
+export function scanSeparated(dialect: Dialect, start: usize, end: usize, atEnd: bool, most: u32): u32 {
+  const wantedEnd = listWanted(dialect);
+  let rowBytes: u32 = 0;
+  let listedFrom: usize = 0;
+  nextRow = 0;
+  nextStart = start;
+  nextMark = MARKS + 4;
+  store<u32>(nextMark, 0);
+  while (nextStart < end) {
+    const hasMarks = scanPlainRows(dialect, wantedEnd, most);
+    if (nextRow == most || nextStart == end) break;
+    if (!hasMarks && listedFrom != nextStart) {
+      listedFrom = nextStart;
+      nextMark = MARKS + 4;
+      listMarks(dialect, nextStart, min(end, nextStart + min(MOST_LISTED, max(LEAST_LISTED, 8 * rowBytes))));
       continue;
     }
-
-    const next = stop < end ? afterTerminator(stop, end, atEnd) : atEnd ? end : 0;
+    let next: usize;
+    let isQuoted = false;
+    // Where rows begin with a quote, all cells mostly have them, and a list would be of no use.
+    do {
+      next = scanRow(dialect, nextRow, nextStart, end, atEnd);
+      if (next == 0) break;
+      rowBytes = min(MOST_LISTED, u32(next - nextStart));
+      nextStart = next;
+      isQuoted = load<u8>(next) == QUOTE && next < end;
+    } while (++nextRow < most && isQuoted);
     if (next == 0) break;
-    if (next > cell) {
-      // The LF of a CRLF is the next hit, or the first byte that has not been looked at.
-      if (hits == 0) ahead = next;
-      else hits &= hits - 1;
-    }
-    if (stop - record == index && dialect.dropsBlank) verdict = DROP;
-    setSpan(RECORDS, row, record, stop);
-    judge(row, verdict);
-    record = cell = next;
-    index = 0;
-    verdict = KEEP;
-    if (++row == most) break;
+    while (load<u32>(nextMark) - 1 < next - 1) nextMark += 4;
   }
-  setFramedEnd(record);
-  return row;
+  setFramedEnd(nextStart);
+  return nextRow;
 }

@@ -1,8 +1,23 @@
 // JSON lines: checks each whole line, and stores the values at the wanted paths.
 //
-// Log lines mostly repeat one skeleton: the text between their values. A line that matches the skeleton of an
-// earlier one needs only its values scanned. Any other goes through the full parser, which can learn a new skeleton.
-import { COLON, COMMA, copy, CR, isBlank, LF, QUOTE, sameBytes, setSpan, SPACE, spanAt } from "./bytes";
+// Log lines mostly repeat a few skeletons: the text between their values. The parser learns the skeleton of one line,
+// and then the other lines of a stride are held against it together, bone by bone, with only their values scanned.
+// That is repeated for the lines that differ, as long as it pays. The rest go through the parser.
+import {
+  COLON,
+  COMMA,
+  copy,
+  CR,
+  isBlank,
+  LF,
+  LOWER_CASE_BIT,
+  maskOfFirst,
+  QUOTE,
+  sameBytes,
+  setSpan,
+  SPACE,
+  spanAt,
+} from "./bytes";
 import { forgetEscapes, hasEscapes, NULL, skipBareValue, skipString, storeUnescaped } from "./json-tokens";
 import { BAD, DROP, judge, RECORDS, UNWANTED } from "./rows";
 
@@ -45,11 +60,24 @@ const MAX_BONES: u32 = 512;
 const MAX_SKELETON_BYTES: u32 = 16384;
 const BONES: usize = memory.data(MAX_BONES * 12, 8);
 const SKELETON: usize = memory.data(MAX_SKELETON_BYTES + 64, 16);
-/** A skeleton is replaced at every so-manieth miss in a row, so a rare shape does not evict the common one. */
-const MISSES_TO_LEARN: u32 = 4;
+/** Lines go along a skeleton this many at a time, so that they stay in the nearest cache. */
+const STRIDE: u32 = 128;
+/** So many skeletons may fit next to no other line before a stride is left to the parser. */
+const FRUITLESS_SKELETONS: u32 = 2;
+
+/** A line on its way along a skeleton. */
+@unmanaged
+class Walker {
+  at: usize;
+  row: u32;
+}
+
+/** The lines that have fitted the skeleton so far, and those that are still to be scanned. */
+const FITTING: usize = memory.data(STRIDE * 8, 16);
+const PENDING: usize = memory.data(STRIDE * 4, 16);
+let pendingEnd: usize = 0;
 
 let boneCount: u32 = 0;
-let misses: u32 = 0;
 let learning = false;
 let learnedTo: usize = 0;
 let skeletonEnd: usize = 0;
@@ -58,10 +86,6 @@ let row: u32 = 0;
 let end: usize = 0;
 let recordNumber: u32 = 0;
 let failure: u8 = BAD;
-
-export function forgetSkeleton(): void {
-  boneCount = 0;
-}
 
 // @inline
 function boneAt(index: u32): Bone {
@@ -193,51 +217,122 @@ function parseObject(at: usize, path: Path, depth: u32, inSkeleton: bool): usize
 const SKELETON_DEPTH: u32 = 64;
 
 // @inline
-function matchSkeleton(at: usize): bool {
-  const last = boneAt(boneCount - 1);
-  for (let bone = boneAt(0); bone != last; bone = changetype<Bone>(changetype<usize>(bone) + offsetof<Bone>())) {
-    if (!sameBytes(at, bone.text, bone.textLength)) return false;
-    at += bone.textLength;
-    if (load<u8>(at) == OPEN_OBJECT && bone.path.edgeCount != 0) return false;
-    at = parseValue(at, bone.path, SKELETON_DEPTH, false);
-    if (at == 0) return false;
-  }
-  return at + last.textLength == end && sameBytes(at, last.text, last.textLength);
+function recordEnd(ofRow: u32): usize {
+  return spanAt(RECORDS, ofRow).start + spanAt(RECORDS, ofRow).length;
 }
 
-function parseRecord(start: usize, root: Path): void {
+function postpone(missedRow: u32): void {
+  store<u32>(pendingEnd, missedRow);
+  pendingEnd += 4;
+}
+
+function scanContainer(at: usize, path: Path, walkerRow: u32): usize {
+  if (load<u8>(at) == OPEN_OBJECT && path.edgeCount != 0) return 0;
+  end = recordEnd(walkerRow);
+  return skipValue(at, SKELETON_DEPTH);
+}
+
+/** Takes the fitting lines past a bone's text and the value after it. Returns the new end of their list. */
+function walkBone(bone: Bone, fittingEnd: usize): usize {
+  const length = bone.textLength;
+  const mask = v128.load(maskOfFirst(min<u32>(length, 16)));
+  const text = v128.load(bone.text);
+  const column = bone.path.column;
+  let kept = FITTING;
+  for (let walker = FITTING; walker < fittingEnd; walker += offsetof<Walker>()) {
+    const both = load<u64>(walker);
+    const at = usize(both);
+    const start = at + length;
+    let stop: usize = 0;
+    let fits = !v128.any_true(v128.and(v128.xor(v128.load(at), text), mask));
+    if (length > 16) fits = fits && sameBytes(at + 16, bone.text + 16, length - 16);
+    if (fits) {
+      const first = load<u8>(start);
+      if (column) forgetEscapes();
+      if (first == QUOTE) stop = skipString(start + 1);
+      else if ((first | LOWER_CASE_BIT) == OPEN_OBJECT) stop = scanContainer(start, bone.path, u32(both >> 32));
+      else stop = skipBareValue(start);
+    }
+    if (stop == 0) {
+      postpone(u32(both >> 32));
+      continue;
+    }
+    if (column) {
+      row = u32(both >> 32);
+      if (stop <= recordEnd(row)) storeValue(column, start, stop);
+    }
+    store<u64>(kept, both + (stop - at));
+    kept += offsetof<Walker>();
+  }
+  return kept;
+}
+
+/** Scans the pending lines that fit the skeleton, and leaves the others pending. */
+function walkSkeleton(): void {
+  let fittingEnd = FITTING;
+  for (let pending = PENDING; pending < pendingEnd; pending += 4, fittingEnd += offsetof<Walker>()) {
+    const walker = changetype<Walker>(fittingEnd);
+    walker.row = load<u32>(pending);
+    walker.at = spanAt(RECORDS, walker.row).start;
+  }
+  pendingEnd = PENDING;
+  for (let index: u32 = 0; index < boneCount - 1 && fittingEnd > FITTING; index++)
+    fittingEnd = walkBone(boneAt(index), fittingEnd);
+  const last = boneAt(boneCount - 1);
+  for (let address = FITTING; address < fittingEnd; address += offsetof<Walker>()) {
+    const walker = changetype<Walker>(address);
+    const fits =
+      walker.at + last.textLength == recordEnd(walker.row) && sameBytes(walker.at, last.text, last.textLength);
+    if (!fits) postpone(walker.row);
+  }
+}
+
+/** Parses the last pending line. Returns whether it has learned that line's skeleton. */
+function parsePending(root: Path, learns: bool): bool {
+  pendingEnd -= 4;
+  row = load<u32>(pendingEnd);
+  end = recordEnd(row);
+  learnedTo = spanAt(RECORDS, row).start;
   forgetEscapes();
   clear(root);
-  const first = skipSpace(start);
+  const first = skipSpace(learnedTo);
   if (first == end) {
     judge(row, DROP);
-    return;
+    return false;
   }
   const isObject = load<u8>(first) == OPEN_OBJECT;
-  const learns = isObject && (boneCount == 0 || ++misses % MISSES_TO_LEARN == 0);
-  learning = learns;
-  if (learns) {
-    boneCount = 0;
-    learnedTo = start;
-    skeletonEnd = SKELETON;
-  }
+  learning = learns && isObject;
+  boneCount = 0;
+  skeletonEnd = SKELETON;
   recordNumber++;
   failure = BAD;
   const stop = isObject ? parseObject(first, root, 1, true) : skipValue(first, 0);
-  const valid = stop != 0 && skipSpace(stop) == end;
-  if (!valid) judge(row, failure);
-  if (valid && learning) learnBone(end, end, NO_PATH);
-  if (learns && !(valid && learning)) boneCount = 0;
+  const isValid = stop != 0 && skipSpace(stop) == end;
+  if (!isValid) judge(row, failure);
+  else if (learning) learnBone(end, end, NO_PATH);
+  const hasLearned = isValid && learning;
   learning = false;
+  return hasLearned;
 }
 
+/** The wanted columns must be cleared beforehand. */
 export function scanJson(count: u32, root: Path): void {
-  forgetEscapes();
-  for (row = 0; row < count; row++) {
-    const start = spanAt(RECORDS, row).start;
-    end = start + spanAt(RECORDS, row).length;
-    if (boneCount == 0) parseRecord(start, root);
-    else if (matchSkeleton(start)) misses = 0;
-    else parseRecord(start, root);
+  for (let first: u32 = 0; first < count; first += STRIDE) {
+    pendingEnd = PENDING;
+    for (let index = first; index < min(count, first + STRIDE); index++) postpone(index);
+    for (let fruitless: u32 = 0, hasWalked = false; pendingEnd > PENDING;) {
+      if (!parsePending(root, fruitless < FRUITLESS_SKELETONS)) continue;
+      // A skeleton that did not fit may have left values in the columns, which the next need not all replace.
+      if (hasWalked) {
+        for (let pending = PENDING; pending < pendingEnd; pending += 4) {
+          row = load<u32>(pending);
+          clear(root);
+        }
+      }
+      const before = pendingEnd;
+      walkSkeleton();
+      hasWalked = true;
+      if ((before - pendingEnd) * 8 < before - PENDING) fruitless++;
+    }
   }
 }

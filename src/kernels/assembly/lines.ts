@@ -26,29 +26,51 @@ export function afterTerminator(at: usize, end: usize, atEnd: bool): usize {
   return at + 1 + u32(load<u8>(at + 1) == LF);
 }
 
+const GROUP_BYTES: u32 = 4096;
+const WINDOWS: usize = memory.data(4 * (GROUP_BYTES / 64 + 1), 16);
+
+/** Lists the 64-byte windows that have a byte as low as a line break, without a branch on that. Returns the list's end. */
+// @inline
+function listWindows(at: usize, end: usize): usize {
+  const cr = i8x16.splat(CR);
+  let windowsEnd = WINDOWS;
+  for (; at < end; at += 64) {
+    const front = i8x16.min_u(v128.load(at), v128.load(at, 16));
+    const lowest = i8x16.min_u(front, i8x16.min_u(v128.load(at, 32), v128.load(at, 48)));
+    store<u32>(windowsEnd, at);
+    windowsEnd += u32(v128.any_true(i8x16.le_u(lowest, cr))) << 2;
+  }
+  return windowsEnd;
+}
+
 /** Writes the spans of up to `most` whole lines. `atEnd` says that no bytes follow `end`. */
 export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, most: u32): u32 {
   const lf = i8x16.splat(LF);
   const cr = i8x16.splat(CR);
   let count: u32 = 0;
   let line = start;
-  for (let window = start; window < end; window += 64) {
-    const a = lineEnds(window, lf, cr);
-    const b = lineEnds(window + 16, lf, cr);
-    const c = lineEnds(window + 32, lf, cr);
-    const d = lineEnds(window + 48, lf, cr);
-    if (!v128.any_true(v128.or(v128.or(a, b), v128.or(c, d)))) continue;
-    for (let hits = mask64(a, b, c, d); hits != 0; hits &= hits - 1) {
-      const at = window + usize(ctz(hits));
-      if (at >= end) break;
-      if (at < line) continue;
-      const next = afterTerminator(at, end, atEnd);
-      if (next == 0) break;
-      setSpan(lines, count, line, at);
-      line = next;
-      if (++count == most) {
-        framedTo = line;
-        return count;
+  for (let group = start; group < end; group += GROUP_BYTES) {
+    const windowsEnd = listWindows(group, min(end, group + GROUP_BYTES));
+    for (let listed = WINDOWS; listed < windowsEnd; listed += 4) {
+      const window = load<usize>(listed);
+      const a = lineEnds(window, lf, cr);
+      const b = lineEnds(window + 16, lf, cr);
+      for (
+        let hits = mask64(a, b, lineEnds(window + 32, lf, cr), lineEnds(window + 48, lf, cr));
+        hits != 0;
+        hits &= hits - 1
+      ) {
+        const at = window + usize(ctz(hits));
+        if (at >= end) break;
+        if (at < line) continue;
+        const next = afterTerminator(at, end, atEnd);
+        if (next == 0) break;
+        setSpan(lines, count, line, at);
+        line = next;
+        if (++count == most) {
+          framedTo = line;
+          return count;
+        }
       }
     }
   }

@@ -5,7 +5,7 @@
 //   slot     record address u32 (0 if free), hash u32; a key's first slot is given by the top bits of its hash
 //
 // The caller sees to it that the heap has room for a batch, and that the index stays at most half full.
-import { copy, sameBytes, Span, spanAt } from "./bytes";
+import { copy, maskOfFirst, sameBytes, Span, spanAt } from "./bytes";
 
 @unmanaged
 export class Table {
@@ -47,8 +47,6 @@ const HASHES = memory.data(STRIDE * 4, 16);
 const CANDIDATES = memory.data(STRIDE * 4, 16);
 /** Loads that only warm the cache end up here, or the compiler would drop them. */
 const SINK: usize = memory.data(8, 8);
-/** 16 bytes of ones, then 16 of zeros: a window into them keeps the first so many bytes. */
-const KEEP_BYTES: usize = memory.data<i64>([-1, -1, 0, 0], 16);
 
 const MIX_A: u64 = 0x9e3779b97f4a7c15;
 const MIX_B: u64 = 0xd6e8feb86659fd93;
@@ -63,7 +61,7 @@ function mix(state: u64, low: u64, high: u64): u64 {
 function hashKey(at: usize, length: u32): u32 {
   let state = u64(length) << 56;
   for (; length > 16; length -= 16, at += 16) state = rotl<u64>(mix(state, load<u64>(at), load<u64>(at, 8)), 32);
-  const keep = KEEP_BYTES + 16 - length;
+  const keep = maskOfFirst(length);
   return u32(mix(state, load<u64>(at) & load<u64>(keep), load<u64>(at, 8) & load<u64>(keep, 8)) >> 32);
 }
 
@@ -73,7 +71,7 @@ function hasKey(record: Record, key: Span): bool {
   if (record.keyLength != length) return false;
   if (length > 16) return sameBytes(record.key, key.start, length);
   const difference = v128.xor(v128.load(record.key), v128.load(key.start));
-  return !v128.any_true(v128.and(difference, v128.load(KEEP_BYTES + 16 - length)));
+  return !v128.any_true(v128.and(difference, v128.load(maskOfFirst(length))));
 }
 
 // @inline

@@ -1,5 +1,5 @@
 // Word counting in two steps: fold a text so that only words and spaces are left, then list its words.
-import { CR, LOWER_CASE_BIT, mask64, setSpan, SPACE, TAB, ZERO } from "./bytes";
+import { CR, listBits, LOWER_CASE_BIT, mask64, SPACE, TAB, ZERO } from "./bytes";
 import { foldCodePoint } from "./host";
 import { codePointAt, sequenceLength } from "./utf8";
 
@@ -127,28 +127,15 @@ export function listWords(at: usize, end: usize, words: usize, most: u32): u32 {
   let inWord: u64 = 0;
   for (; at <= end && edges < words + most * 8; at += 64) {
     const letters = ~mask64(spaces(at), spaces(at + 16), spaces(at + 32), spaces(at + 48));
-    let changes = letters ^ ((letters << 1) | inWord);
+    edges = listBits(edges, at, letters ^ ((letters << 1) | inWord));
     inWord = letters >> 63;
-    const next = edges + usize(popcnt(changes)) * 4;
-    // Eight at a time, past the last if need be, so that the loop's length is easy to predict.
-    for (; edges < next; edges += 32) {
-      changes = storeEdge(edges, at, storeEdge(edges - 4, at, changes));
-      changes = storeEdge(edges + 8, at, storeEdge(edges + 4, at, changes));
-      changes = storeEdge(edges + 16, at, storeEdge(edges + 12, at, changes));
-      changes = storeEdge(edges + 24, at, storeEdge(edges + 20, at, changes));
-    }
-    edges = next;
   }
   const count = u32(edges - words) >> 3;
   listedTo = inWord ? load<u32>(edges - 4) : at;
-  for (let row: u32 = 0; row < count; row++) {
-    setSpan(words, row, load<u32>(words + row * 8), load<u32>(words + row * 8, 4));
+  // An end less its start is a length.
+  for (let pair = words; pair < edges; pair += 16) {
+    const places = v128.load(pair);
+    v128.store(pair, i32x4.sub(places, i64x2.shl(places, 32)));
   }
   return count;
-}
-
-// @inline
-function storeEdge(before: usize, window: usize, changes: u64): u64 {
-  store<u32>(before, window + u32(ctz(changes)), 4);
-  return changes & (changes - 1);
 }
