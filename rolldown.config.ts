@@ -1,16 +1,20 @@
 // Node loads a few bundled files much sooner than many small ones, and start-up time counts in every run.
-import { defineConfig } from "rolldown";
+import { defineConfig, type RolldownOptions } from "rolldown";
 
-export default defineConfig({
-  input: {
-    cli: "src/cli/main.ts",
-    index: "src/index.ts",
-    worker: "workers/worker.ts",
-    measure: "src/measure/index.ts",
-  },
-  platform: "node",
-  // These bring files of their own, or are seldom loaded. The other libraries are bundled.
-  external: ["piscina", "rolldown", "pino", "iconv-lite", "tinyglobby"],
-  logLevel: "warn",
-  output: { dir: "dist", chunkFileNames: "chunks/[name].js", comments: { jsdoc: false }, cleanDir: true },
-});
+function bundle(input: Record<string, string>, chunkPrefix: string): RolldownOptions {
+  return {
+    input,
+    platform: "node",
+    // These bring files of their own, or are seldom loaded. The other libraries are bundled.
+    external: ["piscina", "rolldown", "pino", "iconv-lite", "tinyglobby"],
+    preserveEntrySignatures: "allow-extension",
+    output: { dir: "dist", chunkFileNames: `chunks/${chunkPrefix}[name].js`, comments: { jsdoc: false } },
+  };
+}
+
+// Each is bundled by itself, so that what it always needs is in one file.
+export default defineConfig([
+  bundle({ cli: "src/cli/main.ts" }, "cli-"),
+  bundle({ index: "src/index.ts", measure: "src/measure/index.ts" }, ""),
+  bundle({ worker: "workers/worker.ts" }, "worker-"),
+]);

@@ -1,9 +1,10 @@
 import { availableParallelism } from "node:os";
-import type { CommandModule } from "yargs";
 import { MapfoldError, UsageError } from "../core/errors.ts";
 import { formatSize, parseCount } from "../core/units.ts";
 import type { MeasureOptions } from "../measure/measure.ts";
 import { interruptible } from "../core/interruptible.ts";
+import type { Command } from "./command.ts";
+import { flag, valued } from "./options.ts";
 
 const HELP = `Examples:
   mapfold bench -- wordcount book.txt
@@ -15,39 +16,25 @@ Usage: mapfold bench [options] -- COMMAND [arguments]
 Times a job as a whole process at each worker count, and checks that all runs give the same output.
 The output is then thrown away: a folder named by the job's -o is never written.`;
 
-interface BenchArguments {
-  workers?: string;
-  repeats: string;
-  json?: boolean;
-  "tmp-dir"?: string;
-}
-
-export const benchCommand: CommandModule<object, BenchArguments> = {
-  command: "bench",
+export const benchCommand: Command = {
+  name: "bench",
   describe: "Time a job: rate, speed-up, phases, peak memory",
-  builder: (yargs) =>
-    yargs.usage(HELP).options({
-      workers: {
-        type: "string",
-        alias: "j",
-        requiresArg: true,
-        describe: "Worker counts, with commas",
-        defaultDescription: "1, 2, 4, … up to the cores",
-      },
-      repeats: { type: "string", default: "3", requiresArg: true, describe: "Runs at each worker count" },
-      json: { type: "boolean", describe: "Print JSON instead of a table" },
-      "tmp-dir": { type: "string", requiresArg: true, describe: "Where a run's output is kept until it is checked" },
-    }),
-  async handler(argv) {
-    const job = ((argv["--"] ?? []) as string[]).map(String);
-    if (job.length === 0 || argv._.length > 1) {
+  help: HELP,
+  options: {
+    workers: valued("Worker counts, with commas [1, 2, 4, … up to the cores]", "j"),
+    repeats: valued("Runs at each worker count [3]"),
+    json: flag("Print JSON instead of a table"),
+    "tmp-dir": valued("Where a run's output is kept until it is checked"),
+  },
+  async run(argv, words, job) {
+    if (job.length === 0 || words.length > 0) {
       throw new UsageError("put the job after --, as in: mapfold bench -- wordcount book.txt");
     }
     const sweep = {
       launcher: [process.execPath, ...process.execArgv, process.argv[1]],
       job,
       workerCounts: argv.workers === undefined ? doublingsUpTo(availableParallelism()) : parseWorkers(argv.workers),
-      repeats: parseCount("--repeats", argv.repeats, 1),
+      repeats: parseCount("--repeats", argv.repeats ?? 3, 1),
     };
     const { sweepTable, sweepWorkers } = await import("../measure/worker-sweep.ts");
     const result = await interruptible((signal) => sweepWorkers(sweep, { tmpDir: argv.tmpDir, signal, onRun }));

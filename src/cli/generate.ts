@@ -1,8 +1,9 @@
-import type { CommandModule } from "yargs";
 import { UsageError } from "../core/errors.ts";
 import { parseCount, parseSize } from "../core/units.ts";
 import { isKind, KINDS } from "../measure/kinds.ts";
 import { interruptible } from "../core/interruptible.ts";
+import type { Command } from "./command.ts";
+import { valued } from "./options.ts";
 
 const HELP = `Examples:
   mapfold generate access --size 1G -o access.log
@@ -17,26 +18,16 @@ ${Object.entries(KINDS)
   .map(([kind, about]) => `  ${kind.padEnd(16)}${about}`)
   .join("\n")}`;
 
-interface GenerateArguments {
-  kind?: string;
-  size: string;
-  seed: string;
-  output?: string;
-}
-
-export const generateCommand: CommandModule<object, GenerateArguments> = {
-  command: "generate [kind]",
+export const generateCommand: Command = {
+  name: "generate",
   describe: "Write seeded test data",
-  builder: (yargs) =>
-    yargs
-      .usage(HELP)
-      .positional("kind", { type: "string", describe: "One of the kinds above" })
-      .options({
-        size: { type: "string", default: "10M", requiresArg: true, describe: "How much to write" },
-        seed: { type: "string", default: "1", requiresArg: true, describe: "Another seed gives other data" },
-        output: { type: "string", alias: "o", requiresArg: true, describe: "A new file to write, instead of stdout" },
-      }),
-  async handler({ _: [, extra], kind, size, seed, output }) {
+  help: HELP,
+  options: {
+    size: valued("How much to write [10M]"),
+    seed: valued("Another seed gives other data [1]"),
+    output: valued("A new file to write, instead of stdout", "o"),
+  },
+  async run({ size = "10M", seed = 1, output }, [kind, extra]) {
     if (kind === undefined || !isKind(kind)) {
       const problem = kind === undefined ? "name a kind of data" : `there is no kind "${kind}"`;
       throw new UsageError(`${problem}; the kinds are ${Object.keys(KINDS).join(", ")}`);

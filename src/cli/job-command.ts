@@ -1,6 +1,5 @@
 // What all commands that run a job have in common: arguments, signals, progress, logs and closing words.
 import { isatty } from "node:tty";
-import type { CommandModule } from "yargs";
 import { runPlanned } from "../api/run.ts";
 import type { EngineOptions } from "../coordinator/settings.ts";
 import { UsageError } from "../core/errors.ts";
@@ -8,20 +7,12 @@ import { interruptible } from "../core/interruptible.ts";
 import type { Stats } from "../core/stats.ts";
 import { printable } from "../core/wording.ts";
 import type { PlannedJob } from "../task/step.ts";
+import type { Arguments, Command } from "./command.ts";
 import { createLogger } from "./log.ts";
-import type { OptionTable } from "./options.ts";
 import { startProgress, summaryLine } from "./progress.ts";
 import { openStdout } from "./stdout.ts";
 
-/** The parsed options, under their camel-case names. Each value is checked by whoever uses it. */
-export type Arguments = Record<string, any>;
-
-export interface JobCommand {
-  name: string;
-  describe: string;
-  /** Opens with examples. */
-  help: string;
-  options: OptionTable;
+export interface JobCommand extends Omit<Command, "run"> {
   /** Options that the command sets itself. */
   fixed?: Arguments;
   /** It may take names from the front of `inputs`. */
@@ -60,26 +51,14 @@ export async function runFromCommand(
   return stats;
 }
 
-export function jobCommand({
-  name,
-  describe,
-  help,
-  options,
-  fixed,
-  job,
-}: JobCommand): CommandModule<object, Arguments> {
+export function jobCommand({ fixed, job, ...command }: JobCommand): Command {
   return {
-    command: name,
-    describe,
-    builder: (yargs) => yargs.usage(help).options(options),
-    async handler(argv) {
-      for (const [option, { repeats }] of Object.entries(options)) {
-        if (!repeats && Array.isArray(argv[option])) throw new UsageError(`--${option} can be given only once`);
-      }
-      const inputs = [...argv._.slice(1), ...(argv["--"] ?? [])].map(String);
+    ...command,
+    async run(argv, words, afterDashes) {
+      const inputs = [...words, ...afterDashes];
       const planned = job(argv, inputs);
       if (inputs.length === 0 && isatty(0))
-        throw new UsageError(`name a file, or pipe something in\nFor examples: mapfold ${name} --help`);
+        throw new UsageError(`name a file, or pipe something in\nFor examples: mapfold ${command.name} --help`);
       await runFromCommand(planned, { ...argv, ...fixed }, { input: inputs.length > 0 ? inputs : "-" });
     },
   };

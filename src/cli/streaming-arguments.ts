@@ -3,7 +3,7 @@ import { UsageError } from "../core/errors.ts";
 import { suggestion } from "../core/wording.ts";
 import { Configuration } from "../streaming/configuration.ts";
 import type { StreamingRequest } from "../streaming/plan.ts";
-import type { Arguments } from "./job-command.ts";
+import type { Arguments } from "./command.ts";
 import { BAD_RECORD_OPTIONS, ENGINE_OPTIONS, type OptionTable, OUTPUT_OPTIONS } from "./options.ts";
 
 export const OWN_OPTIONS: OptionTable = {

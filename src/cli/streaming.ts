@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { Stats } from "../core/stats.ts";
 import { printable } from "../core/wording.ts";
 import { submit } from "../streaming/plan.ts";
-import { type Arguments, runFromCommand } from "./job-command.ts";
+import { runFromCommand } from "./job-command.ts";
+import type { Arguments } from "./command.ts";
 import { OWN_OPTIONS, parseStreamingArguments } from "./streaming-arguments.ts";
 
 const HELP = `Examples:

@@ -1,6 +1,7 @@
 // Separated values: RFC 4180 with `quoting`, tab-separated text without. Frames and cuts in one pass.
 import { copy, CR, findByte, findEither, LF, listBits, mask64, QUOTE, setSpan } from "./bytes";
 import { afterTerminator, setFramedEnd } from "./lines";
+import { isMissing } from "./number";
 import { BAD, DROP, judge, KEEP, RECORDS, UNWANTED } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 
@@ -13,7 +14,7 @@ class Dialect {
   quoting: u32;
   /** A filled cell past the last column makes the row bad. */
   strict: u32;
-  /** A row of nothing but separators is no record. */
+  /** A row of nothing but separators is no record, nor is a line of blanks where there should be several cells. */
   dropsBlank: u32;
   cellCount: u32;
   /** For each cell, the address of its column. */
@@ -91,7 +92,8 @@ function scanRow(dialect: Dialect, row: u32, record: usize, end: usize, atEnd: b
     if (index++ >= cellCount) if (stop != emptyEnd && dialect.strict && verdict == KEEP) verdict = EXTRA_CELL;
   } while (stop < end && load<u8>(stop) == separator);
   setSpan(RECORDS, row, record, stop);
-  judge(row, stop - record == index - 1 && dialect.dropsBlank ? DROP : verdict);
+  const isBlank = stop - record == index - 1 || (index == 1 && cellCount > 1 && isMissing(record, stop));
+  judge(row, isBlank && dialect.dropsBlank ? DROP : verdict);
   return stop < end ? afterTerminator(stop, end, atEnd) : atEnd ? end : 0;
 }
 

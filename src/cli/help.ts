@@ -1,0 +1,30 @@
+import yargs from "yargs";
+import manifest from "../../package.json" with { type: "json" };
+import type { Command } from "./command.ts";
+
+const MAX_COLUMNS = 110;
+
+const HELP = `Examples:
+  mapfold peek access.log
+  mapfold group --by path --agg count,sum:bytes --top 10 access.log*
+  mapfold run job.ts -o out people.csv
+
+Usage: mapfold COMMAND [options] [inputs]
+Each command has its own examples: mapfold COMMAND --help`;
+
+/** Answers --help, --version, and the requests of shell completion. */
+export async function explain(commands: Omit<Command, "run">[], args: string[]): Promise<void> {
+  const parser = yargs(args)
+    .scriptName("mapfold")
+    .locale("en")
+    .version(manifest.version)
+    .alias("help", "h")
+    .usage(HELP)
+    .wrap(Math.min(MAX_COLUMNS, process.stdout.columns || MAX_COLUMNS))
+    .parserConfiguration({ "boolean-negation": false })
+    .exitProcess(false);
+  for (const { name, describe, help, options } of commands) {
+    parser.command(name, describe, (command) => command.usage(help).options(options));
+  }
+  await parser.completion("completion", "Print a script for shell completion").parseAsync();
+}
