@@ -90,6 +90,7 @@ export interface Kernel {
     refused: Address,
   ): number;
   mergeStates(totals: Address, states: Address, kinds: Address, kindCount: number): void;
+  packGroups(to: Address, limit: Address, shape: Address, row: number, count: number): number;
   writeCount(to: Address, count: number): Address;
 
   // sorting, runs and merging

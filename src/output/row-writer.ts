@@ -145,6 +145,13 @@ export class RowWriter {
     this.rowCount++;
   }
 
+  /** Lets one of the kernel's `pack` functions write whole rows. `pack` returns how many. */
+  packed(pack: (to: Address, limit: Address) => number): void {
+    if (this.#limit - this.#out.at < PIECE_BYTES) this.#flush();
+    this.rowCount += pack(this.#out.at, this.#limit);
+    this.#out.at = kernel.packedEnd();
+  }
+
   /** Writes each cell of a column as a row. Only for the style `text`. */
   lines(column: Column, count: number): void {
     const out = this.#out;

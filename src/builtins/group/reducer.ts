@@ -11,7 +11,7 @@ import {
 import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
 import type { Address, Column } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
-import { allocate, allocateBytes } from "../../kernels/memory.ts";
+import { allocate, allocateBytes, allocateWords } from "../../kernels/memory.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import { type GroupLayout, type Source, STATE_KINDS } from "./layout.ts";
@@ -60,8 +60,10 @@ export class GroupReducer {
     const { states, stateBytes } = this.#layout;
     // Where the key of the last pair leaves its group's fields: 0 for a main pair.
     let laneAt = 0;
+    const shape = this.#shapeForKernel(pairs);
     for (let count; (count = pairs.next()) > 0;) {
       for (let row = 0; row < count; row++) {
+        if (shape && this.#opensGroup(pairs, row)) row = this.#packGroups(shape, pairs, row, count);
         const key = cellStart(pairs.keys, row);
         const value = cellStart(pairs.values, row);
         const isNew = !pairs.repeatsKey(row);
@@ -79,6 +81,45 @@ export class GroupReducer {
       }
     }
     this.#close();
+  }
+
+  /** The kernel can write rows whose aggregates are all plain states, in the styles that have tabs. */
+  #shapeForKernel({ keys, values, shared }: Pairs): Address | undefined {
+    const { states, sources } = this.#layout;
+    const cells = sources.map(({ kind, count, decimal }) => [
+      (STATE_KINDS as readonly string[]).indexOf(kind),
+      Math.max(count, decimal),
+    ]);
+    const hasTabs = this.#out.style !== "csv" && this.#out.style !== "jsonl";
+    if (!hasTabs || this.#fieldCount === 0 || cells.some(([kind]) => kind < 0)) return undefined;
+    return allocateWords([
+      keys,
+      values,
+      shared,
+      this.#fieldCount,
+      this.#kinds,
+      states.length,
+      allocateWords(cells.flat()),
+      cells.length,
+    ]);
+  }
+
+  #opensGroup(pairs: Pairs, row: number): boolean {
+    const end = cellEnd(pairs.keys, row);
+    return (
+      !pairs.repeatsKey(row) && kernel.splitKey(cellStart(pairs.keys, row), end, this.#fieldCount, this.#fields) === end
+    );
+  }
+
+  /** Returns the first row that the kernel left. */
+  #packGroups(shape: Address, pairs: Pairs, first: number, count: number): number {
+    this.#close();
+    let row = first;
+    this.#out.packed((to, limit) => {
+      row = kernel.packGroups(to, limit, shape, first, count);
+      return kernel.countKeys(pairs.shared + 4 * first, row - first);
+    });
+    return row;
   }
 
   /** The one row of a job without --by and without records. */

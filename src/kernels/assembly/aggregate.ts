@@ -5,8 +5,8 @@ import { addDecimal, assign, Decimal, decimalAt, isLess, isPresent, writeInteger
 import { isMissing } from "./number";
 
 /** A count is a double, which TypeScript reads as it is. */
-const COUNT: u32 = 0;
-const SUM: u32 = 1;
+export const COUNT: u32 = 0;
+export const SUM: u32 = 1;
 const MIN: u32 = 2;
 
 // @inline

@@ -131,29 +131,49 @@ export function assign(to: Decimal, from: Decimal): void {
   to.fraction = from.fraction;
 }
 
-/** Writes at least `width` digits, and returns the end. */
+const EIGHT_DIGITS: u64 = 100_000_000;
+
+/** The reverse of `joinDigits`. Each step halves all pieces at once, dividing by a multiplication. */
+// @inline
+function splitDigits(value: u64): u64 {
+  const fours = (value * 109951163) >> 40;
+  value = fours | ((value - fours * 10000) << 32);
+  const twos = ((value * 10486) >> 20) & 0x0000007f0000007f;
+  value = twos | ((value - twos * 100) << 16);
+  const ones = ((value * 103) >> 10) & 0x000f000f000f000f;
+  return ones | ((value - ones * 10) << 8);
+}
+
+/** Writes at least `width` digits, and returns the end. It may write up to seven bytes past that. */
 export function writeInteger(to: usize, value: u64, width: u32): usize {
-  while (width < 19 && value >= tenTo(width)) width++;
-  for (let at = to + width; at > to; value /= 10) store<u8>(--at, ZERO + u32(value % 10));
-  return to + width;
+  if (value >= EIGHT_DIGITS || width > 8) {
+    to = writeInteger(to, value / EIGHT_DIGITS, max<u32>(width, 9) - 8);
+    value %= EIGHT_DIGITS;
+    width = 8;
+  }
+  const digits = splitDigits(value);
+  const skipped = min<u32>(u32(ctz(digits)) >> 3, 8 - width);
+  store<u64>(to, (digits | 0x3030303030303030) >> (8 * skipped));
+  return to + 8 - skipped;
 }
 
 const SIZE = changetype<Decimal>(memory.data(24, 8));
 
-/** Writes 60 bytes at most, and returns the end. `shortest` leaves out trailing zeros. */
+/** Writes 64 bytes at most, and returns the end. `shortest` leaves out trailing zeros. */
 export function writeDecimal(to: usize, value: Decimal, shortest: bool): usize {
-  assign(SIZE, value);
   if (value.head < 0) {
     store<u8>(to++, MINUS);
+    assign(SIZE, value);
     negate(SIZE);
+    value = SIZE;
   }
-  const high = SIZE.head >> 8;
+  const high = value.head >> 8;
   if (high != 0) to = writeInteger(to, high, 1);
-  to = writeInteger(to, SIZE.whole, high != 0 ? DIGITS : 1);
+  to = writeInteger(to, value.whole, high != 0 ? DIGITS : 1);
   const places = u32(value.head & PLACES);
-  if (places == 0 || (shortest && SIZE.fraction == 0)) return to;
+  if (places == 0 || (shortest && value.fraction == 0)) return to;
   store<u8>(to, DOT);
-  to = writeInteger(to + 1, u64(SIZE.fraction) / tenTo(DIGITS - places), places);
+  to = writeInteger(to + 1, u64(value.fraction) / tenTo(DIGITS - places), places);
   while (shortest && load<u8>(to - 1) == ZERO) to--;
   return to;
 }

@@ -5,6 +5,7 @@ export { scanSeparated } from "./csv";
 export { isTooWide, parseDecimals, writeDecimal } from "./decimal";
 export { copyEscaped, copyPlain, unescapeColumn } from "./escapes";
 export { PAIR, readPair, scanLogfmt, scanWords } from "./fields";
+export { packGroups } from "./groups";
 export { scanJson } from "./json";
 export { hadoopHash, joinColumns, splitKey } from "./keys";
 export { countLines, framedEnd, frameLines } from "./lines";

@@ -12,9 +12,13 @@ export const SAME_KEY: u32 = u32(-1);
 
 let writtenTo: usize = 0;
 
-/** The end of what `packPairs` or `packLines` wrote. */
+/** The end of what the last `pack` function wrote. */
 export function packedEnd(): usize {
   return writtenTo;
+}
+
+export function setPackedEnd(end: usize): void {
+  writtenTo = end;
 }
 
 /** Packs the pairs from `row` on that end before `limit`, and returns the first row that is left. */

@@ -5,7 +5,7 @@
 //   slot     record address u32 (0 if free), hash u32; a key's first slot is given by the top bits of its hash
 //
 // The caller sees to it that the heap has room for a batch, and that the index stays at most half full.
-import { copy, maskOfFirst, sameBytes, Span, spanAt } from "./bytes";
+import { copy, maskOfFirst, Span, spanAt } from "./bytes";
 
 @unmanaged
 export class Table {
@@ -42,6 +42,7 @@ function padded(address: usize): usize {
 
 /** Keys are looked up this many at a time, so that their cache misses overlap and their lines stay in cache. */
 const STRIDE: u32 = 128;
+const MOST_WARMED: u32 = 384;
 const HASHES = memory.data(STRIDE * 4, 16);
 /** For each key, the address of its first slot, and then of a record. */
 const CANDIDATES = memory.data(STRIDE * 4, 16);
@@ -60,16 +61,27 @@ function mix(state: u64, low: u64, high: u64): u64 {
 // @inline
 function hashKey(at: usize, length: u32): u32 {
   let state = u64(length) << 56;
-  for (; length > 16; length -= 16, at += 16) state = rotl<u64>(mix(state, load<u64>(at), load<u64>(at, 8)), 32);
+  for (; length > 16; length -= 16, at += 16)
+    state = rotl<u64>(state * MIX_A + mix(length, load<u64>(at), load<u64>(at, 8)), 29);
   const keep = maskOfFirst(length);
   return u32(mix(state, load<u64>(at) & load<u64>(keep), load<u64>(at, 8) & load<u64>(keep, 8)) >> 32);
+}
+
+/** For over 16 bytes that are nearly always the same, so nothing is gained by looking before the end. */
+// @inline
+function sameLongBytes(a: usize, b: usize, length: u32): bool {
+  let difference = v128.xor(v128.load(a + length - 16), v128.load(b + length - 16));
+  let done: u32 = 0;
+  do difference = v128.or(difference, v128.xor(v128.load(a + done), v128.load(b + done)));
+  while ((done += 16) < length - 16);
+  return !v128.any_true(difference);
 }
 
 // @inline
 function hasKey(record: Record, key: Span): bool {
   const length = key.length;
   if (record.keyLength != length) return false;
-  if (length > 16) return sameBytes(record.key, key.start, length);
+  if (length > 16) return sameLongBytes(record.key, key.start, length);
   const difference = v128.xor(v128.load(record.key), v128.load(key.start));
   return !v128.any_true(v128.and(difference, v128.load(maskOfFirst(length))));
 }
@@ -143,8 +155,9 @@ function findCandidates(table: Table, keys: usize, count: u32, stateBytes: u32):
     store<u32>(at, u32(entry), CANDIDATES);
   }
   // The records of a table tend to be alike, so the first key tells about where each ends.
-  warm(end, 0);
-  warm(end, min<u32>(spanAt(keys, 0).length + stateBytes, 56) + 4);
+  const last = min<u32>(spanAt(keys, 0).length + stateBytes, MOST_WARMED) + 4;
+  for (let offset: u32 = 0; offset < last; offset += 64) warm(end, offset);
+  warm(end, last);
 }
 
 /** The key's slot, or the free one where it belongs, with the hash written in. */

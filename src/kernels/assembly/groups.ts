@@ -1,0 +1,69 @@
+// Writes the rows of `group` that need nothing but their fixed-size states, without a call for each cell.
+import { COUNT, mergeStates, SUM, writeCount } from "./aggregate";
+import { BACKSLASH, LF, sameBytes, SPACE, spanAt, TAB } from "./bytes";
+import { Decimal, isPresent, writeDecimal } from "./decimal";
+import { SAME_KEY, setPackedEnd } from "./run";
+
+/** No cell is longer. */
+const CELL_BYTES: u32 = 64;
+
+@unmanaged
+class GroupShape {
+  keys: usize;
+  values: usize;
+  shared: usize;
+  fieldCount: u32;
+  /** As for `mergeStates`. */
+  kinds: usize;
+  kindCount: u32;
+  /** For each aggregate: its kind, and the offset of its state. */
+  cells: usize;
+  cellCount: u32;
+}
+
+/** Copies a key with a tab in place of each field's end. False if it needs escapes, or has more than its fields. */
+// @inline
+function writeFields(to: usize, key: usize, length: u32, fieldCount: u32): bool {
+  let ends: u32 = 0;
+  let others: u32 = 0;
+  for (let done: u32 = 0; done < length; done += 16) {
+    const bytes = v128.load(key + done);
+    const isEnd = i8x16.eq(bytes, i8x16.splat(0));
+    const isSpecial = v128.or(i8x16.lt_u(bytes, i8x16.splat(SPACE)), i8x16.eq(bytes, i8x16.splat(BACKSLASH)));
+    const within = (1 << min<u32>(length - done, 16)) - 1;
+    ends += popcnt(i8x16.bitmask(isEnd) & within);
+    others |= i8x16.bitmask(v128.andnot(isSpecial, isEnd)) & within;
+    v128.store(to + done, v128.bitselect(i8x16.splat(TAB), bytes, isEnd));
+  }
+  return others == 0 && ends == fieldCount && load<u8>(key + length - 1) == 0;
+}
+
+/**
+ * From the main pair at `row` on, writes groups as tab-separated rows that end before `limit`. Stops at a group that
+ * has a lane or needs escapes, and at the last, which may go on in the next batch. Returns that group's first row.
+ */
+export function packGroups(to: usize, limit: usize, shape: GroupShape, row: u32, count: u32): u32 {
+  while (true) {
+    const key = spanAt(shape.keys, row);
+    let next = row + 1;
+    while (next < count && load<u32>(shape.shared + (next << 2)) == SAME_KEY) next++;
+    if (next == count || to + key.length + shape.cellCount * CELL_BYTES > limit) break;
+    const following = spanAt(shape.keys, next);
+    if (following.length > key.length) if (sameBytes(following.start, key.start, key.length)) break;
+    if (!writeFields(to, key.start, key.length, shape.fieldCount)) break;
+    to += key.length;
+
+    const totals = spanAt(shape.values, row).start;
+    while (++row < next) mergeStates(totals, spanAt(shape.values, row).start, shape.kinds, shape.kindCount);
+    for (let cell = shape.cells; cell < shape.cells + 8 * shape.cellCount; cell += 8) {
+      const kind = load<u32>(cell);
+      const state = changetype<Decimal>(totals + load<u32>(cell, 4));
+      if (kind == COUNT) to = writeCount(to, load<f64>(changetype<usize>(state)));
+      else if (kind == SUM || isPresent(state)) to = writeDecimal(to, state, kind != SUM);
+      store<u8>(to++, TAB);
+    }
+    store<u8>(to - 1, LF);
+  }
+  setPackedEnd(to);
+  return row;
+}
