@@ -7,7 +7,6 @@ export const MAX_NAMED_OUTPUTS = 100;
 export const MAX_COLUMNS = 65_536;
 /** For JSON input and for a job's keys and values. The JSON kernel has the same number. */
 export const MAX_NESTING = 1000;
-export const MAX_LOOKUP_ROWS = 1_000_000;
 
 export function tooManyCounters(): LimitError {
   return new LimitError(

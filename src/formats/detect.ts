@@ -1,7 +1,7 @@
 // Tells an input's format from its name and its first lines.
 import { UsageError } from "../core/errors.ts";
 import { type FormatName, type FormatOptions, FORMATS } from "../core/format-options.ts";
-import { FILE_FIELD, isPosition, looseName, RECORD_FIELD } from "./spec.ts";
+import { isCommonField, isPosition, looseName } from "./spec.ts";
 
 export const SEPARATORS = [",", ";", "\t", "|"];
 /** A header is looked for among this many rows. */
@@ -12,6 +12,9 @@ const LOOKS: [FormatName, RegExp][] = [
   ["access", /^\S+ \S+ \S+ \[\d\d\/\w{3}\/\d{4}:[^\]]*\] "/],
   ["logfmt", /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/],
 ];
+
+const JSON_DOCUMENT = /^\s*(?:\[\s*\{\s*"|\{[ \t]*[\r\n]\s*")/;
+export const TO_JSON_LINES = "To convert it: jq -c '.[]' for an array, jq -c . for indented objects.";
 
 /** Rotation numbers and compression endings don't count. */
 export function formatByName(name: string): FormatName | undefined {
@@ -39,7 +42,7 @@ export function detectFormat(
   fields: readonly string[],
   options: FormatOptions,
 ): FormatName {
-  const wanted = fields.filter((field) => field !== FILE_FIELD && field !== RECORD_FIELD);
+  const wanted = fields.filter((field) => !isCommonField(field));
   const named = wanted.filter((field) => !isPosition(field));
   const lines = head.split(/[\r\n]+/, 2 * HEADER_ROWS).filter((line) => line.trim());
   const byName = formatByName(name);
@@ -54,7 +57,10 @@ export function detectFormat(
   if (byName) return byName;
   if (options.separator || options.noHeader) return "csv";
   if (wanted.length > 0 && named.length === 0) return "words";
-  if (lines.length === 0) return "jsonl";
+  // JSON lines take any field, and blank lines are no records of theirs.
+  if (lines.length === 0) return named.length > 0 ? "jsonl" : "lines";
+  if (JSON_DOCUMENT.test(head))
+    throw new UsageError(`${name} is JSON, but not one record on each line\n${TO_JSON_LINES}`);
 
   // Logs have stray lines, so a format needs only to be the most common.
   const votes = LOOKS.map(([, look]) => lines.filter((line) => look.test(line)).length);

@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { InputError, LimitError, UsageError } from "../core/errors.ts";
 import { MAX_COLUMNS } from "../core/limits.ts";
-import { unknownField } from "../core/wording.ts";
+import { counted, excerpt, unknownField } from "../core/wording.ts";
 import { cellBytes, cellLength, cellStart, cellText } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel, words } from "../kernels/kernel.ts";
@@ -19,7 +19,12 @@ export interface TopRow {
   next: Address;
   /** How many rows above it have anything in them. */
   titles: number;
+  /** It was taken for the header only because it comes first, and the rows below are clearly wider. */
+  mayBeTitle?: boolean;
 }
+
+/** The line with which Excel names the separator. */
+const SEPARATOR_LINE = /^"?sep=([,;\t|])"?(?:\r\n?|\n)/;
 
 /** Reads one row with all its cells. Returns nothing if the row goes on past the head. */
 function readRow(head: Head, start: Address, separator: string, spec: ReadSpec): Omit<TopRow, "titles"> | undefined {
@@ -44,6 +49,25 @@ function readRow(head: Head, start: Address, separator: string, spec: ReadSpec):
   return { separator, cells, latin1: cellBytes(RECORDS, 0).toString("latin1"), next: kernel.framedEnd() };
 }
 
+function filledCount(cells: readonly string[]): number {
+  return cells.filter((cell) => cell.trim()).length;
+}
+
+/** One cell without a name is common in a header, over the rows' numbers. */
+function looksLikeTitle(head: Head, top: TopRow, separators: string[], spec: ReadSpec): boolean {
+  const filled = filledCount(top.cells);
+  if (filled > 2 && filled === top.cells.length) return false;
+  return (top.cells.length > 1 ? [top.separator] : separators).some((separator) => {
+    const widths: number[] = [];
+    for (let row: Omit<TopRow, "titles"> | undefined = top; widths.length < HEADER_ROWS;) {
+      if (row.next >= head.end || !(row = readRow(head, row.next, separator, spec))) break;
+      widths.push(filledCount(row.cells));
+    }
+    const usual = widths.filter(Boolean).sort((a, b) => a - b);
+    return usual[usual.length >> 1] > filled + Number(filled > 1 || !top.cells[0].trim());
+  });
+}
+
 /** The cell that holds a field: by exact name, else ignoring case and outer spaces, else by position. -1 if none. */
 export function cellIndex(cells: readonly string[], field: string, file: string): number {
   const exact = cells.includes(field);
@@ -63,17 +87,21 @@ export function cellIndex(cells: readonly string[], field: string, file: string)
  * "more" if the head is too short to tell, "empty" if the input has no such row because it has no rows.
  */
 export function findHeader(head: Head, named: readonly string[], spec: ReadSpec): TopRow | "more" | "empty" {
-  const separators = spec.separator ? [spec.separator] : spec.format === "tsv" ? ["\t"] : SEPARATORS;
+  const top = bytes.toString("latin1", head.start, Math.min(head.end, head.start + 10));
+  const [separatorLine = "", declared] = (!spec.noHeader && SEPARATOR_LINE.exec(top)) || [];
+  const stated = spec.separator ?? (spec.format === "tsv" ? "\t" : declared);
+  const separators = stated ? [stated] : SEPARATORS;
   const lacking = (row: TopRow) => named.filter((field) => cellIndex(row.cells, field, head.file) < 0);
   const seen: TopRow[] = [];
-  for (let start = head.start, titles = 0; start < head.end && titles < HEADER_ROWS;) {
+  for (let start = head.start + separatorLine.length, titles = 0; start < head.end && titles < HEADER_ROWS;) {
     const readings = separators.map((separator) => readRow(head, start, separator, spec));
     if (readings.includes(undefined)) return "more";
     const rows = readings.map((row) => ({ ...row!, titles })).sort((a, b) => b.cells.length - a.cells.length);
     start = rows[0].next;
     if (rows[0].cells.every((cell) => !cell.trim())) continue;
     const header = rows.find((row) => lacking(row).length === 0);
-    if (header) return header;
+    const mayBeTitle = header && named.length === 0 && !spec.noHeader && looksLikeTitle(head, header, separators, spec);
+    if (header && !(mayBeTitle && spec.guessesHeader && titles < HEADER_ROWS - 1)) return { ...header, mayBeTitle };
     seen.push(...rows);
     titles++;
   }
@@ -82,7 +110,25 @@ export function findHeader(head: Head, named: readonly string[], spec: ReadSpec)
 
   const [nearest] = seen.sort((a, b) => lacking(a).length - lacking(b).length || b.cells.length - a.cells.length);
   checkText(nearest, head.file);
-  throw new UsageError(unknownField(lacking(nearest)[0], head.file, nearest.cells));
+  const isCsv = spec.format === "tsv" && nearest.cells.some((cell) => /^".*"$|[,;|]/.test(cell));
+  const advice = isCsv ? "\nFor a table with quotes or another separator than tab, add --format csv." : "";
+  throw new UsageError(unknownField(lacking(nearest)[0], head.file, nearest.cells) + advice);
+}
+
+/** What the user should know about how the top of a table was read. */
+export function headerNotice(
+  { cells, titles, mayBeTitle, latin1, separator }: TopRow,
+  file: string,
+): string | undefined {
+  const isPadded =
+    cells.length > 1 && !cells[0].startsWith(" ") && latin1.split(`${separator} `).length >= cells.length;
+  const remarks = [
+    titles > 0 && `passed over ${counted(titles, "row")} above the header`,
+    mayBeTitle &&
+      `took "${excerpt(cells.join(separator))}" for the header; a title is passed over only when fields are named`,
+    isPadded && "a space follows each separator, and counts as part of the next cell's text",
+  ].filter(Boolean);
+  return remarks.length > 0 ? `${file}: ${remarks.join("; ")}` : undefined;
 }
 
 export function checkText(header: TopRow, file: string): void {

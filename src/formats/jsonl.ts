@@ -1,8 +1,9 @@
 import { MAX_NESTING } from "../core/limits.ts";
-import { cellText } from "../kernels/columns.ts";
+import { cellLength, cellText } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
 import { allocateBytes, allocateWords } from "../kernels/memory.ts";
+import { TO_JSON_LINES } from "./detect.ts";
 import { BAD, RECORDS, type Rows } from "./rows.ts";
 import { clearColumns, type Scanner, type Wanted } from "./scanner.ts";
 
@@ -43,7 +44,11 @@ export function jsonScanner(rows: Rows, wanted: Wanted): Scanner {
       clearColumns(columns, count);
       kernel.scanJson(count, root);
     },
-    reason: (verdict) => (verdict === BAD ? "not valid JSON" : `JSON that nests over ${MAX_NESTING} deep`),
+    reason(verdict, row) {
+      if (verdict !== BAD) return `JSON that nests over ${MAX_NESTING} deep`;
+      const isOpening = cellLength(RECORDS, row) === 1 && "[{".includes(cellText(RECORDS, row));
+      return isOpening ? `not valid JSON: a record must be on one line. ${TO_JSON_LINES}` : "not valid JSON";
+    },
     parseWhole: (row) => fromJson(cellText(RECORDS, row)) as Record<string, unknown>,
   };
 }

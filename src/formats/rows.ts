@@ -43,6 +43,8 @@ export class Rows {
   origin = 0;
   /** The bad records of this batch so far. */
   bad: BadRow[] = [];
+  /** Doubts about this batch that the user should hear of. */
+  readonly notices: string[] = [];
   /** Every column that must stay in step with the records. */
   readonly #columns = new Set([RECORDS]);
 

@@ -2,12 +2,12 @@
 import { UsageError } from "../core/errors.ts";
 import { MAX_COLUMNS } from "../core/limits.ts";
 import { clamp, KIB } from "../core/units.ts";
-import { counted, unknownField } from "../core/wording.ts";
+import { unknownField } from "../core/wording.ts";
 import { copyColumn } from "../kernels/columns.ts";
 import type { Address, Column } from "../kernels/exports.ts";
 import { bytes, kernel, words } from "../kernels/kernel.ts";
 import { allocate, BATCH_ROWS } from "../kernels/memory.ts";
-import { cellIndex, checkText, findHeader, type TopRow } from "./header.ts";
+import { cellIndex, checkText, findHeader, headerNotice, type TopRow } from "./header.ts";
 import { BAD, type Rows, UNWANTED } from "./rows.ts";
 import { clearColumns, type Head, type Header, type Scanner, type Wanted } from "./scanner.ts";
 import { isPosition, looseName, type ReadSpec } from "./spec.ts";
@@ -75,7 +75,7 @@ class SeparatedScanner implements Scanner {
     return {
       dataStart: top.next,
       row: { latin1: top.latin1, signature: top.cells.map(looseName).join(top.separator) },
-      notice: top.titles > 0 ? `${head.file}: passed over ${counted(top.titles, "row")} above the header` : undefined,
+      notice: headerNotice(top, head.file),
     };
   }
 

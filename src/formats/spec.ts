@@ -7,12 +7,18 @@ import { suggestion } from "../core/wording.ts";
 export const FILE_FIELD = "_file";
 export const RECORD_FIELD = "_record";
 
+export function isCommonField(field: string): boolean {
+  return field === FILE_FIELD || field === RECORD_FIELD;
+}
+
 /** How a step reads its input. */
 export interface ReadSpec extends Omit<FormatOptions, "format"> {
   /** `handover` is what one step writes for the next: `tsv` without a header, every row a record, any bytes. */
   format: FormatName | "regex" | "handover";
   /** A field that the header has, when whole rows are read. */
   headerHas?: string;
+  /** With no field named, what looks like a title is passed over all the same. */
+  guessesHeader?: boolean;
   /** For `words`: a blank line is a record. */
   keepsBlank?: boolean;
 }

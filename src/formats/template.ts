@@ -1,11 +1,15 @@
 // Formats that are a template of values and fixed text: access logs, and key-value lines.
 import { UsageError } from "../core/errors.ts";
+import { cellStart, cellText } from "../kernels/columns.ts";
 import type { Column } from "../kernels/exports.ts";
-import { kernel } from "../kernels/kernel.ts";
+import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateBytes, allocateColumn, allocateWords } from "../kernels/memory.ts";
-import { type Rows, UNWANTED } from "./rows.ts";
+import { DROP, judge, RECORDS, type Rows, UNWANTED } from "./rows.ts";
 import { checkedFields, clearColumns, type Scanner, type Wanted } from "./scanner.ts";
 import type { ReadSpec } from "./spec.ts";
+
+const TAB = 0x09;
+const SPACE = 0x20;
 
 // The flags of `assembly/template.ts`.
 const QUOTED = 1;
@@ -85,6 +89,13 @@ function compile(steps: Step[], columns: Map<Step, Column>, dropsBlank: boolean)
   };
 }
 
+function dropBlankLines(count: number): void {
+  for (let row = 0; row < count; row++) {
+    const first = bytes[cellStart(RECORDS, row)];
+    if ((first === SPACE || first === TAB) && /^[ \t]*$/.test(cellText(RECORDS, row))) judge(row, DROP);
+  }
+}
+
 export function keyValueScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
   const fields = checkedFields(wanted, ["key", "value"], "the format kv");
   const steps = [
@@ -128,6 +139,7 @@ export function accessScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scann
     fields,
     scan(count) {
       scanSteps(count);
+      if (!kernel.allKept(count)) dropBlankLines(count);
       if (requests) kernel.splitRequests(count, requests, methods, requestUrls, protocols);
       if (urls) kernel.splitUrls(count, urls, paths, queries);
     },

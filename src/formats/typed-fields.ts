@@ -55,12 +55,22 @@ export function numberField(rows: Rows, field: string): Doubles {
   return { values, parse };
 }
 
+/** Spreadsheets number the days from 1982 to 2064 like this. */
+const SPREADSHEET_DAY = /^[345]\d{4}(\.\d+)?$/;
+
 /** Epoch milliseconds. A missing value is NaN. */
 export function timeField(rows: Rows, field: string, zone: TimeZone): Doubles {
   const [address, values] = allocateDoubles();
   const local = allocate(BATCH_ROWS);
+  let isFirst = true;
   const read = (column: Column) => {
     kernel.parseTimes(column, rows.count, address, local);
+    if (isFirst && rows.count > 0 && SPREADSHEET_DAY.test(cellText(column, 0))) {
+      rows.notices.push(
+        `${field} is read as seconds since 1970. If it holds a spreadsheet's day numbers, save them as dates such as 2024-03-01.`,
+      );
+    }
+    isFirst &&= rows.count === 0;
     if (zone.isUtc) return;
     for (let row = 0; row < rows.count; row++) if (bytes[local + row]) values[row] = zone.instantOf(values[row]);
   };

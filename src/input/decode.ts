@@ -6,7 +6,7 @@ import { causeOf, InputError, MapfoldError, UsageError } from "../core/errors.ts
 import { MIB } from "../core/units.ts";
 import { type Chunks, chunksOf, peek } from "./chunks.ts";
 import { identityOf, type Input } from "./input.ts";
-import { compressionOf, foreignEncodingOf, SIGNATURE_BYTES } from "./signature.ts";
+import { compressionOf, foreignEncodingOf, refusalOf, SIGNATURE_BYTES } from "./signature.ts";
 
 const DECODED_SLICE_BYTES = 32_768;
 
@@ -23,8 +23,12 @@ export function openUnchanged(input: Input): number {
 
 function openStream(input: Input): Readable {
   const options = { highWaterMark: MIB };
-  if (input.path === "-")
-    return fstatSync(0).isFile() ? createReadStream("", { ...options, fd: 0, autoClose: false }) : process.stdin;
+  if (input.path === "-") {
+    // process.stdin reads a file in small pieces, and takes a folder or a disk for empty.
+    const stats = fstatSync(0);
+    const isStream = stats.isFIFO() || stats.isSocket() || stats.isCharacterDevice();
+    return isStream ? process.stdin : createReadStream("", { ...options, fd: 0, autoClose: false });
+  }
   if (input.bytes > 0) return createReadStream("", { ...options, fd: openUnchanged(input), end: input.bytes - 1 });
   if (!statSync(input.path).isFIFO()) return createReadStream(input.path);
   // A blocking read of a named pipe could not be interrupted.
@@ -77,6 +81,8 @@ export async function* decodedChunks(input: Input, signal?: AbortSignal, stored 
       const { decompress } = await import("./decompress.ts");
       [head, chunks] = await peek(decompress(compression, chunks, input.name), SIGNATURE_BYTES);
     }
+    const refusal = refusalOf(head, input.encoding);
+    if (refusal) throw new InputError(`${input.name} ${refusal}`);
     const encoding = foreignEncodingOf(head, input.encoding);
     yield* encoding ? toUtf8(chunks, encoding, input.name) : chunks;
   } catch (error) {

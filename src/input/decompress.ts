@@ -71,9 +71,6 @@ async function* throughTool(tool: string, chunks: Chunks, name: string): Chunks 
 }
 
 export async function* decompress(compression: Compression, chunks: Chunks, name: string): Chunks {
-  if (compression === "zip") {
-    throw new InputError(`${name} is a zip archive or a spreadsheet\nUnpack it, or save it as CSV.`);
-  }
   try {
     yield* compression === "gzip" ? gunzip(chunks) : throughTool(compression, chunks, name);
   } catch (error) {

@@ -4,7 +4,7 @@ import { resolve, sep } from "node:path";
 import { explained, InputError, UsageError } from "../core/errors.ts";
 import { readFully, withFile } from "../core/files.ts";
 import { identityOf, type Input } from "./input.ts";
-import { compressionOf, foreignEncodingOf, SIGNATURE_BYTES } from "./signature.ts";
+import { isPlainText, SIGNATURE_BYTES } from "./signature.ts";
 
 export const STDIN_NAMES = ["-", "/dev/stdin"];
 
@@ -45,7 +45,7 @@ export function describeFile(name: string, encoding: string | undefined): Omit<I
   );
   // Files that the kernel makes up as they are read have content but no size.
   if (stats.size === 0) return { ...input, access: head.length > 0 ? "pipe" : "file" };
-  return { ...input, access: compressionOf(head) || foreignEncodingOf(head, encoding) ? "stream" : "file" };
+  return { ...input, access: isPlainText(head, encoding) ? "file" : "stream" };
 }
 
 export async function listInputs(names: readonly string[], encoding: string | undefined): Promise<Input[]> {

@@ -8,7 +8,7 @@ import { createScanner } from "../formats/create-scanner.ts";
 import { createFramer, type Framer } from "../formats/framing.ts";
 import { BAD, type BadRow, clearVerdicts, judge, RECORDS, Rows } from "../formats/rows.ts";
 import type { Header, Scanner, Wanted } from "../formats/scanner.ts";
-import { FILE_FIELD, type ReadSpec, RECORD_FIELD } from "../formats/spec.ts";
+import { FILE_FIELD, isCommonField, type ReadSpec, RECORD_FIELD } from "../formats/spec.ts";
 import { cellBytes, cellLength, cellStart, fillColumn } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
@@ -35,7 +35,8 @@ export interface ReaderOptions {
   tolerant: boolean;
   /** Called in input order. `line` counts from the input's top, or if `relative` from the first record that was read. */
   onBad(bad: { reason: string; text: string; line: number; relative: boolean }): void;
-  onHeader?(header: Header, input: Input): void;
+  /** Called with an input's header, and with any later remark on that input. */
+  onHeader?(header: Pick<Header, "row" | "notice">, input: Input): void;
 }
 
 export class RecordReader {
@@ -54,8 +55,7 @@ export class RecordReader {
 
   constructor(options: ReaderOptions) {
     const { wanted, spec } = (this.#options = options);
-    const own =
-      wanted === "all" ? wanted : [...new Set(wanted)].filter((name) => name !== FILE_FIELD && name !== RECORD_FIELD);
+    const own = wanted === "all" ? wanted : [...new Set(wanted)].filter((name) => !isCommonField(name));
     this.rows.setField(RECORD_FIELD, RECORDS);
     this.rows.field(FILE_FIELD);
     this.scanner = createScanner(this.rows, own, spec);
@@ -102,9 +102,8 @@ export class RecordReader {
   async #passHeader(report: boolean): Promise<void> {
     const window = this.#window;
     while (!window.atEnd && window.end - window.start < BYTE_ORDER_MARK.length) await window.extend();
-    if (bytes.subarray(window.start, window.start + BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK)) {
-      window.consume(window.start + BYTE_ORDER_MARK.length);
-    }
+    const isMarked = bytes.subarray(window.start, window.start + BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK);
+    if (isMarked && this.#options.spec.format !== "handover") window.consume(window.start + BYTE_ORDER_MARK.length);
     if (!this.scanner.open) return;
     const file = this.input!.name;
     let header: Header | undefined;
@@ -228,6 +227,7 @@ export class RecordReader {
       onBad({ reason, text, ...this.placeOf(start) });
     }
     this.#window.consume(end);
+    for (const notice of this.rows.notices.splice(0)) this.#options.onHeader?.({ notice }, this.input!);
   }
 
   /** The line of a record in the window. Where lines are not being counted, this reads the file up to there. */

@@ -1,6 +1,7 @@
 // What the first bytes of an input say about it.
 
-export const SIGNATURE_BYTES = 10;
+/** A tar archive's mark ends here. */
+export const SIGNATURE_BYTES = 263;
 
 /** Matched against the first bytes in hexadecimal. */
 const COMPRESSIONS = [
@@ -8,7 +9,22 @@ const COMPRESSIONS = [
   ["zstd", /^(28b52ffd|5.2a4d18)/],
   ["bzip2", /^425a683[1-9](314159265359|177245385090)/],
   ["xz", /^fd377a585a00/],
-  ["zip", /^504b0304/],
+] as const;
+
+/** Files that hold text, but would give nonsense if they were read as text. */
+const CONTAINERS = [
+  ["is a zip archive or a spreadsheet\nUnpack it, or save it as CSV.", /^504b0304/],
+  ["is a spreadsheet or another Office file\nSave it as CSV.", /^d0cf11e0a1b11ae1/],
+  ["is a tar archive\nUnpack it, or pipe its files in: tar -xOf FILE | mapfold …", /^.{512}007573746172(00|20)/],
+  ["is a 7z or rar archive\nUnpack it first.", /^(377abcaf271c|526172211a07)/],
+  ["is compressed with lz4 or compress\nUnpack it, or pipe it in.", /^(04224d18|1f9d90)/],
+  ["is a Parquet file\nExport it as CSV or JSON lines.", /^5041523115/],
+] as const;
+
+/** Sixteen ASCII characters, each with a zero beside it. */
+const UNMARKED = [
+  ["utf-16le", /^(([2-7].|0[9ad])00){16}/],
+  ["utf-16be", /^(00([2-7].|0[9ad])){16}/],
 ] as const;
 
 const BYTE_ORDER_MARKS = [
@@ -28,6 +44,18 @@ function lookUp<Name>(table: readonly (readonly [Name, RegExp])[], head: Buffer)
 
 export function compressionOf(head: Buffer): Compression | undefined {
   return lookUp(COMPRESSIONS, head);
+}
+
+/** Why the input can't be read, as the rest of a sentence that begins with its name. */
+export function refusalOf(head: Buffer, namedEncoding: string | undefined): string | undefined {
+  const unmarked = namedEncoding === undefined && lookUp(UNMARKED, head);
+  if (!unmarked) return lookUp(CONTAINERS, head);
+  return `looks like UTF-16, but has no byte-order mark\nAdd --encoding ${unmarked}, or --encoding utf-8 to read it as it is.`;
+}
+
+/** Whether the stored bytes are the text, so that they can be read at any offset. */
+export function isPlainText(head: Buffer, namedEncoding: string | undefined): boolean {
+  return !compressionOf(head) && !refusalOf(head, namedEncoding) && !foreignEncodingOf(head, namedEncoding);
 }
 
 /** The encoding to decode from, or nothing for UTF-8. A byte-order mark beats the encoding that the user named. */

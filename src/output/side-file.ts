@@ -12,6 +12,7 @@ const SIGNATURES = {
 
 /** Refuses, before any work starts, a path that is an input or holds anything but the same option's earlier file. */
 export function checkSideFile(option: keyof typeof SIGNATURES, path: string, isInput: (path: string) => boolean): void {
+  if (path === "-" || path === "") throw new UsageError(`${option} needs the name of a file, such as /dev/stderr`);
   explained(UsageError, `${option} can't write ${path}`, () => {
     const stats = statSync(path, { throwIfNoEntry: false });
     accessSync(stats ? path : dirname(path), constants.W_OK);

@@ -49,7 +49,7 @@ const log = fileOf(damaged(line, [" ", '"', "\\", "[", "]", "x", "-", "\n", "7"]
 
 property("scanner access", 400, fc.tuple(log, fc.shuffledSubarray(FIELDS), cutting), ([text, wanted, cuts]) => {
   const expected = byLine(text, (record) => {
-    if (!record) return undefined;
+    if (!record.trim()) return undefined;
     const fields = parse(record);
     return fields === "bad" ? fields : wanted.map((name) => fields[name] ?? "");
   });

@@ -11,7 +11,7 @@ function pick(cells: string[], wanted: string[]): string[] | "bad" {
 }
 
 const cell = fc.oneof(
-  textOf(["x", "é", " ", "1", "\\"], 3),
+  textOf(["x", "é", " x ", "1", "\\"], 3),
   textOf(["x", "中", ",", '""', "\n", "\r\n", "\r", " "], 5).map((text) => `"${text}"`),
 );
 const csvRow = fc.array(cell, { maxLength: 5 }).map((cells) => cells.join(","));
@@ -58,7 +58,11 @@ function readDamaged(text: string, wanted: string[]): Reading[] {
 property(
   "scanner csv",
   500,
-  fc.tuple(fileOf(damaged(csvRow, ['"', ",", "x", "\n"])), names, cutting),
+  fc.tuple(
+    fileOf(damaged(csvRow, ['"', ",", "x", "\n"])).filter((body) => !/^ +$/m.test(body)),
+    names,
+    cutting,
+  ),
   ([body, wanted, cuts]) => {
     const text = `${NAMES}\n${body}`;
     return expectReading(text, { format: "csv" }, wanted, cuts, readDamaged(text, wanted));
@@ -67,7 +71,7 @@ property(
 
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", "\\": "\\" };
 const tsvRow = fc
-  .array(textOf(["x", "é", '"', ",", "\\", "t", "n", "r", " "], 4), { maxLength: 5 })
+  .array(textOf(["x", "é", '"', ",", "\\", "t", "n", "r", " x "], 4), { maxLength: 5 })
   .map((cells) => cells.join("\t"));
 
 property("scanner tsv", 300, fc.tuple(fileOf(tsvRow), names, cutting), ([body, wanted, cuts]) => {

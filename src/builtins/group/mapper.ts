@@ -118,6 +118,10 @@ export class GroupMapper implements Mapper {
     };
   }
 
+  start(): void | Promise<void> {
+    return this.#refiner.start();
+  }
+
   map(): void {
     this.#refiner.refine();
     parseAll(this.#parsers);

@@ -12,6 +12,7 @@ import {
   planRefining,
   type RefineOptions,
   type RefineSpec,
+  usesRegex,
 } from "../refine/spec.ts";
 import { withTop } from "../reorder-step.ts";
 
@@ -71,7 +72,8 @@ export function groupJob(options: GroupOptions, onTerminal = false): PlannedJob 
   const texts = listOf(options.agg ?? "count").flatMap(splitAggregates);
   const aggregates = texts.map(parseAggregate);
   const valueFields = [...by, ...aggregates].flatMap((item) => ("field" in item ? item.field : []));
-  const testedFields = aggregates.flatMap((item) => ("condition" in item ? (item.condition?.field ?? []) : []));
+  const conditions = aggregates.flatMap((item) => ("condition" in item ? (item.condition ?? []) : []));
+  const testedFields = conditions.map(({ field }) => field);
   return {
     name: "group",
     defaultOutputFormat: onTerminal ? "table" : "tsv",
@@ -93,7 +95,7 @@ export function groupJob(options: GroupOptions, onTerminal = false): PlannedJob 
         requiredFields: [...new Set([...valueFields, ...testedFields])].filter((field) =>
           spec.inputFields.includes(field),
         ),
-        light,
+        light: light && !conditions.some(usesRegex),
       };
       const numeric = [...by.map(() => false), ...aggregates.map(({ kind }) => kind !== "first" && kind !== "last")];
       return withTop(step, options.top, numeric, by.length, spec.route !== undefined);

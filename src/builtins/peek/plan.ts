@@ -16,7 +16,15 @@ export function peekJob(options: PeekOptions): PlannedJob {
     async plan(planning) {
       const { name, text } = await planning.head();
       const read = readSpec(statedFormat(options) ?? detectFormat(name, text, [], options), options);
-      return [{ program: { name: "peek", options: records }, read, reducers: 0, cut: "never", topOnly: true }];
+      return [
+        {
+          program: { name: "peek", options: records },
+          read: { ...read, guessesHeader: true },
+          reducers: 0,
+          cut: "never",
+          topOnly: true,
+        },
+      ];
     },
   };
 }

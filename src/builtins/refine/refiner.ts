@@ -4,7 +4,7 @@ import type { Rows } from "../../formats/rows.ts";
 import { TimeZone } from "../../formats/time-zone.ts";
 import { parseAll } from "../../formats/typed-fields.ts";
 import type { RecordReader } from "../../input/reader.ts";
-import { columnTexts, fixedColumn, type Piece, setCellText } from "../../kernels/columns.ts";
+import { fixedColumn, type Piece } from "../../kernels/columns.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
 import type { PartitionRule } from "../../shuffle/table.ts";
 import type { MapContext } from "../../task/map-context.ts";
@@ -19,10 +19,13 @@ export class Refiner {
   readonly zone: TimeZone;
   /** With --route: what a key must begin with, once `route` has run. */
   readonly keyPrefix: Piece[] = [];
+  /** For the mapper's `start`. */
+  readonly start: () => void | Promise<void>;
   readonly #steps: (() => void)[] = [];
   readonly #route: (() => void) | undefined;
 
   constructor(context: MapContext, spec: RefineSpec, table: LookupTable | undefined) {
+    this.start = () => table?.fill();
     this.reader = context.read(spec.inputFields, "fields");
     const rows = (this.rows = this.reader.rows);
     this.zone = new TimeZone(context.task.step.read.tz);
@@ -34,14 +37,8 @@ export class Refiner {
     }
     if (spec.lookup) {
       const keys = rows.field(spec.lookup.on);
-      const targets = spec.lookup.fields.map(([field, cell]) => ({ column: rows.field(field), cell }));
-      this.#steps.push(() =>
-        columnTexts(keys, rows.count).forEach((key, row) => {
-          const cells = table!.rows.get(key);
-          if (!cells) context.counters.lookupMisses++;
-          for (const { column, cell } of targets) setCellText(column, row, cells?.[cell] ?? "");
-        }),
-      );
+      const targets = spec.lookup.fields.map(([field]) => rows.field(field));
+      this.#steps.push(() => (context.counters.lookupMisses += table!.lookUp(keys, rows.count, targets)));
     }
     for (const condition of spec.where) {
       const { met, run } = createTest(rows, condition, this.zone);
@@ -84,6 +81,6 @@ export class Refiner {
 
 /** Returns what makes a task's Refiner. */
 export async function loadRefiner(spec: RefineSpec): Promise<(context: MapContext) => Refiner> {
-  const table = spec.lookup && (await (await import("./lookup.ts")).loadLookup(spec.lookup));
-  return (context) => new Refiner(context, spec, table);
+  const lookups = spec.lookup && (await import("./lookup.ts"));
+  return (context) => new Refiner(context, spec, lookups && new lookups.LookupTable(spec.lookup!));
 }

@@ -3,7 +3,7 @@ import { UsageError } from "../../core/errors.ts";
 import type { FormatOptions } from "../../core/format-options.ts";
 import { compileRegex, groupNames } from "../../core/regex.ts";
 import { detectFormat } from "../../formats/detect.ts";
-import { looseName, type ReadSpec, readSpec, statedFormat } from "../../formats/spec.ts";
+import { isCommonField, looseName, type ReadSpec, readSpec, statedFormat } from "../../formats/spec.ts";
 import type { Planning } from "../../task/step.ts";
 
 /** One value, or several. */
@@ -27,18 +27,31 @@ export interface Condition {
   operand: string;
 }
 
-export interface LookupSpec {
+export interface LookupFile {
   file: string;
   on: string;
   encoding?: string;
+}
+
+export interface LookupShape {
+  names: readonly string[];
+  keyCell: number;
+  rowCount: number;
+  /** For each column. */
+  textBytes: number[];
+}
+
+export interface LookupSpec extends LookupFile {
+  shape: LookupShape;
+  /** Each field that the table supplies, and the number of its column there. */
+  fields: [string, number][];
 }
 
 export interface RefineSpec {
   /** What the scanner must read. */
   inputFields: string[];
   extracts: { field: string; regex: string }[];
-  /** With each field that the table supplies, and the number of its column there. */
-  lookup?: LookupSpec & { fields: [string, number][] };
+  lookup?: LookupSpec;
   where: Condition[];
   route?: { field: string; values: string[] };
 }
@@ -66,6 +79,10 @@ export function parseCondition(option: string, text: string): Condition {
   return { field: field.trim(), operator: operator === "==" ? "=" : (operator as Condition["operator"]), operand };
 }
 
+export function usesRegex({ operator }: Condition): boolean {
+  return operator.endsWith("~");
+}
+
 function parseExtract(text: string): { field: string; regex: string; names: string[] } {
   const [, field, regex] = /^(.+?)~(.+)$/s.exec(text) ?? [];
   const names = regex ? groupNames(compileRegex("--extract", regex)) : [];
@@ -88,12 +105,12 @@ export interface RefinePlan {
   light: boolean;
 }
 
-/** `fields` are those that the command itself uses. With none named anywhere, the format is `unnamedFormat`. */
+/** `fields` are those that the command itself uses. If none needs a record cut up, the format is `unnamedFormat`. */
 export async function planRefining(
   options: RefineOptions,
   fields: readonly string[],
   planning: Planning,
-  unnamedFormat?: ReadSpec["format"],
+  unnamedFormat: ReadSpec["format"],
 ): Promise<RefinePlan> {
   const extracts = listOf(options.extract).map(parseExtract);
   const where = listOf(options.where).map((text) => parseCondition("--where", text));
@@ -110,11 +127,12 @@ export async function planRefining(
   let lookup: RefineSpec["lookup"];
   if (options.lookup !== undefined) {
     const table = { file: options.lookup, on: options.on!, encoding: planning.encoding };
-    const columns = (await planning.describe({ name: "lookup", options: table })) as string[];
+    const shape = (await planning.describe({ name: "lookup", options: table })) as LookupShape;
+    const columns = shape.names.with(shape.keyCell, "");
     const columnOf = (field: string) =>
       columns.includes(field) ? columns.indexOf(field) : columns.map(looseName).indexOf(looseName(field));
     const supplied = [...needed].filter((field) => columnOf(field) >= 0);
-    lookup = { ...table, fields: supplied.map((field) => [field, columnOf(field)]) };
+    lookup = { ...table, shape, fields: supplied.map((field) => [field, columnOf(field)]) };
     for (const field of supplied) needed.delete(field);
     needed.add(table.on);
   }
@@ -124,12 +142,13 @@ export async function planRefining(
   }
 
   const inputFields = [...needed];
-  let format = statedFormat(options) ?? (inputFields.length === 0 ? unnamedFormat : undefined);
+  const isCut = options.separator !== undefined || inputFields.some((field) => !isCommonField(field));
+  let format = statedFormat(options) ?? (isCut ? undefined : unnamedFormat);
   if (!format) {
     const { name, text } = await planning.head();
     format = detectFormat(name, text, inputFields, options);
   }
-  const runsRegex = format === "regex" || options.recordStart || where.some(({ operator }) => operator.endsWith("~"));
+  const runsRegex = format === "regex" || options.recordStart || where.some(usesRegex);
   return {
     spec: { inputFields, extracts, lookup, where, route },
     read: readSpec(format, options),

@@ -33,6 +33,7 @@ export async function load({ refine, by, count: counts, keepOrder }: DedupeSpec)
       const table = context.table(refiner.ruleOr(keyIsRecord ? "hash" : { hashedFields: by.length }));
       return {
         reader,
+        start: refiner.start,
         map() {
           refiner.refine();
           refiner.route();

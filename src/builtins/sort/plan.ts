@@ -55,10 +55,8 @@ async function planStep(
     byName === "csv" || byName === "tsv" ? byName : "lines",
   );
   const isTable = read.format === "csv" || read.format === "tsv";
-  if (isTable && planning.outputFormat !== "text" && planning.outputFormat !== read.format) {
-    throw new UsageError(
-      `rows of ${read.format} are written as they were read, so --output-format ${planning.outputFormat} does not apply`,
-    );
+  if (isTable && planning.outputFormat !== "text") {
+    throw new UsageError(`rows of ${read.format} are written as they were read, so leave out --output-format`);
   }
   const requiredFields = fields.filter((field) => spec.inputFields.includes(field));
   return [

@@ -60,6 +60,7 @@ export async function load({ refine, keys }: SortSpec): Promise<Program> {
       const table = context.table(refiner.ruleOr("hash"));
       return {
         reader: refiner.reader,
+        start: refiner.start,
         map() {
           refiner.refine();
           parseAll(parsers);
