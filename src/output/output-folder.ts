@@ -6,7 +6,7 @@ import { excerpt } from "../core/wording.ts";
 import { makeOwnedFolder, removeFolder } from "./owned-folder.ts";
 
 const SUCCESS = "_SUCCESS";
-const RESULT_FILE = /^(_SUCCESS|([A-Za-z0-9]+-[mr]|part)-\d{5,}(\.gz|\.deflate)?)$/;
+export const RESULT_FILE = /^(_SUCCESS|([A-Za-z0-9]+-[mr]|part)-\d{5,}(\.gz|\.deflate)?)$/;
 
 function syncFolder(path: string): void {
   // Windows can't open a folder, and needs no such flush.
