@@ -4,6 +4,7 @@ import { kernel } from "../kernels/kernel.ts";
 import { allocate, BATCH_ROWS } from "../kernels/memory.ts";
 import type { MapContext } from "../task/map-context.ts";
 import type { Mapper } from "../task/program.ts";
+import type { MapTask } from "../task/task.ts";
 import { Child } from "./child.ts";
 import { Combiner } from "./combiner.ts";
 import { allocatePairs, LineCutter, LinePacker, type PairColumns, pairCutter, partSink } from "./lines.ts";
@@ -14,14 +15,22 @@ import { Workplace } from "./workplace.ts";
 const OFFSET_BYTES = 24;
 
 /** Returns a function that turns the batch's records into pairs, as the input format does. */
-function inputFormat({ input, mapper }: StreamingSpec, rows: Rows, pairs: PairColumns): (count: number) => void {
+function inputFormat(
+  { input, mapper }: StreamingSpec,
+  task: MapTask,
+  rows: Rows,
+  pairs: PairColumns,
+): (count: number) => void {
   if (input) return pairCutter(input, RECORDS, pairs);
   const offsets = allocate(OFFSET_BYTES * BATCH_ROWS);
+  // The first line begins at 0 even behind a byte-order mark.
+  let isAtTop = task.splits[0].start === 0 && task.knownStart === undefined;
   return (count) => {
     copyColumn(pairs.values, RECORDS, count);
     if (mapper?.stdin === "value") return;
     for (let row = 0, at = offsets; row < count; row++, at += OFFSET_BYTES) {
-      setCell(pairs.keys, row, at, kernel.writeCount(at, rows.offsetOf(row)) - at);
+      setCell(pairs.keys, row, at, kernel.writeCount(at, isAtTop ? 0 : rows.offsetOf(row)) - at);
+      isAtTop = false;
     }
   };
 }
@@ -31,7 +40,7 @@ export function createMapper(context: MapContext, spec: StreamingSpec): Mapper {
   const { mapper: command } = spec;
   const read = allocatePairs();
   const mapped = command ? allocatePairs() : read;
-  const toPairs = inputFormat(spec, reader.rows, read);
+  const toPairs = inputFormat(spec, context.task, reader.rows, read);
   const combiner = spec.combiner && new Combiner(context, spec, spec.combiner);
   const collector =
     context.partitions > 0

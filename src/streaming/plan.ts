@@ -1,6 +1,6 @@
 // Turns what a Hadoop Streaming command line asks for into a job for the engine.
 import { randomInt } from "node:crypto";
-import { lstatSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MAX_REDUCERS } from "../core/limits.ts";
 import { parseCount, parseSize } from "../core/units.ts";
@@ -87,7 +87,7 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
 
   const shipment = listShipment(request.files, request.cacheFiles);
   const output = localPath(request.output);
-  if (!own.overwrite && lstatSync(output, { throwIfNoEntry: false })) {
+  if (!own.overwrite && existsSync(output)) {
     throw new SubmitError(
       IO_ERROR,
       `Output directory ${fileUri(output)} already exists\nName another -output, or replace an earlier result with --overwrite.`,
@@ -96,8 +96,10 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
   const inputs = await listFiles(request.inputs, configuration);
   const splitBytes = own.splitSize ? parseSize("--split-size", own.splitSize) : splitBytesOf(inputs, configuration);
   const lines = configuration.count("mapreduce.input.lineinputformat.linespermap", 1, 1);
+  const recordDelimiter =
+    format === "TextInputFormat" ? configuration.text("textinputformat.record.delimiter") : undefined;
   const fixedTasks = planTasks(inputs, (file) =>
-    format === "NLineInputFormat" ? cutByLines(file, lines) : cutBySize(file, splitBytes),
+    format === "NLineInputFormat" ? cutByLines(file, lines) : cutBySize(file, splitBytes, recordDelimiter),
   );
   configuration.set("mapreduce.job.maps", String(fixedTasks.length));
   configuration.set("mapreduce.job.reduces", String(reducers));
@@ -138,11 +140,7 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
       ? parseCount("--attempts", own.attempts, 1)
       : configuration.count(`mapreduce.${phase}.maxattempts`, HADOOP_ATTEMPTS, 1);
   const step: Omit<Step, "program"> = {
-    read: {
-      format: "lines",
-      recordDelimiter:
-        format === "TextInputFormat" ? configuration.text("textinputformat.record.delimiter") : undefined,
-    },
+    read: { format: "lines", recordDelimiter },
     reducers,
     // A command must see all of its part.
     cut: reducer === undefined || isAggregate ? "anywhere" : "never",

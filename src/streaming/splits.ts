@@ -23,11 +23,16 @@ export function splitBytesOf(inputs: Input[], configuration: Configuration): num
   return Math.max(1, least, Math.min(Math.floor(goal), BLOCK_BYTES));
 }
 
-export function* cutBySize(input: Input, splitBytes: number): Generator<Cut> {
+export function* cutBySize(input: Input, splitBytes: number, delimiter = "\n"): Generator<Cut> {
   if (input.access === "stream") return yield { split: { input, start: 0, end: Infinity } };
+  // The record after a delimiter that lies across a boundary belongs to the earlier split.
+  const reach = Buffer.byteLength(delimiter) - 1;
   let start = 0;
-  for (; (input.bytes - start) / splitBytes > SLOP; start += splitBytes)
-    yield { split: { input, start, end: start + splitBytes } };
+  for (let boundary = 0; (input.bytes - boundary) / splitBytes > SLOP; boundary += splitBytes) {
+    const end = Math.min(boundary + splitBytes + reach, input.bytes);
+    yield { split: { input, start, end } };
+    start = end;
+  }
   yield { split: { input, start, end: input.bytes } };
 }
 
