@@ -19,7 +19,7 @@ class FieldWatch {
   readonly seen = new Set<string>();
   #missing: string[];
 
-  constructor(required: string[] = []) {
+  constructor(required: string[]) {
     this.#missing = required;
   }
 
@@ -45,7 +45,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
   const context = new MapContext(task, attempt);
   const mapper = program.createMapper(context);
   const { reader } = mapper;
-  const fields = new FieldWatch(task.step.requiredFields);
+  const fields = new FieldWatch([...(task.step.requiredFields ?? []), ...(task.step.expectedFields ?? [])]);
   let startedAt: number | undefined;
   try {
     for (let index = 0; !mapper.isSatisfied && claimSplit(task.claim, index); index++) {

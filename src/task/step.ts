@@ -45,6 +45,8 @@ export interface Step {
   keepsHeader?: boolean;
   /** Fields that some record must have. */
   requiredFields?: string[];
+  /** Fields that records may lack. The user is told if all do. */
+  expectedFields?: string[];
   /** The map side keeps up with gzip on one thread, so handing the bytes to other threads would only cost. */
   light?: boolean;
   /** Only the top of the first input is wanted. */
