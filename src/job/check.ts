@@ -40,7 +40,7 @@ const RULES: Record<keyof Definition, Rule> = {
   ...READING_RULES,
   map: ofType("function"),
   reduce: [
-    "a function, an aggregator such as sum, or an object of aggregators",
+    "a function, an aggregator such as sum, or an object or array of aggregators",
     (value) => typeof value === "function" || isAggregator(value) || isAllOf(value, isAggregator),
   ],
   combine: ofType("function"),
@@ -62,6 +62,8 @@ function faultOf(job: unknown, isFirstStep: boolean): string | undefined {
     if (!Object.hasOwn(RULES, name)) return `a job has no property "${name}".${suggestion(name, Object.keys(RULES))}`;
     const [expected, holds] = RULES[name as keyof Definition];
     if (value !== undefined && !holds(value)) return `${name} must be ${expected}`;
+    if (/Generator/.test(Object.prototype.toString.call(value)))
+      return `${name} is a generator, which would never run; call emit(key, value) in place of yield`;
     if (value !== undefined && !isFirstStep && name in READING_RULES)
       return `only the first step reads input, so only it can have ${name}`;
   }
@@ -97,11 +99,17 @@ export function checkedSteps(job: unknown, name: string): Definition[] {
   return steps as Definition[];
 }
 
-/** A job's aggregators, with their names if they are in an object. Nothing if `reduce` is a function or left out. */
-export function aggregatorsOf({ reduce }: Definition): { names?: string[]; specs: AggregatorSpec[] } | undefined {
+/** A job's aggregators, with their names if they are in an object or an array. */
+export interface Aggregated {
+  names?: string[] | "by position";
+  specs: AggregatorSpec[];
+}
+
+/** Nothing if `reduce` is a function or left out. */
+export function aggregatorsOf({ reduce }: Definition): Aggregated | undefined {
   if (!isObject(reduce)) return undefined;
   const specOf = (member: unknown) => (member as { aggregates: AggregatorSpec }).aggregates;
   return "kind" in (specOf(reduce) ?? {})
     ? { specs: [specOf(reduce)] }
-    : { names: Object.keys(reduce), specs: Object.values(reduce).map(specOf) };
+    : { names: Array.isArray(reduce) ? "by position" : Object.keys(reduce), specs: Object.values(reduce).map(specOf) };
 }

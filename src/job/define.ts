@@ -1,57 +1,35 @@
 import type { FormatName } from "../core/format-options.ts";
-import type {
-  Accepted,
-  Aggregators,
-  Fields,
-  GroupKey,
-  Job,
-  JobParts,
-  RecordOf,
-  Reduce,
-  ResultOf,
-  Unannotated,
-} from "./types.ts";
+import type { Fields, Job, JobParts, KeyOf, RecordOf, Reduce, Suited, Unannotated, ValueOf } from "./types.ts";
 
-type Count = number | undefined;
-type Named = Fields | undefined;
+/** Always `Wanted`. The other two branches are there for the compiler to infer from. */
+type Reducer<A, R, Wanted> = [A] extends [unknown] ? Wanted : A | R;
 
 /**
  * Declares a job. The record's type follows from `format` and `fields`. To type keys and values throughout,
  * annotate one parameter: `map(line, emit: Emit<string, number>)`.
  *
- * `reduce` is a function, an aggregator, or an object of aggregators. Left out, every pair is written, sorted.
+ * `reduce` is a function, an aggregator, or an object or array of aggregators. Left out, every pair is written, sorted.
  */
 export function defineJob<
   F extends FormatName = "lines",
-  const S extends Named = undefined,
-  In = RecordOf<F, S>,
+  const S extends Fields | undefined = undefined,
+  // Whether the job has `regex` or `logFormat`, which imply a format.
+  Pattern extends string = never,
+  In = RecordOf<[Pattern] extends [never] ? F : "regex", S>,
+  // `reduce` is inferred twice: as A before `map` is checked, which finds only aggregators, and as R at the end.
+  const A = undefined,
   K = any,
-  V = any,
-  const G extends Count = undefined,
->(job: JobParts<In, K, V, F, S, G> & { reduce?: undefined }): Job<In, NoInfer<K>, NoInfer<V>>;
-export function defineJob<
-  F extends FormatName = "lines",
-  const S extends Named = undefined,
-  In = RecordOf<F, S>,
-  K = any,
-  V = any,
-  const G extends Count = undefined,
-  OutK = any,
-  OutV = any,
+  V = Unannotated<A>,
+  const G extends number | undefined = undefined,
+  const R = undefined,
 >(
-  job: JobParts<In, K, V, F, S, G> & { reduce: Reduce<NoInfer<K>, NoInfer<V>, NoInfer<G>, OutK, OutV> },
-): Job<In, NoInfer<OutK>, NoInfer<OutV>>;
-export function defineJob<
-  A extends Aggregators<never>,
-  F extends FormatName = "lines",
-  const S extends Named = undefined,
-  In = RecordOf<F, S>,
-  K = any,
-  V extends Accepted<A> = Unannotated<A>,
-  const G extends Count = undefined,
->(job: JobParts<In, K, V, F, S, G> & { reduce: A }): Job<In, NoInfer<GroupKey<K, G>>, NoInfer<ResultOf<A, V>>>;
-export function defineJob(job: object): Job {
-  return job as Job;
+  job: JobParts<In, K, V, F, S, G> & {
+    regex?: Pattern;
+    logFormat?: Pattern;
+    reduce?: Reducer<A, R, NoInfer<Suited<A, V, Reduce<K, V, G>>>>;
+  },
+): Job<In, NoInfer<KeyOf<R, K, G>>, NoInfer<ValueOf<R, V>>> {
+  return job as never;
 }
 
 /** The steps of a chain, as the engine finds them. */

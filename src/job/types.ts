@@ -1,6 +1,6 @@
 // The types that a job file sees. `any` is the default where nothing says more, so that a job needs no annotations.
 import type { FormatName, FormatOptions } from "../core/format-options.ts";
-import type { Aggregator, ValueType } from "./aggregators.ts";
+import type { Aggregator, NullIfMissing, PresentType, ValueType } from "./aggregators.ts";
 
 /** Strings sort by their UTF-8 bytes, numbers and bigints by value, arrays item by item. */
 export type Key = string | number | bigint | boolean | null | Date | Uint8Array | readonly Key[];
@@ -65,7 +65,7 @@ interface WholeRecords {
 }
 
 /** What `map` gets for a format and its named fields. */
-export type RecordOf<F extends FormatName, S extends Fields | undefined> = S extends Fields
+export type RecordOf<F, S extends Fields | undefined> = S extends Fields
   ? { -readonly [Name in keyof S]: FieldTypes[S[Name]] }
   : F extends keyof WholeRecords
     ? WholeRecords[F]
@@ -94,11 +94,11 @@ export interface JobParts<In, K, V, F = FormatName, S = Fields | undefined, G = 
   format?: F;
   /** Types the record. Only these fields are parsed. */
   fields?: S;
-  map(record: In, emit: Emit<K, V>, context: Context): unknown;
+  map: (record: In, emit: Emit<K, V>, context: Context) => unknown;
   /** Runs any number of times on a key's values before the shuffle, in input order. */
-  combine?(key: NoInfer<K>, values: Values<NoInfer<V>, NoInfer<K>>, emit: Emit<NoInfer<K>, NoInfer<V>>): unknown;
+  combine?: NoInfer<(key: K, values: Values<V, K>, emit: Emit<K, V>) => unknown>;
   /** Runs on each emit. Returns a part from 0 to `reducers - 1`. */
-  partition?(key: NoInfer<K>, value: NoInfer<V>, reducers: number): number;
+  partition?: NoInfer<(key: K, value: V, reducers: number) => number>;
   /** The number of parts. 0 is a job with no shuffle: what `map` emits is the output. */
   reducers?: number;
   /** Tuple keys are sorted whole, but partitioned and grouped by so many of their first items. */
@@ -112,36 +112,68 @@ export interface JobParts<In, K, V, F = FormatName, S = Fields | undefined, G = 
   cleanup?(emit: Emit, context: Context): unknown;
 }
 
-export type Reduce<K, V, G, OutK, OutV> = (
-  key: GroupKey<K, G>,
-  values: Values<V, K>,
-  emit: Emit<OutK, OutV>,
-  context: Context,
-) => unknown;
+export type Reduce<K, V, G> = (key: GroupKey<K, G>, values: Values<V, K>, emit: Emit, context: Context) => unknown;
 
-/** An aggregator, or an object of them, each of which sees every value. */
-export type Aggregators<V> = Aggregator<V, unknown> | Record<string, Aggregator<V, unknown>>;
+/** An aggregator, or an object or array of them, each of which sees every value. */
+export type Aggregators<V> =
+  | Aggregator<V, unknown>
+  | readonly Aggregator<V, unknown>[]
+  | { readonly [name: string]: Aggregator<V, unknown> };
 
-/** The values that an aggregator takes, or that all in an object do. */
-export type Accepted<A> =
-  A extends Aggregator<infer V, unknown> ? V : A extends Record<string, Aggregator<infer V, unknown>> ? V : never;
+/** The values that an aggregator takes, or that several all do. */
+type Accepted<A> = [A] extends [Aggregator<infer V, unknown>]
+  ? V
+  : [A] extends [readonly Aggregator<infer V, unknown>[]]
+    ? V
+    : [A] extends [Record<string, Aggregator<infer V, unknown>>]
+      ? V
+      : unknown;
 
-/** The value type of a job whose `emit` has no annotation. Bigints for a numeric aggregator need one. */
-export type Unannotated<A> = Accepted<A> &
-  (unknown extends Accepted<A>
-    ? any
-    : string extends Accepted<A>
-      ? unknown
-      : number extends Accepted<A>
-        ? number
-        : unknown);
+/** The value type of a job whose `emit` has no annotation. Bigints or missing values for `sum` need one. */
+export type Unannotated<A, V = Accepted<A>> = unknown extends V
+  ? any
+  : string extends V
+    ? V
+    : number extends V
+      ? number
+      : V;
 
-type Resolved<Result, V> = Result extends ValueType ? V : Result extends ValueType[] ? V[] : Result;
+/** What `reduce` must be, given what it is. A text takes its place to make the compiler's message plain. */
+export type Suited<A, V, ReduceFunction> = [A] extends [Aggregators<never>]
+  ? [V] extends [Accepted<A>]
+    ? A
+    : "an aggregator that takes the values which map emits"
+  : ReduceFunction | Aggregator<never, unknown>;
 
-export type ResultOf<A, V> =
+type Resolved<Result, V> = 0 extends 1 & Result
+  ? any
+  : Result extends ValueType
+    ? V
+    : Result extends PresentType
+      ? NonNullable<V>
+      : Result extends PresentType[]
+        ? NonNullable<V>[]
+        : Result extends NullIfMissing
+          ? V extends null | undefined
+            ? 0 extends 1 & V
+              ? never
+              : null
+            : never
+          : Result;
+
+type ResultOf<A, V> =
   A extends Aggregator<never, infer Result>
     ? Resolved<Result, V>
     : { -readonly [Name in keyof A]: ResultOf<A[Name], V> };
+
+/** The type of `emit` in a `reduce` function, as a pair. */
+type Emitted<R> = R extends (key: any, values: any, emit: Emit<infer K, infer V>, context: any) => unknown
+  ? [unknown extends K ? any : K, unknown extends V ? any : V]
+  : [any, any];
+
+/** The keys and values that a job with this `reduce` gives. */
+export type KeyOf<R, K, G> = R extends undefined ? K : R extends Function ? Emitted<R>[0] : GroupKey<K, G>;
+export type ValueOf<R, V> = R extends undefined ? V : R extends Function ? Emitted<R>[1] : ResultOf<R, V>;
 
 declare const types: unique symbol;
 
@@ -152,5 +184,5 @@ export interface Job<In = any, K = any, V = any> {
 
 /** A job as the engine sees it. */
 export interface Definition extends JobParts<any, any, any> {
-  reduce?: Reduce<any, any, undefined, any, any> | Aggregators<any>;
+  reduce?: Reduce<any, any, undefined> | Aggregators<any>;
 }
