@@ -22,6 +22,7 @@ async function run(job: PlannedJob, options: RunOptions): Promise<Stats> {
 }
 
 async function jobAt(file: string | URL, options: JobOptions): Promise<PlannedJob> {
+  if (!options) throw new UsageError("the job needs options, such as { input, output }");
   if (typeof file !== "string" && !(file instanceof URL)) {
     throw new UsageError("a job runs on worker threads, which load it themselves, so name its file by a path or a URL");
   }
@@ -40,7 +41,12 @@ export async function* streamJob<K = any, V = any>(
   options: StreamJobOptions,
 ): AsyncGenerator<[K, V], void> {
   const { streamPairs } = await import("./stream.ts");
-  yield* streamPairs(await jobAt(file, options), options) as AsyncGenerator<[K, V], void>;
+  for await (const pairs of streamPairs(await jobAt(file, options), options)) {
+    for (const pair of pairs) {
+      options.signal?.throwIfAborted();
+      yield pair as [K, V];
+    }
+  }
 }
 
 /** Runs a job in the calling thread, on records as `map` would get them, and returns its pairs. */

@@ -2,6 +2,8 @@ import { LimitError } from "../core/errors.ts";
 
 /** Up to this length, a loop over a string beats a call into Node. */
 const SHORT_TEXT = 28;
+/** From this length, a text is measured before room is made for it. */
+const LONG_TEXT = 65_536;
 
 /** A place in a buffer, at which keys and values are written or read. */
 export class Cursor {
@@ -56,7 +58,7 @@ export class Cursor {
         return;
       }
     }
-    const most = length < 4096 ? 3 * length : Buffer.byteLength(text);
+    const most = length < LONG_TEXT ? 3 * length : Buffer.byteLength(text);
     this.reserve(most);
     this.at += this.bytes.write(text, this.at, most);
   }

@@ -193,12 +193,23 @@ export function readKey(from: Cursor, start: number, length: number, groupBy?: n
   return items;
 }
 
+const SURROGATE = /[\ud800-\udfff]/;
 const left = new Cursor();
 const right = new Cursor();
 
 /** The order of keys, for values that are compared in memory. */
 export function compareItems(a: unknown, b: unknown): number {
   if (typeof a === "number" && typeof b === "number" && !Number.isNaN(a - b)) return a - b;
+  if (typeof a === "string" && typeof b === "string") {
+    // Only surrogates set the orders of UTF-16 and UTF-8 apart.
+    if (!SURROGATE.test(a) && !SURROGATE.test(b)) return a < b ? -1 : a > b ? 1 : 0;
+  } else if (Array.isArray(a) && Array.isArray(b)) {
+    for (let index = 0; index < a.length && index < b.length; index++) {
+      const order = compareItems(a[index], b[index]);
+      if (order !== 0) return order;
+    }
+    return a.length - b.length;
+  }
   left.at = right.at = 0;
   writeItem(left, a, true);
   writeItem(right, b, true);

@@ -1,6 +1,8 @@
 // A job's values as bytes: a tag, then what the tag needs. `undefined` alone takes no bytes at all.
 import { MAX_NESTING } from "../core/limits.ts";
 import { type Cursor, readText } from "./cursor.ts";
+import { isPlain, refuseOpaque } from "./json.ts";
+import { Shape, shapeOf } from "./shapes.ts";
 
 // No value begins with 0 or 1: aggregation marks its own records with those.
 const UNDEFINED = 2;
@@ -43,18 +45,30 @@ function writeDouble(out: Cursor, tag: number, value: number): void {
   out.at += 8;
 }
 
-/** For each depth, the names of the last object there. Objects mostly repeat them. */
-const lastShapes: { names: string[]; text: string }[] = [];
+const RECENT_SHAPES = 4;
+/** For each depth, the shapes of the last objects that were written there. */
+const writtenShapes: Shape[][] = [];
+
+function shapeFor(object: object, depth: number): Shape {
+  const recent = (writtenShapes[depth] ??= []);
+  for (let index = 0; index < recent.length; index++) if (recent[index].fits(object)) return recent[index];
+  if (recent.unshift(new Shape(Object.keys(object))) > RECENT_SHAPES) recent.pop();
+  return recent[0];
+}
 
 function writeObject(out: Cursor, object: Record<string, unknown>, depth: number): void {
-  const names = Object.keys(object);
-  let shape = lastShapes[depth];
-  let same = shape !== undefined && shape.names.length === names.length;
-  for (let index = 0; same && index < names.length; index++) same = shape.names[index] === names[index];
-  if (!same) shape = lastShapes[depth] = { names, text: JSON.stringify(names).slice(1, -1) };
+  const shape = shapeFor(object, depth);
   out.writeByte(OBJECT);
-  writeText(out, shape.text);
-  for (const name of names) writeAny(out, object[name], depth + 1);
+  if (!shape.copyTo(out)) {
+    const start = out.at;
+    writeText(out, shape.text);
+    shape.remember(out, start);
+  }
+  const { names } = shape;
+  let index = 0;
+  // A member is fetched sooner inside such a loop than by its name. Own members come first.
+  for (const name in object) if (index++ < names.length) writeAny(out, object[name], depth + 1);
+  if (index < names.length) throw new TypeError("a value lost a member while it was being emitted");
 }
 
 function writeItems(out: Cursor, tag: number, items: readonly unknown[], depth: number): void {
@@ -66,7 +80,7 @@ function writeAny(out: Cursor, value: unknown, depth: number): void {
   out.reserve(0);
   if (typeof value === "string") writeText(out, value);
   else if (typeof value === "number") {
-    if (Object.is(value, value | 0)) writeLength(out, INT32, value);
+    if ((value | 0) === value && (value !== 0 || 1 / value > 0)) writeLength(out, INT32, value);
     else writeDouble(out, DOUBLE, value);
   } else if (typeof value === "boolean") out.writeByte(value ? TRUE : FALSE);
   else if (typeof value === "bigint") writeText(out, value.toString(), BIGINT);
@@ -74,7 +88,7 @@ function writeAny(out: Cursor, value: unknown, depth: number): void {
   else if (typeof value !== "object") throw new TypeError(`a ${typeof value} can't be a value`);
   else if (depth >= MAX_NESTING) throw new TypeError(`a value contains itself, or nests over ${MAX_NESTING} deep`);
   else if (Array.isArray(value)) writeItems(out, ARRAY, value, depth);
-  else if (value.constructor === Object) writeObject(out, value as Record<string, unknown>, depth);
+  else if (isPlain(value)) writeObject(out, value as Record<string, unknown>, depth);
   else writeInstance(out, value, depth);
 }
 
@@ -87,10 +101,7 @@ function writeInstance(out: Cursor, value: object, depth: number): void {
   else if (value instanceof Map) writeItems(out, MAP, [...value], depth);
   else if ("toJSON" in value && typeof value.toJSON === "function") writeAny(out, value.toJSON(), depth + 1);
   else {
-    // A promise or an iterator would arrive as an empty object.
-    const kind = Object.prototype.toString.call(value).slice(8, -1);
-    if (kind !== "Object" || Symbol.iterator in value)
-      throw new TypeError(`an instance of ${value.constructor.name || kind} can't be a value`);
+    refuseOpaque(value);
     writeObject(out, value as Record<string, unknown>, depth);
   }
 }
@@ -99,21 +110,17 @@ export function writeValue(out: Cursor, value: unknown): void {
   if (value !== undefined) writeAny(out, value, 0);
 }
 
-const MAX_KNOWN_SHAPES = 1000;
-const knownShapes = new Map<string, string[]>();
+/** By the tag of its names, which mostly tells their length: the shape that was read last. */
+const readShapes: (Shape | undefined)[] = Array.from({ length: 256 });
 
 function readObject(from: Cursor): object {
-  const text = readAny(from) as string;
-  let names = knownShapes.get(text);
-  if (!names) {
-    names = JSON.parse(`[${text}]`) as string[];
-    if (knownShapes.size === MAX_KNOWN_SHAPES) knownShapes.clear();
-    if (text.length < 1000) knownShapes.set(text, names);
+  const start = from.at;
+  let shape = readShapes[from.bytes[start]];
+  if (!shape?.skipIn(from)) {
+    shape = readShapes[from.bytes[start]] = shapeOf(readAny(from) as string);
+    shape.remember(from, start);
   }
-  if (names.includes("__proto__")) return Object.fromEntries(names.map((name) => [name, readAny(from)]));
-  const object: Record<string, unknown> = {};
-  for (const name of names) object[name] = readAny(from);
-  return object;
+  return shape.build(from, readAny);
 }
 
 function readAny(from: Cursor): unknown {

@@ -1,4 +1,5 @@
 // Writes a job's keys and values as rows.
+import { MAX_NESTING } from "../core/limits.ts";
 import { Cursor } from "../encoding/cursor.ts";
 import { toJson } from "../encoding/json.ts";
 import { writeValue } from "../encoding/values.ts";
@@ -6,24 +7,29 @@ import type { RowWriter } from "./row-writer.ts";
 
 export type WritePair = (key: unknown, value?: unknown) => void;
 
-function writeCells(row: RowWriter, item: unknown): void {
+function writeCells(row: RowWriter, item: unknown, depth = 0): void {
   if (typeof item === "string") row.text(item);
-  else if (typeof item === "number" && item >= 0 && Number.isSafeInteger(item)) row.count(item);
-  else if (item === null || item === undefined) row.missing();
-  else if (typeof item === "function" || typeof item === "symbol")
-    throw new TypeError(`a ${typeof item} can't be written`);
-  else if (typeof item !== "object") row.literal(String(item));
-  else if (Array.isArray(item)) {
+  else if (typeof item === "number") {
+    if (item >= 0 && Number.isSafeInteger(item)) row.count(item);
+    else row.literal(String(item));
+  } else if (item === null || item === undefined) row.missing();
+  else if (Array.isArray(item) && depth < MAX_NESTING) {
     if (item.length === 0) row.missing();
-    for (const inner of item) writeCells(row, inner);
+    for (const inner of item) writeCells(row, inner, depth + 1);
   } else if (item instanceof Uint8Array) row.content(item);
-  else if (item instanceof Promise) throw new TypeError("a promise can't be written; await it first");
-  else row.text(item instanceof Date ? item.toISOString() : toJson(item));
+  else if (item instanceof Date) row.text(item.toJSON() ?? "");
+  else if (typeof item === "object") row.text(toJson(item, false, depth));
+  else row.literal(toJson(item));
+}
+
+function widthOf(item: unknown, depth = 0): number {
+  if (!Array.isArray(item) || depth === MAX_NESTING) return 1;
+  return item.reduce((width, inner) => width + widthOf(inner, depth + 1), 0) || 1;
 }
 
 function columnNames(side: string, item: unknown): string[] {
   if (item === undefined) return [];
-  const width = Array.isArray(item) ? item.flat(Infinity).length : 1;
+  const width = widthOf(item);
   return width <= 1 ? [side] : Array.from({ length: width }, (_, index) => `${side}${index + 1}`);
 }
 
@@ -45,16 +51,27 @@ export function pairWriter(row: RowWriter): WritePair {
       row.endRow();
     };
   }
-  // As on Hadoop, text leaves out a side that is null, with its tab. In a table it stays as an empty cell.
-  const isLeftOut =
-    row.style === "text"
-      ? (item: unknown) => item === null || item === undefined
-      : (item: unknown) => item === undefined;
   return (key, value) => {
+    const hasKey = isWritten(row, key);
+    if (!hasKey && !isWritten(row, value)) return;
     if (row.rowCount === 0) row.nameColumns([...columnNames("key", key), ...columnNames("value", value)]);
-    if (!isLeftOut(key)) writeCells(row, key);
-    else if (isLeftOut(value)) return;
-    if (!isLeftOut(value)) writeCells(row, value);
-    row.endRow();
+    if (hasKey) writeCells(row, key);
+    endPair(row, value);
   };
+}
+
+/** As on Hadoop, text leaves out a side that is null, with its tab. In a table it stays as an empty cell. */
+function isWritten(row: RowWriter, item: unknown): boolean {
+  return item !== undefined && (item !== null || row.style !== "text");
+}
+
+/** Whether the next row may begin with its key's UTF-8, by `row.bytes`. The first row names the columns. */
+export function takesKeyBytes(row: RowWriter): boolean {
+  return row.rowCount > 0 && (row.style === "text" || row.style === "tsv");
+}
+
+/** Ends a row that has its key. */
+export function endPair(row: RowWriter, value: unknown): void {
+  if (isWritten(row, value)) writeCells(row, value);
+  row.endRow();
 }

@@ -1,7 +1,9 @@
 // Computes a job's aggregators. States are plain values, so that they can be merged after a shuffle.
 import { nearestRank } from "../../core/rank.ts";
 import { compareItems } from "../../encoding/keys.ts";
+import { objectLiteral } from "../../encoding/shapes.ts";
 import type { AggregatorSpec, Folding } from "../../job/aggregators.ts";
+import type { Aggregated } from "../../job/check.ts";
 import { addToSum, emptySum, type ExactSum, mergeSums, totalOf } from "./exact-sum.ts";
 
 /** What the kernel `tallyDoubles` knows of some of a key's values. */
@@ -68,7 +70,7 @@ function keeper(kind: "first" | "last"): Folder<unknown[]> {
 function top(size: number): Folder<unknown[]> {
   const trimmed = (values: unknown[]) => values.sort((a, b) => compareItems(b, a)).slice(0, size);
   const add = (values: unknown[], value: unknown) =>
-    isMissing(value) || values.push(value) < 2 * size + 100 ? values : trimmed(values);
+    isMissing(value) || values.push(value) < 2 * size + 16 ? values : trimmed(values);
   return { init: () => [], add, merge: (earlier, later) => later.reduce(add, earlier), result: trimmed };
 }
 
@@ -97,6 +99,12 @@ function folderOf(spec: AggregatorSpec): Folder {
   }
 }
 
+function arrangerOf(names: Aggregated["names"]): (results: unknown[]) => unknown {
+  if (!names) return (results) => results[0];
+  if (names === "by position") return (results) => results;
+  return new Function("results", `return ${objectLiteral(names, (index) => `results[${index}]`)}`) as never;
+}
+
 /** A job's aggregators as one. Its state has an item for each. */
 export class Aggregation {
   /**
@@ -104,24 +112,30 @@ export class Aggregation {
    * first, last: the table keeps one for each key. values: they are sorted, and folded when they are spilled.
    */
   readonly lane: "count" | "tally" | "first" | "last" | "values";
+  /** The result is just the first value. */
+  readonly isFirst: boolean;
+  /** Some of the job's own code runs in it. */
+  readonly hasCustom: boolean;
   readonly needsRange: boolean;
   /** Each different value is shuffled too, with a count, so that they spill like keys. */
   readonly spreads: boolean;
   /** The first aggregator that takes only numbers. */
   readonly numericKind: string | undefined;
-  readonly #names: string[] | undefined;
+  readonly #arrange: (results: unknown[]) => unknown;
   readonly #specs: AggregatorSpec[];
   readonly #folders: Folder[];
 
-  constructor({ names, specs }: { names?: string[]; specs: AggregatorSpec[] }) {
+  constructor({ names, specs }: Aggregated) {
     const kinds = specs.map((spec) => spec.kind as string);
     const allAre = (...these: string[]) => kinds.every((kind) => these.includes(kind));
-    this.#names = names;
+    this.#arrange = arrangerOf(names);
     this.#specs = specs;
     this.#folders = specs.map(folderOf);
     if (allAre("count", "distinct")) this.lane = "count";
     else if (this.#folders.every((folder) => folder.addTally)) this.lane = "tally";
     else this.lane = allAre("first") ? "first" : allAre("last") ? "last" : "values";
+    this.isFirst = !names && allAre("first");
+    this.hasCustom = kinds.includes("custom");
     this.needsRange = kinds.includes("min") || kinds.includes("max");
     this.spreads = kinds.includes("distinct") || kinds.includes("percentile");
     this.numericKind = kinds.find((kind) => ["sum", "mean", "percentile"].includes(kind));
@@ -166,10 +180,7 @@ export class Aggregation {
       folder.result ? folder.result(states[index]) : states[index],
     );
     if (this.spreads) this.#addSpreadResults(results, spread!);
-    if (!this.#names) return results[0];
-    const named: Record<string, unknown> = {};
-    this.#names.forEach((name, index) => (named[name] = results[index]));
-    return named;
+    return this.#arrange(results);
   }
 
   #addSpreadResults(results: unknown[], spread: SpreadValues): void {

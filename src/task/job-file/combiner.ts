@@ -1,6 +1,7 @@
 // Combines a full table's pairs into a second table, which spills when it is full in its turn.
 import { KIB } from "../../core/units.ts";
 import { Cursor } from "../../encoding/cursor.ts";
+import { readKey } from "../../encoding/keys.ts";
 import { writeValue } from "../../encoding/values.ts";
 import type { Definition } from "../../job/types.ts";
 import type { Address } from "../../kernels/exports.ts";
@@ -12,7 +13,7 @@ import type { MapContext } from "../map-context.ts";
 import type { Aggregation } from "./aggregation.ts";
 import { Groups } from "./groups.ts";
 import { jobError } from "./job-error.ts";
-import type { KeyLayout } from "./key-layout.ts";
+import { type KeyLayout, showKey } from "./key-layout.ts";
 import { PairBatch, STATE, TALLY } from "./pair-batch.ts";
 import { GroupValues } from "./values.ts";
 
@@ -20,6 +21,8 @@ const BATCH_BYTES = 128 * KIB;
 const TABLE_SHARE = 0.35;
 
 export class Combiner {
+  /** Stays true if combining throws. */
+  isBusy = false;
   readonly #context: MapContext;
   readonly #combineGroup: (groups: Groups) => void;
   readonly #start = allocate(BATCH_BYTES + RECORD_ROOM);
@@ -43,35 +46,41 @@ export class Combiner {
 
   private constructor(context: MapContext, job: Definition, layout: KeyLayout, aggregation?: Aggregation) {
     this.#context = context;
-    this.#combineGroup = aggregation
-      ? (groups) => this.#fold(groups, aggregation)
-      : (groups) => this.#call(groups, job, layout);
+    this.#combineGroup = (groups) => {
+      // A table's keys stay where they are.
+      const { keyStart, keyLength } = groups;
+      try {
+        if (aggregation) this.#fold(groups, aggregation);
+        else this.#call(groups, job, layout);
+      } catch (error) {
+        const key = showKey(readKey(new Cursor(bytes), keyStart, keyLength));
+        throw jobError(error, `in ${aggregation ? "an aggregator" : "combine"}, at the key ${key}: `);
+      }
+    };
     this.#table = context.table("prefix", TABLE_SHARE);
   }
 
   combine(pairsOf: (partition: number) => Pairs | undefined): void {
+    this.isBusy = true;
     for (this.#partition = 0; this.#partition < this.#context.partitions; this.#partition++) {
       const pairs = pairsOf(this.#partition);
       const groups = pairs && new Groups(pairs, undefined, this.#context.pulse);
       while (groups?.nextGroup()) this.#combineGroup(groups);
     }
+    this.isBusy = false;
   }
 
   #call(groups: Groups, job: Definition, layout: KeyLayout): void {
     const values = new GroupValues(groups);
-    try {
-      const returned = job.combine!(groups.key(), values, (key, value) => {
-        const start = this.#beginPair();
-        layout.write(this.#out, key);
-        const keyEnd = this.#out.at;
-        writeValue(this.#out, value);
-        this.#endPair(start, keyEnd);
-      });
-      if (returned instanceof Promise)
-        throw new TypeError("it returned a promise; declare it async, or make it synchronous");
-    } catch (error) {
-      throw jobError(error, "in combine: ");
-    }
+    const returned = job.combine!(groups.key(), values, (key, value) => {
+      const start = this.#beginPair();
+      layout.write(this.#out, key);
+      const keyEnd = this.#out.at;
+      writeValue(this.#out, value);
+      this.#endPair(start, keyEnd);
+    });
+    if (returned instanceof Promise)
+      throw new TypeError("it returned a promise; declare it async, or make it synchronous");
     values.close();
   }
 

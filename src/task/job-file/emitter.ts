@@ -1,5 +1,4 @@
 // The map side of a job file: from `emit` to the table.
-import { crc32 } from "node:zlib";
 import { KIB } from "../../core/units.ts";
 import { Cursor } from "../../encoding/cursor.ts";
 import { writeItem } from "../../encoding/keys.ts";
@@ -18,16 +17,20 @@ import { PairBatch, SPREAD } from "./pair-batch.ts";
 
 const BATCH_BYTES = 128 * KIB;
 const COUNT_BYTES = 8;
+/** Shorter string keys are written at once by a loop, and longer ones by a call. The rest wait for their batch. */
+const LEAST_BATCHED_UNITS = 13;
+const MOST_BATCHED_UNITS = 4096;
 
 export class Emitter {
   readonly #context: MapContext;
-  readonly #job: Definition;
   readonly #layout: KeyLayout;
   readonly #aggregation: Aggregation | undefined;
   readonly #lane: Aggregation["lane"];
+  readonly #spreads: boolean;
   readonly #partitions: number;
+  readonly #choosesParts: boolean;
   readonly #start = allocate(2 * BATCH_BYTES + 2 * RECORD_ROOM);
-  readonly #out = new Cursor(bytes, this.#start, this.#start + BATCH_BYTES + 2 * RECORD_ROOM);
+  readonly #out = new Cursor(bytes, this.#start, this.#start + 2 * BATCH_BYTES + 2 * RECORD_ROOM);
   /** Pairs whose values the kernel counts or tallies, pairs with encoded values, and a group's single values. */
   readonly #tallied = new PairBatch();
   readonly #encoded = new PairBatch();
@@ -37,15 +40,18 @@ export class Emitter {
   readonly #combiner: Combiner | undefined;
   readonly #table: Table;
   #count = 0;
+  /** The most that the keys which wait can take. */
+  #waitingBytes = 0;
   #holdsUnfolded = false;
 
   constructor(context: MapContext, job: Definition, layout: KeyLayout, aggregation: Aggregation | undefined) {
     this.#context = context;
-    this.#job = job;
     this.#layout = layout;
     this.#aggregation = aggregation;
     this.#lane = aggregation?.lane ?? "values";
+    this.#spreads = aggregation?.spreads ?? false;
     this.#partitions = context.partitions;
+    this.#choosesParts = context.partitions > 1 && job.partition !== undefined;
     const rule = context.partitions > 1 ? "prefix" : "hash";
     const combiner = (this.#combiner = Combiner.create(context, job, layout, aggregation));
     this.#table = context.table(rule, 1, (size, pairsOf) => {
@@ -57,41 +63,69 @@ export class Emitter {
 
   emit(key: unknown, value: unknown): void {
     const out = this.#out;
-    const start = out.at;
-    if (this.#partitions > 1) out.at += 2;
-    this.#layout.write(out, key);
-    const end = out.at;
-    if (this.#partitions > 1) view.setUint16(start, this.#partitionOf(key, value, start + 2, end), true);
-
     const lane = this.#lane;
-    if (lane === "count" || (lane === "tally" && typeof value === "number")) {
-      if (lane === "tally") doubles[(this.#numbers >> 3) + this.#tallied.count] = value as number;
-      setCell(this.#tallied.keys, this.#tallied.count++, start, end - start);
-    } else {
+    const isTallied = lane === "tally" ? typeof value === "number" : lane === "count";
+    const batch = isTallied ? this.#tallied : this.#encoded;
+    const row = batch.count;
+    const start = out.at;
+    if (typeof key === "string" && this.#layout.hasPlainStrings) this.#addTextKey(batch, key, value);
+    else this.#addTypedKey(batch, key, value);
+    const end = out.at;
+
+    if (!isTallied) {
       this.#aggregation?.check(value);
       writeValue(out, value);
-      this.#encoded.add(start, end, end, out.at);
+      setCell(batch.values, row, end, out.at - end);
+    } else if (lane === "tally") doubles[(this.#numbers >> 3) + row] = value as number;
+    batch.count = row + 1;
+    if (this.#spreads && !isMissing(value)) this.#addSpread(start, end, value);
+    if (++this.#count === BATCH_ROWS || out.at - this.#start + this.#waitingBytes > BATCH_BYTES) this.#flush();
+  }
+
+  #addTextKey(batch: PairBatch, key: string, value: unknown): void {
+    const partition = this.#choosesParts ? this.#layout.chosenPartition(key, value, this.#partitions) : HASH_THE_REST;
+    if (key.length >= LEAST_BATCHED_UNITS && key.length <= MOST_BATCHED_UNITS) {
+      this.#waitingBytes += 3 * key.length + 2;
+      return batch.texts.add(key, batch.count, partition);
     }
-    if (this.#aggregation?.spreads && !isMissing(value)) this.#addSpread(start, end, value);
-    if (++this.#count === BATCH_ROWS || out.at - this.#start > BATCH_BYTES) this.#flush();
+    const out = this.#out;
+    const start = out.at;
+    if (this.#partitions > 1) {
+      view.setUint16(start, partition, true);
+      out.at += 2;
+    }
+    out.writeText(key);
+    setCell(batch.keys, batch.count, start, out.at - start);
+  }
+
+  #addTypedKey(batch: PairBatch, key: unknown, value: unknown): void {
+    const out = this.#out;
+    const start = out.at;
+    const partitions = this.#partitions;
+    if (partitions > 1) out.at += 2;
+    this.#layout.write(out, key);
+    setCell(batch.keys, batch.count, start, out.at - start);
+    if (partitions === 1) return;
+    const partition = this.#choosesParts
+      ? this.#layout.chosenPartition(key, value, partitions)
+      : (this.#hashOf(key, start + 2, out.at) & 0x7fffffff) % partitions;
+    view.setUint16(start, partition, true);
   }
 
   /** Strings and whole numbers go where Hadoop sends a Text and a LongWritable. */
-  #partitionOf(key: unknown, value: unknown, start: Address, end: Address): number {
-    const layout = this.#layout;
-    const partitions = this.#partitions;
-    if (this.#job.partition) return layout.chosenPartition(key, value, partitions);
-    if (typeof key === "string" && layout.hasPlainStrings) return HASH_THE_REST;
-    const groupKey = layout.groupBy === 1 ? (key as unknown[])[0] : key;
-    let hash: number;
-    if (typeof groupKey === "string") {
-      this.#out.writeText(groupKey);
-      hash = kernel.hadoopHash(end, this.#out.at - end);
-      this.#out.at = end;
-    } else if (typeof groupKey === "bigint") hash = Number(BigInt.asIntN(32, groupKey));
-    else if (Number.isInteger(groupKey)) hash = groupKey as number;
-    else hash = crc32(bytes.subarray(start, layout.groupEnd(bytes, start, end)));
-    return (hash & 0x7fffffff) % partitions;
+  #hashOf(key: unknown, start: Address, end: Address): number {
+    const groupKey = this.#layout.groupBy === 1 ? (key as unknown[])[0] : key;
+    if (typeof groupKey === "bigint") return Number(BigInt.asIntN(32, groupKey));
+    if (Number.isInteger(groupKey)) return groupKey as number;
+    if (typeof groupKey !== "string") {
+      // The low bits of that hash hardly differ between encoded numbers.
+      const hash = kernel.hadoopHash(start, this.#layout.groupEnd(bytes, start, end) - start);
+      return Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) >>> 8;
+    }
+    this.#out.writeText(groupKey);
+    const hash = kernel.hadoopHash(end, this.#out.at - end);
+    this.#out.at = end;
+    return hash;
   }
 
   #addSpread(keyStart: Address, keyEnd: Address, value: unknown): void {
@@ -109,6 +143,8 @@ export class Emitter {
   #flush(): void {
     const table = this.#table;
     const lane = this.#lane;
+    this.#tallied.texts.settle(this.#out, this.#tallied.keys, this.#partitions > 1);
+    this.#encoded.texts.settle(this.#out, this.#encoded.keys, this.#partitions > 1);
     if (this.#tallied.count > 0) this.#flushTallied();
     if (this.#encoded.count > 0) {
       const { keys, values } = this.#encoded;
@@ -118,7 +154,8 @@ export class Emitter {
     }
     if (this.#spread.count > 0) this.#putCounted(this.#spread);
     this.#context.counters.mapOutputRecords += this.#count;
-    this.#count = 0;
+    this.#context.pulse.beat();
+    this.#count = this.#waitingBytes = 0;
     this.#out.at = this.#start;
   }
 
@@ -141,6 +178,11 @@ export class Emitter {
       writeValue(this.#out, doubles[(this.#numbers >> 3) + row]);
       this.#encoded.add(cellStart(keys, row), cellEnd(keys, row), start, this.#out.at);
     }
+  }
+
+  /** What is thrown now has nothing to do with the current record. */
+  get isCombining(): boolean {
+    return this.#combiner?.isBusy ?? false;
   }
 
   finish(): void {

@@ -1,7 +1,7 @@
 // Walks sorted pairs group by group, and decodes them for a job's `reduce`, `combine` or aggregators.
 import type { Pulse } from "../../core/pulse.ts";
 import { Cursor } from "../../encoding/cursor.ts";
-import { readItem, readKey } from "../../encoding/keys.ts";
+import { readItem, readKey, TYPED } from "../../encoding/keys.ts";
 import { readValue } from "../../encoding/values.ts";
 import { cellLength, cellStart } from "../../kernels/columns.ts";
 import type { Address } from "../../kernels/exports.ts";
@@ -90,6 +90,10 @@ export class Groups {
     return readKey(from, this.keyStart, this.keyLength, groupBy);
   }
 
+  get hasPlainKey(): boolean {
+    return this.keyLength === 0 || bytes[this.keyStart] !== TYPED;
+  }
+
   value(): unknown {
     return readValue(from, this.valueStart, this.valueLength);
   }
@@ -119,6 +123,7 @@ export class Groups {
 
   /** Reduces the whole group. Its single values, if it has any, come last. */
   aggregate(aggregation: Aggregation): unknown {
+    if (aggregation.isFirst) return this.value();
     const states = aggregation.init();
     while (this.nextPair() && !this.#isSpread) this.foldPair(aggregation, states);
     if (!aggregation.spreads) return aggregation.result(states);

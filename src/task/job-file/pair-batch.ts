@@ -1,6 +1,7 @@
 import { setCell } from "../../kernels/columns.ts";
 import type { Address, Column } from "../../kernels/exports.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
+import { TextKeys } from "./text-keys.ts";
 
 /** The first byte of a value that an aggregator made, in place of one that the job emitted: a kernel's tally… */
 export const TALLY = 0;
@@ -13,6 +14,8 @@ export const SPREAD = 0xff;
 export class PairBatch {
   readonly keys: Column = allocateColumn();
   readonly values: Column = allocateColumn();
+  /** The keys whose cells are still to be filled. */
+  readonly texts = new TextKeys();
   count = 0;
 
   add(keyStart: Address, keyEnd: Address, valueStart: Address, valueEnd: Address): void {

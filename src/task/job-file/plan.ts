@@ -15,7 +15,9 @@ import type { JobFileOptions, StepOutline } from "./program.ts";
 const BUNDLER_BYTES = 44 * MIB;
 const AGGREGATORS = "sum, count, min, max, mean, first, last, distinct, percentile, top";
 const ONE_AGGREGATOR = String.raw`(?:sum|count|min|max|mean|first|last|distinct|(?:percentile|top)\([\d.]+\))`;
-const AGGREGATOR_CODE = new RegExp(String.raw`^(?:${ONE_AGGREGATOR}|\{(?:(?:\w+:)?${ONE_AGGREGATOR},?)+\})$`);
+const AGGREGATOR_CODE = new RegExp(
+  String.raw`^(?:${ONE_AGGREGATOR}|\{(?:(?:\w+:)?${ONE_AGGREGATOR},?)+\}|\[(?:${ONE_AGGREGATOR},?)+\])$`,
+);
 
 export interface JobOptions extends FormatOptions {
   /** For `context.params`. */

@@ -3,6 +3,8 @@ import { JobDefinitionError } from "../../core/errors.ts";
 import type { FormatOptions } from "../../core/format-options.ts";
 import { aggregatorsOf, checkedSteps } from "../../job/check.ts";
 import type { Definition, Reduce } from "../../job/types.ts";
+import { endPair, takesKeyBytes } from "../../output/pair-writer.ts";
+import type { RowWriter } from "../../output/row-writer.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import type { MapContext } from "../map-context.ts";
 import type { Mapper, Program } from "../program.ts";
@@ -53,6 +55,18 @@ async function asJob(action: () => unknown, where = () => ""): Promise<void> {
     await action();
   } catch (error) {
     throw jobError(error, where());
+  }
+}
+
+/** Writes a group whose key none of the job's code will see, without making a string of it. */
+function copyGroup(groups: Groups, aggregation: Aggregation | undefined, row: RowWriter): void {
+  if (aggregation) {
+    row.bytes(groups.keyStart, groups.keyLength);
+    return endPair(row, groups.aggregate(aggregation));
+  }
+  while (groups.nextPair()) {
+    row.bytes(groups.keyStart, groups.keyLength);
+    endPair(row, groups.value());
   }
 }
 
@@ -113,6 +127,9 @@ class JobProgram implements Program {
         return asJob(async () => {
           for (let pending = mapFrom(records, 0); pending; pending = mapFrom(records, mapper.currentRow + 1))
             await pending;
+        }).catch((error) => {
+          if (emitter?.isCombining) mapper.currentRow = -1;
+          throw error;
         });
       },
       finish: () =>
@@ -129,21 +146,24 @@ class JobProgram implements Program {
   async reduce(pairs: Pairs, task: TaskContext): Promise<void> {
     const job = this.#job;
     const aggregation = this.#aggregation;
-    const reduce =
-      typeof job.reduce === "function"
-        ? (job.reduce as Reduce<unknown, unknown, undefined, unknown, unknown>)
-        : undefined;
+    const reduce = typeof job.reduce === "function" ? (job.reduce as Reduce<unknown, unknown, undefined>) : undefined;
     const scope = new JobScope(task, this.#params);
     const emit = scope.emitToOutput();
     const groups = new Groups(pairs, this.#layout, task.pulse);
+    const row = task.output();
+    const showsNoKeys = !reduce && !aggregation?.hasCustom;
     let key: unknown;
 
     await asJob(() => job.setup?.(scope.context));
     await asJob(
       async () => {
         while (groups.nextGroup()) {
-          key = groups.key(job.groupBy);
           task.counters.reduceInputGroups++;
+          if (showsNoKeys && groups.hasPlainKey && takesKeyBytes(row)) {
+            copyGroup(groups, aggregation, row);
+            continue;
+          }
+          key = groups.key(job.groupBy);
           if (aggregation) emit(key, groups.aggregate(aggregation));
           else if (reduce) {
             const values = new GroupValues(groups);

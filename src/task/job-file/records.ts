@@ -1,6 +1,7 @@
 // Turns a batch of rows into the values that a job's `map` gets.
 import { excerpt } from "../../core/wording.ts";
 import { Cursor } from "../../encoding/cursor.ts";
+import { objectLiteral } from "../../encoding/shapes.ts";
 import { readValue } from "../../encoding/values.ts";
 import { BAD, judge, RECORDS, type Rows } from "../../formats/rows.ts";
 import type { ReadSpec } from "../../formats/spec.ts";
@@ -17,12 +18,9 @@ type MakeRecords = () => unknown[];
 type FieldValues = { parse?: Parser; read(): ArrayLike<unknown> };
 type Build = (columns: ArrayLike<unknown>[], count: number) => unknown[];
 
-/** An object literal gives every record one hidden class, which is several times quicker than assigning by name. */
 function compileBuilder(names: readonly string[]): Build {
-  const members = names.map(
-    (name, index) => `${name === "__proto__" ? '["__proto__"]' : JSON.stringify(name)}: columns[${index}][row]`,
-  );
-  const body = `const records = []; for (let row = 0; row < count; row++) records.push({ ${members.join()} }); return records;`;
+  const record = objectLiteral(names, (index) => `columns[${index}][row]`);
+  const body = `const records = []; for (let row = 0; row < count; row++) records.push(${record}); return records;`;
   return new Function("columns", "count", body) as Build;
 }
 

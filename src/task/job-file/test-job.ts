@@ -6,7 +6,7 @@ import { readValue, writeValue } from "../../encoding/values.ts";
 import { aggregatorsOf, checkedSteps } from "../../job/check.ts";
 import type { Context, Definition, Emit } from "../../job/types.ts";
 import { Aggregation, isMissing, type SpreadValues } from "./aggregation.ts";
-import { createContext } from "./job-context.ts";
+import { type ContextHost, createContext } from "./job-context.ts";
 import { KeyLayout } from "./key-layout.ts";
 import { GroupValues } from "./values.ts";
 
@@ -17,52 +17,79 @@ export interface TestOptions {
   /** Filled with the job's counters, and with the pairs of its named outputs. */
   counters?: Record<string, number>;
   outputs?: Record<string, [unknown, unknown][]>;
+  /** Filled with the records that the job rejects. Without it, the first of them fails the job. */
+  rejects?: { record: unknown; reason: string }[];
 }
 
 type Pair = [unknown, unknown];
 
-/** Encoded, so that a test sees the order and the copies that a real shuffle gives. */
-interface Shuffled {
-  key: Buffer;
-  value: Buffer;
+const scratch = new Cursor();
+
+/** What would arrive if the value were shuffled. */
+function copyOf(value: unknown): unknown {
+  scratch.at = 0;
+  writeValue(scratch, value);
+  return readValue(scratch, 0, scratch.at);
 }
 
-function encoded(write: (out: Cursor) => void): Buffer {
-  const out = new Cursor();
-  write(out);
-  return Buffer.from(out.bytes.subarray(0, out.at));
-}
-
-const keyOf = ({ key }: Shuffled, groupBy?: number) => readKey(new Cursor(key), 0, key.length, groupBy);
-const valueOf = ({ value }: Shuffled) => readValue(new Cursor(value), 0, value.length);
-const copyOf = (value: unknown) => valueOf({ key: Buffer.alloc(0), value: encoded((out) => writeValue(out, value)) });
 const collectorOf =
   (pairs: Pair[]): Emit =>
   (key, value) =>
     void pairs.push([copyOf(key), copyOf(value)]);
 
-function grouped(pairs: Shuffled[], layout?: KeyLayout): Shuffled[][] {
-  const prefixOf = ({ key }: Shuffled) => key.subarray(0, layout?.groupEnd(key, 0, key.length));
-  const groups: Shuffled[][] = [];
-  for (const pair of pairs.sort((a, b) => Buffer.compare(a.key, b.key))) {
-    const group = groups.at(-1);
-    if (group && prefixOf(group[0]).equals(prefixOf(pair))) group.push(pair);
-    else groups.push([pair]);
+/** A part's pairs. Keys are encoded as in a real shuffle, with a character for each byte, so they sort the same. */
+class Part {
+  readonly #layout: KeyLayout;
+  readonly #values = new Map<string, unknown[]>();
+
+  constructor(layout: KeyLayout) {
+    this.#layout = layout;
   }
-  return groups;
+
+  readonly add: Emit = (key, value) => {
+    scratch.at = 0;
+    this.#layout.write(scratch, key);
+    const encoded = scratch.bytes.toString("latin1", 0, scratch.at);
+    const values = this.#values.get(encoded);
+    if (values) values.push(copyOf(value));
+    else this.#values.set(encoded, [copyOf(value)]);
+  };
+
+  /** In order. With `byWholeKey`, `groupBy` does not count. */
+  groups(byWholeKey: boolean): { key: unknown; pairs: Pair[] }[] {
+    const groups = [];
+    let lastPrefix: string | undefined;
+    for (const encoded of [...this.#values.keys()].sort()) {
+      // It has been there before, so it fits.
+      const length = scratch.bytes.write(encoded, "latin1");
+      const prefix = byWholeKey ? encoded : encoded.slice(0, this.#layout.groupEnd(scratch.bytes, 0, length));
+      if (prefix !== lastPrefix) {
+        const key = readKey(scratch, 0, length, byWholeKey ? undefined : this.#layout.groupBy);
+        groups.push({ key, pairs: [] as Pair[] });
+      }
+      lastPrefix = prefix;
+      const wholeKey = readKey(scratch, 0, length);
+      for (const value of this.#values.get(encoded)!) groups.at(-1)!.pairs.push([wholeKey, value]);
+    }
+    return groups;
+  }
 }
 
-function valuesOf(group: Shuffled[]): GroupValues {
+/** Calls `reduce` or `combine` with values that can be read once, as in a real run. */
+async function withValues(pairs: Pair[], call: (values: GroupValues) => unknown): Promise<void> {
   let index = -1;
-  return new GroupValues({
-    nextPair: () => ++index < group.length,
-    key: () => keyOf(group[Math.max(0, index)]),
-    value: () => valueOf(group[index]),
+  const values = new GroupValues({
+    nextPair: () => ++index < pairs.length,
+    key: () => pairs[Math.max(0, index)][0],
+    value: () => pairs[index][1],
   });
+  await call(values);
+  values.close();
 }
 
 /** Folds two halves and merges them, so that a test exercises `merge` too. */
-function aggregate(aggregation: Aggregation, values: unknown[]): unknown {
+function aggregate(aggregation: Aggregation, pairs: Pair[]): unknown {
+  const values = pairs.map(([, value]) => value);
   const [states, later] = [aggregation.init(), aggregation.init()];
   values.forEach((value, index) => aggregation.add(index < values.length / 2 ? states : later, value));
   if (values.length > 1) aggregation.merge(states, copyOf(later) as unknown[]);
@@ -82,59 +109,62 @@ function aggregate(aggregation: Aggregation, values: unknown[]): unknown {
 function contextFor(
   phase: Context["phase"],
   partition: number,
-  options: TestOptions,
-  recordNumber?: () => number,
+  { params = {}, counters = {}, outputs = {} }: TestOptions,
+  record?: ContextHost["record"],
 ): Context {
-  const { params = {}, file = "", counters = {}, outputs = {} } = options;
-  const reject = (reason: string) => {
-    throw new BadRecordError(`record ${recordNumber!() + 1}: ${reason}`);
-  };
   return createContext({
     phase,
     params,
     partition,
-    record: recordNumber && { file: () => file, offset: recordNumber, reject },
+    record,
     count: (name, amount) => (counters[name] = (Object.hasOwn(counters, name) ? counters[name] : 0) + amount),
     openOutput: (name) => collectorOf((outputs[name] = Object.hasOwn(outputs, name) ? outputs[name] : [])),
   });
 }
 
+async function mapAll(job: Definition, records: unknown[], emit: Emit, options: TestOptions): Promise<void> {
+  let index = 0;
+  const context = contextFor("map", 0, options, {
+    file: () => options.file ?? "",
+    offset: () => index,
+    reject(reason) {
+      if (!options.rejects) throw new BadRecordError(`record ${index + 1}: ${reason}`);
+      options.rejects.push({ record: records[index], reason });
+    },
+  });
+  await job.setup?.(context);
+  for (; index < records.length; index++) {
+    const returned = job.map(records[index], emit, context);
+    if (returned !== undefined) await returned;
+  }
+  await job.cleanup?.(emit, context);
+}
+
 async function runStep(job: Definition, records: unknown[], options: TestOptions): Promise<Pair[]> {
+  const { reduce, combine } = job;
   const aggregators = aggregatorsOf(job);
   const aggregation = aggregators && new Aggregation(aggregators);
   const layout = new KeyLayout(job, aggregation?.spreads ?? false);
   const reducers = job.partition || job.reducers === 0 ? (job.reducers ?? 1) : 1;
-  const parts = Array.from({ length: reducers }, (): Shuffled[] => []);
+  const parts = Array.from({ length: reducers }, () => new Part(layout));
   const result: Pair[] = [];
   const emitResult = collectorOf(result);
-  const shuffled = (key: unknown, value: unknown) => ({
-    key: encoded((out) => layout.write(out, key)),
-    value: encoded((out) => writeValue(out, value)),
-  });
   const emitMapped: Emit = (key, value) => {
-    if (reducers === 0) return emitResult(key, value);
     aggregation?.check(value);
-    parts[reducers > 1 ? layout.chosenPartition(key, value, reducers) : 0].push(shuffled(key, value));
+    parts[reducers > 1 ? layout.chosenPartition(key, value, reducers) : 0].add(key, value);
   };
-
-  let index = 0;
-  const mapContext = contextFor("map", 0, options, () => index);
-  await job.setup?.(mapContext);
-  for (; index < records.length; index++) await job.map(records[index], emitMapped, mapContext);
-  await job.cleanup?.(emitMapped, mapContext);
+  await mapAll(job, records, reducers === 0 ? emitResult : emitMapped, options);
 
   for (const [partition, mapped] of parts.entries()) {
-    const pairs = job.combine ? [] : mapped;
-    for (const group of job.combine ? grouped(mapped) : []) {
-      await job.combine!(keyOf(group[0]), valuesOf(group), (key, value) => void pairs.push(shuffled(key, value)));
-    }
+    const part = combine ? new Part(layout) : mapped;
+    for (const { key, pairs } of combine ? mapped.groups(true) : [])
+      await withValues(pairs, (values) => combine!.call(job, key, values, part.add));
     const context = contextFor("reduce", partition, options);
     await job.setup?.(context);
-    for (const group of grouped(pairs, layout)) {
-      const key = keyOf(group[0], job.groupBy);
-      if (aggregation) emitResult(key, aggregate(aggregation, group.map(valueOf)));
-      else if (typeof job.reduce === "function") await job.reduce(key, valuesOf(group), emitResult, context);
-      else for (const pair of group) emitResult(keyOf(pair), valueOf(pair));
+    for (const { key, pairs } of part.groups(false)) {
+      if (aggregation) emitResult(key, aggregate(aggregation, pairs));
+      else if (typeof reduce !== "function") for (const pair of pairs) emitResult(...pair);
+      else await withValues(pairs, (values) => reduce.call(job, key, values, emitResult, context));
     }
     await job.cleanup?.(emitResult, context);
   }
