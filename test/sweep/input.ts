@@ -1,0 +1,34 @@
+import type { InputSpec, JobSpec, Row } from "./spec.ts";
+
+/** One record of an input file. `record` is what `map` gets, unless the format refuses it. */
+export interface Placed {
+  file: string;
+  line: number;
+  offset: number;
+  text: string;
+  record: unknown;
+}
+
+function written(format: JobSpec["format"], { key, value, note, fault, ...row }: Row): [string, unknown] {
+  const times = fault === "format" ? "many" : fault === "job" ? -1 : row.times;
+  const record = fault === "format" ? undefined : { key, value, times };
+  if (format === "jsonl") return [JSON.stringify({ key, note, value, times }), record];
+  if (format === "csv") return [`${key},${value},${times},"${note.replaceAll('"', '""')}"`, record];
+  const line = `${key} ${value} ${times} ${note.replace("\n", " ")}`;
+  return [line, line];
+}
+
+export function writeInput(file: string, format: JobSpec["format"], { rows, newline, endsInNewline }: InputSpec) {
+  const pieces = format === "csv" ? [`key,value,times,note${newline}`] : [];
+  let offset = pieces.join().length;
+  let line = 1 + pieces.length;
+  const records = rows.map((row, index): Placed => {
+    const [text, record] = written(format, row);
+    const placed = { file, line, offset, text, record };
+    pieces.push(index < rows.length - 1 || endsInNewline ? text + newline : text);
+    offset += Buffer.byteLength(text + newline);
+    line += text.split("\n").length;
+    return placed;
+  });
+  return { content: pieces.join(""), records };
+}

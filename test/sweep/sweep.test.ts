@@ -1,0 +1,38 @@
+// The engine against a naive model. For a longer search: SWEEP_RUNS=5000 SWEEP_SEED=2 npx vitest run test/sweep
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import * as api from "#dist/index.js";
+import { buildSteps, show } from "./build-job.ts";
+import { anyCase, sweepSettings } from "./cases.ts";
+import { check } from "./check.ts";
+import { writeInput } from "./input.ts";
+import { runModel } from "./model.ts";
+
+test("any job gives the model's result, whatever the split size, workers and memory", { timeout: 0 }, () =>
+  fc.assert(
+    fc.asyncProperty(anyCase, async (testCase) => void (await check(testCase))),
+    sweepSettings(60),
+  ),
+);
+
+test("testJob gives the model's pairs", { timeout: 0 }, () =>
+  fc.assert(
+    fc.asyncProperty(anyCase, async ({ job, inputs }) => {
+      const placed = writeInput("", "lines", inputs[0]).records.map((record, offset) => ({ ...record, offset }));
+      // Without a partition function, testJob has one part.
+      const steps = job.steps.map((step) =>
+        step.partition ? step : { ...step, reducers: Math.min(step.reducers, 1) },
+      );
+      const spec = { ...job, steps, format: "lines" as const };
+      const { files, userCounters, rejects } = await runModel(spec, placed, () => 0);
+      const options = { counters: {}, rejects: [] };
+      const records = placed.map(({ record }) => record);
+      const pairs = await api.testJob(api.chain(...buildSteps(spec, api)), records, options);
+      const expected = Object.entries(files).flatMap(([name, part]) => (name.startsWith("part") ? part : []));
+      expect(pairs.map(show)).toEqual(expected.map(show));
+      expect(options.counters).toEqual(userCounters);
+      expect(options.rejects).toHaveLength(rejects.length);
+    }),
+    sweepSettings(500),
+  ),
+);
