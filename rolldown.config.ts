@@ -17,4 +17,5 @@ export default defineConfig([
   bundle({ cli: "src/cli/main.ts" }, "cli-"),
   bundle({ index: "src/index.ts", measure: "src/measure/index.ts" }, ""),
   bundle({ worker: "workers/worker.ts" }, "worker-"),
+  bundle({ "spark-executor": "src/spark/executor/main.ts" }, "spark-"),
 ]);

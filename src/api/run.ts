@@ -11,7 +11,8 @@ function writeSideFile(path: string, content: string): void {
 
 /** Runs a job for the command or the library, and writes the files about it that the options ask for. */
 export async function runPlanned(job: PlannedJob, options: EngineOptions): Promise<Stats> {
-  const stats = await execute(job, options);
+  const run = options.spark === undefined ? execute : (await import("../spark/execute.ts")).executeOnSpark;
+  const stats = await run(job, options);
   if (options.stats !== undefined) writeSideFile(options.stats, `${JSON.stringify(stats, undefined, 2)}\n`);
   if (options.report !== undefined)
     writeSideFile(options.report, await (await import("../report/page.ts")).renderReport(stats));

@@ -79,4 +79,15 @@ export const ENGINE_OPTIONS = {
   }),
 };
 
-export const JOB_OPTIONS = { ...ENCODING_OPTION, ...OUTPUT_OPTIONS, ...BAD_RECORD_OPTIONS, ...ENGINE_OPTIONS };
+const SPARK_OPTIONS = section("On a cluster:", {
+  spark: valued("Run on this Spark master: yarn, spark://HOST:7077, 'local[2]', …"),
+  "spark-conf": repeated("name=value, for spark-submit"),
+});
+
+export const JOB_OPTIONS = {
+  ...ENCODING_OPTION,
+  ...OUTPUT_OPTIONS,
+  ...BAD_RECORD_OPTIONS,
+  ...ENGINE_OPTIONS,
+  ...SPARK_OPTIONS,
+};

@@ -29,14 +29,15 @@ export function quantiles(samples: CutSample[], count: number): string[] {
   return keys;
 }
 
-/** In the order of the output. Every partition has at least one range. */
-export function planRanges(step: Step, { runs, partitionBytes, cutSamples }: Shuffle, budget: Budget): PartRange[] {
+export function planRanges(step: Step, shuffle: Shuffle, { workers, bufferBytes }: Budget): PartRange[] {
+  return cutRanges(step, shuffle, workers * RANGES_PER_WORKER, bufferBytes * BUFFER_SHARE);
+}
+
+/** In the order of the output. Every partition has at least one range. `count` and `mostBytes` are only aimed at. */
+export function cutRanges(step: Step, shuffle: Shuffle, count: number, mostBytes: number): PartRange[] {
+  const { runs, partitionBytes, cutSamples } = shuffle;
   const total = partitionBytes.reduce((sum, bytes) => sum + bytes, 0);
-  const evenBytes = clamp(
-    total / budget.workers / RANGES_PER_WORKER,
-    LEAST_RANGE_BYTES,
-    budget.bufferBytes * BUFFER_SHARE,
-  );
+  const evenBytes = clamp(total / count, LEAST_RANGE_BYTES, mostBytes);
   const rangeBytes = Math.max(evenBytes, runs.length * LEAST_BYTES_PER_RUN);
   const samplesOf = Array.from({ length: partitionsOf(step) }, (): CutSample[] => []);
   for (const sample of cutSamples) samplesOf[sample.partition].push(sample);

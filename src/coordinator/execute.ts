@@ -1,4 +1,4 @@
-// The one way in which every job runs: check, plan, run the steps, commit, clean up.
+// How every job runs on this machine: check, plan, run the steps, commit, clean up.
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
 import { explained, OutputError, UsageError } from "../core/errors.ts";
@@ -22,20 +22,17 @@ import { Streams } from "./streams.ts";
 import { Tracker } from "./tracker.ts";
 
 /** Tells whether a path leads to anything that the job reads, by whatever name. */
-function inputTest(inputs: Input[], job: PlannedJob): (path: string) => boolean {
+export function inputTest(inputIdentities: string[], job: PlannedJob): (path: string) => boolean {
   const identityAt = (path: string) => {
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats && identityOf(stats);
   };
-  const others = [...(job.sources ?? []), ...(inputs.some(({ path }) => path === "-") ? ["/dev/stdin"] : [])];
-  const identities = new Set([
-    ...inputs.map(({ identity }) => identity),
-    ...others.flatMap((path) => identityAt(path) ?? []),
-  ]);
+  const others = [...(job.sources ?? []), ...(inputIdentities.includes("-") ? ["/dev/stdin"] : [])];
+  const identities = new Set([...inputIdentities, ...others.flatMap((path) => identityAt(path) ?? [])]);
   return (path) => identities.has(identityAt(path)!);
 }
 
-function checkSideFiles({ stats, rejects, report, output }: Settings, isInput: (path: string) => boolean): void {
+export function checkSideFiles({ stats, rejects, report, output }: Settings, isInput: (path: string) => boolean): void {
   const taken = new Set<string>();
   for (const [option, path] of [
     ["--stats", stats],
@@ -53,7 +50,7 @@ function checkSideFiles({ stats, rejects, report, output }: Settings, isInput: (
   }
 }
 
-function makeScratch(tmpDir: string): string {
+export function makeScratch(tmpDir: string): string {
   const make = () => {
     mkdirSync(tmpDir, { recursive: true });
     return makeOwnedFolder(resolve(tmpDir));
@@ -61,7 +58,13 @@ function makeScratch(tmpDir: string): string {
   return explained(OutputError, `can't make a scratch folder in ${tmpDir}`, make, "\nName another with --tmp-dir.");
 }
 
-function plan(job: PlannedJob, { settings, scratch, streams, pool }: JobRun, inputs: Input[]): Promise<Step[]> {
+export function startRejects({ rejects }: Settings): void {
+  if (rejects) explained(OutputError, `can't write ${rejects}`, () => writeFileSync(rejects, ""));
+}
+
+type Planner = Pick<JobRun, "settings" | "scratch" | "pool"> & { streams: Pick<Streams, "head"> };
+
+export function plan(job: PlannedJob, { settings, scratch, streams, pool }: Planner, inputs: Input[]): Promise<Step[]> {
   return job.plan({
     reducers: settings.reducers,
     outputFormat: settings.outputFormat,
@@ -80,7 +83,7 @@ function destinationOf(settings: Settings, folder: OutputFolder | undefined, sig
 }
 
 /** Exit 0 means that every record was used or reported as left out. These are the reports. */
-function addNotices({ counters, notices }: Stats, { rejects }: Settings): void {
+export function addNotices({ counters, notices }: Stats, { rejects }: Settings): void {
   const { badRecords, unmatchedRecords, lookupMisses } = counters;
   if (badRecords > 0)
     notices.push(`left out ${counted(badRecords, "bad record")}${rejects ? `, listed in ${rejects}` : ""}`);
@@ -94,7 +97,10 @@ export async function execute(job: PlannedJob, options: EngineOptions): Promise<
   const tracker = new Tracker(job.name, settings, budget.workers);
   if (settings.encoding !== undefined) await (await import("../input/decode.ts")).checkEncoding(settings.encoding);
   const inputs = await listInputs(settings.input, settings.encoding);
-  const isInput = inputTest(inputs, job);
+  const isInput = inputTest(
+    inputs.map(({ identity }) => identity),
+    job,
+  );
   tracker.stats.inputs = inputs.map(({ name, bytes, access }) => ({ name, bytes, splittable: access === "file" }));
   checkSideFiles(settings, isInput);
   settings.signal?.throwIfAborted();
@@ -113,8 +119,7 @@ export async function execute(job: PlannedJob, options: EngineOptions): Promise<
     pool.warm(workersFor(inputs, pool.size));
     const run = { settings, budget, pool, tracker, streams: new Streams(signal), scratch, signal };
     const steps = await plan(job, run, inputs);
-    const { rejects } = settings;
-    if (rejects) explained(OutputError, `can't write ${rejects}`, () => writeFileSync(rejects, ""));
+    startRejects(settings);
     await runSteps(run, steps, inputs, destinationOf(settings, folder, signal));
     signal.throwIfAborted();
     folder?.commit();

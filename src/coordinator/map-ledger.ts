@@ -19,7 +19,7 @@ import type { Settings } from "./settings.ts";
 import type { Tracker } from "./tracker.ts";
 
 const MAX_CUT_SAMPLES = 20_000;
-const MAX_HEADER_NOTICES = 10;
+const MAX_REMARKS = 10;
 const REJECTS_BUFFER_LENGTH = 65_536;
 
 /** What the map phase leaves for the reduce phase. */
@@ -48,7 +48,8 @@ export class MapLedger {
   /** The lines before the next task's first record, in the input where the last task ended. */
   #linesBefore = 0;
   #header: { file: string; signature: string } | undefined;
-  #headerNotices = 0;
+  /** Several tasks may make the same remark on an input. */
+  readonly #remarks = new Set<string>();
   #goodRecords = 0;
   #badRecords = 0;
   readonly #metFields = new Set<string>();
@@ -121,7 +122,7 @@ export class MapLedger {
   }
 
   #addHeader({ file, row, notice }: MapResult["headers"][number]): void {
-    if (notice && this.#headerNotices++ < MAX_HEADER_NOTICES) this.#tracker.stats.notices.push(notice);
+    if (notice) this.#remarks.add(notice);
     if (!row) return;
     this.shuffle.header ??= row.latin1;
     this.#header ??= { file, signature: row.signature };
@@ -157,11 +158,11 @@ export class MapLedger {
     const missing = this.#step.requiredFields?.find((field) => !this.#metFields.has(field));
     if (missing !== undefined && this.#goodRecords > 0)
       throw new UsageError(unknownField(missing, "the input", [...this.#seenFields]));
-    if (this.#headerNotices > MAX_HEADER_NOTICES) {
-      this.#tracker.stats.notices.push(
-        `passed over rows above the header in ${counted(this.#headerNotices - MAX_HEADER_NOTICES, "more file")}`,
-      );
-    }
+    const { notices } = this.#tracker.stats;
+    const remarks = [...this.#remarks];
+    notices.push(...remarks.slice(0, MAX_REMARKS));
+    if (remarks.length > MAX_REMARKS)
+      notices.push(`and ${counted(remarks.length - MAX_REMARKS, "more remark")} on the inputs`);
     return this.shuffle;
   }
 }

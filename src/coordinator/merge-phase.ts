@@ -2,6 +2,7 @@
 import { rmSync } from "node:fs";
 import { MIB } from "../core/units.ts";
 import { MAX_FAN_IN, mergeBytes, type Run } from "../shuffle/run.ts";
+import type { Budget } from "./budget.ts";
 import type { JobRun } from "./job-run.ts";
 
 /** What is left of kernel memory beside scratch, outputs and larger read buffers. */
@@ -28,24 +29,35 @@ function planPass(runs: Run[], weightOf: (run: Run) => number, room: number, wor
   return groups;
 }
 
-export async function runMergePhase({ budget, pool, tracker }: JobRun, runs: Run[]): Promise<Run[]> {
-  const room = budget.kernelBytes * MERGE_SHARE - FIXED_BYTES;
+/** `merge` is called for all groups of a pass at once, after `onPass` with the bytes in them. */
+export async function mergeToFit(
+  runs: Run[],
+  { kernelBytes, workers }: Budget,
+  merge: (group: Run[]) => Promise<Run>,
+  onPass?: (bytes: number) => void,
+): Promise<Run[]> {
+  const room = kernelBytes * MERGE_SHARE - FIXED_BYTES;
   const weightOf = (run: Run) => Math.max(mergeBytes(run), room / MAX_FAN_IN + 1);
-  const merge = async (group: Run[]) => {
+  const replace = async (group: Run[]) => {
     if (group.length === 1) return group[0];
-    const { run } = await pool.run({ kind: "merge", runs: group });
+    const run = await merge(group);
     for (const { path } of group) rmSync(path);
+    return run;
+  };
+  while (runs.length > 1 && runs.reduce((total, run) => total + weightOf(run), 0) > room) {
+    const groups = planPass(runs, weightOf, room, workers);
+    onPass?.(groups.flatMap((group) => (group.length > 1 ? group : [])).reduce((total, { bytes }) => total + bytes, 0));
+    runs = await Promise.all(groups.map(replace));
+  }
+  return runs;
+}
+
+export function runMergePhase({ budget, pool, tracker }: JobRun, runs: Run[]): Promise<Run[]> {
+  const merge = async (group: Run[]) => {
+    const { run } = await pool.run({ kind: "merge", runs: group });
     tracker.stats.counters.spills++;
     tracker.stats.counters.spilledBytes += run.bytes;
     return run;
   };
-  while (runs.length > 1 && runs.reduce((total, run) => total + weightOf(run), 0) > room) {
-    const groups = planPass(runs, weightOf, room, pool.size);
-    tracker.beginPhase(
-      "merge",
-      groups.flatMap((group) => (group.length > 1 ? group : [])).reduce((total, { bytes }) => total + bytes, 0),
-    );
-    runs = await Promise.all(groups.map(merge));
-  }
-  return runs;
+  return mergeToFit(runs, budget, merge, (bytes) => tracker.beginPhase("merge", bytes));
 }

@@ -7,6 +7,7 @@ import { OUTPUT_FORMATS, type OutputFormat } from "../output/spec.ts";
 import { defaultTmpDir, usableCores, usableMemoryBytes } from "./machine.ts";
 
 const LEAST_MEMORY_BYTES = 256 * MIB;
+const SPARK_TASK_MEMORY_BYTES = GIB;
 const MAX_WORKERS = 1024;
 
 /** A pino logger fits. */
@@ -41,6 +42,10 @@ export interface RunOptions {
   /** Files for the statistics, as JSON and as a page. */
   stats?: string;
   report?: string;
+  /** A Spark master, such as "yarn", to run the job there. `memory` is then for each task. */
+  spark?: string;
+  /** Spark properties, by name or as "name=value". */
+  sparkConf?: string | readonly string[] | Record<string, string>;
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
   logger?: Logger;
@@ -60,18 +65,29 @@ function optional<T>(value: string | number | undefined, parse: (value: string |
   return value === undefined ? undefined : parse(value);
 }
 
+export function isUrl(name: string): boolean {
+  return /^[a-z][a-z\d+.-]+:\/\//i.test(name);
+}
+
+function defaultMemoryBytes({ spark }: RunOptions): number {
+  if (spark !== undefined) return SPARK_TASK_MEMORY_BYTES;
+  return clamp(Math.floor(usableMemoryBytes() / 4), LEAST_MEMORY_BYTES, 4 * GIB);
+}
+
 /** Checks the options, and fills in the defaults. */
 export function resolveSettings(options: EngineOptions, defaultFormat: OutputFormat = "text") {
   const { outputFormat = defaultFormat, compress } = options;
-  const memoryBytes = parseSize(
-    "--memory",
-    options.memory ?? clamp(Math.floor(usableMemoryBytes() / 4), LEAST_MEMORY_BYTES, 4 * GIB),
-  );
+  const memoryBytes = parseSize("--memory", options.memory ?? defaultMemoryBytes(options));
   const refusals: [unknown, string][] = [
     [options.input === undefined || options.input === "", "the job needs an input"],
     [options.output === "", "--output needs the name of a folder"],
     [options.output === undefined && !options.stdout, "the job needs an output folder, or a stream as stdout"],
     [options.overwrite && options.output === undefined, "--overwrite needs --output DIR"],
+    [options.spark === undefined && options.sparkConf !== undefined, "--spark-conf needs --spark MASTER"],
+    [
+      options.spark === undefined && isUrl(options.output ?? ""),
+      `${options.output} is not on this machine\nTo write it on a cluster, run the job there with --spark MASTER.`,
+    ],
     [memoryBytes < LEAST_MEMORY_BYTES, `--memory must be 256M or more, not ${formatSize(memoryBytes)}`],
     [
       !OUTPUT_FORMATS.includes(outputFormat),

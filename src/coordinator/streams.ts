@@ -4,7 +4,21 @@ import { KIB } from "../core/units.ts";
 import type { Chunks } from "../input/chunks.ts";
 import type { Input } from "../input/input.ts";
 
-const HEAD_BYTES = 64 * KIB;
+export const HEAD_BYTES = 64 * KIB;
+
+interface Head {
+  name: string;
+  text: string;
+}
+
+/** The top of the first input that has any text. */
+export async function firstText(inputs: readonly Input[], headOf: (input: Input) => Promise<Buffer>): Promise<Head> {
+  for (const input of inputs) {
+    const text = new TextDecoder().decode(await headOf(input));
+    if (text.trim()) return { name: input.name, text };
+  }
+  return { name: inputs[0]?.name ?? "", text: "" };
+}
 
 /** The inputs that the coordinator reads itself. A pipe that was peeked into is kept, since it can't be read again. */
 export class Streams {
@@ -36,12 +50,7 @@ export class Streams {
     return head.subarray(0, HEAD_BYTES);
   }
 
-  /** The top of the first input that has any text. */
-  async head(inputs: readonly Input[]): Promise<{ name: string; text: string }> {
-    for (const input of inputs) {
-      const text = new TextDecoder().decode(await this.#headOf(input));
-      if (text.trim()) return { name: input.name, text };
-    }
-    return { name: inputs[0]?.name ?? "", text: "" };
+  head(inputs: readonly Input[]): Promise<Head> {
+    return firstText(inputs, (input) => this.#headOf(input));
   }
 }

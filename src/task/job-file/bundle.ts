@@ -3,20 +3,27 @@ import { isBuiltin } from "node:module";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
-import { type Plugin, rolldown } from "rolldown";
+import { type ImportKind, type OutputOptions, type Plugin, type PluginContext, rolldown } from "rolldown";
 import { JobDefinitionError } from "../../core/errors.ts";
 import { builtFile } from "../../core/paths.ts";
+
+const ADDON_LOADERS = ["bindings", "node-gyp-build", "node-gyp-build-optional-packages", "@mapbox/node-pre-gyp"];
+
+async function resolveImport(plugin: PluginContext, specifier: string, importer: string, kind: ImportKind) {
+  const ours = builtFile("index.js");
+  const path = ["mapfold", pathToFileURL(ours).href].includes(specifier)
+    ? ours
+    : (await plugin.resolve(specifier, importer, { kind }))?.id;
+  return path && isAbsolute(path) ? path : undefined;
+}
 
 /** Packages stay where they are, so that their own files and add-ons work. `mapfold` is always the running copy. */
 const packagesInPlace: Plugin = {
   name: "packages-in-place",
   async resolveId(specifier, importer, options) {
     if (!importer || specifier.startsWith("\0") || isBuiltin(specifier)) return null;
-    const path =
-      specifier === "mapfold"
-        ? builtFile("index.js")
-        : (await this.resolve(specifier, importer, { kind: options.kind }))?.id;
-    if (!path || !isAbsolute(path)) {
+    const path = await resolveImport(this, specifier, importer, options.kind);
+    if (!path) {
       throw new JobDefinitionError(`${relative(".", importer)} imports "${specifier}", which can't be found`);
     }
     const isPackage = specifier === "mapfold" || /[\\/]node_modules[\\/].*\.(?:[cm]?js|node)$/.test(path);
@@ -24,6 +31,26 @@ const packagesInPlace: Plugin = {
     return { id: options.kind === "require-call" ? path : pathToFileURL(path).href, external: true };
   },
 };
+
+/** For another machine: packages go into the bundle, and `mapfold` is imported from `runtime`. */
+function packagesInside(runtime: string): Plugin {
+  return {
+    name: "packages-inside",
+    async resolveId(specifier, importer, options) {
+      if (!importer || specifier.startsWith("\0") || isBuiltin(specifier)) return null;
+      const path = await resolveImport(this, specifier, importer, options.kind);
+      if (path?.endsWith(".node") || ADDON_LOADERS.includes(specifier)) {
+        throw new JobDefinitionError(
+          `${relative(".", importer)} loads a native add-on, which can't be shipped to Spark's executors\n` +
+            "Use a package that is all JavaScript.",
+        );
+      }
+      // Packages often try for others that they can do without.
+      if (!path) return { id: specifier, external: true };
+      return path === builtFile("index.js") ? { id: runtime, external: true } : path;
+    },
+  };
+}
 
 /** Code that asks where its own file is gets the source's place, not the bundle's. */
 const ownLocations: Plugin = {
@@ -54,20 +81,20 @@ const ownLocations: Plugin = {
   },
 };
 
-/** Writes the module to `bundlePath`. `plugins` can decide otherwise about packages. */
-export async function bundleJob(jobPath: string, bundlePath: string, plugins = [packagesInPlace]): Promise<void> {
+async function bundle(jobPath: string, packages: Plugin, output: OutputOptions): Promise<void> {
   try {
     const build = await rolldown({
       input: resolve(jobPath),
       platform: "node",
+      makeAbsoluteExternalsRelative: false,
       treeshake: false,
       logLevel: "silent",
       resolve: { mainFields: ["main"] },
       transform: { target: `node${process.versions.node}` },
-      plugins: [...plugins, ownLocations],
+      plugins: [packages, ownLocations],
     });
     await build
-      .write({ file: bundlePath, format: "esm", sourcemap: "inline", codeSplitting: false, keepNames: true })
+      .write({ ...output, format: "esm", sourcemap: "inline", codeSplitting: false, keepNames: true })
       .finally(() => build.close());
   } catch (error) {
     const [first] = (error as { errors?: Error[] }).errors ?? [error as Error];
@@ -75,4 +102,14 @@ export async function bundleJob(jobPath: string, bundlePath: string, plugins = [
       `can't load ${jobPath}: ${stripVTControlCharacters(first.message).trimEnd().replace("[PARSE_ERROR]", "syntax error:")}`,
     );
   }
+}
+
+export function bundleJob(jobPath: string, bundlePath: string): Promise<void> {
+  return bundle(jobPath, packagesInPlace, { file: bundlePath });
+}
+
+/** The module needs only `runtime`, a path from its own folder. Its stack traces name the files on this machine. */
+export function bundlePortableJob(jobPath: string, bundlePath: string, runtime: string): Promise<void> {
+  const sourcemapPathTransform = (source: string) => resolve(dirname(bundlePath), source);
+  return bundle(jobPath, packagesInside(runtime), { file: bundlePath, sourcemapPathTransform });
 }

@@ -1,0 +1,50 @@
+// The process of one Spark task. A thread does the work, so that this one stays free to notice a hang.
+import { writeSync } from "node:fs";
+import { deserialize } from "node:v8";
+import { isMainThread, Worker, workerData } from "node:worker_threads";
+import { errorCode } from "../../core/errors.ts";
+import { builtFile } from "../../core/paths.ts";
+import { Pulse } from "../../core/pulse.ts";
+import { MIB } from "../../core/units.ts";
+import { callJvm } from "./channel.ts";
+import type { Order } from "./order.ts";
+
+const TICK_MS = 100;
+
+/** The JVM reports the last words. `process.exit` would wait for a thread that is in a system call. */
+function die(lastWords: string): void {
+  writeSync(2, `\n${lastWords}\n`);
+  process.kill(process.pid, "SIGKILL");
+}
+
+function supervise(): void {
+  const pulse = new Pulse();
+  const { fields, body } = callJvm(pulse, { op: "begin" });
+  const order: Order = { ...fields, ...deserialize(body), pulse: pulse.cells };
+  const { kernelBytes, youngBytes, heapBytes } = order.budget;
+  new Worker(builtFile("spark-executor.js"), {
+    workerData: { kernelBytes, order },
+    resourceLimits: { maxYoungGenerationSizeMb: youngBytes / MIB, maxOldGenerationSizeMb: heapBytes / MIB },
+  })
+    .on("error", (error) =>
+      die(
+        errorCode(error) === "ERR_WORKER_OUT_OF_MEMORY"
+          ? "The job's own code ran out of memory. Raise --memory, or hold less."
+          : `Node ${process.version} failed: ${error.message}`,
+      ),
+    )
+    .on("exit", () => die("Its thread ended. Does the job call process.exit?"));
+
+  const jvm = process.ppid;
+  let [beats, stillMs] = [0, 0];
+  setInterval(() => {
+    stillMs = pulse.beats === beats && !pulse.waiting ? stillMs + TICK_MS : 0;
+    beats = pulse.beats;
+    if (process.ppid !== jvm) die("The executor has gone.");
+    if (stillMs > order.taskTimeoutMs)
+      die(`It made no progress for ${order.taskTimeoutMs / 1000} s. If it only needs longer, raise --task-timeout.`);
+  }, TICK_MS);
+}
+
+if (isMainThread) supervise();
+else void import("./tasks.ts").then(({ carryOut }) => carryOut(workerData.order));

@@ -1,0 +1,33 @@
+// Lets map tasks read inputs that are on Hadoop's file systems.
+import { hostname } from "node:os";
+import { InputError } from "../../core/errors.ts";
+import { decodedChunks } from "../../input/decode.ts";
+import type { Input } from "../../input/input.ts";
+import { readInputsThrough, type Source, streamSource } from "../../input/source.ts";
+import type { HadoopFiles } from "../hadoop-files.ts";
+import { versionOf } from "../version.ts";
+
+function sourceOf(files: HadoopFiles, input: Input): Source {
+  if (input.access === "stream") return streamSource(decodedChunks(input, undefined, files.chunks(input)));
+  return {
+    read: async (into, position) => (await files.read(input, position, into.length)).copy(into),
+    close() {},
+  };
+}
+
+/** Any other input, such as a lookup table, is a local file. */
+export function readFromHadoop(files: HadoopFiles, inputs: Input[]): void {
+  const paths = new Set(inputs.map(({ path }) => path));
+  readInputsThrough((input) => (paths.has(input.path) ? sourceOf(files, input) : undefined));
+}
+
+export async function checkUnchanged(files: HadoopFiles, inputs: Input[]): Promise<void> {
+  for (const { name, path, identity } of inputs) {
+    const status = await files.find(path);
+    if (status && versionOf(status) === identity) continue;
+    throw new InputError(
+      `${name} has changed since the job began, or ${hostname()} does not see the same file\n` +
+        "Put the input where all executors can read it, such as under hdfs://, and leave it alone while the job runs.",
+    );
+  }
+}

@@ -1,0 +1,56 @@
+// Makes an output file of the fragments that tasks have stored. It runs on an executor or in the coordinator.
+import { type Destination, PartWriter } from "../coordinator/part-writer.ts";
+import { zeroCounters } from "../core/stats.ts";
+import type { Outlet } from "../output/outlet.ts";
+import type { Step } from "../task/step.ts";
+import { PART } from "../task/task.ts";
+import { type HadoopFiles, PIECE_BYTES, type StoredFile } from "./hadoop-files.ts";
+import type { StoredFragment } from "./work.ts";
+
+export type OutputForm = Omit<Destination, "place">;
+
+/** What one step puts in a file. Only a named output can have several. */
+export interface Section {
+  step: Step;
+  form: OutputForm;
+  inputHeader?: string;
+  fragments: StoredFragment[];
+}
+
+function destinationOf(form: OutputForm, write: Outlet["write"] = async () => {}): Destination {
+  return { ...form, place: { write, end: async () => {} } };
+}
+
+/** How tasks must write rows, for their fragments to be joined in these forms. */
+export function stylesOf(step: Step, own: OutputForm, named: OutputForm | undefined): PartWriter["styles"] {
+  return new PartWriter(step, destinationOf(own), named && destinationOf(named), zeroCounters()).styles;
+}
+
+export async function writeSections(files: HadoopFiles, sections: Section[], write: Outlet["write"]): Promise<void> {
+  const buffer = new SharedArrayBuffer(PIECE_BYTES);
+  for (const { step, form, inputHeader, fragments } of sections) {
+    const writer = new PartWriter({ ...step, reducers: 0 }, destinationOf(form, write), undefined, zeroCounters());
+    writer.inputHeader = inputHeader;
+    for (const fragment of fragments) {
+      for await (const chunk of files.chunks(fragment)) {
+        const bytes = chunk.length;
+        Buffer.from(buffer).fill(chunk, 0, bytes);
+        const piece = { bufferedBytes: bytes, bytes, columns: fragment.columns };
+        await writer.append("m", 0, { fragments: new Map([[PART, piece]]) }, buffer);
+      }
+    }
+    await writer.finish();
+  }
+}
+
+export function storeSections(files: HadoopFiles, sections: Section[], folder: string): Promise<StoredFile> {
+  return files.store(folder, (write) => writeSections(files, sections, write));
+}
+
+/** The fragment that is the whole file as it stands, if there is one. */
+export function soleFragment([{ form, inputHeader, fragments }, ...others]: Section[]): StoredFile | undefined {
+  const isBare = ["text", "tsv", "jsonl", "handover"].includes(form.format) && !form.header && !form.compress;
+  return isBare && inputHeader === undefined && fragments.length === 1 && others.length === 0
+    ? fragments[0]
+    : undefined;
+}

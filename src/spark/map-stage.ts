@@ -1,0 +1,92 @@
+// The map phase on Spark. Tasks end in any order, but their results are taken in input order.
+import { join } from "node:path";
+import { MapLedger, type Shuffle } from "../coordinator/map-ledger.ts";
+import { weightOf } from "../coordinator/split-planner.ts";
+import { UsageError } from "../core/errors.ts";
+import { clamp, formatSize, MIB } from "../core/units.ts";
+import type { Input, Split } from "../input/input.ts";
+import { MAX_TASK_SPLITS } from "../task/claim.ts";
+import type { ClusterRun } from "./cluster-run.ts";
+import { Stage } from "./stage.ts";
+import type { MapInput, MapWork, Results } from "./work.ts";
+
+/** Each task starts a process, and its table combines more the longer it lives. A lost one must be cheap to redo. */
+const LEAST_TASK_BYTES = 4 * MIB;
+const MAX_TASK_BYTES = 512 * MIB;
+const MAX_TASKS = 200_000;
+
+export interface Mapped {
+  shuffle: Shuffle;
+  /** The stages whose records Spark keeps, and for each of their tasks its place in input order, if it has one. */
+  stages: number[];
+  places: (number | undefined)[];
+}
+
+function planTasks(inputs: Input[], { settings }: ClusterRun, cores: number): Split[][] {
+  const total = inputs.reduce((sum, input) => sum + weightOf({ input, start: 0, end: input.bytes }), 0);
+  const rounds = Math.ceil(total / cores / MAX_TASK_BYTES);
+  const evenBytes = clamp(Math.ceil(total / cores / rounds), LEAST_TASK_BYTES, MAX_TASK_BYTES);
+  const taskBytes = settings.splitBytes ?? Math.max(evenBytes, Math.ceil(total / MAX_TASKS));
+  const tasks: Split[][] = [];
+  let room = 0;
+  const add = (split: Split) => {
+    if (settings.splitBytes && tasks.length === MAX_TASKS)
+      throw new UsageError(`--split-size ${formatSize(taskBytes)} makes over ${MAX_TASKS} Spark tasks\nRaise it.`);
+    if (settings.splitBytes || weightOf(split) > room || tasks.at(-1)!.length === MAX_TASK_SPLITS) {
+      tasks.push([]);
+      room = taskBytes;
+    }
+    tasks.at(-1)!.push(split);
+    room -= weightOf(split);
+  };
+  for (const input of inputs) {
+    if (input.access === "stream") add({ input, start: 0, end: Infinity });
+    else
+      for (let start = 0; start === 0 || start < input.bytes; start += taskBytes)
+        add({ input, start, end: Math.min(start + taskBytes, input.bytes) });
+  }
+  return tasks;
+}
+
+export async function runMapStage(
+  run: ClusterRun,
+  task: MapWork["task"],
+  inputs: Input[],
+  onStored: (stored: Results["map"]["stored"]) => void,
+): Promise<Mapped> {
+  const { driver, files, tracker, settings, site, scratch } = run;
+  const isSized = inputs.every(({ access }) => access !== "stream");
+  tracker.beginPhase("map", isSized ? inputs.reduce((total, { bytes }) => total + bytes, 0) : undefined);
+  const ledger = new MapLedger(task.step, settings, tracker);
+  const tasks = planTasks(inputs, run, await driver.cores());
+  const places: Mapped["places"] = [...tasks.keys()];
+  const stages: number[] = [];
+  const start = (own: MapInput[]) => {
+    const work = { ...site, work: { kind: "map", task } satisfies MapWork };
+    const stage = new Stage<Results["map"]>(driver, tracker, { op: "map" }, [work, ...own], false);
+    stages.push(stage.id);
+    return stage;
+  };
+
+  const stage = tasks.length > 0 ? start(tasks.map((splits) => ({ splits }))) : undefined;
+  let endedAt = 0;
+  for (const [index, splits] of tasks.entries()) {
+    const [first, last] = [splits[0], splits.at(-1)!];
+    let { result, attempt } = await stage!.outcome(index);
+    // The task took a line break inside a record, such as a quoted one, for the end of a record.
+    if (first.start > 0 && (result.startedAt ?? endedAt) !== endedAt) {
+      attempt.outcome = "discarded";
+      places[index] = undefined;
+      places.push(index);
+      ({ result } = await start([{ splits, knownStart: endedAt }]).outcome(0));
+    }
+    if ("failure" in result) throw ledger.errorOf(result);
+    const rejectsPath = result.storedRejects && join(scratch, "rejects");
+    if (rejectsPath) await files.download(result.storedRejects!, rejectsPath);
+    const continuesInput = first.start > 0 && first.input.index === last.input.index;
+    await ledger.accept({ ...result, fragments: new Map(), rejectsPath }, continuesInput);
+    onStored(result.stored);
+    endedAt = result.endedAt;
+  }
+  return { shuffle: ledger.finish(), stages, places };
+}

@@ -1,0 +1,76 @@
+// The job's folders on Hadoop's file systems: one for the work, and the output, which appears whole by a rename.
+import { randomUUID } from "node:crypto";
+import { realpathSync } from "node:fs";
+import { posix } from "node:path";
+import { UsageError } from "../core/errors.ts";
+import { excerpt } from "../core/wording.ts";
+import type { Driver } from "./driver.ts";
+import type { FileStatus, HadoopFiles } from "./hadoop-files.ts";
+import { localPathOf } from "./inputs.ts";
+
+const RESULT_FILE = /^(_SUCCESS|([A-Za-z0-9]+-[mr]|part)-\d{5,}(\.gz|\.deflate)?)$/;
+/** Elsewhere, as on S3, a rename may copy file after file. */
+const RENAMES_AT_ONCE = /^(file|hdfs|webhdfs|swebhdfs):/;
+
+/** Its name starts with a dot, so no job takes it for input. The driver removes it when it ends. */
+export async function makeWorkFolder(driver: Driver, files: HadoopFiles, parent: string): Promise<string> {
+  const path = await files.locate(`${parent.replace(/\/$/, "")}/.mapfold-spark-${randomUUID()}`);
+  await driver.call({ op: "own", path });
+  await files.makeFolder(path);
+  return path;
+}
+
+export class HadoopOutput {
+  readonly #files: HadoopFiles;
+  readonly #name: string;
+  readonly #overwrite: boolean;
+  #path = "";
+
+  constructor(files: HadoopFiles, name: string, overwrite: boolean) {
+    this.#files = files;
+    this.#name = name;
+    this.#overwrite = overwrite;
+  }
+
+  /** Throws if the output is in the way. Returns the folder that is to hold it. */
+  async check(isInput: (file: FileStatus) => boolean): Promise<string> {
+    this.#path = await this.#files.locate(this.#name);
+    const earlier = await this.#earlierResult();
+    const localPath = localPathOf(this.#path);
+    if (earlier && localPath) this.#path = `file:${realpathSync(localPath)}`;
+    const input = earlier?.find(isInput);
+    if (input) throw this.#refusal(`holds the input ${input.path}, so --overwrite won't replace it`);
+    return this.#path.slice(0, this.#path.lastIndexOf("/") + 1);
+  }
+
+  #refusal(reason: string): UsageError {
+    return new UsageError(`${this.#name} ${reason}\nName another --output.`);
+  }
+
+  async #earlierResult(): Promise<FileStatus[] | undefined> {
+    const status = await this.#files.find(this.#path);
+    if (!status) return undefined;
+    if (!this.#overwrite) {
+      throw new UsageError(
+        `the output ${this.#name} exists already\nName another --output, or replace an earlier result with --overwrite.`,
+      );
+    }
+    if (!status.isFolder) throw this.#refusal("exists and is no folder");
+    const entries = await this.#files.list(this.#path);
+    const foreign = entries.find(({ isFolder, path }) => isFolder || !RESULT_FILE.test(posix.basename(path)));
+    if (!foreign) return entries;
+    throw this.#refusal(
+      `holds ${excerpt(posix.basename(foreign.path))}, which mapfold did not write, so --overwrite won't replace it`,
+    );
+  }
+
+  async commit(driver: Driver, draft: string): Promise<void> {
+    const markDone = async (folder: string) => (await this.#files.create(`${folder}/_SUCCESS`)).end();
+    const isAtOnce = RENAMES_AT_ONCE.test((await this.#files.find(draft))!.realPath);
+    if (isAtOnce) await markDone(draft);
+    // Outside the work folder, the earlier result survives even a rename that can't be undone.
+    const aside = (await this.#earlierResult()) && `${posix.dirname(draft)}-replaced`;
+    await driver.call({ op: "commit", path: this.#path, draft, aside });
+    if (!isAtOnce) await markDone(this.#path);
+  }
+}

@@ -1,0 +1,32 @@
+// The files that a step names, and where they are on an executor.
+import { basename, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { RefineSpec } from "../builtins/refine/spec.ts";
+import { builtFile } from "../core/paths.ts";
+import type { JobFileOptions } from "../task/job-file/program.ts";
+import type { Step } from "../task/step.ts";
+
+/** Paths in the shipment. */
+export const SHIPPED_JOB = "job.mjs";
+
+/** A table's format is told by its name. */
+export function shippedLookup(file: string): string {
+  return join("lookup", basename(file));
+}
+
+export function jobOf({ program }: Step): JobFileOptions | undefined {
+  return program.name === "job-file" ? (program.options as JobFileOptions) : undefined;
+}
+
+export function lookupOf({ program }: Step): RefineSpec["lookup"] {
+  return (program.options as { refine?: RefineSpec }).refine?.lookup;
+}
+
+export function onExecutor(planned: Step): Step {
+  const shipment = dirname(dirname(builtFile("worker.js")));
+  const step = structuredClone(planned);
+  const [job, lookup] = [jobOf(step), lookupOf(step)];
+  if (job) job.url = pathToFileURL(join(shipment, SHIPPED_JOB)).href;
+  if (lookup) lookup.file = join(shipment, shippedLookup(lookup.file));
+  return step;
+}

@@ -1,0 +1,85 @@
+// A job that fails on Spark says why in a few lines, and leaves nothing behind.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { folderWith, mapfold } from "../helpers.ts";
+import { conf, lines, onSpark, start, THREADS } from "./cluster.ts";
+
+const INPUT = { "in.txt": lines(1000, (index) => `line ${index + 1}`) };
+const SOON = { timeout: 200_000, interval: 100 };
+
+async function failure(files: Record<string, string>, args: string[], status = 1) {
+  const cwd = folderWith({ ...INPUT, ...files });
+  const before = readdirSync(cwd);
+  const { stderr } = await onSpark([...args, ...THREADS, "-o", "out", "in.txt"], cwd, status);
+  expect(readdirSync(cwd)).toEqual(before);
+  return { cwd, stderr };
+}
+
+test("an exception shows the record's line and the job's own frame, as on one machine", async () => {
+  const job = `export default {
+    map(line: string) {
+      if (line === "line 900") throw new Error("not this one");
+    },
+  };`;
+  const { cwd, stderr } = await failure({ "job.ts": job }, ["run", "job.ts", "--split-size", "3K"]);
+  expect(stderr).toMatch(/^mapfold: in\.txt:900: Error: not this one\n.*job\.ts:3:/s);
+  expect(stderr).toBe(mapfold(["run", "job.ts", "in.txt"], { cwd, status: 1 }).stderr);
+});
+
+test("a Node process that ends early fails its task, on every attempt", async () => {
+  const { stderr } = await failure({}, ["run", "--map", "emit(line); process.exit(0)", "--attempts", "2"]);
+  expect(stderr).toMatch(/^mapfold: a Spark task failed in 2 attempts: Node died.*process\.exit\?\n$/s);
+});
+
+test("a task that hangs is ended", async () => {
+  const { stderr } = await failure({}, ["run", "--map", "for (;;);", "--attempts", "1", "--task-timeout", "1s"]);
+  expect(stderr).toContain("no progress for 1 s");
+});
+
+test("an executor without Node is named", async () => {
+  const { stderr } = await failure({}, ["wordcount", ...conf({ "spark.mapfold.node": "./no-node-here" })]);
+  expect(stderr).toMatch(/can't run "\.\/no-node-here"\nInstall Node.*spark\.mapfold\.node=PATH\.\n$/);
+});
+
+test("--overwrite spares a folder with files that are not mapfold's", async () => {
+  const { cwd, stderr } = await failure({ "out/notes.txt": "mine" }, ["wordcount", "--overwrite"], 2);
+  expect(stderr).toContain("out holds notes.txt, which mapfold did not write");
+  expect(readdirSync(join(cwd, "out"))).toEqual(["notes.txt"]);
+});
+
+test("a native add-on is refused before any task runs", async () => {
+  const job = 'if (globalThis.never) require("./fast.node"); module.exports = { map() {} };';
+  const { stderr } = await failure({ "job.js": job, "fast.node": "" }, ["run", "job.js"], 2);
+  expect(stderr).toContain("loads a native add-on");
+});
+
+test("the real spark-submit without Java gets a clear message", () => {
+  const env = { JAVA_HOME: folderWith() };
+  const { stderr } = mapfold(["wordcount", ...THREADS, "in.txt"], { cwd: folderWith(INPUT), env, status: 2 });
+  expect(stderr).toMatch(/^mapfold: Spark found no Java/);
+});
+
+test("Ctrl-C ends Spark and its tasks, and leaves no output", async () => {
+  const cwd = folderWith(INPUT);
+  const pidFile = join(folderWith(), "pids");
+  const map = `process.getBuiltinModule("fs").writeFileSync(context.params.file, process.pid + " " + process.ppid); for (;;);`;
+  const { child, ended } = start(
+    ["run", "--map", map, "-D", `file=${pidFile}`, ...THREADS, "-o", "out", "in.txt"],
+    cwd,
+  );
+  await expect.poll(() => existsSync(pidFile) && readFileSync(pidFile, "utf8"), SOON).toMatch(/^\d+ \d+$/);
+  child.kill("SIGINT");
+  const { status, signal, stderr } = await ended;
+  expect([status === 130 || signal === "SIGINT", stderr]).toEqual([true, ""]);
+  expect(readdirSync(cwd)).toEqual(["in.txt"]);
+  const isRunning = (pid: string) => {
+    try {
+      // A killed process that nobody has waited for still answers.
+      return process.kill(Number(pid), 0) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+    } catch {
+      return false;
+    }
+  };
+  await expect.poll(() => readFileSync(pidFile, "utf8").split(" ").filter(isRunning), SOON).toEqual([]);
+});
