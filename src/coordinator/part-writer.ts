@@ -1,5 +1,5 @@
 // Joins the fragments that tasks write into a step's output: files in a folder, or one stream.
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { explained, OutputError } from "../core/errors.ts";
 import { readScratch } from "../core/files.ts";
@@ -72,9 +72,12 @@ export class PartWriter {
     const { place, format, header, compress } = destination;
     const { plainNames, deflate } = this.#step.partFiles ?? {};
     let outlet: Outlet;
+    let isNew = true;
     if ("path" in place) {
       const suffix = compress ? ".gz" : deflate ? ".deflate" : "";
       const fileName = partFileName(name, plainNames ? undefined : this.#phase, this.#part) + suffix;
+      // Several steps of a chain may write one named output.
+      isNew = !existsSync(join(place.path, fileName));
       const file = await fileOutlet(join(place.path, fileName), join(place.name, fileName), place.durable);
       this.#files.add(file);
       outlet = { write: file.write, end: () => file.end().finally(() => this.#files.delete(file)) };
@@ -85,7 +88,7 @@ export class PartWriter {
     const part = {
       outlet,
       destination,
-      needsHeader: format === "csv" || format === "table" || (format === "tsv" && Boolean(header)),
+      needsHeader: format === "table" || (isNew && (format === "csv" || (format === "tsv" && Boolean(header)))),
     };
     this.#open.set(name, part);
     if (name === PART && this.inputHeader !== undefined && this.#part === 0)
