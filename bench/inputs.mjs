@@ -1,8 +1,8 @@
 // Makes the inputs and keeps them. An input is a kind of `mapfold generate`, or one of DERIVED.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, createReadStream, createWriteStream, existsSync, mkdirSync } from "node:fs";
+import { appendFileSync, cpSync, createReadStream, createWriteStream, existsSync, mkdirSync } from "node:fs";
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip, gunzipSync, gzipSync } from "node:zlib";
 import { formatSize } from "../dist/measure.js";
@@ -48,6 +48,18 @@ export async function inputPath(input, source) {
   }
   renameSync(unfinished, path);
   return path;
+}
+
+/**
+ * Copies an input into `folder`, once. A file that was just written is in the page cache, and in the same state for
+ * every row; how quickly an older one reads depends on what the system has done with it since.
+ */
+export function cachedCopy(path, folder) {
+  const copy = join(folder, basename(path));
+  if (existsSync(copy)) return copy;
+  cpSync(path, copy, { recursive: true });
+  execFileSync("sync");
+  return copy;
 }
 
 /** Cuts a file at line ends into a folder of at most `pieces` files. */

@@ -6,8 +6,10 @@
 //   target, goal   the fastest rival's time over the subject's: what it must reach, and what we hope for
 //   memoryCap      a size that the subject's peak must not pass
 //   leanerThan     the name of a rival whose peak it must not pass
+import { mkdtempSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { measure } from "../dist/measure.js";
-import { inputLacks, inputPath } from "./inputs.mjs";
+import { cachedCopy, inputLacks, inputPath } from "./inputs.mjs";
 
 /**
  * Gives { row, leftOut } and either { subject, rivals, witnesses } or, if a run failed, { failure }. It gives
@@ -27,11 +29,13 @@ export async function runRow(row, { source, repeats, wantsPeer, signal }) {
   const rivals = (row.rivals ?? []).filter(isAvailable);
   const witnesses = (row.witness ? [{ ...row.witness, once: true }] : []).filter(isAvailable);
   const programs = [row.subject, ...rivals, ...witnesses];
+  const copies = mkdtempSync(join(source.folder, "row-"));
   try {
     const contenders = [];
     for (const program of programs) {
       const sizeBytes = source.sizeBytes * (program.scale ?? row.scale ?? 1);
-      const input = await inputPath(row.input, { ...source, sizeBytes });
+      const kept = await inputPath(row.input, { ...source, sizeBytes });
+      const input = source.isKept ? cachedCopy(kept, copies) : kept;
       program.prepare?.();
       contenders.push({ ...program, repeats: program.once ? 1 : repeats, argv: (paths) => program.argv(input, paths) });
     }
@@ -42,5 +46,7 @@ export async function runRow(row, { source, repeats, wantsPeer, signal }) {
   } catch (error) {
     signal.throwIfAborted();
     return { row, leftOut, failure: error.message };
+  } finally {
+    rmSync(copies, { recursive: true });
   }
 }

@@ -69,7 +69,7 @@ async function runSuite(suite, signal) {
   const verdicts = [];
   for (const row of pickRows(suite.rows)) {
     const folder = keepsInputs ? data : mkdtempSync(join(data, "inputs-"));
-    const source = { folder, sizeBytes: options.size, seed: options.seed };
+    const source = { folder, sizeBytes: options.size, seed: options.seed, isKept: keepsInputs };
     try {
       verdicts.push(judge(await runRow(row, { source, repeats: options.repeats, wantsPeer, signal })));
     } finally {

@@ -23,8 +23,11 @@ export async function explain(commands: Omit<Command, "run">[], args: string[]):
     .wrap(Math.min(MAX_COLUMNS, process.stdout.columns || MAX_COLUMNS))
     .parserConfiguration({ "boolean-negation": false })
     .exitProcess(false);
+  // Nearly all are strings, since each is parsed where it is used. yargs' types lack this method.
+  (parser as unknown as { usageConfiguration(configuration: object): void }).usageConfiguration({ "hide-types": true });
   for (const { name, describe, help, options } of commands) {
-    parser.command(name, describe, (command) => command.usage(help).options(options));
+    const own = Object.keys(options).filter((option) => !options[option].group);
+    parser.command(name, describe, (command) => command.usage(help).group(own, `Options of ${name}:`).options(options));
   }
   await parser.completion("completion", "Print a script for shell completion").parseAsync();
 }

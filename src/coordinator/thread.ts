@@ -36,9 +36,9 @@ export class Thread {
   }
 
   start(): Piscina {
+    if (this.#piscina) return this.#piscina;
     const { kernelBytes, youngBytes, heapBytes, closesFiles } = this.#limits;
-    // An error between two tasks concerns neither.
-    return (this.#piscina ??= new Piscina({
+    const piscina = new Piscina({
       filename: builtFile("worker.js"),
       minThreads: 1,
       maxThreads: 1,
@@ -47,7 +47,14 @@ export class Thread {
       trackUnmanagedFds: closesFiles,
       workerData: { kernelBytes },
       resourceLimits: { maxYoungGenerationSizeMb: youngBytes / MIB, maxOldGenerationSizeMb: heapBytes / MIB },
-    }).on("error", () => {}));
+    });
+    // A worker prints by itself. Piped, each would leave listeners on the process's streams, and Node warns at ten.
+    for (const { stdout, stderr } of piscina.threads) {
+      stdout.unpipe();
+      stderr.unpipe();
+    }
+    // An error between two tasks concerns neither.
+    return (this.#piscina = piscina.on("error", () => {}));
   }
 
   /** Rejects if the thread dies or is stopped. */
