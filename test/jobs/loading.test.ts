@@ -112,6 +112,12 @@ test.for<[string, string, RegExp]>([
   expect(failure(`export default { map: (line, emit) => emit(line, 1),\n${part} }`)).toMatch(message);
 });
 
+test("an exception in a later step shows the pair", () => {
+  const source = `import { chain } from "mapfold";
+export default chain({ map: (line, emit) => emit(line, 1) }, { map: (pair, emit, context) => context.reject("no") });`;
+  expect(failure(source)).toContain("in map, at the pair [ 'one', 1 ]: TypeError: context.reject is for input records");
+});
+
 test("an exception in a combiner is not blamed on the record that filled the table", () => {
   const source = `export default {
   map(line, emit) { for (let turn = 0; turn < 2e6; turn++) emit(line, turn) },

@@ -21,6 +21,9 @@ const COUNT_BYTES = 8;
 const LEAST_BATCHED_UNITS = 13;
 const MOST_BATCHED_UNITS = 4096;
 
+// V8 compiles a module's own constants into its code, but fetches imported ones at each use.
+const [BYTES, WORDS, DOUBLES] = [bytes, words, doubles];
+
 export class Emitter {
   readonly #context: MapContext;
   readonly #layout: KeyLayout;
@@ -29,7 +32,10 @@ export class Emitter {
   readonly #spreads: boolean;
   readonly #partitions: number;
   readonly #choosesParts: boolean;
+  readonly #talliesWords: boolean;
+  readonly #prefixBytes: number;
   readonly #start = allocate(2 * BATCH_BYTES + 2 * RECORD_ROOM);
+  readonly #full = this.#start + BATCH_BYTES;
   readonly #out = new Cursor(bytes, this.#start, this.#start + 2 * BATCH_BYTES + 2 * RECORD_ROOM);
   /** Pairs whose values the kernel counts or tallies, pairs with encoded values, and a group's single values. */
   readonly #tallied = new PairBatch();
@@ -52,6 +58,9 @@ export class Emitter {
     this.#spreads = aggregation?.spreads ?? false;
     this.#partitions = context.partitions;
     this.#choosesParts = context.partitions > 1 && job.partition !== undefined;
+    this.#talliesWords =
+      (this.#lane === "tally" || this.#lane === "count") && layout.hasPlainStrings && !this.#choosesParts;
+    this.#prefixBytes = context.partitions > 1 ? 2 : 0;
     const rule = context.partitions > 1 ? "prefix" : "hash";
     const combiner = (this.#combiner = Combiner.create(context, job, layout, aggregation));
     this.#table = context.table(rule, 1, (size, pairsOf) => {
@@ -62,6 +71,31 @@ export class Emitter {
   }
 
   emit(key: unknown, value: unknown): void {
+    if (!(this.#talliesWords && typeof key === "string" && typeof value === "number" && this.#tallyWord(key, value)))
+      this.#addPair(key, value);
+    if (++this.#count === BATCH_ROWS || this.#out.at + this.#waitingBytes > this.#full) this.#flush();
+  }
+
+  /** The commonest pair, a short ASCII key and a number, takes no call. Returns false for any other key. */
+  #tallyWord(key: string, value: number): boolean {
+    const length = key.length;
+    if (length >= LEAST_BATCHED_UNITS) return false;
+    const start = this.#out.at;
+    const at = start + this.#prefixBytes;
+    // Where there is no prefix, these two bytes are written over or left unused.
+    BYTES[start] = BYTES[start + 1] = HASH_THE_REST & 0xff;
+    let seen = 0;
+    for (let index = 0; index < length; index++) seen |= BYTES[at + index] = key.charCodeAt(index);
+    if (seen >= 0x80) return false;
+    const row = this.#tallied.count++;
+    const cell = (this.#tallied.keys >> 2) + 2 * row;
+    WORDS[cell] = start;
+    WORDS[cell + 1] = (this.#out.at = at + length) - start;
+    DOUBLES[(this.#numbers >> 3) + row] = value;
+    return true;
+  }
+
+  #addPair(key: unknown, value: unknown): void {
     const out = this.#out;
     const lane = this.#lane;
     const isTallied = lane === "tally" ? typeof value === "number" : lane === "count";
@@ -79,7 +113,6 @@ export class Emitter {
     } else if (lane === "tally") doubles[(this.#numbers >> 3) + row] = value as number;
     batch.count = row + 1;
     if (this.#spreads && !isMissing(value)) this.#addSpread(start, end, value);
-    if (++this.#count === BATCH_ROWS || out.at - this.#start + this.#waitingBytes > BATCH_BYTES) this.#flush();
   }
 
   #addTextKey(batch: PairBatch, key: string, value: unknown): void {

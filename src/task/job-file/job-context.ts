@@ -7,10 +7,14 @@ export interface ContextHost {
   phase: Context["phase"];
   params: Record<string, string>;
   partition: number;
-  /** The current record. Not in the reduce phase. */
+  /** The current record. Only where `map` reads the input. */
   record?: { file(): string; offset(): number; reject(reason: string): void };
   count(name: string, amount: number): void;
   openOutput(name: string): Emit;
+}
+
+export function noRecordToReject(): TypeError {
+  return new TypeError("context.reject is for input records, so only map can call it, and in a chain only the first");
 }
 
 export function createContext(host: ContextHost): Context {
@@ -32,7 +36,7 @@ export function createContext(host: ContextHost): Context {
       host.count(name, amount);
     },
     reject(reason) {
-      if (!record) throw new TypeError("context.reject is for records, so only map can call it");
+      if (!record) throw noRecordToReject();
       record.reject(excerpt(String(reason)));
     },
     output(name) {

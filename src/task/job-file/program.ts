@@ -12,6 +12,7 @@ import type { TaskContext } from "../task-context.ts";
 import { Aggregation } from "./aggregation.ts";
 import { Emitter } from "./emitter.ts";
 import { Groups } from "./groups.ts";
+import { type ContextHost, noRecordToReject } from "./job-context.ts";
 import { describeThrown, jobError } from "./job-error.ts";
 import { JobScope } from "./job-scope.ts";
 import { KeyLayout, showKey } from "./key-layout.ts";
@@ -95,14 +96,16 @@ class JobProgram implements Program {
     const [reader, makeRecords] = openRecords(task, job.fields);
     const { rows } = reader;
     const { pulse } = task;
-    const scope: JobScope = new JobScope(task, this.#params, {
+    const readsInput = task.task.step.read.format !== "handover";
+    const record: ContextHost["record"] = {
       file: () => rows.file,
       offset: () => (mapper.currentRow < 0 ? reader.position : rows.offsetOf(mapper.currentRow)),
       reject(reason) {
-        if (mapper.currentRow < 0) throw new TypeError("context.reject is for records, so only map can call it");
+        if (mapper.currentRow < 0) throw noRecordToReject();
         rows.reject(mapper.currentRow, reason);
       },
-    });
+    };
+    const scope = new JobScope(task, this.#params, readsInput ? record : undefined);
     const { context } = scope;
     const emitter = task.partitions > 0 ? new Emitter(task, job, this.#layout, this.#aggregation) : undefined;
     const emit = emitter ? scope.guarded(emitter) : scope.emitToOutput();
@@ -122,15 +125,15 @@ class JobProgram implements Program {
       reader,
       currentRow: -1,
       start: () => asJob(() => job.setup?.(context)),
-      map() {
+      async map() {
         const records = makeRecords();
-        return asJob(async () => {
+        try {
           for (let pending = mapFrom(records, 0); pending; pending = mapFrom(records, mapper.currentRow + 1))
             await pending;
-        }).catch((error) => {
+        } catch (error) {
           if (emitter?.isCombining) mapper.currentRow = -1;
-          throw error;
-        });
+          throw jobError(error, readsInput ? "" : `in map, at the pair ${showKey(records[mapper.currentRow])}: `);
+        }
       },
       finish: () =>
         asJob(async () => {

@@ -21,6 +21,7 @@ export interface TestOptions {
   rejects?: { record: unknown; reason: string }[];
 }
 
+type StepOptions = TestOptions & { readsInput: boolean };
 type Pair = [unknown, unknown];
 
 const scratch = new Cursor();
@@ -122,16 +123,17 @@ function contextFor(
   });
 }
 
-async function mapAll(job: Definition, records: unknown[], emit: Emit, options: TestOptions): Promise<void> {
+async function mapAll(job: Definition, records: unknown[], emit: Emit, options: StepOptions): Promise<void> {
   let index = 0;
-  const context = contextFor("map", 0, options, {
+  const record: ContextHost["record"] = {
     file: () => options.file ?? "",
     offset: () => index,
     reject(reason) {
       if (!options.rejects) throw new BadRecordError(`record ${index + 1}: ${reason}`);
       options.rejects.push({ record: records[index], reason });
     },
-  });
+  };
+  const context = contextFor("map", 0, options, options.readsInput ? record : undefined);
   await job.setup?.(context);
   for (; index < records.length; index++) {
     const returned = job.map(records[index], emit, context);
@@ -140,7 +142,7 @@ async function mapAll(job: Definition, records: unknown[], emit: Emit, options: 
   await job.cleanup?.(emit, context);
 }
 
-async function runStep(job: Definition, records: unknown[], options: TestOptions): Promise<Pair[]> {
+async function runStep(job: Definition, records: unknown[], options: StepOptions): Promise<Pair[]> {
   const { reduce, combine } = job;
   const aggregators = aggregatorsOf(job);
   const aggregation = aggregators && new Aggregation(aggregators);
@@ -173,6 +175,7 @@ async function runStep(job: Definition, records: unknown[], options: TestOptions
 
 export async function runInMemory(job: unknown, records: Iterable<unknown>, options: TestOptions): Promise<Pair[]> {
   let result = [...records];
-  for (const step of checkedSteps(job, "the job")) result = await runStep(step, result, options);
+  for (const [index, step] of checkedSteps(job, "the job").entries())
+    result = await runStep(step, result, { ...options, readsInput: index === 0 });
   return result as Pair[];
 }
