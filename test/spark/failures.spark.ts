@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith, mapfold } from "../helpers.ts";
-import { conf, lines, onSpark, start, THREADS } from "./cluster.ts";
+import { CLUSTER, conf, lines, onSpark, start, THREADS } from "./cluster.ts";
 
 const INPUT = { "in.txt": lines(1000, (index) => `line ${index + 1}`) };
 const SOON = { timeout: 200_000, interval: 100 };
@@ -40,6 +40,14 @@ test("a task that hangs is ended", async () => {
 test("an executor without Node is named", async () => {
   const { stderr } = await failure({}, ["wordcount", ...conf({ "spark.mapfold.node": "./no-node-here" })]);
   expect(stderr).toMatch(/can't run "\.\/no-node-here"\nInstall Node.*spark\.mapfold\.node=PATH\.\n$/);
+});
+
+// This path leads each process to its own working folder, as a local path leads each machine to its own disk.
+test.runIf(existsSync("/proc/self/cwd"))("an output on a disk that executors don't share fails the job", async () => {
+  const cwd = folderWith(INPUT);
+  const { stderr } = await onSpark(["wordcount", ...CLUSTER, "-o", "/proc/self/cwd/out", "in.txt"], cwd, 2);
+  expect(stderr).toMatch(/can't see file:.*\nName an --output that all executors share/);
+  expect(readdirSync(cwd)).toEqual(["in.txt"]);
 });
 
 test("--overwrite spares a folder with files that are not mapfold's", async () => {

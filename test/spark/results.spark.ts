@@ -61,6 +61,13 @@ test("sort keeps a header, equal keys in order, and quoted line breaks that look
   expect(tasks.some(({ name }) => name === "commit")).toBe(true);
 });
 
+test("records larger than a block, in more runs than a reducer can read at once, keep their order", async () => {
+  const cwd = folderWith({ "in.txt": lines(18, (index) => `key ${index} ${"x".repeat(5 * 2 ** 20)}`) });
+  const reduce = "emit(key, Array.from(values, (value) => `${value.slice(4, 6)}:${value.length}`))";
+  const job = ["run", "--map", 'emit("key", line)', "--reduce", reduce, "in.txt"];
+  await expectSameParts(cwd, job, [...THREADS, "--split-size", "5M", "--memory", "256M"]);
+});
+
 test("an executor that is killed midway costs no record and repeats none", async () => {
   const cwd = folderWith({
     "in.txt": lines(3000, (index) => `k${index % 50} ${index}`),
