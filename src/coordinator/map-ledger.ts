@@ -149,18 +149,24 @@ export class MapLedger {
     shuffle.cutSamples = samples;
   }
 
+  /** A message for each of the fields that no record had. */
+  #unmet(fields: string[] = []): string[] {
+    return fields
+      .filter((field) => this.#goodRecords > 0 && !this.#metFields.has(field))
+      .map((field) => unknownField(field, "the input", [...this.#seenFields]));
+  }
+
   /** Makes the checks that need all the input. */
   finish(): Shuffle {
     if (this.#goodRecords === 0 && this.#badRecords > 0) {
       const [{ reason, ...record }] = this.#tracker.stats.rejects;
       throw atRecord(new BadRecordError(`${reason}\nNo record is left: all ${this.#badRecords} are bad.`), record);
     }
-    const missing = this.#step.requiredFields?.find((field) => !this.#metFields.has(field));
-    if (missing !== undefined && this.#goodRecords > 0)
-      throw new UsageError(unknownField(missing, "the input", [...this.#seenFields]));
+    const [missing] = this.#unmet(this.#step.requiredFields);
+    if (missing !== undefined) throw new UsageError(missing);
     const { notices } = this.#tracker.stats;
     const remarks = [...this.#remarks];
-    notices.push(...remarks.slice(0, MAX_REMARKS));
+    notices.push(...this.#unmet(this.#step.expectedFields), ...remarks.slice(0, MAX_REMARKS));
     if (remarks.length > MAX_REMARKS)
       notices.push(`and ${counted(remarks.length - MAX_REMARKS, "more remark")} on the inputs`);
     return this.shuffle;

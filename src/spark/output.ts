@@ -4,11 +4,11 @@ import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { excerpt } from "../core/wording.ts";
+import { RESULT_FILE } from "../output/output-folder.ts";
 import type { Driver } from "./driver.ts";
 import type { FileStatus, HadoopFiles } from "./hadoop-files.ts";
 import { localPathOf } from "./inputs.ts";
 
-const RESULT_FILE = /^(_SUCCESS|([A-Za-z0-9]+-[mr]|part)-\d{5,}(\.gz|\.deflate)?)$/;
 /** Elsewhere, as on S3, a rename may copy file after file. */
 const RENAMES_AT_ONCE = /^(file|hdfs|webhdfs|swebhdfs):/;
 
