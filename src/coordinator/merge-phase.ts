@@ -1,5 +1,5 @@
 // Merges neighbouring runs until a reduce task can read them all at once. Neighbours keep values in input order.
-import { rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { MIB } from "../core/units.ts";
 import { MAX_FAN_IN, mergeBytes, type Run } from "../shuffle/run.ts";
 import type { Budget } from "./budget.ts";
@@ -8,6 +8,11 @@ import type { JobRun } from "./job-run.ts";
 /** What is left of kernel memory beside scratch, outputs and larger read buffers. */
 const MERGE_SHARE = 0.6;
 const FIXED_BYTES = 5 * MIB;
+
+/** Side by side, since dropping gigabytes from the page cache takes a while. */
+export async function removeRuns(runs: Run[]): Promise<void> {
+  await Promise.all(runs.map(({ path }) => rm(path, { force: true })));
+}
 
 /** Groups runs from the front, just enough of them that all fit in `room` afterwards, or else as many as fit. */
 function planPass(runs: Run[], weightOf: (run: Run) => number, room: number, workers: number): Run[][] {
@@ -41,7 +46,7 @@ export async function mergeToFit(
   const replace = async (group: Run[]) => {
     if (group.length === 1) return group[0];
     const run = await merge(group);
-    for (const { path } of group) rmSync(path);
+    await removeRuns(group);
     return run;
   };
   while (runs.length > 1 && runs.reduce((total, run) => total + weightOf(run), 0) > room) {

@@ -1,11 +1,11 @@
 // Runs the reduce tasks side by side, and writes their output in order.
-import { rmSync } from "node:fs";
 import { MIB } from "../core/units.ts";
 import { type Step, stepForTasks } from "../task/step.ts";
 import type { StepResult } from "../task/task.ts";
 import { planRanges } from "./cuts.ts";
 import type { JobRun } from "./job-run.ts";
 import type { Shuffle } from "./map-ledger.ts";
+import { removeRuns } from "./merge-phase.ts";
 import type { PartWriter } from "./part-writer.ts";
 
 /** Less is reduced sooner than another worker starts, unless the job's own code does it. */
@@ -58,5 +58,5 @@ export async function runReducePhase(run: JobRun, step: Step, shuffle: Shuffle, 
     pending.shift();
     if (buffer) freeBuffers.push(buffer);
   }
-  for (const { path } of shuffle.runs) rmSync(path);
+  await removeRuns(shuffle.runs);
 }

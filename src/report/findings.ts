@@ -8,6 +8,8 @@ const SHORT_JOB_MS = 500;
 const NOTABLE_SHARE = 0.15;
 /** Workers that are busy for less than this share of a phase were kept waiting. */
 const BUSY_SHARE = 0.75;
+/** A task that takes this share of its phase is what the phase waited for. */
+const LONG_TASK_SHARE = 0.25;
 /** A partition with this many times the mean of the others is skewed. */
 const SKEW_FACTOR = 3;
 
@@ -59,7 +61,7 @@ function unsplittableInput(stats: Stats): Finding | undefined {
 }
 
 function skewedPartition(stats: Stats): Finding | undefined {
-  if (stats.partitions.length === 0 || !keptWaiting(stats, "reduce")) return;
+  if (stats.partitions.length === 0) return;
   const top = largest(stats.partitions, (partition) => partition.bytes);
   const others = stats.partitions.filter((partition) => partition.step === top.step && partition !== top);
   const otherBytes = sum(others, (partition) => partition.bytes);
@@ -73,28 +75,40 @@ function skewedPartition(stats: Stats): Finding | undefined {
   };
 }
 
-function longReduceTask(stats: Stats): Finding | undefined {
+function waitingReduce(stats: Stats): Finding | undefined {
   const tasks = stats.tasks.filter((task) => task.name === "reduce");
   if (tasks.length === 0 || !keptWaiting(stats, "reduce")) return;
-  return {
-    title: "The reduce phase waited for one task",
-    detail:
-      `The longest reduce task took ${formatTime(durationMs(largest(tasks, durationMs)))} of the phase's ` +
-      `${formatTime(timeIn(stats.phases, "reduce"))}. Either one hot key has most of the values, or a reduce ` +
-      "function has to see its whole part in order: then more --reducers, or stateless: true, share the work.",
-  };
+  const longestMs = durationMs(largest(tasks, durationMs));
+  const phaseMs = timeIn(stats.phases, "reduce");
+  if (longestMs < phaseMs * LONG_TASK_SHARE) {
+    return {
+      title: "The reduce phase waited for the output",
+      detail:
+        `The workers were busy for ${formatShare(busyShare(stats, "reduce"))} of it, and no task was long. ` +
+        "The disk, the compression or the program that reads the result set the pace.",
+    };
+  }
+  return (
+    skewedPartition(stats) ?? {
+      title: "The reduce phase waited for one task",
+      detail:
+        `The longest reduce task took ${formatTime(longestMs)} of the phase's ${formatTime(phaseMs)}. ` +
+        "Either one hot key has most of the values, or a reduce function has to see its whole part in order: " +
+        "then more --reducers, or stateless: true, share the work.",
+    }
+  );
 }
 
 function spilling(stats: Stats): Finding | undefined {
   const { spilledBytes, spills } = stats.counters;
   const mergeMs = timeIn(stats.phases, "merge");
   if (mergeMs === 0 && spilledBytes <= stats.memoryCapBytes) return;
-  const merging = mergeMs > 0 ? `, too many to read at once, so merging them took ${formatTime(mergeMs)} extra` : "";
+  const merging = `They were too many to read at once, so merging them took ${formatTime(mergeMs)} extra. `;
   return {
     title: "The job spilled to disk",
     detail:
-      `${formatSize(spilledBytes)} went to disk in ${counted(spills, "spill")}${merging}. A --memory above ` +
-      `${formatSize(stats.memoryCapBytes)} makes fewer spills, and a --tmp-dir on a fast disk makes them cheaper.`,
+      `${formatSize(spilledBytes)} went to disk in ${counted(spills, "spill")}. ${mergeMs > 0 ? merging : ""}` +
+      "A --tmp-dir on a fast disk makes that cheaper, and where keys repeat, more --memory makes it less.",
   };
 }
 
@@ -125,7 +139,7 @@ export function findings(stats: Stats): Finding[] {
   }
   const found = [
     unsplittableInput(stats),
-    skewedPartition(stats) ?? longReduceTask(stats),
+    waitingReduce(stats),
     spilling(stats),
     repeatedWork(stats),
     slowSerialPhase(stats),

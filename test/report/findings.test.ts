@@ -35,3 +35,9 @@ test("one reduce task that ran alone is named, though there is only one partitio
   const partitions = [{ step: 0, partition: 0, bytes: 1000 }];
   expect(titles(sampleStats({ tasks, partitions }))).toEqual(["The reduce phase waited for one task"]);
 });
+
+test("idle workers and short reduce tasks point to the output", () => {
+  const shortened = (task) => (task.name === "reduce" ? { ...task, endMs: task.startMs + 1 } : task);
+  const stats = sampleStats();
+  expect(titles({ ...stats, tasks: stats.tasks.map(shortened) })).toEqual(["The reduce phase waited for the output"]);
+});

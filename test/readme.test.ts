@@ -1,0 +1,57 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { filesIn, folderWith, mapfold, ROOT } from "./helpers.ts";
+
+const readme = readFileSync(join(ROOT, "README.md"), "utf8");
+
+/** Enough of a shell for these commands: single quotes and comments. */
+function wordsOf(command: string): string[] {
+  return command
+    .replace(/ +#.*/, "")
+    .match(/'[^']*'|\S+/g)!
+    .map((word) => word.replaceAll("'", ""));
+}
+
+test("npm start counts the words of the sample", () => {
+  const { scripts } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  const [node, cli, ...args] = wordsOf(scripts.start);
+  expect([node, cli]).toEqual(["node", "dist/cli.js"]);
+  expect(mapfold(args).stdout).toMatch(/^the\t10\na\t7\n/);
+});
+
+test("the README's commands run", () => {
+  const cwd = folderWith();
+  cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true });
+  const outputs = readme
+    .match(/^mapfold \w+ .*examples\/.*/gm)!
+    .map((command) => mapfold(wordsOf(command).slice(1), { cwd }).stdout);
+  expect(outputs).toEqual([
+    expect.stringContaining("format: access"),
+    expect.stringMatching(/^(\/\S*\t\d+\t\d+\n){3}$/),
+    expect.stringMatching(/^2026-03-01T10:00:00Z\t\d+\n/),
+    expect.stringMatching(/^order,.*\n5,u2,.*\n3,u1,/),
+    "",
+  ]);
+  expect(readFileSync(join(cwd, "job.html"), "utf8")).toContain("Tasks per worker");
+  expect(Object.values(filesIn(join(cwd, "out"))).join("")).toContain("the\t10\n");
+});
+
+test("the README's job runs", () => {
+  const cwd = folderWith({ "job.ts": /```ts\n([^`]*)```/.exec(readme)![1] });
+  expect(mapfold(["run", "job.ts"], { cwd, input: "b a b\n" }).stdout).toBe("a\t1\nb\t2\n");
+});
+
+test("every link in the manual leads to a file", () => {
+  const docs = readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? join("docs", name) : []));
+  const broken = ["README.md", "CONTRIBUTING.md", ...docs].flatMap((page) =>
+    [
+      ...readFileSync(join(ROOT, page), "utf8")
+        .replace(/```[^]*?```|`[^`]*`/g, "")
+        .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
+    ]
+      .filter(([, target]) => !existsSync(join(ROOT, dirname(page), target)))
+      .map(([, target]) => `${page}: ${target}`),
+  );
+  expect(broken).toEqual([]);
+});
