@@ -9,7 +9,7 @@ import { removeRuns } from "./merge-phase.ts";
 import type { PartWriter } from "./part-writer.ts";
 
 /** Less is reduced sooner than another worker starts, unless the job's own code does it. */
-const SMALL_SHUFFLE_BYTES = MIB;
+const SMALL_SHUFFLE_BYTES = 4 * MIB;
 
 interface Pending {
   part: number;

@@ -33,8 +33,10 @@ function totalWeight(inputs: readonly Input[]): number {
   return inputs.reduce((total, input) => total + weightOf({ input, start: 0, end: input.bytes }), 0);
 }
 
+/** How many workers the inputs can keep busy from the start. */
 export function workersFor(inputs: readonly Input[], most: number): number {
-  return clamp(Math.floor(totalWeight(inputs) / LEAST_TASK_BYTES), 1, most);
+  const readers = inputs.some(({ access }) => access === "file") ? most : Math.min(most, inputs.length);
+  return clamp(Math.floor(totalWeight(inputs) / LEAST_TASK_BYTES), 1, readers);
 }
 
 function* splitsOf(inputs: readonly Input[], splitBytes: number): Generator<Split> {

@@ -11,6 +11,9 @@ export interface Framed {
   count: number;
   /** Where the first record that was not delivered begins. */
   next: Address;
+  /** What framing has found out on the way, which spares the reader a pass over the bytes for each. */
+  areLines?: boolean;
+  areAscii?: boolean;
 }
 
 /** Writes up to `most` whole records to RECORDS. `atEnd` says that no bytes follow `end`. */
@@ -19,6 +22,8 @@ export type Framer = (start: Address, end: Address, atEnd: boolean, most: number
 export const frameLines: Framer = (start, end, atEnd, most) => ({
   count: kernel.frameLines(start, end, atEnd, RECORDS, most),
   next: kernel.framedEnd(),
+  areLines: true,
+  areAscii: Boolean(kernel.framedAscii()),
 });
 
 function delimitedFramer(delimiter: Buffer): Framer {

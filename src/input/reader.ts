@@ -5,7 +5,7 @@ import type { Pulse } from "../core/pulse.ts";
 import type { Counters } from "../core/stats.ts";
 import { formatSize, KIB } from "../core/units.ts";
 import { createScanner } from "../formats/create-scanner.ts";
-import { createFramer, type Framer } from "../formats/framing.ts";
+import { createFramer, type Framed, type Framer } from "../formats/framing.ts";
 import { BAD, type BadRow, clearVerdicts, judge, RECORDS, Rows } from "../formats/rows.ts";
 import type { Header, Scanner, Wanted } from "../formats/scanner.ts";
 import { FILE_FIELD, isCommonField, type ReadSpec, RECORD_FIELD } from "../formats/spec.ts";
@@ -50,8 +50,9 @@ export class RecordReader {
   readonly #fileName = allocate(MAX_NAME_BYTES);
   #source: Source | undefined;
   #relative = false;
-  /** Where the batch that `next` returned ends. */
+  /** Where the batch that `next` returned ends, and how many lines it has if that is known. */
   #batchEnd: Address | undefined;
+  #batchLines: number | undefined;
 
   constructor(options: ReaderOptions) {
     const { wanted, spec } = (this.#options = options);
@@ -146,9 +147,9 @@ export class RecordReader {
     for (this.endBatch(); window.position <= last; this.endBatch()) {
       clearScratch();
       clearVerdicts();
-      const { count, next } = (this.scanner.frame ?? this.#framer)(window.start, window.end, window.atEnd, BATCH_ROWS);
-      if (count > 0) {
-        this.#takeBatch(count, next, last - window.origin);
+      const framed = (this.scanner.frame ?? this.#framer)(window.start, window.end, window.atEnd, BATCH_ROWS);
+      if (framed.count > 0) {
+        this.#takeBatch(framed, last - window.origin);
         if (this.rows.count > 0) return true;
       } else if (window.atEnd) break;
       else if (window.isFull) await this.#refuseLongRecord();
@@ -157,7 +158,7 @@ export class RecordReader {
     return false;
   }
 
-  #takeBatch(count: number, next: Address, last: Address): void {
+  #takeBatch({ count, next, areLines, areAscii }: Framed, last: Address): void {
     const { rows, scanner } = this;
     const { counters, maxRecordBytes, spec, text } = this.#options;
     while (cellStart(RECORDS, count - 1) > last) next = cellStart(RECORDS, --count);
@@ -165,9 +166,10 @@ export class RecordReader {
     rows.count = count;
     rows.origin = this.#window.origin;
     this.#batchEnd = next;
+    this.#batchLines = areLines ? count : undefined;
 
     const block = bytes.subarray(this.#window.start, next);
-    const isSuspect = text !== "none" && !isUtf8(block);
+    const isSuspect = text !== "none" && !areAscii && !isUtf8(block);
     const reason = (row: number, verdict: number) => scanner.reason(verdict, row);
     if (scanner.frame) rows.settle(reason);
     if (block.length > maxRecordBytes)
@@ -222,11 +224,12 @@ export class RecordReader {
     const { counters, pulse, onBad } = this.#options;
     counters.inputBytes += end - this.#window.start;
     pulse.advance(end - this.#window.start);
+    const lines = this.rows.bad.length === 0 ? this.#batchLines : undefined;
     for (const { start, reason, text } of this.rows.bad.splice(0).sort((a: BadRow, b: BadRow) => a.start - b.start)) {
       this.#window.consume(start);
       onBad({ reason, text, ...this.placeOf(start) });
     }
-    this.#window.consume(end);
+    this.#window.consume(end, lines);
     for (const notice of this.rows.notices.splice(0)) this.#options.onHeader?.({ notice }, this.input!);
   }
 

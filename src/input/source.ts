@@ -1,6 +1,6 @@
 // The three ways in which a task gets an input's bytes.
 import { closeSync, existsSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { explained, InputError } from "../core/errors.ts";
 import { onScratch, readFully, withFile } from "../core/files.ts";
 import type { Pulse } from "../core/pulse.ts";
@@ -41,6 +41,8 @@ export function streamSource(chunks: Chunks): Source {
         if (next.done) return 0;
         rest = next.value;
       }
+      // zlib's thread stands still until this one has heard that it is done and has given it more.
+      await setImmediate();
       const length = rest.copy(into);
       rest = rest.subarray(length);
       return length;

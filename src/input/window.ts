@@ -49,8 +49,8 @@ export class Window {
     else this.#empty(position);
   }
 
-  consume(to: Address): void {
-    if (this.countsLines) this.lines += kernel.countLines(this.start, to);
+  consume(to: Address, knownLines?: number): void {
+    if (this.countsLines) this.lines += knownLines ?? kernel.countLines(this.start, to);
     this.start = to;
   }
 

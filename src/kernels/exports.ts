@@ -30,6 +30,7 @@ export interface Kernel {
 
   // scanners
   frameLines(start: Address, end: Address, atEnd: Flag, lines: Column, most: number): number;
+  framedAscii(): Flag;
   framedEnd(): Address;
   countLines(start: Address, end: Address): number;
   scanSeparated(dialect: Address, start: Address, end: Address, atEnd: Flag, most: number): number;

@@ -8,7 +8,7 @@ export { PAIR, readPair, scanLogfmt, scanWords } from "./fields";
 export { packGroups } from "./groups";
 export { scanJson } from "./json";
 export { hadoopHash, joinColumns, splitKey } from "./keys";
-export { countLines, framedEnd, frameLines } from "./lines";
+export { countLines, framedAscii, framedEnd, frameLines } from "./lines";
 export { feedRun, hungryRun, mergePairs, startMerge } from "./merge";
 export { orderNumbers, parseDoubles } from "./number";
 export { allKept, compactColumn, compareCells, dropUnmet, hasField, RECORDS, UNWANTED, VERDICTS } from "./rows";

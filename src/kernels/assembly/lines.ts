@@ -12,9 +12,15 @@ export function setFramedEnd(end: usize): void {
   framedTo = end;
 }
 
+let sawOnlyAscii = false;
+
+/** If true, all that the last `frameLines` delivered is ASCII. */
+export function framedAscii(): bool {
+  return sawOnlyAscii;
+}
+
 // @inline
-function lineEnds(at: usize, lf: v128, cr: v128): v128 {
-  const bytes = v128.load(at);
+function lineEnds(bytes: v128, lf: v128, cr: v128): v128 {
   return v128.or(i8x16.eq(bytes, lf), i8x16.eq(bytes, cr));
 }
 
@@ -29,16 +35,19 @@ export function afterTerminator(at: usize, end: usize, atEnd: bool): usize {
 const GROUP_BYTES: u32 = 4096;
 const WINDOWS: usize = memory.data(4 * (GROUP_BYTES / 64 + 1), 16);
 
-/** Lists the 64-byte windows that have a byte as low as a line break, without a branch on that. Returns the list's end. */
+/**
+ * Lists the 64-byte windows that have a line break or a byte beyond ASCII, without a branch on that: taken as signed,
+ * both are low. Returns the list's end.
+ */
 // @inline
 function listWindows(at: usize, end: usize): usize {
   const cr = i8x16.splat(CR);
   let windowsEnd = WINDOWS;
   for (; at < end; at += 64) {
-    const front = i8x16.min_u(v128.load(at), v128.load(at, 16));
-    const lowest = i8x16.min_u(front, i8x16.min_u(v128.load(at, 32), v128.load(at, 48)));
+    const front = i8x16.min_s(v128.load(at), v128.load(at, 16));
+    const lowest = i8x16.min_s(front, i8x16.min_s(v128.load(at, 32), v128.load(at, 48)));
     store<u32>(windowsEnd, at);
-    windowsEnd += u32(v128.any_true(i8x16.le_u(lowest, cr))) << 2;
+    windowsEnd += u32(v128.any_true(i8x16.le_s(lowest, cr))) << 2;
   }
   return windowsEnd;
 }
@@ -49,17 +58,18 @@ export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, 
   const cr = i8x16.splat(CR);
   let count: u32 = 0;
   let line = start;
+  let seen = i8x16.splat(0);
   for (let group = start; group < end; group += GROUP_BYTES) {
     const windowsEnd = listWindows(group, min(end, group + GROUP_BYTES));
     for (let listed = WINDOWS; listed < windowsEnd; listed += 4) {
       const window = load<usize>(listed);
-      const a = lineEnds(window, lf, cr);
-      const b = lineEnds(window + 16, lf, cr);
-      for (
-        let hits = mask64(a, b, lineEnds(window + 32, lf, cr), lineEnds(window + 48, lf, cr));
-        hits != 0;
-        hits &= hits - 1
-      ) {
+      const a = v128.load(window);
+      const b = v128.load(window, 16);
+      const c = v128.load(window, 32);
+      const d = v128.load(window, 48);
+      seen = v128.or(seen, v128.or(v128.or(a, b), v128.or(c, d)));
+      let hits = mask64(lineEnds(a, lf, cr), lineEnds(b, lf, cr), lineEnds(c, lf, cr), lineEnds(d, lf, cr));
+      for (; hits != 0; hits &= hits - 1) {
         const at = window + usize(ctz(hits));
         if (at >= end) break;
         if (at < line) continue;
@@ -68,6 +78,7 @@ export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, 
         setSpan(lines, count, line, at);
         line = next;
         if (++count == most) {
+          sawOnlyAscii = i8x16.bitmask(seen) == 0;
           framedTo = line;
           return count;
         }
@@ -78,6 +89,7 @@ export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, 
     setSpan(lines, count++, line, end);
     line = end;
   }
+  sawOnlyAscii = i8x16.bitmask(seen) == 0;
   framedTo = line;
   return count;
 }
