@@ -7,7 +7,7 @@ import { KIB } from "../core/units.ts";
 import { type Chunks, chunksOf, prepended } from "./chunks.ts";
 import type { Compression } from "./signature.ts";
 
-const INFLATED_CHUNK_BYTES = 1024 * KIB;
+const INFLATED_CHUNK_BYTES = 2048 * KIB;
 
 /** Settles when the stream has used the chunk, or has ended without it. */
 function written(stream: Writable, chunk: Buffer): Promise<void> {
