@@ -96,7 +96,8 @@ export interface Kernel {
 
   // sorting, runs and merging
   listEntries(table: Address, entries: Address, spare: Address, rule: number, partitions: number, ends: Address): void;
-  sortEntries(entries: Address, count: number, spare: Address, depth: number): void;
+  sortSome(): Flag;
+  startSort(entries: Address, count: number, spare: Address, depth: number): void;
   listPairs(
     entries: Address,
     count: number,

@@ -14,6 +14,8 @@ const SORT_RUN_BYTES = 32 * MIB;
 const MAX_TABLE_BYTES = 256 * MIB;
 /** After this many runs without an index, the keys are given another chance to repeat. */
 const UNINDEXED_RUNS = 16;
+const RARELY_NEW = 0.2;
+const MOSTLY_NEW = 0.65;
 const FIRST_INDEX_BITS = 12;
 const SLOT_BYTES = 8;
 const ENTRY_BYTES = 16;
@@ -74,6 +76,7 @@ export class Table {
   #lookups = 0;
   #inserts = 0;
   #reviewAt = 0;
+  #earlier = { used: 0, newShare: 1 };
   #unindexedRuns = 0;
 
   constructor(options: TableOptions) {
@@ -141,18 +144,21 @@ export class Table {
   }
 
   /**
-   * The share of keys that are found grows with the table. If even a full one would find under half, looking costs
-   * more than it saves, and pairs go straight to the sort.
+   * The share of keys that are new falls as the table grows, if they repeat. If it would not halve by the time the
+   * table is full, a large table only costs cache misses. If most keys are new besides, so does looking at all.
    */
   #review(limit: number): void {
     const used = this.#usedBytes;
-    const found = 1 - this.#inserts / this.#lookups;
-    const isFutile = used >= Math.min(SORT_RUN_BYTES, limit * 0.9) && (found * limit) / used < 0.5;
+    const trialBytes = Math.min(SORT_RUN_BYTES, limit * 0.8);
+    const newShare = this.#inserts / this.#lookups;
     this.#lookups = this.#inserts = 0;
-    this.#reviewAt = used + Math.min(SORT_RUN_BYTES, limit) / 16;
-    if (!isFutile) return;
+    this.#reviewAt = used + trialBytes / 8;
+    if (used < trialBytes / 2) this.#earlier = { used, newShare };
+    if (used < trialBytes || newShare < RARELY_NEW) return;
+    const fall = ((this.#earlier.newShare - newShare) * (limit - used)) / (used - this.#earlier.used);
+    if (fall > newShare / 2) return;
     this.flush();
-    this.#unindexedRuns = UNINDEXED_RUNS;
+    if (newShare > MOSTLY_NEW) this.#unindexedRuns = UNINDEXED_RUNS;
   }
 
   flush(): void {
@@ -168,7 +174,8 @@ export class Table {
     drain(this.#get(TOP) - this.#get(HEAP), (partition) => {
       const [start, end] = ends.slice(partition, partition + 2);
       if (start === end) return undefined;
-      kernel.sortEntries(start, (end - start) / ENTRY_BYTES, spare + start - entries, skip);
+      kernel.startSort(start, (end - start) / ENTRY_BYTES, spare + start - entries, skip);
+      while (kernel.sortSome());
       return this.#sorted.open(start, end, skip);
     });
     this.#set(TOP, this.#get(HEAP));

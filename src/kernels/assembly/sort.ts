@@ -25,6 +25,7 @@ const ENTRY_BYTES: u32 = 16;
 const PREFIX_BYTES: u32 = 7;
 const GOES_ON: u8 = 8;
 const INSERTION_LIMIT: u32 = 20;
+const RANGES_A_CALL = 256;
 const MAX_RADIX_BITS: u32 = 11;
 const BUCKETS: usize = memory.data(4 << MAX_RADIX_BITS, 16);
 const SINK: usize = memory.data(8, 8);
@@ -133,13 +134,20 @@ function radixPass(start: usize, end: usize, depth: u32, differences: u64): void
   insertionSort(small, end, depth);
 }
 
-/** Sorts by the key bytes from `depth` on. `spare` is as large as the entries, and lies after them. */
-export function sortEntries(entries: usize, count: u32, spare: usize, depth: u32): void {
-  if (count < 2) return;
+/** Begins to sort by the key bytes from `depth` on. `spare` is as large as the entries, and lies after them. */
+export function startSort(entries: usize, count: u32, spare: usize, depth: u32): void {
   toSpare = spare - entries;
   pending = 0;
+  if (count < 2) return;
   postpone(entries, entries + count * ENTRY_BYTES, loadPrefixes(entries, entries + count * ENTRY_BYTES, depth));
-  while (pending != 0) {
+}
+
+/**
+ * Returns whether there is more to do. V8 optimizes a function while it runs, but only its next call gets the
+ * quicker code, so one long call would stay slow.
+ */
+export function sortSome(): bool {
+  for (let ranges = 0; ranges < RANGES_A_CALL && pending != 0; ranges++) {
     const start = pending;
     const range = changetype<Pending>(start + toSpare);
     const end = start + range.count * ENTRY_BYTES;
@@ -152,6 +160,7 @@ export function sortEntries(entries: usize, count: u32, spare: usize, depth: u32
     } else if (range.count <= INSERTION_LIMIT) insertionSort(start, end, range.depth);
     else radixPass(start, end, range.depth, differences);
   }
+  return pending != 0;
 }
 
 /** The partition is the key's first two bytes, or follows from Hadoop's hash of the key. */

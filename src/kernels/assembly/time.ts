@@ -1,6 +1,19 @@
 // Times as logs write them: ISO 8601 and its everyday spellings, access-log stamps, and epoch numbers.
-import { COLON, COMMA, DOT, isBlank, isDigit, LOWER_CASE_BIT, MINUS, PLUS, SLASH, SPACE, spanAt, ZERO } from "./bytes";
-import { isMissing, numeral, readNumber } from "./number";
+import {
+  COLON,
+  COMMA,
+  DOT,
+  isBlank,
+  LOWER_CASE_BIT,
+  MINUS,
+  PLUS,
+  sameBytes,
+  SLASH,
+  SPACE,
+  spanAt,
+  ZERO,
+} from "./bytes";
+import { isMissing, numeral, readNumber, tenTo } from "./number";
 import { BAD, judge } from "./rows";
 
 const LETTER_T: u8 = 116;
@@ -22,9 +35,16 @@ let zoned = false;
 // @inline
 function takeNumber(least: u32, most: u32): i32 {
   const start = at;
+  const limit = min(end, start + most);
+  let stop = start;
   let value = 0;
-  while (at < end && at - start < most && isDigit(load<u8>(at))) value = value * 10 + load<u8>(at++) - ZERO;
-  return at - start < least ? -1 : value;
+  for (; stop < limit; stop++) {
+    const digit = u32(load<u8>(stop)) - ZERO;
+    if (digit > 9) break;
+    value = value * 10 + digit;
+  }
+  at = stop;
+  return stop - start < least ? -1 : value;
 }
 
 // @inline
@@ -78,20 +98,22 @@ function takeDate(): f64 {
 }
 
 /** Milliseconds since midnight. */
-function takeClock(): f64 {
+function takeHourAndMinute(): f64 {
   const hour = takeNumber(1, 2);
   const minute = take(COLON) ? takeNumber(2, 2) : -1;
+  return u32(hour) > 23 || u32(minute) > 59 ? NaN : f64(hour * 60 + minute) * MINUTE_MS;
+}
+
+/** Milliseconds, to the microsecond. */
+// @inline
+function takeSeconds(): f64 {
   const second = take(COLON) ? takeNumber(2, 2) : 0;
-  if (u32(hour) > 23 || u32(minute) > 59 || u32(second) > 60) return NaN;
-  let fraction: f64 = 0;
-  if (take(DOT) || take(COMMA)) {
-    const start = at;
-    let nanoseconds = takeNumber(1, 9);
-    if (nanoseconds < 0) return NaN;
-    for (let digits = at - start; digits < 9; digits++) nanoseconds *= 10;
-    fraction = f64(nanoseconds / 1000) / 1000;
-  }
-  return f64(hour * 60 + minute) * MINUTE_MS + f64(second * 1000) + fraction;
+  if (u32(second) > 60) return NaN;
+  if (!take(DOT) && !take(COMMA)) return f64(second * 1000);
+  const start = at;
+  const digits = takeNumber(1, 9);
+  if (digits < 0) return NaN;
+  return f64(second * 1000) + f64((digits * i32(tenTo(9 - u32(at - start)))) / 1000) / 1000;
 }
 
 /** Milliseconds ahead of UTC. */
@@ -106,10 +128,24 @@ function takeZone(): f64 {
   return u32(hours) > 23 || u32(minutes) > 59 ? NaN : sign * f64(hours * 60 + minutes) * MINUTE_MS;
 }
 
+/** The last stamp's text up to its minutes, and what that came to. A log's next stamp mostly begins alike. */
+let knownText: usize = 0;
+let knownLength: u32 = 0;
+let knownMinute: f64 = 0;
+
 function readStamp(): f64 {
-  let time = takeDate() * 1440 * MINUTE_MS;
+  const start = at;
   zoned = false;
-  if (takeLetter(LETTER_T) || take(SPACE) || take(COLON)) time += takeClock() - takeZone();
+  if (knownLength - 1 < u32(end - at) && sameBytes(at, knownText, knownLength)) at += knownLength;
+  else {
+    const midnight = takeDate() * 1440 * MINUTE_MS;
+    if (!takeLetter(LETTER_T) && !take(SPACE) && !take(COLON)) return at == end ? midnight : NaN;
+    knownMinute = midnight + takeHourAndMinute();
+    knownText = start;
+    knownLength = isNaN(knownMinute) ? 0 : u32(at - start);
+  }
+  const seconds = takeSeconds();
+  const time = knownMinute + (seconds - takeZone());
   return at == end ? time : NaN;
 }
 
@@ -135,6 +171,7 @@ function readEpoch(start: usize): f64 {
  * `local` gets a 1 for a stamp without a zone, which is read as UTC.
  */
 export function parseTimes(column: usize, count: u32, times: usize, local: usize): void {
+  knownLength = 0;
   for (let row: u32 = 0; row < count; row++) {
     let start = spanAt(column, row).start;
     end = start + spanAt(column, row).length;
