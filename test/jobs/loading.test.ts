@@ -143,5 +143,8 @@ test("--map and --reduce are a job without a file", () => {
   expect(inline("--reduce", "[count, top(1)]").stdout).toBe("a\t2\t3\nb\t1\t2\n");
   expect(inline("--reduce", "{ n: count, max }").stdout).toBe('a\t{"n":2,"max":3}\nb\t{"n":1,"max":2}\n');
   expect(inline("--reduce", "emit(await key, [...values].join())").stdout).toBe("a\t1,3\nb\t2\n");
+  expect(mapfold(["run", "--map", "throw Error('no')"], { input, status: 1 }).stderr).toBe(
+    "mapfold: stdin:1: Error: no\n  a1\n",
+  );
   expect(mapfold(["run", "--map", "emit("], { status: 2 }).stderr).toContain("--map has a syntax error");
 });

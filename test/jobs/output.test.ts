@@ -74,8 +74,8 @@ test("steps of a chain that write to one named output lose nothing", () => {
 const step = (name) => ({ map(record, emit, context) { emit(1); context.output("log").emit(name) } });
 export default chain(step("first"), step("second"));`,
   });
-  mapfold(["run", "job.ts", "-o", "out"], { cwd, input: "a" });
-  expect(filesIn(join(cwd, "out"))["log-m-00000"]).toBe("first\nsecond\n");
+  mapfold(["run", "job.ts", "-o", "out", "--output-format", "csv"], { cwd, input: "a" });
+  expect(filesIn(join(cwd, "out"))["log-m-00000"]).toBe("key\nfirst\nsecond\n");
 });
 
 test("--max-record is for the input, not for the pairs between steps", () => {

@@ -5,6 +5,8 @@ import { JobCodeError, MapfoldError } from "../../core/errors.ts";
 import { builtFile } from "../../core/paths.ts";
 import { printable } from "../../core/wording.ts";
 
+/** The scratch file for `--map` and `--reduce`. Its lines would mean nothing to the user. */
+export const INLINE_MODULE = "mapfold-inline.mjs";
 const MAX_FRAMES = 8;
 const MAX_MESSAGE_LENGTH = 2000;
 
@@ -12,7 +14,7 @@ const MAX_MESSAGE_LENGTH = 2000;
 export function describeThrown(thrown: unknown): string {
   if (!(thrown instanceof Error)) return `the job threw ${inspect(thrown)}`;
   const ours = dirname(builtFile("worker.js"));
-  const hidden = [ours, pathToFileURL(ours).href, "node:", "<anonymous>)", "wasm:", "piscina"];
+  const hidden = [ours, pathToFileURL(ours).href, "node:", "<anonymous>)", "wasm:", "piscina", `/${INLINE_MODULE}:`];
   const frames = (thrown.stack ?? "")
     .split("\n")
     .filter((line) => /^ {4}at /.test(line) && !hidden.some((part) => line.includes(part)));

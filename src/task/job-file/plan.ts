@@ -10,6 +10,7 @@ import { MIB } from "../../core/units.ts";
 import { detectFormat } from "../../formats/detect.ts";
 import { type ReadSpec, readSpec, statedFormat } from "../../formats/spec.ts";
 import type { PlannedJob, Planning, Step } from "../step.ts";
+import { INLINE_MODULE } from "./job-error.ts";
 import type { JobFileOptions, StepOutline } from "./program.ts";
 
 const BUNDLER_BYTES = 44 * MIB;
@@ -102,7 +103,7 @@ export default {
   return {
     name: "inline job",
     plan(planning) {
-      const modulePath = join(planning.scratch, "inline.mjs");
+      const modulePath = join(planning.scratch, INLINE_MODULE);
       onScratch(modulePath, () => writeFileSync(modulePath, source));
       return planSteps(modulePath, "the job", options, planning);
     },
