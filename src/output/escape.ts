@@ -9,12 +9,7 @@ export function csvCell(text: string): string {
 }
 
 const ESCAPES: Record<string, string> = { "\t": "\\t", "\n": "\\n", "\r": "\\r", "\\": "\\\\" };
-const UNESCAPES = Object.fromEntries(Object.entries(ESCAPES).map(([plain, escaped]) => [escaped, plain]));
 
 export function tsvCell(text: string): string {
   return text.replace(/[\t\n\r\\]/g, (plain) => ESCAPES[plain]);
-}
-
-export function fromTsvCell(cell: string): string {
-  return cell.replace(/\\[tnr\\]/g, (escaped) => UNESCAPES[escaped]);
 }

@@ -11,7 +11,9 @@ const MAX_WIDTH = 120;
 const PIECE_BYTES = 65_536;
 const NUMBER = /^(-?\d+(\.\d+)?(e[+-]\d+)?)?$/;
 
+/** Measuring takes quadratic time, so a cell that is plainly too wide is not measured. */
 function widthOf(cell: string): number {
+  if (cell.length > 8 * MAX_WIDTH) return Infinity;
   return /^[ -~]*$/.test(cell) ? cell.length : stringWidth(cell);
 }
 

@@ -84,6 +84,13 @@ test("a regular expression keeps a character whole, and takes flags and needless
   expect(run("group --regex {(?<inner>.+)} --by inner", "{a}\n", 0, "a.txt").stdout).toBe("a\t1\n");
 });
 
+test("a field of --where that no record has is reported", () => {
+  expect(run("group --where levl=error", '{"level":"error"}\n', 0, "a.jsonl")).toMatchObject({
+    stdout: "0\n",
+    stderr: expect.stringContaining('no field "levl". Did you mean level?'),
+  });
+});
+
 test("sums keep every digit", () => {
   const numbers = `n\n${"9".repeat(40)}\n1\n0.${"0".repeat(29)}1\n1e2\n`;
   expect(run("group --agg sum:n,min:n,max:n", numbers).stdout).toBe(

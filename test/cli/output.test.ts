@@ -21,6 +21,12 @@ test("a table is aligned by the width that characters take", () => {
   );
 });
 
+test("a very long cell sticks out of a table", () => {
+  const long = "é".repeat(1_000_000);
+  const { stdout } = grouped(["ab", long], "--output-format", "table");
+  expect(stdout.replace(long, "…")).toBe("k   count\nab      1\n…      1\n");
+});
+
 test("csv guards text that would start a formula, and nothing else", () => {
   const { stdout } = grouped(["\t1", " =1", "+x", "-1.5", "=A1", "@a", 'a,"b"\n'], "--output-format", "csv");
   expect(parse(stdout).map(([key]) => key)).toEqual(["k", "'\t1", "' =1", "'+x", "-1.5", "'=A1", "'@a", 'a,"b"\n']);

@@ -41,6 +41,12 @@ test("records of 2 MiB pass through every command", () => {
   expect(top.stdout === `${long}\t2\t1\t1\t1\n`).toBe(true);
 });
 
+test("a long key can have many aggregates", () => {
+  const long = "x".repeat(2 * MIB);
+  const args = ["group", "--by", "k", "--agg", "p50:v,distinct:v,first:v,last:v,distinct:w,first:w,last:w", "a.csv"];
+  expect(capped(args, { "a.csv": `k,v,w\n${long},1,2\n` }).stdout.replace(long, "…")).toBe("…\t1\t1\t1\t1\t1\t2\t2\n");
+});
+
 test("JSON nests 1000 deep", () => {
   const nested = (depth: number) => `{"k":1,"v":${"[".repeat(depth - 1)}${"]".repeat(depth - 1)}}\n`;
   const args = ["group", "--by", "k", "a.jsonl"];

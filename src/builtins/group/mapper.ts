@@ -105,6 +105,7 @@ export class GroupMapper implements Mapper {
       else
         for (let row = 0; row < rows.count; row++) bytes[taken + row] = Number(kernel.isTooWide(decimals.address, row));
       // The rows stay in the batch. The verdicts only pick this lane's share of them.
+      const scratch = kernel.borrowScratch(0);
       const keys = joinKeys(rows.count);
       kernel.dropUnmet(taken, rows.count);
       const count = kernel.compactColumn(keys, rows.count);
@@ -115,6 +116,8 @@ export class GroupMapper implements Mapper {
       clearVerdicts();
       this.#table.put(keys, values, count, values ? 0 : COUNT_BYTES, kind === "last");
       if (!values) kernel.countRows(this.#table.states, count, 0);
+      // The table has copied the keys, so the next lane can use their room.
+      kernel.keepScratch(scratch);
     };
   }
 

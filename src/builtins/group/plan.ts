@@ -80,7 +80,7 @@ export function groupJob(options: GroupOptions, onTerminal = false): PlannedJob 
     sources: options.lookup ? [options.lookup] : [],
     async plan(planning) {
       const unnamedFormat = formatByName(planning.firstName) ?? "lines";
-      const { spec, read, reducers, light } = await planRefining(
+      const { spec, read, reducers, watched, light } = await planRefining(
         options,
         [...valueFields, ...testedFields],
         planning,
@@ -92,9 +92,7 @@ export function groupJob(options: GroupOptions, onTerminal = false): PlannedJob 
         reducers,
         cut: by.length > 0 ? "anywhere" : "never",
         columns: [...by.map(({ field }) => field), ...texts],
-        requiredFields: [...new Set([...valueFields, ...testedFields])].filter((field) =>
-          spec.inputFields.includes(field),
-        ),
+        ...watched,
         light: light && !conditions.some(usesRegex),
       };
       const numeric = [...by.map(() => false), ...aggregates.map(({ kind }) => kind !== "first" && kind !== "last")];

@@ -4,7 +4,7 @@ import type { FormatOptions } from "../../core/format-options.ts";
 import { compileRegex, groupNames } from "../../core/regex.ts";
 import { detectFormat } from "../../formats/detect.ts";
 import { isCommonField, looseName, type ReadSpec, readSpec, statedFormat } from "../../formats/spec.ts";
-import type { Planning } from "../../task/step.ts";
+import type { Planning, Step } from "../../task/step.ts";
 
 /** One value, or several. */
 export type Many = string | readonly string[];
@@ -101,6 +101,8 @@ export interface RefinePlan {
   spec: RefineSpec;
   read: ReadSpec;
   reducers: number;
+  /** The input's fields that the command itself uses, and those that only choose records. */
+  watched: Pick<Step, "requiredFields" | "expectedFields">;
   /** No step runs in TypeScript for each record. */
   light: boolean;
 }
@@ -153,6 +155,10 @@ export async function planRefining(
     spec: { inputFields, extracts, lookup, where, route },
     read: readSpec(format, options),
     reducers,
+    watched: {
+      requiredFields: inputFields.filter((field) => fields.includes(field)),
+      expectedFields: inputFields.filter((field) => !fields.includes(field)),
+    },
     light: !runsRegex && !lookup && extracts.length === 0,
   };
 }

@@ -48,7 +48,7 @@ async function planStep(
   planning: Planning,
 ): Promise<[Omit<Step, "program">, RefineSpec]> {
   const byName = formatByName(planning.firstName);
-  const { spec, read, reducers } = await planRefining(
+  const { spec, read, reducers, watched } = await planRefining(
     options,
     fields,
     planning,
@@ -58,7 +58,6 @@ async function planStep(
   if (isTable && planning.outputFormat !== "text") {
     throw new UsageError(`rows of ${read.format} are written as they were read, so leave out --output-format`);
   }
-  const requiredFields = fields.filter((field) => spec.inputFields.includes(field));
   return [
     {
       read: { ...read, keepsBlank: true },
@@ -66,7 +65,7 @@ async function planStep(
       cut: "anywhere",
       keepsHeader: isTable,
       columns: ["record"],
-      requiredFields,
+      ...watched,
     },
     spec,
   ];
