@@ -5,6 +5,8 @@ export const MAX_REDUCERS = 10_000;
 export const MAX_COUNTERS = 10_000;
 export const MAX_NAMED_OUTPUTS = 100;
 export const MAX_COLUMNS = 65_536;
+/** Of a bad record's text. As JSON it can take six times that, in several copies outside kernel memory. */
+export const MAX_REJECT_BYTES = 262_144;
 /** For JSON input and for a job's keys and values. The JSON kernel has the same number. */
 export const MAX_NESTING = 1000;
 

@@ -1,4 +1,5 @@
-import { cellStart, cellText } from "../kernels/columns.ts";
+import { MAX_REJECT_BYTES } from "../core/limits.ts";
+import { cellBytes, cellStart } from "../kernels/columns.ts";
 import type { Address, Column } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
@@ -75,7 +76,9 @@ export class Rows {
   /** Reports a bad record, and leaves the row where it is. */
   reject(row: number, reason: string): void {
     const start = cellStart(RECORDS, row);
-    if (this.bad.at(-1)?.start !== start) this.bad.push({ start, reason, text: cellText(RECORDS, row) });
+    if (this.bad.at(-1)?.start === start) return;
+    const text = cellBytes(RECORDS, row).toString("utf8", 0, MAX_REJECT_BYTES);
+    this.bad.push({ start, reason, text });
   }
 
   /** Reports the rows that were judged bad, and removes them and the dropped ones. Returns whether there were any. */

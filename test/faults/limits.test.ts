@@ -47,6 +47,12 @@ test("a long key can have many aggregates", () => {
   expect(capped(args, { "a.csv": `k,v,w\n${long},1,2\n` }).stdout.replace(long, "…")).toBe("…\t1\t1\t1\t1\t1\t2\t2\n");
 });
 
+test("--rejects lists the first 256 KiB of a record", () => {
+  const cwd = folderWith({ "a.jsonl": `{"k":1}\n${"\0".repeat(2 * MIB)}\n` });
+  mapfold(["group", "--by", "k", "--rejects", "r", "a.jsonl", ...CAPPED], { cwd });
+  expect(JSON.parse(readFileSync(join(cwd, "r"), "utf8")).text).toHaveLength(MIB / 4);
+});
+
 test("JSON nests 1000 deep", () => {
   const nested = (depth: number) => `{"k":1,"v":${"[".repeat(depth - 1)}${"]".repeat(depth - 1)}}\n`;
   const args = ["group", "--by", "k", "a.jsonl"];
