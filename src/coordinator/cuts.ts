@@ -18,7 +18,7 @@ export interface PartRange {
 }
 
 /** The keys that cut the samples into `count` shares of equal bytes. A key may come several times. */
-export function quantiles(samples: CutSample[], count: number): string[] {
+function quantiles(samples: CutSample[], count: number): string[] {
   const total = samples.reduce((sum, { bytes }) => sum + bytes, 0);
   const keys: string[] = [];
   let passed = 0;

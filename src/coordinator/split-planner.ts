@@ -18,7 +18,6 @@ const MAX_SPLIT_BYTES = 8 * MIB;
 const SPOOL_SPLIT_BYTES = MIB / 4;
 /** A task on a spool grows to this. It bounds the scratch space, at the price of a spill each. */
 const MAX_SPOOL_TASK_BYTES = 64 * MIB;
-const MAX_WAITING_SPLITS = 10_000;
 /** Guesses, for balancing only: how much text a stored byte of a stream holds, and what opening a file costs. */
 const INFLATION = 5;
 const FILE_COST_BYTES = 16_384;
@@ -107,7 +106,7 @@ export class SplitPlanner {
   next(): PlannedTask | undefined {
     if (this.#failure) throw this.#failure.error;
     while (!this.isFinished) {
-      if (this.#spool && (!this.#spool.ended || this.#spool.splits.length > 0)) return this.#nextFromSpool(this.#spool);
+      if (this.#spool && (!this.#spool.ended || this.#spool.readySplits > 0)) return this.#nextFromSpool(this.#spool);
       const task = this.#tasks.next();
       if (!task.done) return task.value;
       if (this.#inputs.length === 0) this.isFinished = true;
@@ -134,11 +133,11 @@ export class SplitPlanner {
   #startSpool(input: Input): void {
     const { settings, scratch, streams, pool, signal } = this.#run;
     const splitBytes = settings.splitBytes ?? SPOOL_SPLIT_BYTES;
-    const spool = (this.#spool = new Spool(input, join(scratch, `spool${input.index}-`), splitBytes));
+    const headBytes = Math.min(settings.maxRecordBytes, settings.memoryBytes);
+    const spool = (this.#spool = new Spool(input, join(scratch, `spool${input.index}-`), splitBytes, headBytes));
     this.#spools.set(input.index, spool);
     this.#spoolTaskBytes = LEAST_TASK_BYTES;
-    const isFarAhead = () =>
-      this.isFinished || spool.splits.length > Math.min(MAX_WAITING_SPLITS, (2 * MAX_SPOOL_TASK_BYTES) / splitBytes);
+    const isFarAhead = () => this.isFinished || spool.readySplits * splitBytes > 2 * MAX_SPOOL_TASK_BYTES;
     const pace = async () => {
       this.#wake();
       while (isFarAhead() && !pool.isStarved) await sleep(5, undefined, { signal });
@@ -150,14 +149,15 @@ export class SplitPlanner {
       .then(this.#wake);
   }
 
-  #nextFromSpool({ splits, ended }: Spool): PlannedTask | undefined {
+  #nextFromSpool(spool: Spool): PlannedTask | undefined {
+    const { readySplits, ended } = spool;
     const { settings, pool } = this.#run;
     const wanted = settings.splitBytes ? 1 : this.#spoolTaskBytes / SPOOL_SPLIT_BYTES;
-    if (splits.length < wanted && !ended) return undefined;
+    if (readySplits < wanted && !ended) return undefined;
     this.#spoolTaskBytes = Math.min(2 * this.#spoolTaskBytes, MAX_SPOOL_TASK_BYTES);
     this.isFinished = Boolean(this.#step.topOnly);
-    const lastShare = Math.max(LEAST_TASK_BYTES / SPOOL_SPLIT_BYTES, Math.ceil(splits.length / pool.size));
-    return { splits: splits.splice(0, ended ? Math.min(wanted, lastShare) : wanted) };
+    const lastShare = Math.max(LEAST_TASK_BYTES / SPOOL_SPLIT_BYTES, Math.ceil(readySplits / pool.size));
+    return { splits: spool.take(ended ? Math.min(wanted, lastShare) : wanted) };
   }
 
   /** Tells that all splits up to this one are done with for good. */

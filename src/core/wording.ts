@@ -17,7 +17,7 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function listed(names: readonly string[]): string {
+function listed(names: readonly string[]): string {
   return names.slice(0, MAX_LISTED).map(excerpt).join(", ") + (names.length > MAX_LISTED ? ", …" : "");
 }
 

@@ -1,6 +1,6 @@
 // Finding where records end, for every format that is not framed by its own scanner.
 import { compileRegex } from "../core/regex.ts";
-import { cellEnd, cellStart, cellText, setCell } from "../kernels/columns.ts";
+import { cellEnd, cellStart, setCell } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
@@ -19,7 +19,7 @@ export interface Framed {
 /** Writes up to `most` whole records to RECORDS. `atEnd` says that no bytes follow `end`. */
 export type Framer = (start: Address, end: Address, atEnd: boolean, most: number) => Framed;
 
-export const frameLines: Framer = (start, end, atEnd, most) => ({
+const frameLines: Framer = (start, end, atEnd, most) => ({
   count: kernel.frameLines(start, end, atEnd, RECORDS, most),
   next: kernel.framedEnd(),
   areLines: true,
@@ -40,27 +40,34 @@ function delimitedFramer(delimiter: Buffer): Framer {
   };
 }
 
+/** So much of a line decides whether it opens a record. The record before can thus end while a long line goes on. */
+const OPENER_BYTES = 32_768;
+
 /** A record is a line, and all that follow it up to the next one that matches. */
 function multilineFramer(opener: RegExp): Framer {
   const lines = allocateColumn();
   return (start, end, atEnd, most) => {
     let count = 0;
     let recordEnd = start;
-    let lineCount: number;
+    const meetLine = (line: Address, lineEnd: Address) => {
+      if (line > start && opener.test(bytes.toString("utf8", line, Math.min(lineEnd, line + OPENER_BYTES)))) {
+        setCell(RECORDS, count++, start, recordEnd - start);
+        start = line;
+      }
+      recordEnd = lineEnd;
+    };
+    let at = start;
     for (
-      let at = start;
+      let lineCount;
       (lineCount = kernel.frameLines(at, end, atEnd, lines, BATCH_ROWS)) > 0;
       at = kernel.framedEnd()
     ) {
       for (let line = 0; line < lineCount; line++) {
-        if (cellStart(lines, line) > start && opener.test(cellText(lines, line))) {
-          setCell(RECORDS, count++, start, recordEnd - start);
-          start = cellStart(lines, line);
-          if (count === most) return { count, next: start };
-        }
-        recordEnd = cellEnd(lines, line);
+        meetLine(cellStart(lines, line), cellEnd(lines, line));
+        if (count === most) return { count, next: start };
       }
     }
+    if (end - at > OPENER_BYTES) meetLine(at, end);
     if (!atEnd || start === end) return { count, next: start };
     setCell(RECORDS, count, start, recordEnd - start);
     return { count: count + 1, next: end };

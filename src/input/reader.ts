@@ -4,6 +4,7 @@ import { LimitError } from "../core/errors.ts";
 import type { Pulse } from "../core/pulse.ts";
 import type { Counters } from "../core/stats.ts";
 import { formatSize, KIB } from "../core/units.ts";
+import { excerpt } from "../core/wording.ts";
 import { createScanner } from "../formats/create-scanner.ts";
 import { createFramer, type Framed, type Framer } from "../formats/framing.ts";
 import { BAD, type BadRow, clearVerdicts, judge, RECORDS, Rows } from "../formats/rows.ts";
@@ -37,6 +38,12 @@ export interface ReaderOptions {
   onBad(bad: { reason: string; text: string; line: number; relative: boolean }): void;
   /** Called with an input's header, and with any later remark on that input. */
   onHeader?(header: Pick<Header, "row" | "notice">, input: Input): void;
+}
+
+function firstLineHasQuote({ start, end }: Window): boolean {
+  const text = bytes.subarray(start, end);
+  const quote = text.indexOf('"');
+  return quote >= 0 && !text.subarray(0, quote).includes("\n");
 }
 
 export class RecordReader {
@@ -205,11 +212,18 @@ export class RecordReader {
     const { start } = this.#window;
     const place = this.placeOf(start);
     const text = bytes.toString("utf8", start, start + EXCERPT_BYTES);
+    const mayGoOn = this.#options.spec.format === "csv" && firstLineHasQuote(this.#window);
     const length = await this.#skipRecord(tolerant ? Infinity : maxRecordBytes);
     if (RECORD_ROOM < maxRecordBytes && length <= maxRecordBytes) {
       throw new LimitError(
         `${this.input!.name} has a record of over ${formatSize(RECORD_ROOM)}, which is more than the memory cap allows\n` +
           `Raise --memory, or use fewer --workers.${this.scanner.guessStart ? " A quote that is not closed has this effect too." : ""}`,
+      );
+    }
+    if (tolerant && mayGoOn) {
+      throw new LimitError(
+        `${this.input!.name} has a row that is ${this.#tooLong()}\n  ${excerpt(text)}\n` +
+          "It can't be left out, since there is no telling where it ends. Raise --max-record, or mend the quote.",
       );
     }
     counters.mapInputRecords++;

@@ -6,18 +6,19 @@ import { type Input, SEGMENT_BYTES, segmentPath, type Split } from "./input.ts";
 
 export class Spool {
   readonly input: Input;
-  /** Splits that are ready and that no task has yet. */
-  readonly splits: Split[] = [];
   ended = false;
   readonly #splitBytes: number;
   #bytes = 0;
-  #splitStart = 0;
-  /** The first segment holds the header, which every task reads, so it stays. */
-  #releasedSegments = 1;
+  /** The bytes in complete segments, and the splits that tasks have been given. */
+  #readableBytes = 0;
+  #takenSplits = 0;
+  #releasedSegments: number;
 
-  constructor(input: Input, spoolPath: string, splitBytes: number) {
+  /** The first `headBytes` stay to the end, since every task reads the header again. */
+  constructor(input: Input, spoolPath: string, splitBytes: number, headBytes: number) {
     this.input = { ...input, access: "spool", spoolPath };
     this.#splitBytes = splitBytes;
+    this.#releasedSegments = Math.ceil(headBytes / SEGMENT_BYTES) + 1;
   }
 
   /** Writes all chunks. `pace` is awaited after each segment. A segment gets its name only when it is complete. */
@@ -40,7 +41,7 @@ export class Spool {
           this.#bytes += piece.length;
           if (this.#bytes % SEGMENT_BYTES !== 0) continue;
           endSegment(this.#bytes / SEGMENT_BYTES - 1);
-          this.#cutSplits();
+          this.#readableBytes = this.#bytes;
           await pace();
         }
       }
@@ -48,16 +49,21 @@ export class Spool {
     } finally {
       if (fd !== undefined) closeSync(fd);
     }
-    this.#cutSplits();
-    this.splits.push({ input: this.input, start: this.#splitStart, end: this.#bytes });
+    this.#readableBytes = this.#bytes;
     this.ended = true;
   }
 
-  /** A split's last record lies past its end, so it is ready only when more than the split is there. */
-  #cutSplits(): void {
-    while (this.#splitStart + this.#splitBytes < this.#bytes) {
-      this.splits.push({ input: this.input, start: this.#splitStart, end: (this.#splitStart += this.#splitBytes) });
-    }
+  /** A split's last record lies past its end, so it is ready only when more than the split is there, or all is. */
+  get readySplits(): number {
+    const begun = Math.max(1, Math.ceil(this.#readableBytes / this.#splitBytes));
+    return begun - Number(!this.ended) - this.#takenSplits;
+  }
+
+  take(most: number): Split[] {
+    return Array.from({ length: Math.min(most, this.readySplits) }, () => {
+      const start = this.#takenSplits++ * this.#splitBytes;
+      return { input: this.input, start, end: Math.min(start + this.#splitBytes, this.#readableBytes) };
+    });
   }
 
   /** Deletes the segments that lie well before `position`. */

@@ -14,7 +14,7 @@ export const DIRECTORY_ENTRY_BYTES = 32;
 /** The most runs that the kernel can merge at once. */
 export const MAX_FAN_IN = 1024;
 /** The least that a merge reads of a run at a time. */
-export const MIN_READ_BYTES = 65_536;
+const MIN_READ_BYTES = 65_536;
 
 /** What the coordinator knows of a run. */
 export interface Run {

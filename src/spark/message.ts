@@ -2,7 +2,7 @@
 //
 //   message   size of the fields u32, size of the body u32 (both big-endian), the fields as JSON, the body
 
-export const SIZES_BYTES = 8;
+const SIZES_BYTES = 8;
 
 export interface Message<Fields = Record<string, any>> {
   fields: Fields;
