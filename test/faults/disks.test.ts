@@ -138,7 +138,8 @@ describe("under a low limit on open files", () => {
     const cwd = folderWith(
       Object.fromEntries(Array.from({ length: 10_000 }, (_, file) => [`in/${file}.csv`, `k,n\n${file % 2},${file}\n`])),
     );
-    expect(shell("ulimit -n 64; mapfold group -j 2 --by k --agg count,sum:n in", cwd).stdout).toBe(
+    // Deleting them can outlast the time that a test's cleanup has.
+    expect(shell("ulimit -n 64; mapfold group -j 2 --by k --agg count,sum:n in && rm -r in", cwd).stdout).toBe(
       "0\t5000\t24995000\n1\t5000\t25000000\n",
     );
   });
