@@ -2,10 +2,13 @@
 import { toFailure } from "../src/core/errors.ts";
 import { jobError } from "../src/task/job-file/job-error.ts";
 import type { Program } from "../src/task/program.ts";
-import { runAttempt } from "../src/task/run-task.ts";
 import { redirectPrints } from "../src/task/stderr.ts";
 import type { ProgramSpec } from "../src/task/step.ts";
 import type { Attempt, Failed } from "../src/task/task.ts";
+
+// piscina hides why a worker failed to load, so the part that can fail, such as for lack of memory, is loaded here.
+const engine = import("../src/task/run-task.ts");
+engine.catch(() => {});
 
 /** A thread loads only the programs that it runs. */
 const PROGRAMS: Record<string, () => Promise<{ load(options: never): unknown }>> = {
@@ -31,6 +34,7 @@ process.on("uncaughtException", (error) => failTask((stray ??= { failure: toFail
 redirectPrints();
 
 export default async function run(attempt: Attempt): Promise<unknown> {
+  const { runAttempt } = await engine;
   const result = await new Promise<object>((resolve) => {
     failTask = resolve;
     runAttempt(attempt, loadProgram).then((outcome) => setImmediate(resolve, outcome));

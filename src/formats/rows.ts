@@ -11,7 +11,7 @@ export const UNWANTED: Column = kernel.UNWANTED.value;
 const VERDICTS: Address = kernel.VERDICTS.value;
 
 /** A row's verdict. Scanners may use the numbers above BAD for particular faults. */
-export const KEEP = 0;
+const KEEP = 0;
 export const DROP = 1;
 export const BAD = 2;
 

@@ -2,9 +2,13 @@
 
 const PLAIN_NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
+export function startsFormula(text: string): boolean {
+  return /^([\t\r]|\s*[=+\-@])/.test(text);
+}
+
 /** Spreadsheets run text that starts like a formula, unless an apostrophe comes first. */
 export function csvCell(text: string): string {
-  const guarded = /^([\t\r]|\s*[=+\-@])/.test(text) && !PLAIN_NUMBER.test(text) ? `'${text}` : text;
+  const guarded = startsFormula(text) && !PLAIN_NUMBER.test(text) ? `'${text}` : text;
   return /[",;\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
 }
 

@@ -3,7 +3,7 @@ import { cellBytes } from "../kernels/columns.ts";
 import type { Address, Column } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, BLOCK_BYTES } from "../kernels/memory.ts";
-import { csvCell, tsvCell } from "./escape.ts";
+import { csvCell, startsFormula, tsvCell } from "./escape.ts";
 import type { FragmentWriter } from "./fragment-writer.ts";
 import type { Fragment, RowStyle } from "./spec.ts";
 
@@ -132,9 +132,21 @@ export class RowWriter {
         return;
       }
     }
+    if (length > PIECE_BYTES) return this.#writeLongQuoted(bytes.subarray(start, start + length));
     // All that gets escaped is ASCII, so the other bytes can pass as one character each.
     const text = bytes.toString("latin1", start, start + length);
     this.#writeBytes(Buffer.from(isCsv ? csvCell(text) : JSON.stringify(text), "latin1"));
+  }
+
+  /** In pieces, since whole copies of long cells would pile up in the heap. In csv it gets quotes in any case. */
+  #writeLongQuoted(content: Buffer): void {
+    const isCsv = this.style === "csv";
+    this.#writeText(isCsv && startsFormula(content.toString("latin1", 0, PIECE_BYTES)) ? `"'` : '"');
+    for (let at = 0; at < content.length; at += PIECE_BYTES) {
+      const piece = content.toString("latin1", at, at + PIECE_BYTES);
+      this.#writeBytes(Buffer.from(isCsv ? piece.replaceAll('"', '""') : JSON.stringify(piece).slice(1, -1), "latin1"));
+    }
+    this.#writeText('"');
   }
 
   endRow(): void {

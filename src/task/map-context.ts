@@ -11,8 +11,6 @@ import { OUTPUT_BYTES, TaskContext } from "./task-context.ts";
 import { type MapResult, type MapTask, type Place, type PlacedReject, SAMPLED_REJECTS } from "./task.ts";
 
 const SAMPLED_TEXT_LENGTH = 1000;
-/** Escaped, a text can be six times as long, and it passes through heaps that the budget keeps small. */
-const LISTED_TEXT_LENGTH = 100_000;
 const REJECTS_BUFFER_LENGTH = 256 * KIB;
 
 /** What a program has while it runs a map task. */
@@ -63,8 +61,7 @@ export class MapContext extends TaskContext<MapTask> {
       throw new BadRecordError(reject.reason);
     }
     if (this.rejects.length < SAMPLED_REJECTS) this.rejects.push(sample);
-    if (this.task.listsRejects)
-      this.#rejectLines += `${JSON.stringify({ ...reject, text: reject.text.slice(0, LISTED_TEXT_LENGTH) })}\n`;
+    if (this.task.listsRejects) this.#rejectLines += `${JSON.stringify(reject)}\n`;
     if (this.#rejectLines.length > REJECTS_BUFFER_LENGTH) this.flushRejects();
   }
 

@@ -44,3 +44,11 @@ test("listing huge rejects keeps the memory cap", () => {
   expect(counters.badRecords).toBe(12);
   expect(peakRssBytes).toBeLessThan(256 * 2 ** 20);
 });
+
+test("long cells are escaped like short ones", () => {
+  const cell = `=${'é"\\,'.repeat(3000)}`;
+  const input = `${JSON.stringify({ k: cell })}\n`;
+  const group = (format: string) => mapfold(["group", "--by", "k", "--output-format", format], { input }).stdout;
+  expect(JSON.parse(group("jsonl"))).toEqual({ k: cell, count: 1 });
+  expect(group("csv")).toBe(`k,count\n"'${cell.replaceAll('"', '""')}",1\n`);
+});

@@ -22,14 +22,21 @@ interface Finding {
   /** For distinct, the different values; for a percentile, the values passed. */
   count: number;
   rank: number;
-  /** For first and last, one character for each byte. */
+  /** For a percentile, the value at its rank. */
   text: string | undefined;
+  /** For first and last: the value, in kernel memory so that it counts against the cap. A length of 0 is none. */
+  held: { start: Address; length: number; capacity: number };
   wide: Decimal | undefined;
 }
 
 function foldWide(kind: Source["kind"], known: Decimal | undefined, value: Decimal, times: number): Decimal {
   if (kind === "min" || kind === "max") return known && isLess(known, value) === (kind === "min") ? known : value;
   return addDecimals(known ?? { digits: 0n, places: 0 }, value, times);
+}
+
+function hold(held: Finding["held"], start: Address, length: number): void {
+  if (length > held.capacity) held.start = allocate((held.capacity = Math.max(length, 2 * held.capacity)));
+  kernel.copyBytes(held.start, start, (held.length = length));
 }
 
 /** Writes a group's fields when its first pair comes, and its aggregates when the next group's does. */
@@ -52,7 +59,14 @@ export class GroupReducer {
     this.#fields = allocate(8 * fieldCount);
     this.#totals = allocate(layout.stateBytes);
     [this.#kinds] = allocateBytes(Uint8Array.from(layout.states, ({ kind }) => STATE_KINDS.indexOf(kind)));
-    this.#findings = layout.sources.map((source) => ({ source, count: 0, rank: 0, text: undefined, wide: undefined }));
+    this.#findings = layout.sources.map((source) => ({
+      source,
+      count: 0,
+      rank: 0,
+      text: undefined,
+      held: { start: 0, length: 0, capacity: 0 },
+      wide: undefined,
+    }));
     this.#findingsOfLane = layout.lanes.map((_, lane) => this.#findings.filter(({ source }) => source.lane === lane));
   }
 
@@ -145,7 +159,7 @@ export class GroupReducer {
     const value = cellStart(pairs.values, row);
     if (source.kind === "distinct") finding.count += Number(isNew);
     else if (source.kind === "first" || source.kind === "last") {
-      if (isNew || source.kind === "last") finding.text = bytes.toString("latin1", value, cellEnd(pairs.values, row));
+      if (isNew || source.kind === "last") hold(finding.held, value, cellLength(pairs.values, row));
     } else if (source.kind === "percentile") {
       if (finding.count === 0) finding.rank = nearestRank(source.percent, this.#countAt(source.count));
       finding.count += view.getFloat64(value, true);
@@ -161,21 +175,21 @@ export class GroupReducer {
     this.#isOpen = false;
     for (const finding of this.#findings) {
       this.#write(finding);
-      finding.count = 0;
+      finding.count = finding.held.length = 0;
       finding.text = finding.wide = undefined;
     }
     this.#out.endRow();
   }
 
-  #write({ source, count, text, wide }: Finding): void {
+  #write({ source, count, text, held, wide }: Finding): void {
     const out = this.#out;
     const { kind } = source;
     if (kind === "count") out.count(this.#countAt(source.count));
     else if (kind === "distinct") out.count(count);
     else if (source.decimal >= 0) this.#writeDecimal(source, wide);
+    else if (held.length > 0) out.bytes(held.start, held.length);
     else if (text === undefined) out.missing();
-    else if (kind === "percentile") out.literal(text);
-    else out.content(Buffer.from(text, "latin1"));
+    else out.literal(text);
   }
 
   #writeDecimal({ kind, decimal, count }: Source, wide: Decimal | undefined): void {
