@@ -11,10 +11,6 @@ const totals = new Map();
 const add = (key, amount) => totals.set(key, (totals.get(key) ?? 0) + amount);
 
 const JOBS = {
-  wordcount(line) {
-    const clean = line.replace(/[^a-zA-Z0-9\s]/g, "").toLowerCase();
-    for (const word of clean.split(/\s+/)) if (word) add(word, 1);
-  },
   "log-bytes"(line) {
     const [, path, , bytes] = REQUEST.exec(line);
     add(path, Number(bytes) || 0);

@@ -1,5 +1,5 @@
 // Joins the fragments that tasks write into a step's output: files in a folder, or one stream.
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { explained, OutputError } from "../core/errors.ts";
 import { readScratch } from "../core/files.ts";
@@ -137,9 +137,13 @@ export class PartWriter {
 
   #copyExtras(folder: string): void {
     const { path, name } = this.#named!.place as { path: string; name: string };
-    explained(OutputError, `can't add a task's own files to ${name}`, () =>
-      cpSync(folder, path, { recursive: true, dereference: true, force: false, errorOnExist: true }),
-    );
+    // File by file, since tasks may share a subfolder, and Node versions differ on whether that counts as existing.
+    explained(OutputError, `can't add a task's own files to ${name}`, () => {
+      for (const entry of readdirSync(folder, { recursive: true, encoding: "utf8" })) {
+        const [from, to] = [join(folder, entry), join(path, entry)];
+        if (statSync(from).isFile()) cpSync(from, to, { dereference: true, force: false, errorOnExist: true });
+      }
+    });
   }
 
   /** Tasks must come in the order of the output. */
