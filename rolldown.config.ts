@@ -32,6 +32,6 @@ function bundle(input: Record<string, string>, chunkPrefix: string, format: "esm
 export default defineConfig([
   bundle({ cli: "src/cli/main.ts" }, "cli-", "cjs"),
   bundle({ worker: "workers/worker.ts" }, "worker-", "cjs"),
-  bundle({ index: "src/index.ts", measure: "src/measure/index.ts" }, "", "esm"),
+  bundle({ index: "src/index.ts", benchmark: "src/benchmark/index.ts" }, "", "esm"),
   bundle({ "spark-executor": "src/spark/executor/main.ts" }, "spark-", "esm"),
 ]);

@@ -5,7 +5,7 @@ import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip, gunzipSync, gzipSync } from "node:zlib";
-import { formatSize } from "../dist/measure.js";
+import { formatSize } from "../dist/benchmark.js";
 import { MAPFOLD } from "./programs.mjs";
 
 const GCIDE = "/usr/share/dictd/gcide.dict.dz";

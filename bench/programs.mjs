@@ -3,7 +3,7 @@
 //   prepare()           untimed work before the first run
 //   env                 further environment variables
 //   once                it is slow, so it runs once
-//   respell, anyOrder   how its output may differ from mapfold's (see src/measure/digest.ts)
+//   respell, anyOrder   how its output may differ from mapfold's (see src/benchmark/digest.ts)
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";

@@ -8,7 +8,7 @@
 //   leanerThan     the name of a rival whose peak it must not pass
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { measure } from "../dist/measure.js";
+import { measure } from "../dist/benchmark.js";
 import { cachedCopy, inputLacks, inputPath } from "./inputs.mjs";
 
 /**

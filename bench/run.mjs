@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, statfsSync } from "node:fs";
 import { arch, availableParallelism, platform, totalmem } from "node:os";
 import { join, resolve } from "node:path";
 import yargs from "yargs";
-import { formatSize, interruptible, parseCount, parseSize } from "../dist/measure.js";
+import { formatSize, interruptible, parseCount, parseSize } from "../dist/benchmark.js";
 import { inProject } from "./programs.mjs";
 import { runRow } from "./run-row.mjs";
 import { judge, renderVerdicts } from "./verdict.mjs";

@@ -1,7 +1,7 @@
 // Judges the results of bench/run-row.mjs and lays them out.
 import { availableParallelism } from "node:os";
 import { markdownTable } from "markdown-table";
-import { formatSize, parseSize, sameOutput } from "../dist/measure.js";
+import { formatSize, parseSize, sameOutput } from "../dist/benchmark.js";
 
 /** A run that keeps the cores less busy than this was waiting, and with files as input it waits for the disk. */
 const DISK_BOUND_CPU_SHARE = 0.6;

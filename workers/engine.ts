@@ -1,14 +1,14 @@
 // All that a worker runs. It is bundled into one file, since Node loads that sooner than a file for each program.
-import * as group from "../src/builtins/group/program.ts";
-import * as lookup from "../src/builtins/refine/lookup.ts";
-import * as reorder from "../src/builtins/reorder.ts";
-import * as dedupe from "../src/builtins/sort/dedupe.ts";
-import * as sort from "../src/builtins/sort/sort.ts";
-import * as wordcount from "../src/builtins/wordcount/program.ts";
-import * as jobFile from "../src/task/job-file/program.ts";
-import type { Program } from "../src/task/program.ts";
-import { runAttempt } from "../src/task/run-task.ts";
-import type { Attempt } from "../src/task/task.ts";
+import * as group from "../src/programs/group/program.ts";
+import * as lookup from "../src/query/lookup.ts";
+import * as reorder from "../src/programs/reorder.ts";
+import * as dedupe from "../src/programs/dedupe/program.ts";
+import * as sort from "../src/programs/sort/program.ts";
+import * as wordcount from "../src/programs/wordcount/program.ts";
+import * as jobFile from "../src/programs/job-file/program.ts";
+import type { Program } from "../src/engine/task/program.ts";
+import { runAttempt } from "../src/engine/task/run-task.ts";
+import type { Attempt } from "../src/engine/task/task.ts";
 
 const PROGRAMS: Record<string, (options: never) => unknown> = {
   wordcount: wordcount.load,
@@ -20,8 +20,8 @@ const PROGRAMS: Record<string, (options: never) => unknown> = {
 
   "job-file": jobFile.load,
   // These two bring libraries that are slow to load.
-  peek: async (options) => (await import("../src/builtins/peek/program.ts")).load(options),
-  streaming: async (options) => (await import("../src/streaming/program.ts")).load(options),
+  peek: async (options) => (await import("../src/programs/peek/program.ts")).load(options),
+  streaming: async (options) => (await import("../src/programs/streaming/program.ts")).load(options),
 };
 
 export function run(attempt: Attempt): ReturnType<typeof runAttempt> {

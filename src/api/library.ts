@@ -1,15 +1,15 @@
 // Running jobs from a program. Every job file imports this module, so the engine is loaded only when it is called.
 import { fileURLToPath } from "node:url";
-import type { GroupOptions } from "../builtins/group/plan.ts";
-import type { DedupeOptions, SortOptions } from "../builtins/sort/plan.ts";
-import type { WordcountOptions } from "../builtins/wordcount/plan.ts";
-import type { RunOptions } from "../coordinator/settings.ts";
+import type { GroupOptions } from "../programs/group/plan.ts";
+import type { DedupeOptions, SortOptions } from "../programs/sort/plan.ts";
+import type { WordcountOptions } from "../programs/wordcount/plan.ts";
+import type { RunOptions } from "../engine/coordinator/settings.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Stats } from "../core/stats.ts";
 import type { Job } from "../job/types.ts";
-import type { JobOptions } from "../task/job-file/plan.ts";
-import type { TestOptions } from "../task/job-file/test-job.ts";
-import type { PlannedJob } from "../task/step.ts";
+import type { JobOptions } from "../programs/job-file/plan.ts";
+import type { TestOptions } from "../programs/job-file/test-job.ts";
+import type { PlannedJob } from "../engine/task/step.ts";
 import type { Call } from "./option-names.ts";
 
 export type RunJobOptions = RunOptions & JobOptions;
@@ -32,7 +32,7 @@ async function jobAt(file: string | URL, options: JobOptions): Promise<PlannedJo
     throw new UsageError("a job runs on worker threads, which load it themselves, so name its file by a path or a URL");
   }
   const path = file instanceof URL || file.startsWith("file:") ? fileURLToPath(file) : file;
-  return (await import("../task/job-file/plan.ts")).jobFile(path, options);
+  return (await import("../programs/job-file/plan.ts")).jobFile(path, options);
 }
 
 /** Runs the job that a file exports, and returns its statistics. */
@@ -61,21 +61,21 @@ export async function testJob<In, K, V>(
   records: Iterable<NoInfer<In>>,
   options: TestOptions = {},
 ): Promise<[K, V][]> {
-  return (await import("../task/job-file/test-job.ts")).runInMemory(job, records, options) as Promise<[K, V][]>;
+  return (await import("../programs/job-file/test-job.ts")).runInMemory(job, records, options) as Promise<[K, V][]>;
 }
 
 export async function wordcount(options: RunOptions & WordcountOptions): Promise<Stats> {
-  return run("wordcount", options, async () => (await import("../builtins/wordcount/plan.ts")).wordcountJob(options));
+  return run("wordcount", options, async () => (await import("../programs/wordcount/plan.ts")).wordcountJob(options));
 }
 
 export async function group(options: RunOptions & GroupOptions): Promise<Stats> {
-  return run("group", options, async () => (await import("../builtins/group/plan.ts")).groupJob(options));
+  return run("group", options, async () => (await import("../programs/group/plan.ts")).groupJob(options));
 }
 
 export async function sort(options: RunOptions & SortOptions): Promise<Stats> {
-  return run("sort", options, async () => (await import("../builtins/sort/plan.ts")).sortJob(options));
+  return run("sort", options, async () => (await import("../programs/sort/plan.ts")).sortJob(options));
 }
 
 export async function dedupe(options: RunOptions & DedupeOptions): Promise<Stats> {
-  return run("dedupe", options, async () => (await import("../builtins/sort/plan.ts")).dedupeJob(options));
+  return run("dedupe", options, async () => (await import("../programs/sort/plan.ts")).dedupeJob(options));
 }

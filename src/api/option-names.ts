@@ -1,12 +1,12 @@
 // Plain JavaScript has no compiler to catch a misspelt option, and a job that passed over it would give a wrong result.
-import type { GroupOptions } from "../builtins/group/plan.ts";
-import type { RefineOptions } from "../builtins/refine/spec.ts";
-import type { DedupeOptions, SortOptions } from "../builtins/sort/plan.ts";
-import type { WordcountOptions } from "../builtins/wordcount/plan.ts";
-import type { RunOptions } from "../coordinator/settings.ts";
+import type { GroupOptions } from "../programs/group/plan.ts";
+import type { RefineOptions } from "../query/spec.ts";
+import type { DedupeOptions, SortOptions } from "../programs/sort/plan.ts";
+import type { WordcountOptions } from "../programs/wordcount/plan.ts";
+import type { RunOptions } from "../engine/coordinator/settings.ts";
 import { UsageError } from "../core/errors.ts";
 import { suggestion } from "../core/wording.ts";
-import type { JobOptions } from "../task/job-file/plan.ts";
+import type { JobOptions } from "../programs/job-file/plan.ts";
 
 /** The compiler sees to it that no name is missing. */
 type Names<Options> = Record<Exclude<keyof Options, keyof (RunOptions & JobOptions)>, 1>;

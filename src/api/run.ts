@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
-import { execute } from "../coordinator/execute.ts";
-import type { EngineOptions } from "../coordinator/settings.ts";
+import { execute } from "../engine/coordinator/execute.ts";
+import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import { explained, OutputError } from "../core/errors.ts";
 import type { Stats } from "../core/stats.ts";
-import type { PlannedJob } from "../task/step.ts";
+import type { PlannedJob } from "../engine/task/step.ts";
 
 function writeSideFile(path: string, content: string): void {
   explained(OutputError, `the job is done, but ${path} can't be written`, () => writeFileSync(path, content));

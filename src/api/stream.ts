@@ -1,9 +1,9 @@
 import { PassThrough } from "node:stream";
-import type { EngineOptions } from "../coordinator/settings.ts";
+import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import { KIB } from "../core/units.ts";
 import { Cursor } from "../encoding/cursor.ts";
 import { readValue } from "../encoding/values.ts";
-import type { PlannedJob } from "../task/step.ts";
+import type { PlannedJob } from "../engine/task/step.ts";
 import { runPlanned } from "./run.ts";
 
 /** So much is decoded at a time, which bounds the pairs that wait for the reader. */

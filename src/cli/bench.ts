@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { MapfoldError, UsageError } from "../core/errors.ts";
 import { formatSize, parseCount } from "../core/units.ts";
-import type { MeasureOptions } from "../measure/measure.ts";
+import type { MeasureOptions } from "../benchmark/timer.ts";
 import { interruptible } from "../core/interruptible.ts";
 import type { Command } from "./command.ts";
 import { flag, valued } from "./options.ts";
@@ -36,7 +36,7 @@ export const benchCommand: Command = {
       workerCounts: argv.workers === undefined ? doublingsUpTo(availableParallelism()) : parseWorkers(argv.workers),
       repeats: parseCount("--repeats", argv.repeats ?? 3, 1),
     };
-    const { sweepTable, sweepWorkers } = await import("../measure/worker-sweep.ts");
+    const { sweepTable, sweepWorkers } = await import("../benchmark/worker-sweep.ts");
     const result = await interruptible((signal) => sweepWorkers(sweep, { tmpDir: argv.tmpDir, signal, onRun }));
     if (argv.json) console.log(JSON.stringify(result, null, 2));
     else console.log(`${job.join(" ")}: ${formatSize(result.inputBytes)} of input\n\n${sweepTable(result)}`);

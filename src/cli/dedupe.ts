@@ -1,4 +1,4 @@
-import { dedupeJob } from "../builtins/sort/plan.ts";
+import { dedupeJob } from "../programs/sort/plan.ts";
 import { jobCommand } from "./job-command.ts";
 import { flag, FORMAT_OPTIONS, JOB_OPTIONS, REFINE_OPTIONS, repeated } from "./options.ts";
 

@@ -1,6 +1,6 @@
 import { UsageError } from "../core/errors.ts";
 import { parseCount, parseSize } from "../core/units.ts";
-import { isKind, KINDS } from "../measure/kinds.ts";
+import { isKind, KINDS } from "../benchmark/kinds.ts";
 import { interruptible } from "../core/interruptible.ts";
 import type { Command } from "./command.ts";
 import { valued } from "./options.ts";
@@ -33,9 +33,9 @@ export const generateCommand: Command = {
       throw new UsageError(`${problem}; the kinds are ${Object.keys(KINDS).join(", ")}`);
     }
     if (extra !== undefined) throw new UsageError(`generate takes one kind; to write a file, use -o ${extra}`);
-    const { generate } = await import("../measure/generate.ts");
-    const { MAX_SEED } = await import("../measure/random.ts");
-    const { writeToNewFile, writeToStream } = await import("../measure/write-generated.ts");
+    const { generate } = await import("../benchmark/generate.ts");
+    const { MAX_SEED } = await import("../benchmark/random.ts");
+    const { writeToNewFile, writeToStream } = await import("../benchmark/write-generated.ts");
     const blocks = generate(kind, parseSize("--size", size), parseCount("--seed", seed, 0, MAX_SEED));
     if (output === undefined) await writeToStream(blocks, process.stdout);
     else await interruptible((signal) => writeToNewFile(blocks, output, signal));

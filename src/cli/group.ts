@@ -1,5 +1,5 @@
 import { isatty } from "node:tty";
-import { groupJob } from "../builtins/group/plan.ts";
+import { groupJob } from "../programs/group/plan.ts";
 import { jobCommand } from "./job-command.ts";
 import { FORMAT_OPTIONS, JOB_OPTIONS, REFINE_OPTIONS, repeated, valued } from "./options.ts";
 

@@ -1,12 +1,12 @@
 // What all commands that run a job have in common: arguments, signals, progress, logs and closing words.
 import { isatty } from "node:tty";
 import { runPlanned } from "../api/run.ts";
-import type { EngineOptions } from "../coordinator/settings.ts";
+import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import { UsageError } from "../core/errors.ts";
 import { interruptible } from "../core/interruptible.ts";
 import type { Stats } from "../core/stats.ts";
 import { printable } from "../core/wording.ts";
-import type { PlannedJob } from "../task/step.ts";
+import type { PlannedJob } from "../engine/task/step.ts";
 import type { Arguments, Command } from "./command.ts";
 import { createLogger } from "./log.ts";
 import { startProgress, summaryLine } from "./progress.ts";

@@ -2,7 +2,7 @@
 // The command. Errors become text and an exit status here alone.
 import { JobDefinitionError, toFailure, UsageError } from "../core/errors.ts";
 import { printable, suggestion } from "../core/wording.ts";
-import { SubmitError } from "../streaming/submit-error.ts";
+import { SubmitError } from "../programs/streaming/submit-error.ts";
 import { benchCommand } from "./bench.ts";
 import { parseCommand } from "./command.ts";
 import { dedupeCommand } from "./dedupe.ts";

@@ -1,4 +1,4 @@
-import { peekJob } from "../builtins/peek/plan.ts";
+import { peekJob } from "../programs/peek/plan.ts";
 import { jobCommand } from "./job-command.ts";
 import { ENCODING_OPTION, FORMAT_OPTIONS, valued } from "./options.ts";
 

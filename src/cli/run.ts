@@ -1,5 +1,5 @@
 import { UsageError } from "../core/errors.ts";
-import { inlineJob, jobFile } from "../task/job-file/plan.ts";
+import { inlineJob, jobFile } from "../programs/job-file/plan.ts";
 import { jobCommand } from "./job-command.ts";
 import { FORMAT_OPTIONS, JOB_OPTIONS, repeated, valued } from "./options.ts";
 

@@ -1,4 +1,4 @@
-import { sortJob } from "../builtins/sort/plan.ts";
+import { sortJob } from "../programs/sort/plan.ts";
 import { jobCommand } from "./job-command.ts";
 import { flag, FORMAT_OPTIONS, JOB_OPTIONS, REFINE_OPTIONS, repeated } from "./options.ts";
 

@@ -1,8 +1,8 @@
 // Hadoop Streaming's command line: long flags with one dash, some with several values. mapfold's own may stand among them.
 import { UsageError } from "../core/errors.ts";
 import { suggestion } from "../core/wording.ts";
-import { Configuration } from "../streaming/configuration.ts";
-import type { StreamingRequest } from "../streaming/plan.ts";
+import { Configuration } from "../programs/streaming/configuration.ts";
+import type { StreamingRequest } from "../programs/streaming/plan.ts";
 import type { Arguments } from "./command.ts";
 import { BAD_RECORD_OPTIONS, ENGINE_OPTIONS, type OptionTable, OUTPUT_OPTIONS } from "./options.ts";
 

@@ -1,6 +1,6 @@
 import type { Stats } from "../core/stats.ts";
 import { printable } from "../core/wording.ts";
-import { submit } from "../streaming/plan.ts";
+import { submit } from "../programs/streaming/plan.ts";
 import { runFromCommand } from "./job-command.ts";
 import type { Arguments } from "./command.ts";
 import { OWN_OPTIONS, parseStreamingArguments } from "./streaming-arguments.ts";

@@ -1,4 +1,4 @@
-import { wordcountJob } from "../builtins/wordcount/plan.ts";
+import { wordcountJob } from "../programs/wordcount/plan.ts";
 import { jobCommand } from "./job-command.ts";
 import { JOB_OPTIONS, valued } from "./options.ts";
 

@@ -1,7 +1,7 @@
 // Reads the records of splits into batches, such that none is lost or repeated at any split size.
 import { isUtf8 } from "node:buffer";
 import { LimitError } from "../core/errors.ts";
-import type { Pulse } from "../core/pulse.ts";
+import type { Heartbeat } from "../core/heartbeat.ts";
 import type { Counters } from "../core/stats.ts";
 import { formatSize, KIB } from "../core/units.ts";
 import { excerpt } from "../core/wording.ts";
@@ -31,7 +31,7 @@ export interface ReaderOptions {
   text: "fields" | "records" | "none";
   maxRecordBytes: number;
   counters: Counters;
-  pulse: Pulse;
+  heartbeat: Heartbeat;
   /** Bad records are left out, so it is worth counting lines all along. */
   tolerant: boolean;
   /** Called in input order. `line` counts from the input's top, or if `relative` from the first record that was read. */
@@ -91,7 +91,7 @@ export class RecordReader {
     this.input = input;
     this.rows.file = input.name;
     fillColumn(this.rows.field(FILE_FIELD), this.#fileName, bytes.write(input.name, this.#fileName, MAX_NAME_BYTES));
-    window.attach((this.#source = openSource(input, this.#options.pulse)));
+    window.attach((this.#source = openSource(input, this.#options.heartbeat)));
     window.countsLines = this.#options.tolerant || input.access !== "file";
     this.#relative = start > 0 && window.countsLines;
 
@@ -143,7 +143,7 @@ export class RecordReader {
       }
       if (window.isFull) window.consume(window.end - OVERLAP_BYTES);
       await window.extend();
-      this.#options.pulse.beat();
+      this.#options.heartbeat.beat();
     }
     return window.position - from;
   }
@@ -235,9 +235,9 @@ export class RecordReader {
     const end = this.#batchEnd;
     if (end === undefined) return;
     this.#batchEnd = undefined;
-    const { counters, pulse, onBad } = this.#options;
+    const { counters, heartbeat, onBad } = this.#options;
     counters.inputBytes += end - this.#window.start;
-    pulse.advance(end - this.#window.start);
+    heartbeat.advance(end - this.#window.start);
     const lines = this.rows.bad.length === 0 ? this.#batchLines : undefined;
     for (const { start, reason, text } of this.rows.bad.splice(0).sort((a: BadRow, b: BadRow) => a.start - b.start)) {
       this.#window.consume(start);
@@ -258,7 +258,7 @@ export class RecordReader {
       // One byte more shows whether a CR at the end has its LF.
       void this.#source!.read(bytes.subarray(block, block + OVERLAP_BYTES + 1), position);
       line += kernel.countLines(block, block + Math.min(OVERLAP_BYTES, end - position));
-      this.#options.pulse.beat();
+      this.#options.heartbeat.beat();
     }
     return { line, relative: false };
   }

@@ -3,7 +3,7 @@ import { closeSync, existsSync } from "node:fs";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { explained, InputError } from "../core/errors.ts";
 import { onScratch, readFully, withFile } from "../core/files.ts";
-import type { Pulse } from "../core/pulse.ts";
+import type { Heartbeat } from "../core/heartbeat.ts";
 import type { Chunks } from "./chunks.ts";
 import { changedWhileRead, decodedChunks, openUnchanged } from "./decode.ts";
 import { type Input, SEGMENT_BYTES, segmentPath } from "./input.ts";
@@ -51,11 +51,11 @@ export function streamSource(chunks: Chunks): Source {
   };
 }
 
-function spoolSource(input: Input, pulse: Pulse): Source {
+function spoolSource(input: Input, heartbeat: Heartbeat): Source {
   return {
     async read(into, position) {
       const path = segmentPath(input, Math.floor(position / SEGMENT_BYTES));
-      while ((pulse.waiting = !existsSync(path))) await sleep(POLL_MS);
+      while ((heartbeat.waiting = !existsSync(path))) await sleep(POLL_MS);
       return onScratch(path, () => withFile(path, "r", (fd) => readFully(fd, into, position % SEGMENT_BYTES)));
     },
     close() {},
@@ -69,12 +69,12 @@ export function readInputsThrough(open: typeof openElsewhere): void {
   openElsewhere = open;
 }
 
-export function openSource(input: Input, pulse: Pulse): Source {
+export function openSource(input: Input, heartbeat: Heartbeat): Source {
   const source = openElsewhere?.(input);
   if (source) return source;
   return input.access === "file"
     ? fileSource(input)
     : input.access === "spool"
-      ? spoolSource(input, pulse)
+      ? spoolSource(input, heartbeat)
       : streamSource(decodedChunks(input));
 }

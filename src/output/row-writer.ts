@@ -23,7 +23,7 @@ const PIECE_BYTES = 4096;
 export class RowWriter {
   readonly style: RowStyle;
   rowCount = 0;
-  readonly #sink: FragmentWriter;
+  readonly #fragments: FragmentWriter;
   readonly #start: Address;
   readonly #limit: Address;
   readonly #out: Cursor;
@@ -32,9 +32,9 @@ export class RowWriter {
   #openers: string[] | undefined;
   #column = 0;
 
-  constructor(style: RowStyle, sink: FragmentWriter, bufferBytes = BLOCK_BYTES) {
+  constructor(style: RowStyle, fragments: FragmentWriter, bufferBytes = BLOCK_BYTES) {
     this.style = style;
-    this.#sink = sink;
+    this.#fragments = fragments;
     this.#separator = style === "csv" ? COMMA : TAB;
     this.#start = allocate(bufferBytes + 4 * PIECE_BYTES);
     this.#limit = this.#start + bufferBytes;
@@ -43,7 +43,7 @@ export class RowWriter {
 
   /** Must come before the first row. */
   nameColumns(names: readonly string[]): void {
-    this.#sink.fragment.columns = [...names];
+    this.#fragments.fragment.columns = [...names];
     if (this.style === "jsonl")
       this.#openers = names.map((name, index) => `${index ? "," : "{"}${JSON.stringify(name)}:`);
   }
@@ -172,7 +172,7 @@ export class RowWriter {
       const next = kernel.packLines(out.at, this.#limit, column, row, count);
       out.at = kernel.packedEnd();
       if (next === row && wasEmpty) {
-        this.#sink.write(cellBytes(column, row++));
+        this.#fragments.write(cellBytes(column, row++));
         bytes[out.at++] = LF;
       } else if ((row = next) < count) this.#flush();
     }
@@ -187,16 +187,16 @@ export class RowWriter {
   #writeBytes(content: Uint8Array): void {
     if (this.#out.at + content.length < this.#limit) return this.#out.writeBytes(content);
     this.#flush();
-    this.#sink.write(content);
+    this.#fragments.write(content);
   }
 
   #flush(): void {
-    this.#sink.write(bytes.subarray(this.#start, this.#out.at));
+    this.#fragments.write(bytes.subarray(this.#start, this.#out.at));
     this.#out.at = this.#start;
   }
 
   finish(): Fragment {
     this.#flush();
-    return this.#sink.fragment;
+    return this.#fragments.fragment;
   }
 }

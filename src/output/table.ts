@@ -1,7 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
 import stringWidth from "string-width";
 import { printable } from "../core/wording.ts";
-import type { Outlet } from "./outlet.ts";
+import type { Sink } from "./sink.ts";
 
 /** The columns are fitted to this many rows. Later ones follow at once, so memory stays bounded. */
 const FITTED_ROWS = 10_000;
@@ -18,7 +18,7 @@ function widthOf(cell: string): number {
 }
 
 /** Takes tsv with a header, and aligns it: numbers to the right, the rest to the left. */
-export function tableOutlet(outlet: Outlet): Outlet {
+export function tableSink(sink: Sink): Sink {
   const decoder = new StringDecoder();
   const columns: { width: number; isNumeric: boolean }[] = [];
   let held: string[][] = [];
@@ -46,7 +46,7 @@ export function tableOutlet(outlet: Outlet): Outlet {
     if (!isFitted) fit();
     const text = held.map((row) => `${aligned(row).join("  ")}\n`).join("");
     held = [];
-    await outlet.write(Buffer.from(text));
+    await sink.write(Buffer.from(text));
   };
   return {
     async write(bytes) {
@@ -64,7 +64,7 @@ export function tableOutlet(outlet: Outlet): Outlet {
     },
     async end() {
       await drain();
-      await outlet.end();
+      await sink.end();
     },
   };
 }

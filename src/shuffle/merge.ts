@@ -1,4 +1,4 @@
-import type { Pulse } from "../core/pulse.ts";
+import type { Heartbeat } from "../core/heartbeat.ts";
 import { clamp, MIB } from "../core/units.ts";
 import { cellLength, cellStart } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
@@ -16,16 +16,16 @@ type Bound = [Address, number] | undefined;
 /** The pairs of several runs in key order, and those of one key in the order of the runs. One can be open at a time. */
 export class MergedPairs extends Pairs {
   readonly #readers: RunReader[];
-  readonly #pulse: Pulse;
+  readonly #heartbeat: Heartbeat;
   #from: Bound;
   #to: Bound;
   #ended = true;
 
-  constructor(runs: readonly Run[], pulse: Pulse) {
+  constructor(runs: readonly Run[], heartbeat: Heartbeat) {
     super();
     const share = clamp(Math.floor(Math.min(BUFFER_BYTES, freeBytes() / 8) / runs.length), 0, BLOCK_BYTES);
     this.#readers = runs.map((run) => new RunReader(run, Math.max(share, mergeBytes(run) - 256)));
-    this.#pulse = pulse;
+    this.#heartbeat = heartbeat;
   }
 
   open(range: KeyRange): this {
@@ -44,7 +44,7 @@ export class MergedPairs extends Pairs {
   #feed(run: number): void {
     const [start, end] = this.#readers[run].nextBlock();
     kernel.feedRun(run, start, end);
-    this.#pulse.advance(end - start);
+    this.#heartbeat.advance(end - start);
   }
 
   next(): number {

@@ -1,18 +1,18 @@
 // Runs a job on Spark: check, plan, run the steps, commit, clean up. This process only directs.
-import { divideMemory } from "../coordinator/budget.ts";
-import { plan } from "../coordinator/plan.ts";
-import { Pool } from "../coordinator/pool.ts";
-import { type EngineOptions, resolveSettings, type Settings } from "../coordinator/settings.ts";
-import { checkSideFiles, inputTest, startRejects } from "../coordinator/side-files.ts";
-import { firstText } from "../coordinator/streams.ts";
-import { Tracker } from "../coordinator/tracker.ts";
+import { divideMemory } from "../engine/coordinator/budget.ts";
+import { plan } from "../engine/coordinator/plan.ts";
+import { Pool } from "../engine/coordinator/pool.ts";
+import { type EngineOptions, resolveSettings, type Settings } from "../engine/coordinator/settings.ts";
+import { checkSideFiles, inputTest, startRejects } from "../engine/coordinator/side-files.ts";
+import { firstText } from "../engine/coordinator/streams.ts";
+import { Tracker } from "../engine/coordinator/tracker.ts";
 import type { Stats } from "../core/stats.ts";
 import { checkEncoding } from "../input/decode.ts";
 import type { Input } from "../input/input.ts";
-import { ReaderClosed, streamOutlet } from "../output/outlet.ts";
+import { ReaderClosed, streamSink } from "../output/sink.ts";
 import { makeScratch, removeFolder } from "../output/owned-folder.ts";
-import type { PlannedJob, Step } from "../task/step.ts";
-import type { ClusterRun } from "./cluster-run.ts";
+import type { PlannedJob, Step } from "../engine/task/step.ts";
+import type { ClusterJob } from "./cluster-job.ts";
 import { Driver } from "./driver.ts";
 import { HadoopFiles } from "./hadoop-files.ts";
 import { headOf, identityOfStatus, listHadoopInputs, localPathOf } from "./inputs.ts";
@@ -24,7 +24,7 @@ import { gatherShipment } from "./shipment.ts";
 import { planSubmission, type Submission } from "./submit.ts";
 
 /** The job is loaded and checked here, so that a wrong one takes no executor's time. */
-async function planHere(job: PlannedJob, run: ClusterRun, inputs: Input[], stop: AbortController): Promise<Step[]> {
+async function planHere(job: PlannedJob, run: ClusterJob, inputs: Input[], stop: AbortController): Promise<Step[]> {
   const { settings, tracker, scratch, files, site } = run;
   const pool = new Pool(site.budget, { ...settings, ownsProcess: false }, tracker, scratch, stop);
   const streams = { head: () => firstText(inputs, (input) => headOf(files, input)) };
@@ -40,7 +40,7 @@ function workParent({ conf, isLocal }: Submission, scratch: string): string {
 async function print(files: HadoopFiles, result: OutputFiles, { stdout }: Settings, signal: AbortSignal) {
   const sections = [...result.sections.values()].flat();
   const whole = { ...sections[0], fragments: sections.flatMap(({ fragments }) => fragments) };
-  await writeSections(files, [whole], streamOutlet(stdout!, signal).write);
+  await writeSections(files, [whole], streamSink(stdout!, signal).write);
 }
 
 export async function executeOnSpark(job: PlannedJob, options: EngineOptions): Promise<Stats> {

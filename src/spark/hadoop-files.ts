@@ -4,7 +4,7 @@ import { createReadStream } from "node:fs";
 import { appendToScratch } from "../core/files.ts";
 import { MIB } from "../core/units.ts";
 import type { Chunks } from "../input/chunks.ts";
-import type { Outlet } from "../output/outlet.ts";
+import type { Sink } from "../output/sink.ts";
 import type { Call } from "./message.ts";
 
 export const PIECE_BYTES = MIB;
@@ -72,7 +72,7 @@ export class HadoopFiles {
   }
 
   /** One file can be open at a time. */
-  async create(path: string): Promise<Outlet> {
+  async create(path: string): Promise<Sink> {
     await this.#call({ op: "create", path });
     return {
       write: async (bytes) => void (await this.#call({ op: "write", path }, bytes)),
@@ -81,14 +81,14 @@ export class HadoopFiles {
   }
 
   /** Writes a file under a name of its own, so that no two attempts at a task meet. */
-  async store(folder: string, fill: (write: Outlet["write"]) => Promise<void>): Promise<StoredFile> {
+  async store(folder: string, fill: (write: Sink["write"]) => Promise<void>): Promise<StoredFile> {
     const file = { path: `${folder}/${randomUUID()}`, bytes: 0 };
-    const outlet = await this.create(file.path);
+    const sink = await this.create(file.path);
     await fill((bytes) => {
       file.bytes += bytes.length;
-      return outlet.write(bytes);
+      return sink.write(bytes);
     });
-    await outlet.end();
+    await sink.end();
     return file;
   }
 

@@ -1,9 +1,9 @@
 // Makes an output file of the fragments that tasks have stored. It runs on an executor or in the coordinator.
-import { type Destination, PartWriter } from "../coordinator/part-writer.ts";
+import { type Destination, PartWriter } from "../engine/coordinator/part-writer.ts";
 import { zeroCounters } from "../core/stats.ts";
-import type { Outlet } from "../output/outlet.ts";
-import type { Step } from "../task/step.ts";
-import { PART } from "../task/task.ts";
+import type { Sink } from "../output/sink.ts";
+import type { Step } from "../engine/task/step.ts";
+import { PART } from "../engine/task/task.ts";
 import { type HadoopFiles, PIECE_BYTES, type StoredFile } from "./hadoop-files.ts";
 import type { StoredFragment } from "./work.ts";
 
@@ -17,7 +17,7 @@ export interface Section {
   fragments: StoredFragment[];
 }
 
-export async function writeSections(files: HadoopFiles, sections: Section[], write: Outlet["write"]): Promise<void> {
+export async function writeSections(files: HadoopFiles, sections: Section[], write: Sink["write"]): Promise<void> {
   const buffer = new SharedArrayBuffer(PIECE_BYTES);
   const place = { write, end: async () => {} };
   for (const { step, form, inputHeader, fragments } of sections) {

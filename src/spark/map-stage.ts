@@ -1,13 +1,13 @@
 // The map phase on Spark. Tasks end in any order, but their results are taken in input order.
 import { join } from "node:path";
-import { MapLedger, type Shuffle } from "../coordinator/map-ledger.ts";
-import { totalWeight, weightOf } from "../coordinator/split-planner.ts";
+import { MapLedger, type Shuffle } from "../engine/coordinator/map-ledger.ts";
+import { totalWeight, weightOf } from "../engine/coordinator/split-planner.ts";
 import { UsageError } from "../core/errors.ts";
 import { totalBytes } from "../core/sum.ts";
 import { clamp, formatSize, MIB } from "../core/units.ts";
 import type { Input, Split } from "../input/input.ts";
-import { MAX_TASK_SPLITS } from "../task/claim.ts";
-import type { ClusterRun } from "./cluster-run.ts";
+import { MAX_TASK_SPLITS } from "../engine/task/claim.ts";
+import type { ClusterJob } from "./cluster-job.ts";
 import { Stage } from "./stage.ts";
 import type { MapInput, MapWork, Results } from "./work.ts";
 
@@ -23,7 +23,7 @@ export interface Mapped {
   places: (number | undefined)[];
 }
 
-function planTasks(inputs: Input[], { settings }: ClusterRun, cores: number): Split[][] {
+function planTasks(inputs: Input[], { settings }: ClusterJob, cores: number): Split[][] {
   const total = totalWeight(inputs);
   const rounds = Math.ceil(total / cores / MAX_TASK_BYTES);
   const evenBytes = clamp(Math.ceil(total / cores / rounds), LEAST_TASK_BYTES, MAX_TASK_BYTES);
@@ -50,7 +50,7 @@ function planTasks(inputs: Input[], { settings }: ClusterRun, cores: number): Sp
 }
 
 export async function runMapStage(
-  run: ClusterRun,
+  run: ClusterJob,
   task: MapWork["task"],
   inputs: Input[],
   onStored: (stored: Results["map"]["stored"]) => void,

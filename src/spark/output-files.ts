@@ -1,9 +1,9 @@
 // Keeps track of which fragments make which file, and puts the files together.
-import { partFileName } from "../coordinator/part-writer.ts";
+import { partFileName } from "../engine/coordinator/part-writer.ts";
 import { totalBytes } from "../core/sum.ts";
 import { MIB } from "../core/units.ts";
-import type { Step } from "../task/step.ts";
-import type { ClusterRun } from "./cluster-run.ts";
+import type { Step } from "../engine/task/step.ts";
+import type { ClusterJob } from "./cluster-job.ts";
 import { type OutputForm, type Section, soleFragment, storeSections } from "./join.ts";
 import { Stage } from "./stage.ts";
 import type { JoinWork, Results } from "./work.ts";
@@ -30,7 +30,7 @@ export class OutputFiles {
   }
 
   /** Makes the folder, with all the files in it. */
-  async assemble({ driver, files, tracker, site }: ClusterRun, folder: string): Promise<void> {
+  async assemble({ driver, files, tracker, site }: ClusterJob, folder: string): Promise<void> {
     await files.makeFolder(folder);
     const unjoined: [string, Section[]][] = [];
     for (const [name, sections] of this.sections) {

@@ -1,13 +1,13 @@
 // Runs a job's steps on Spark: map, cut into key ranges, shuffle, reduce.
-import { cutRanges } from "../coordinator/cuts.ts";
-import { stylesOf } from "../coordinator/part-writer.ts";
-import { recordLimits } from "../coordinator/settings.ts";
+import { cutRanges } from "../engine/coordinator/cuts.ts";
+import { stylesOf } from "../engine/coordinator/part-writer.ts";
+import { recordLimits } from "../engine/coordinator/settings.ts";
 import { sum } from "../core/sum.ts";
 import { GIB } from "../core/units.ts";
 import type { Input } from "../input/input.ts";
-import type { Step } from "../task/step.ts";
-import { PART } from "../task/task.ts";
-import type { ClusterRun } from "./cluster-run.ts";
+import type { Step } from "../engine/task/step.ts";
+import { PART } from "../engine/task/task.ts";
+import type { ClusterJob } from "./cluster-job.ts";
 import { inputOf } from "./inputs.ts";
 import { type Mapped, runMapStage } from "./map-stage.ts";
 import { OutputFiles } from "./output-files.ts";
@@ -19,7 +19,7 @@ const MAX_RANGE_BYTES = GIB;
 
 type OnStored = (stored: Map<string, StoredFragment>, part?: number) => void;
 
-async function runReduceStage(run: ClusterRun, task: ReduceWork["task"], mapped: Mapped, onStored: OnStored) {
+async function runReduceStage(run: ClusterJob, task: ReduceWork["task"], mapped: Mapped, onStored: OnStored) {
   const { driver, tracker, site } = run;
   const { shuffle, stages, places } = mapped;
   const total = sum(shuffle.partitionBytes);
@@ -41,7 +41,7 @@ async function runReduceStage(run: ClusterRun, task: ReduceWork["task"], mapped:
 }
 
 /** The parts that a step has written, as the inputs of the next. */
-async function handOver(run: ClusterRun, parts: OutputFiles, folder: string): Promise<Input[]> {
+async function handOver(run: ClusterJob, parts: OutputFiles, folder: string): Promise<Input[]> {
   await parts.assemble(run, folder);
   const inputs: Input[] = [];
   for (const name of parts.sections.keys()) {
@@ -52,7 +52,7 @@ async function handOver(run: ClusterRun, parts: OutputFiles, folder: string): Pr
 }
 
 /** Leaves the result's fragments in the work folder, listed in `output`. */
-export async function runSteps(run: ClusterRun, steps: Step[], inputs: Input[], output: OutputFiles): Promise<void> {
+export async function runSteps(run: ClusterJob, steps: Step[], inputs: Input[], output: OutputFiles): Promise<void> {
   const { tracker, settings, driver, site } = run;
   const { counters, partitions } = tracker.stats;
   let inputHeader: string | undefined;

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onScratch } from "../core/files.ts";
 import { builtFile } from "../core/paths.ts";
-import type { PlannedJob, Step } from "../task/step.ts";
+import type { PlannedJob, Step } from "../engine/task/step.ts";
 import { jobOf, lookupOf, SHIPPED_JOB, shippedLookup } from "./shipped-files.ts";
 
 /** What tasks load that the build leaves out of its bundle. */
@@ -33,7 +33,7 @@ export async function gatherShipment(job: PlannedJob, [step]: Step[], scratch: s
     if (lookup) cpSync(lookup.file, join(folder, shippedLookup(lookup.file)), { dereference: true });
   });
   if (code) {
-    const { bundlePortableJob } = await import("../task/job-file/bundle.ts");
+    const { bundlePortableJob } = await import("../programs/job-file/bundle.ts");
     await bundlePortableJob(job.sources?.[0] ?? fileURLToPath(code.url), join(folder, SHIPPED_JOB), "./dist/index.js");
   }
   return folder;

@@ -1,10 +1,10 @@
 // The files that a step names, and where they are on an executor.
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { RefineSpec } from "../builtins/refine/spec.ts";
+import type { RefineSpec } from "../query/spec.ts";
 import { builtFile } from "../core/paths.ts";
-import type { JobFileOptions } from "../task/job-file/program.ts";
-import type { Step } from "../task/step.ts";
+import type { JobFileOptions } from "../programs/job-file/program.ts";
+import type { Step } from "../engine/task/step.ts";
 
 /** Paths in the shipment. */
 export const SHIPPED_JOB = "job.mjs";

@@ -1,10 +1,10 @@
 // Runs tasks on Spark, and hands out their results in any order that the caller likes.
 import { deserialize, serialize } from "node:v8";
-import type { Tracker } from "../coordinator/tracker.ts";
+import type { Tracker } from "../engine/coordinator/tracker.ts";
 import { fromFailure } from "../core/errors.ts";
 import type { TaskStats } from "../core/stats.ts";
-import { printToStderr } from "../task/stderr.ts";
-import type { Failed } from "../task/task.ts";
+import { printToStderr } from "../engine/task/stderr.ts";
+import type { Failed } from "../engine/task/task.ts";
 import type { Driver } from "./driver.ts";
 import type { Request } from "./message.ts";
 import type { Report } from "./work.ts";
@@ -19,8 +19,8 @@ export class Stage<Result extends object> {
   readonly id: number;
   readonly #tracker: Tracker;
   readonly #arrived = new Map<number, Outcome<Result>>();
-  /** Spark does not say which core ran a task, so each goes in the first lane of the report that is free. */
-  readonly #laneEndsMs: number[] = [];
+  /** Spark does not say which core ran a task, so each is given to the first worker that is free. */
+  readonly #workerFreeMs: number[] = [];
   #failure: { error: unknown } | undefined;
   #wake = () => {};
 
@@ -49,9 +49,9 @@ export class Stage<Result extends object> {
   #arrive(task: number, { result, attempt, elapsedMs, doneBytes, printed }: Report<Result>): Outcome<Result> {
     const { nowMs, stats } = this.#tracker;
     const startMs = Math.max(stats.phases.at(-1)!.startMs, Math.round(nowMs - elapsedMs));
-    const free = this.#laneEndsMs.findIndex((endMs) => endMs <= startMs);
-    const worker = free < 0 ? this.#laneEndsMs.length : free;
-    this.#laneEndsMs[worker] = nowMs;
+    const free = this.#workerFreeMs.findIndex((endMs) => endMs <= startMs);
+    const worker = free < 0 ? this.#workerFreeMs.length : free;
+    this.#workerFreeMs[worker] = nowMs;
     stats.workers = Math.max(stats.workers, worker + 1);
     printToStderr(printed);
     const outcome = "failure" in result ? "failed" : "done";

@@ -1,7 +1,7 @@
 // Checks the options of a run on Spark, and makes the command line for spark-submit of them.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type EngineOptions, type Settings } from "../coordinator/settings.ts";
+import { type EngineOptions, type Settings } from "../engine/coordinator/settings.ts";
 import { UsageError } from "../core/errors.ts";
 import { builtFile, isUrl } from "../core/paths.ts";
 import { STDIN_NAMES } from "../input/list.ts";

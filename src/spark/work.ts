@@ -1,7 +1,7 @@
 // What the coordinator asks of executors, and what they answer. It crosses Spark in V8's serial form.
-import type { Budget } from "../coordinator/budget.ts";
-import type { PartRange } from "../coordinator/cuts.ts";
-import type { Failed, MapResult, MapTask, ReduceTask, StepResult } from "../task/task.ts";
+import type { Budget } from "../engine/coordinator/budget.ts";
+import type { PartRange } from "../engine/coordinator/cuts.ts";
+import type { Failed, MapResult, MapTask, ReduceTask, StepResult } from "../engine/task/task.ts";
 import type { StoredFile } from "./hadoop-files.ts";
 
 /** What all tasks of a job share. */

@@ -3,7 +3,7 @@ import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, vi } from "vitest";
-import { Pulse } from "../../src/core/pulse.ts";
+import { Heartbeat } from "../../src/core/heartbeat.ts";
 import { zeroCounters } from "../../src/core/stats.ts";
 import type { ReadSpec } from "../../src/formats/spec.ts";
 import { identityOf, type Input } from "../../src/input/input.ts";
@@ -27,7 +27,7 @@ vi.mock(import("../../src/input/source.ts"), async (original) => {
 });
 
 const path = join(sharedFolder(), "input");
-const pulse = new Pulse();
+const heartbeat = new Heartbeat();
 
 /** A record's fields, or the line on which a bad one begins. */
 export type Reading = string[] | { badLine: number };
@@ -74,7 +74,7 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
       text: "fields",
       maxRecordBytes: 2 ** 20,
       counters: zeroCounters(),
-      pulse,
+      heartbeat,
       tolerant: true,
       onBad: ({ line, relative }) => bad.push({ badLine: line + (relative ? linesBefore : 0) }),
     });

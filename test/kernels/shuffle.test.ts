@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect } from "vitest";
-import { Pulse } from "../../src/core/pulse.ts";
+import { Heartbeat } from "../../src/core/heartbeat.ts";
 import { cellBytes, setCell } from "../../src/kernels/columns.ts";
 import type { Column } from "../../src/kernels/exports.ts";
 import { bytes, kernel } from "../../src/kernels/kernel.ts";
@@ -162,7 +162,7 @@ property("merged runs are one stable order, however it is cut into ranges", 150,
         return writer.runs.length < 70 && random(3) === 0;
       },
     );
-    const merge = new MergedPairs(writer.runs, new Pulse());
+    const merge = new MergedPairs(writer.runs, new Heartbeat());
     const keys = [...writer.cutSamples.map(({ key }) => key), ...pairs.slice(0, 20).map(([key]) => key)].filter(
       Boolean,
     );

@@ -1,7 +1,7 @@
 // An executor's line to the JVM that started it. See driver/NodeTask.java.
 import { readSync } from "node:fs";
 import { writeFully } from "../../core/files.ts";
-import type { Pulse } from "../../core/pulse.ts";
+import type { Heartbeat } from "../../core/heartbeat.ts";
 import { encodeMessage, type Message, readMessage, type Request } from "../message.ts";
 
 const REPLY_FD = 3;
@@ -18,11 +18,11 @@ function take(length: number): Buffer {
 }
 
 /** A request that fails gets no reply: the JVM fails the attempt, and Spark makes another. */
-export function callJvm(pulse: Pulse, request: Request, body?: Uint8Array): Message {
-  pulse.waiting = true;
+export function callJvm(heartbeat: Heartbeat, request: Request, body?: Uint8Array): Message {
+  heartbeat.waiting = true;
   writeFully(REQUEST_FD, encodeMessage(request, body));
   const reply = readMessage(take);
-  pulse.waiting = false;
-  pulse.beat();
+  heartbeat.waiting = false;
+  heartbeat.beat();
   return reply;
 }

@@ -4,7 +4,7 @@ import { deserialize } from "node:v8";
 import { isMainThread, Worker, workerData } from "node:worker_threads";
 import { errorCode } from "../../core/errors.ts";
 import { builtFile } from "../../core/paths.ts";
-import { Pulse } from "../../core/pulse.ts";
+import { Heartbeat } from "../../core/heartbeat.ts";
 import { MIB } from "../../core/units.ts";
 import { callJvm } from "./channel.ts";
 import type { Order } from "./order.ts";
@@ -18,9 +18,9 @@ function die(lastWords: string): void {
 }
 
 function supervise(): void {
-  const pulse = new Pulse();
-  const { fields, body } = callJvm(pulse, { op: "begin" });
-  const order: Order = { ...fields, ...deserialize(body), pulse: pulse.cells };
+  const heartbeat = new Heartbeat();
+  const { fields, body } = callJvm(heartbeat, { op: "begin" });
+  const order: Order = { ...fields, ...deserialize(body), heartbeat: heartbeat.cells };
   const { kernelBytes, youngBytes, heapBytes } = order.budget;
   new Worker(builtFile("spark-executor.js"), {
     workerData: { kernelBytes, order },
@@ -38,8 +38,8 @@ function supervise(): void {
   const jvm = process.ppid;
   let [beats, stillMs] = [0, 0];
   setInterval(() => {
-    stillMs = pulse.beats === beats && !pulse.waiting ? stillMs + TICK_MS : 0;
-    beats = pulse.beats;
+    stillMs = heartbeat.beats === beats && !heartbeat.waiting ? stillMs + TICK_MS : 0;
+    beats = heartbeat.beats;
     if (process.ppid !== jvm) die("The executor has gone.");
     if (stillMs > order.taskTimeoutMs)
       die(`It made no progress for ${order.taskTimeoutMs / 1000} s. If it only needs longer, raise --task-timeout.`);

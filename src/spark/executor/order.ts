@@ -9,5 +9,5 @@ export interface Order extends Site {
   /** A folder that the JVM removes afterwards, and the file in it that takes all that this process prints. */
   scratch: string;
   printed: string;
-  pulse: Int32Array;
+  heartbeat: Int32Array;
 }

@@ -4,17 +4,17 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import runInWorker from "../../../workers/worker.ts";
-import { mergeToFit } from "../../coordinator/merge-phase.ts";
+import { mergeToFit } from "../../engine/coordinator/merge-phase.ts";
 import { fromFailure, toFailure, UsageError } from "../../core/errors.ts";
 import { readFully, withFile } from "../../core/files.ts";
-import { Pulse } from "../../core/pulse.ts";
+import { Heartbeat } from "../../core/heartbeat.ts";
 import { KIB } from "../../core/units.ts";
 import { resetMemory } from "../../kernels/memory.ts";
 import { MergedPairs } from "../../shuffle/merge.ts";
 import { RunWriter } from "../../shuffle/run-writer.ts";
 import type { Run } from "../../shuffle/run.ts";
-import { createClaim } from "../../task/claim.ts";
-import type { Failed, ResultOf, StepResult, Task } from "../../task/task.ts";
+import { createClaim } from "../../engine/task/claim.ts";
+import type { Failed, ResultOf, StepResult, Task } from "../../engine/task/task.ts";
 import { HadoopFiles } from "../hadoop-files.ts";
 import { storeSections } from "../join.ts";
 import type { Request } from "../message.ts";
@@ -29,11 +29,11 @@ const MAX_PRINTED_BYTES = 64 * KIB;
 
 class SparkTask {
   readonly #order: Order;
-  readonly #pulse: Pulse;
+  readonly #heartbeat: Heartbeat;
   readonly #startMs = performance.now();
   #pathCount = 0;
 
-  readonly call = (request: Request, body?: Uint8Array) => callJvm(this.#pulse, request, body);
+  readonly call = (request: Request, body?: Uint8Array) => callJvm(this.#heartbeat, request, body);
   readonly #files = new HadoopFiles(this.call);
   /** The next record of the task's input; empty after the last. */
   readonly #take = () => this.call({ op: "take" }).body;
@@ -42,7 +42,7 @@ class SparkTask {
 
   constructor(order: Order) {
     this.#order = order;
-    this.#pulse = new Pulse(order.pulse);
+    this.#heartbeat = new Heartbeat(order.heartbeat);
   }
 
   async run(): Promise<void> {
@@ -59,13 +59,13 @@ class SparkTask {
     const length = withFile(path, "r", (fd) => readFully(fd, start, 0));
     const printed = start.toString("utf8", 0, length) + (length === start.length ? "\n[more was printed]\n" : "");
     const elapsedMs = performance.now() - this.#startMs;
-    const { doneBytes } = this.#pulse;
+    const { doneBytes } = this.#heartbeat;
     this.#give(serialize({ result, attempt, elapsedMs, doneBytes, printed } satisfies Report<unknown>));
   }
 
   async #attempt<T extends Task>(task: T): Promise<ResultOf<T> | Failed> {
-    const { attempt: number, pulse } = this.#order;
-    return (await runInWorker({ task, number, pathPrefix: this.#newPath(), pulse })) as ResultOf<T> | Failed;
+    const { attempt: number, heartbeat } = this.#order;
+    return (await runInWorker({ task, number, pathPrefix: this.#newPath(), heartbeat })) as ResultOf<T> | Failed;
   }
 
   async #stored<Result extends StepResult>({ fragments, ...result }: Result): Promise<Stored<Result>> {
@@ -134,7 +134,7 @@ class SparkTask {
     for (const [receiver, { range }] of ranges.entries()) {
       resetMemory();
       const writer = new RunWriter(1, this.#newPath);
-      const pairs = new MergedPairs(runs, this.#pulse).open(range);
+      const pairs = new MergedPairs(runs, this.#heartbeat).open(range);
       // Nobody cuts this run again, and one that is taken for endless has no samples.
       writer.write(Infinity, () => pairs);
       if (writer.partitionBytes[0] > 0) sendRun(this.#give, writer.runs[0], place, receiver);

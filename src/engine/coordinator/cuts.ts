@@ -1,0 +1,57 @@
+// Cuts partitions into key ranges, so that one part can be reduced on all cores.
+import { sum, totalBytes } from "../../core/sum.ts";
+import { clamp, KIB } from "../../core/units.ts";
+import type { CutSample, KeyRange } from "../../shuffle/run.ts";
+import { partitionsOf, type Step } from "../task/step.ts";
+import type { Budget } from "./budget.ts";
+import type { Shuffle } from "./map-ledger.ts";
+
+const RANGES_PER_WORKER = 4;
+const LEAST_RANGE_BYTES = 512 * KIB;
+/** A range reads a little more of each run than it needs, which must stay small beside what it does need. */
+const LEAST_BYTES_PER_RUN = 96 * KIB;
+/** The cuts come from samples, so a range is aimed well below the size of the buffer for its output. */
+const BUFFER_SHARE = 0.7;
+
+export interface PartRange {
+  part: number;
+  range: KeyRange;
+}
+
+/** The keys that cut the samples into `count` shares of equal bytes. A key may come several times. */
+function quantiles(samples: CutSample[], count: number): string[] {
+  const total = totalBytes(samples);
+  const keys: string[] = [];
+  let passed = 0;
+  for (const { key, bytes } of samples.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)))) {
+    passed += bytes;
+    while (keys.length < count - 1 && passed * count >= (keys.length + 1) * total) keys.push(key);
+  }
+  return keys;
+}
+
+export function planRanges(step: Step, shuffle: Shuffle, { workers, bufferBytes }: Budget): PartRange[] {
+  return cutRanges(step, shuffle, workers * RANGES_PER_WORKER, bufferBytes * BUFFER_SHARE);
+}
+
+/** In the order of the output. Every partition has at least one range. `count` and `mostBytes` are only aimed at. */
+export function cutRanges(step: Step, shuffle: Shuffle, count: number, mostBytes: number): PartRange[] {
+  const { runs, partitionBytes, cutSamples } = shuffle;
+  const total = sum(partitionBytes);
+  const evenBytes = clamp(total / count, LEAST_RANGE_BYTES, mostBytes);
+  const rangeBytes = Math.max(evenBytes, runs.length * LEAST_BYTES_PER_RUN);
+  const samplesOf = Array.from({ length: partitionsOf(step) }, (): CutSample[] => []);
+  for (const sample of cutSamples) samplesOf[sample.partition].push(sample);
+
+  return samplesOf.flatMap((samples, partition) => {
+    const parts = step.cut === "into-parts" ? step.reducers : 1;
+    const rangesPerPart = Math.max(1, Math.ceil((partitionBytes[partition] ?? 0) / parts / rangeBytes));
+    const cuts = [undefined, ...quantiles(samples, parts * rangesPerPart), undefined];
+    return cuts.slice(1).flatMap((to, index) => {
+      const from = cuts[index];
+      return from !== undefined && from === to
+        ? []
+        : { part: partition + Math.floor(index / rangesPerPart), range: { partition, from, to } };
+    });
+  });
+}

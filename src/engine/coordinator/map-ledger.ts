@@ -1,0 +1,185 @@
+// Takes the results of map tasks in input order, and keeps what the rest of the job needs of them.
+import { createReadStream, rmSync, writeFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import {
+  BadRecordError,
+  explained,
+  fromFailure,
+  InputError,
+  type MapfoldError,
+  OutputError,
+  UsageError,
+} from "../../core/errors.ts";
+import type { Reject } from "../../core/stats.ts";
+import { totalBytes } from "../../core/sum.ts";
+import { counted, excerpt, unknownField } from "../../core/wording.ts";
+import type { Split } from "../../input/input.ts";
+import type { CutSample, Run } from "../../shuffle/run.ts";
+import type { Step } from "../task/step.ts";
+import { type Failed, type MapResult, type Place, type PlacedReject, SAMPLED_REJECTS } from "../task/task.ts";
+import type { Settings } from "./settings.ts";
+import type { Tracker } from "./tracker.ts";
+
+const MAX_CUT_SAMPLES = 20_000;
+const MAX_REMARKS = 10;
+const REJECTS_BUFFER_LENGTH = 65_536;
+
+/** What the map phase leaves for the reduce phase. */
+export interface Shuffle {
+  runs: Run[];
+  partitionBytes: number[];
+  cutSamples: CutSample[];
+  /** The input's header, if the step keeps it. One character is one byte. */
+  header?: string;
+}
+
+/** Puts the record's place before the first line of the message, and an excerpt after it. */
+function atRecord(error: MapfoldError, record: Omit<Reject, "reason">): MapfoldError {
+  const [first, ...rest] = error.message.split("\n");
+  const file = record.file === "-" ? "stdin" : excerpt(record.file);
+  error.message = [`${file}:${record.line}: ${first}`, `  ${excerpt(record.text)}`, ...rest].join("\n");
+  error.record = record;
+  return error;
+}
+
+export class MapLedger {
+  readonly shuffle: Shuffle = { runs: [], partitionBytes: [], cutSamples: [] };
+  /** Where the last accepted task ended, in its last input. */
+  endedAt = 0;
+  readonly #step: Step;
+  readonly #settings: Settings;
+  readonly #tracker: Tracker;
+  /** The lines before the next task's first record, in the input where the last task ended. */
+  #linesBefore = 0;
+  #header: { file: string; signature: string } | undefined;
+  /** Several tasks may make the same remark on an input. */
+  readonly #remarks = new Set<string>();
+  #goodRecords = 0;
+  #badRecords = 0;
+  readonly #metFields = new Set<string>();
+  readonly #seenFields = new Set<string>();
+
+  constructor(step: Step, settings: Settings, tracker: Tracker) {
+    this.#step = step;
+    this.#settings = settings;
+    this.#tracker = tracker;
+  }
+
+  #recordAt({ file, line, relative, text }: Place): Omit<Reject, "reason"> {
+    return { file, line: line + (relative ? this.#linesBefore : 0), text };
+  }
+
+  #rejectOf(placed: PlacedReject): Reject {
+    const { file, line, text } = this.#recordAt(placed);
+    return { file, line, reason: placed.reason, text };
+  }
+
+  #advice(): string {
+    const { maxBad } = this.#settings;
+    if (maxBad > 0)
+      return `\nThat makes more than the ${counted(maxBad, "bad record")} that --max-bad allows. --skip-bad allows any number.`;
+    return "\nTo leave out such records and go on, add --skip-bad, or --rejects FILE to list them too.";
+  }
+
+  /** A relative line is right only once all earlier tasks have been accepted. */
+  errorOf({ failure, place }: Failed): MapfoldError {
+    const error = fromFailure(failure);
+    if (error instanceof BadRecordError) error.message += this.#advice();
+    return place ? atRecord(error, this.#recordAt(place)) : error;
+  }
+
+  /** Whether the next task guessed its first record wrongly, as at a line break inside quotes. It must be done again. */
+  beganAmiss([first]: Split[], { startedAt = this.endedAt }: { startedAt?: number }): boolean {
+    return first.start > 0 && startedAt !== this.endedAt;
+  }
+
+  async accept(splits: Split[], result: MapResult): Promise<void> {
+    const continuesInput = splits[0].start > 0 && splits[0].input.index === splits.at(-1)!.input.index;
+    const { stats } = this.#tracker;
+    const { counters } = result;
+    this.#tracker.addResult(result);
+    this.#tracker.addOutputs(result.fragments.keys());
+    stats.rejects.push(
+      ...result.rejects.slice(0, SAMPLED_REJECTS - stats.rejects.length).map((placed) => this.#rejectOf(placed)),
+    );
+    if (result.rejectsPath) await this.#listRejects(result.rejectsPath);
+    if (stats.counters.badRecords > this.#settings.maxBad) {
+      const { reason, ...place } =
+        result.rejects.at(this.#settings.maxBad - stats.counters.badRecords) ?? result.rejects[0];
+      throw this.errorOf({ failure: { name: "BadRecordError", message: reason }, place });
+    }
+    this.#linesBefore = result.lines + (continuesInput ? this.#linesBefore : 0);
+    this.endedAt = result.endedAt;
+    this.#badRecords += counters.badRecords;
+    this.#goodRecords += counters.mapInputRecords - counters.badRecords;
+    for (const header of result.headers) this.#addHeader(header);
+    for (const field of result.metFields) this.#metFields.add(field);
+    for (const field of result.seenFields) this.#seenFields.add(field);
+    this.#addRuns(result);
+  }
+
+  async #listRejects(path: string): Promise<void> {
+    const file = this.#settings.rejects!;
+    let lines = "";
+    const flush = () => explained(OutputError, `can't write ${file}`, () => writeFileSync(file, lines, { flag: "a" }));
+    for await (const line of createInterface({ input: createReadStream(path) })) {
+      lines += `${JSON.stringify(this.#rejectOf(JSON.parse(line)))}\n`;
+      if (lines.length < REJECTS_BUFFER_LENGTH) continue;
+      flush();
+      lines = "";
+    }
+    flush();
+    rmSync(path);
+  }
+
+  #addHeader({ file, row, notice }: MapResult["headers"][number]): void {
+    if (notice) this.#remarks.add(notice);
+    if (!row) return;
+    this.shuffle.header ??= row.latin1;
+    this.#header ??= { file, signature: row.signature };
+    if (row.signature !== this.#header.signature) {
+      throw new InputError(
+        `the headers of ${this.#header.file} and ${file} differ, so their rows can't go in one table`,
+      );
+    }
+  }
+
+  #addRuns({ runs, partitionBytes, cutSamples }: MapResult): void {
+    const { shuffle } = this;
+    shuffle.runs.push(...runs);
+    shuffle.partitionBytes = partitionBytes.map((bytes, partition) => bytes + (shuffle.partitionBytes[partition] ?? 0));
+    if (this.#step.cut === "never") return;
+    let samples = shuffle.cutSamples.concat(cutSamples);
+    // Thinning must spare the samples that already stand for many bytes, or early runs would lose their say.
+    while (samples.length > MAX_CUT_SAMPLES) {
+      const least = (2 * totalBytes(samples)) / MAX_CUT_SAMPLES;
+      samples = samples
+        .filter(({ bytes }) => Math.random() * least < bytes)
+        .map((sample) => ({ ...sample, bytes: Math.max(sample.bytes, least) }));
+    }
+    shuffle.cutSamples = samples;
+  }
+
+  /** A message for each of the fields that no record had. */
+  #unmet(fields: string[] = []): string[] {
+    return fields
+      .filter((field) => this.#goodRecords > 0 && !this.#metFields.has(field))
+      .map((field) => unknownField(field, "the input", [...this.#seenFields]));
+  }
+
+  /** Makes the checks that need all the input. */
+  finish(): Shuffle {
+    if (this.#goodRecords === 0 && this.#badRecords > 0) {
+      const [{ reason, ...record }] = this.#tracker.stats.rejects;
+      throw atRecord(new BadRecordError(`${reason}\nNo record is left: all ${this.#badRecords} are bad.`), record);
+    }
+    const [missing] = this.#unmet(this.#step.requiredFields);
+    if (missing !== undefined) throw new UsageError(missing);
+    const { notices } = this.#tracker.stats;
+    const remarks = [...this.#remarks];
+    notices.push(...this.#unmet(this.#step.expectedFields), ...remarks.slice(0, MAX_REMARKS));
+    if (remarks.length > MAX_REMARKS)
+      notices.push(`and ${counted(remarks.length - MAX_REMARKS, "more remark")} on the inputs`);
+    return this.shuffle;
+  }
+}

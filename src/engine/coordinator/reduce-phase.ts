@@ -1,0 +1,64 @@
+// Runs the reduce tasks side by side, and writes their output in order.
+import { sum } from "../../core/sum.ts";
+import { MIB } from "../../core/units.ts";
+import { type Step, stepForTasks } from "../task/step.ts";
+import type { StepResult } from "../task/task.ts";
+import { planRanges } from "./cuts.ts";
+import type { RunningJob } from "./running-job.ts";
+import type { Shuffle } from "./map-ledger.ts";
+import { removeRuns } from "./merge-phase.ts";
+import type { PartWriter } from "./part-writer.ts";
+
+/** Less is reduced sooner than another worker starts, unless the job's own code does it. */
+const SMALL_SHUFFLE_BYTES = 4 * MIB;
+
+interface Pending {
+  part: number;
+  result: Promise<StepResult>;
+  buffer: SharedArrayBuffer | undefined;
+}
+
+export async function runReducePhase(run: RunningJob, step: Step, shuffle: Shuffle, parts: PartWriter): Promise<void> {
+  const { budget, pool, tracker } = run;
+  const total = sum(shuffle.partitionBytes);
+  tracker.beginPhase("reduce", total);
+  const ranges = planRanges(step, shuffle, budget).values();
+  // A task is started only when there is a buffer for its output, so a slow reader slows the job down. Whole parts
+  // can differ too much in size for that, and go on into scratch files.
+  const isSmall = total < SMALL_SHUFFLE_BYTES;
+  const mostPending = step.cut === "never" ? Infinity : isSmall ? Math.max(1, pool.startedCount) : budget.bufferCount;
+  const freeBuffers: SharedArrayBuffer[] = [];
+  const pending: Pending[] = [];
+  let bufferCount = 0;
+  let fail: (error: unknown) => void;
+  const failure = new Promise<never>((_, reject) => (fail = reject));
+  failure.catch(() => {});
+
+  const startMore = () => {
+    for (let next; pending.length < mostPending && !(next = ranges.next()).done;) {
+      const buffer =
+        freeBuffers.pop() ??
+        (bufferCount++ < budget.bufferCount ? new SharedArrayBuffer(budget.bufferBytes) : undefined);
+      const result = pool.run({
+        kind: "reduce",
+        step: stepForTasks(step),
+        ...parts.styles,
+        runs: shuffle.runs,
+        ...next.value,
+        buffer,
+      });
+      result.catch(fail);
+      pending.push({ part: next.value.part, result, buffer });
+    }
+  };
+  for (startMore(); pending.length > 0; startMore()) {
+    const { part, result, buffer } = pending[0];
+    const done = await Promise.race([result, failure]);
+    tracker.addResult(done);
+    tracker.addOutputs(done.fragments.keys());
+    await parts.append("r", part, done, buffer);
+    pending.shift();
+    if (buffer) freeBuffers.push(buffer);
+  }
+  await removeRuns(shuffle.runs);
+}

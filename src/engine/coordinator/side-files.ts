@@ -1,0 +1,41 @@
+// The files that options write beside the result. None may take the place of an input, the output or another.
+import { statSync, writeFileSync } from "node:fs";
+import { dirname, resolve, sep } from "node:path";
+import { explained, OutputError, UsageError } from "../../core/errors.ts";
+import { identityOf } from "../../input/input.ts";
+import { checkSideFile } from "../../output/side-file.ts";
+import type { PlannedJob } from "../task/step.ts";
+import type { Settings } from "./settings.ts";
+
+/** Tells whether a path leads to anything that the job reads, by whatever name. */
+export function inputTest(inputIdentities: string[], job: PlannedJob): (path: string) => boolean {
+  const identityAt = (path: string) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && identityOf(stats);
+  };
+  const others = [...(job.sources ?? []), ...(inputIdentities.includes("-") ? ["/dev/stdin"] : [])];
+  const identities = new Set([...inputIdentities, ...others.flatMap((path) => identityAt(path) ?? [])]);
+  return (path) => identities.has(identityAt(path)!);
+}
+
+export function checkSideFiles({ stats, rejects, report, output }: Settings, isInput: (path: string) => boolean): void {
+  const taken = new Set<string>();
+  for (const [option, path] of [
+    ["--stats", stats],
+    ["--rejects", rejects],
+    ["--report", report],
+  ] as const) {
+    if (path === undefined) continue;
+    if (output !== undefined && (resolve(path) + sep).startsWith(resolve(output) + sep)) {
+      throw new UsageError(`${option} can't be in the output folder, which holds only the result`);
+    }
+    if (dirname(path) !== "/dev" && taken.has(resolve(path)))
+      throw new UsageError(`${option} names the same file as another option`);
+    taken.add(resolve(path));
+    checkSideFile(option, path, isInput);
+  }
+}
+
+export function startRejects({ rejects }: Settings): void {
+  if (rejects) explained(OutputError, `can't write ${rejects}`, () => writeFileSync(rejects, ""));
+}

@@ -1,0 +1,56 @@
+import { explained, InputError } from "../../core/errors.ts";
+import { readFully, withFile } from "../../core/files.ts";
+import { KIB } from "../../core/units.ts";
+import type { Chunks } from "../../input/chunks.ts";
+import type { Input } from "../../input/input.ts";
+
+export const HEAD_BYTES = 64 * KIB;
+
+interface Head {
+  name: string;
+  text: string;
+}
+
+/** The top of the first input that has any text. */
+export async function firstText(inputs: readonly Input[], headOf: (input: Input) => Promise<Buffer>): Promise<Head> {
+  for (const input of inputs) {
+    const text = new TextDecoder().decode(await headOf(input));
+    if (text.trim()) return { name: input.name, text };
+  }
+  return { name: inputs[0]?.name ?? "", text: "" };
+}
+
+/** The inputs that the coordinator reads itself. A pipe that was peeked into is kept, since it can't be read again. */
+export class Streams {
+  readonly #signal: AbortSignal;
+  readonly #peeked = new Map<string, Chunks>();
+
+  constructor(signal: AbortSignal) {
+    this.#signal = signal;
+  }
+
+  async open(input: Input): Promise<Chunks> {
+    const { decodedChunks } = await import("../../input/decode.ts");
+    return this.#peeked.get(input.path) ?? decodedChunks(input, this.#signal);
+  }
+
+  async #headOf(input: Input): Promise<Buffer> {
+    if (input.access === "file") {
+      const head = Buffer.alloc(Math.min(HEAD_BYTES, input.bytes));
+      explained(InputError, `can't read ${input.name}`, () =>
+        withFile(input.path, "r", (fd) => readFully(fd, head, 0)),
+      );
+      return head;
+    }
+    const { peek } = await import("../../input/chunks.ts");
+    const opened = await this.open(input);
+    const [head, chunks] = await peek(opened, HEAD_BYTES);
+    if (input.access === "pipe") this.#peeked.set(input.path, chunks);
+    else await opened.return();
+    return head.subarray(0, HEAD_BYTES);
+  }
+
+  head(inputs: readonly Input[]): Promise<Head> {
+    return firstText(inputs, (input) => this.#headOf(input));
+  }
+}

@@ -1,0 +1,124 @@
+import { MAX_COUNTERS, MAX_NAMED_OUTPUTS, tooManyCounters, tooManyNamedOutputs } from "../../core/limits.ts";
+import { addCounters, type PhaseName, type Stats, type TaskStats, zeroCounters } from "../../core/stats.ts";
+import { counted } from "../../core/wording.ts";
+import { PART, type StepResult } from "../task/task.ts";
+import type { Settings } from "./settings.ts";
+
+const MAX_MEMORY_SAMPLES = 400;
+/** A job with a tiny split size has more attempts than are worth keeping. */
+const MAX_LISTED_TASKS = 20_000;
+
+/** Keeps a job's statistics, and reports its progress. */
+export class Tracker {
+  readonly stats: Stats;
+  step = 0;
+  steps = 1;
+  readonly #settings: Settings;
+  readonly #namedOutputs = new Set<string>();
+  readonly #startMs = performance.now();
+  readonly #userCounters = new Map<string, number>();
+  #totalBytes: number | undefined;
+  #finishedBytes = 0;
+  #sampleEveryMs = 1;
+
+  constructor(job: string, settings: Settings, workers: number) {
+    this.#settings = settings;
+    this.stats = {
+      job,
+      elapsedMs: 0,
+      workers,
+      memoryCapBytes: settings.memoryBytes,
+      peakRssBytes: 0,
+      counters: zeroCounters(),
+      userCounters: {},
+      inputs: [],
+      phases: [],
+      tasks: [],
+      partitions: [],
+      memory: [],
+      rejects: [],
+      notices: [],
+    };
+    this.beginPhase("plan");
+  }
+
+  get nowMs(): number {
+    return Math.round((performance.now() - this.#startMs) * 10) / 10;
+  }
+
+  beginPhase(name: PhaseName, totalBytes?: number): void {
+    const { phases } = this.stats;
+    const nowMs = this.nowMs;
+    if (phases.length > 0) phases.at(-1)!.endMs = nowMs;
+    phases.push({ name, step: this.step, startMs: nowMs, endMs: nowMs });
+    this.#totalBytes = totalBytes;
+    this.#finishedBytes = 0;
+    this.#settings.logger?.info({ phase: name, step: this.step, totalBytes }, "phase begins");
+    this.sample(0);
+  }
+
+  addAttempt(attempt: Omit<TaskStats, "name" | "step" | "endMs">): TaskStats {
+    const entry = { name: this.stats.phases.at(-1)!.name, step: this.step, endMs: this.nowMs, ...attempt };
+    if (this.stats.tasks.length < MAX_LISTED_TASKS) this.stats.tasks.push(entry);
+    if (attempt.outcome === "done") this.#finishedBytes += attempt.bytes;
+    this.#settings.logger?.debug(entry, "attempt ended");
+    return entry;
+  }
+
+  addResult({ counters, userCounters }: Pick<StepResult, "counters" | "userCounters">): void {
+    addCounters(this.stats.counters, counters);
+    for (const [name, amount] of userCounters)
+      this.#userCounters.set(name, (this.#userCounters.get(name) ?? 0) + amount);
+    if (this.#userCounters.size > MAX_COUNTERS) throw tooManyCounters();
+  }
+
+  /** Each task keeps to the limit, but how tasks are cut must not decide whether a job does. */
+  addOutputs(names: Iterable<string>): void {
+    for (const name of names) if (name !== PART) this.#namedOutputs.add(name);
+    if (this.#namedOutputs.size > MAX_NAMED_OUTPUTS) throw tooManyNamedOutputs();
+  }
+
+  /** Notes the memory in use, and returns it. `runningBytes` is how far the running tasks have got. */
+  sample(runningBytes: number): number {
+    const { stats } = this;
+    const atMs = this.nowMs;
+    const rssBytes = process.memoryUsage.rss();
+    stats.peakRssBytes = Math.max(stats.peakRssBytes, rssBytes);
+    if (atMs >= (stats.memory.at(-1)?.atMs ?? -Infinity) + this.#sampleEveryMs) stats.memory.push({ atMs, rssBytes });
+    if (stats.memory.length === MAX_MEMORY_SAMPLES) {
+      stats.memory = stats.memory.filter((_, index) => index % 2 === 0);
+      this.#sampleEveryMs = atMs / stats.memory.length;
+    }
+    const totalBytes = this.#totalBytes;
+    const doneBytes = Math.min(this.#finishedBytes + runningBytes, totalBytes ?? Infinity);
+    this.#settings.onProgress?.({
+      phase: stats.phases.at(-1)!.name,
+      step: this.step,
+      steps: this.steps,
+      doneBytes,
+      totalBytes,
+      elapsedMs: atMs,
+    });
+    return rssBytes;
+  }
+
+  /** Exit 0 means that every record was used or reported as left out. These are the reports. */
+  #addNotices(): void {
+    const { counters, notices } = this.stats;
+    const { rejects } = this.#settings;
+    const { badRecords, unmatchedRecords, lookupMisses } = counters;
+    if (badRecords > 0)
+      notices.push(`left out ${counted(badRecords, "bad record")}${rejects ? `, listed in ${rejects}` : ""}`);
+    if (unmatchedRecords > 0)
+      notices.push(`left out ${counted(unmatchedRecords, "record")} that --regex did not match`);
+    if (lookupMisses > 0) notices.push(`--lookup had no row for ${counted(lookupMisses, "record")}`);
+  }
+
+  finish(): Stats {
+    this.#addNotices();
+    const { stats } = this;
+    stats.elapsedMs = stats.phases.at(-1)!.endMs = this.nowMs;
+    stats.userCounters = Object.fromEntries([...this.#userCounters].sort(([a], [b]) => (a < b ? -1 : 1)));
+    return stats;
+  }
+}

@@ -1,0 +1,98 @@
+import { JobCodeError } from "../../core/errors.ts";
+import { totalBytes } from "../../core/sum.ts";
+import { flattened } from "../../formats/jsonl.ts";
+import { RECORDS } from "../../formats/rows.ts";
+import type { RecordReader } from "../../input/reader.ts";
+import { cellBytes, cellStart } from "../../kernels/columns.ts";
+import { kernel } from "../../kernels/kernel.ts";
+import { claimSplit } from "./claim.ts";
+import { MapContext } from "./map-context.ts";
+import type { Mapper, Program } from "./program.ts";
+import { type Attempt, type Failed, failedBy, type MapResult, type MapTask, type Place } from "./task.ts";
+
+const ROWS_FOR_FIELD_NAMES = 50;
+const MAX_FIELD_NAMES = 200;
+const PLACE_TEXT_BYTES = 1000;
+
+/** Watches for the fields that some record must have, in formats where each record has its own. */
+class FieldWatch {
+  readonly met: string[] = [];
+  readonly seen = new Set<string>();
+  #missing: string[];
+
+  constructor(required: string[]) {
+    this.#missing = required;
+  }
+
+  look({ rows, scanner }: RecordReader): void {
+    if (this.#missing.length === 0) return;
+    const isMet = (field: string) => !scanner.parseWhole || kernel.hasField(rows.field(field), rows.count);
+    this.met.push(...this.#missing.filter(isMet));
+    this.#missing = this.#missing.filter((field) => !this.met.includes(field));
+    if (this.#missing.length === 0 || this.seen.size > 0) return;
+    for (let row = 0; row < Math.min(rows.count, ROWS_FOR_FIELD_NAMES); row++) {
+      for (const [name] of flattened(scanner.parseWhole!(row)).slice(0, MAX_FIELD_NAMES)) this.seen.add(name);
+    }
+  }
+}
+
+function placeOfCurrentRow({ reader, currentRow = -1 }: Mapper): Place | undefined {
+  if (currentRow < 0) return undefined;
+  const text = cellBytes(RECORDS, currentRow).toString("utf8", 0, PLACE_TEXT_BYTES);
+  return { file: reader.rows.file, text, ...reader.placeOf(cellStart(RECORDS, currentRow)) };
+}
+
+export async function runMapTask(task: MapTask, attempt: Attempt, program: Program): Promise<MapResult | Failed> {
+  const context = new MapContext(task, attempt);
+  const mapper = program.createMapper(context);
+  const { reader } = mapper;
+  const fields = new FieldWatch([...(task.step.requiredFields ?? []), ...(task.step.expectedFields ?? [])]);
+  let startedAt: number | undefined;
+  try {
+    for (let index = 0; !mapper.isSatisfied && claimSplit(task.claim, index); index++) {
+      const split = task.splits[index];
+      // A later split of the open input begins where the reader is.
+      if (reader.input?.index !== split.input.index)
+        await reader.open(split, index === 0 ? task.knownStart : undefined);
+      if (index === 0) {
+        startedAt = reader.position;
+        await mapper.start?.();
+      }
+      while (!mapper.isSatisfied && (await reader.next(split.end))) {
+        fields.look(reader);
+        await mapper.map();
+      }
+    }
+    await reader.close();
+    await mapper.finish();
+  } catch (error) {
+    const place =
+      context.fatalPlace ??
+      (error instanceof JobCodeError && task.step.read.format !== "handover" ? placeOfCurrentRow(mapper) : undefined);
+    await reader.close().catch(() => {});
+    return { ...failedBy(error), place, startedAt };
+  } finally {
+    context.close();
+  }
+
+  const { runs, partitionBytes, cutSamples } = context.runWriter;
+  for (const sample of program.groupBytes ? cutSamples : []) {
+    sample.key = sample.key.slice(0, program.groupBytes!(Buffer.from(sample.key, "latin1")));
+  }
+  context.counters.spills = runs.length;
+  context.counters.spilledBytes = totalBytes(runs);
+  return {
+    ...context.finish(),
+    runs,
+    partitionBytes,
+    cutSamples,
+    startedAt: startedAt!,
+    endedAt: reader.position,
+    lines: reader.lines,
+    headers: context.headers,
+    rejects: context.rejects,
+    rejectsPath: context.flushRejects(),
+    metFields: fields.met,
+    seenFields: [...fields.seen],
+  };
+}

@@ -1,0 +1,95 @@
+// What a job is to the coordinator: a plan of steps, each plain data.
+import type { ReadSpec } from "../../formats/spec.ts";
+import type { Split } from "../../input/input.ts";
+import type { OutputFormat } from "../../output/spec.ts";
+
+/** Names one of the programs that a worker can load, with that program's own options. */
+export interface ProgramSpec<Options = unknown> {
+  name: string;
+  options: Options;
+}
+
+/** A map task that a plan lays down itself. */
+export interface FixedTask {
+  split: Split;
+  /** Where its first record begins, if the plan knows. */
+  knownStart?: number;
+  /** Tells it from the other tasks. Without reducers, it writes the part of this number. */
+  number: number;
+}
+
+/** How a step's part files differ from the usual. */
+export interface PartFiles {
+  /** `part-00000`, without the letter of the phase. */
+  plainNames?: boolean;
+  /** A part without rows gets no file. */
+  lazy?: boolean;
+  /** Each is one zlib stream, named `.deflate`. */
+  deflate?: boolean;
+}
+
+/** One round of map and reduce. Each step but the last hands its parts to the next as input. */
+export interface Step {
+  program: ProgramSpec;
+  read: ReadSpec;
+  /** The number of parts. With 0 there is no shuffle, and what the map tasks write is the one part. */
+  reducers: number;
+  /**
+   * never: one task reduces a whole partition. anywhere: several may share it, by key ranges.
+   * into-parts: there is one partition, and its key ranges become the parts.
+   */
+  cut: "never" | "anywhere" | "into-parts";
+  /** The names of the output's columns, if they are known beforehand. */
+  columns?: string[];
+  /** The input's header goes on top of the output. */
+  keepsHeader?: boolean;
+  /** Fields that some record must have. */
+  requiredFields?: string[];
+  /** Fields that records may lack. The user is told if all do. */
+  expectedFields?: string[];
+  /** The map side keeps up with gzip on one thread, so handing the bytes to other threads would only cost. */
+  light?: boolean;
+  /** Only the top of the first input is wanted. */
+  topOnly?: boolean;
+  /** The map tasks, in input order, for a program that can tell how its input was cut. Each runs whole. */
+  fixedTasks?: FixedTask[];
+  partFiles?: PartFiles;
+  /** In place of `--attempts`. */
+  attempts?: { map: number; reduce: number };
+}
+
+/** The step as its tasks get it: without the list of them all, which would be copied for each. */
+export function stepForTasks(step: Step): Step {
+  return { ...step, fixedTasks: undefined };
+}
+
+export function partitionsOf(step: Step): number {
+  return step.cut === "into-parts" ? 1 : step.reducers;
+}
+
+/** What the coordinator offers a job that is making its plan. */
+export interface Planning {
+  /** From `--reducers`. */
+  reducers: number | undefined;
+  outputFormat: OutputFormat;
+  encoding: string | undefined;
+  /** A folder that lasts as long as the job. */
+  scratch: string;
+  /** The name and the first lines of the first input that has any. */
+  head(): Promise<{ name: string; text: string }>;
+  /** The name of the first input. */
+  firstName: string;
+  /** Loads a program in a worker, and returns its `description`. */
+  describe(program: ProgramSpec): Promise<unknown>;
+}
+
+/** A command or a job file, as the engine runs it. */
+export interface PlannedJob {
+  name: string;
+  defaultOutputFormat?: OutputFormat;
+  /** Files other than the inputs that it reads, which no option may write over. */
+  sources?: string[];
+  /** Memory that making the plan takes in the coordinator. */
+  planningBytes?: number;
+  plan(planning: Planning): Promise<Step[]>;
+}

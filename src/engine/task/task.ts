@@ -1,0 +1,125 @@
+// Tasks and their results. All is plain data, or shared memory.
+import { type Failure, TaskError, toFailure } from "../../core/errors.ts";
+import type { Counters } from "../../core/stats.ts";
+import type { Header } from "../../formats/scanner.ts";
+import type { Split } from "../../input/input.ts";
+import type { Fragment, RowStyle } from "../../output/spec.ts";
+import type { CutSample, KeyRange, Run } from "../../shuffle/run.ts";
+import type { ProgramSpec, Step } from "./step.ts";
+
+interface StepTask {
+  step: Step;
+  /** The style of the step's own output, and of named outputs if there is a folder for them. */
+  style: RowStyle;
+  namedStyle: RowStyle | undefined;
+}
+
+export interface MapTask extends StepTask {
+  kind: "map";
+  /** In input order. */
+  splits: Split[];
+  /** Through this the coordinator can take back splits that the task has not begun. See `claim.ts`. */
+  claim: Int32Array;
+  /** Where the first record begins, once a guess has proved wrong. */
+  knownStart?: number;
+  /** As in a FixedTask, if it is one. */
+  number?: number;
+  maxRecordBytes: number;
+  /** How many bad records may be left out, and whether all of them are to be listed. */
+  maxBad: number;
+  listsRejects: boolean;
+}
+
+export interface ReduceTask extends StepTask {
+  kind: "reduce";
+  runs: Run[];
+  range: KeyRange;
+  part: number;
+  /** Lent for the output. */
+  buffer?: SharedArrayBuffer;
+}
+
+/** Makes one run of several. */
+export interface MergeTask {
+  kind: "merge";
+  runs: Run[];
+}
+
+export interface DescribeTask {
+  kind: "describe";
+  program: ProgramSpec;
+}
+
+export type Task = MapTask | ReduceTask | MergeTask | DescribeTask;
+
+/** One try at a task. */
+export interface Attempt {
+  task: Task;
+  /** Counts from 1. */
+  number: number;
+  /** Every file that it writes has a path that begins with this. */
+  pathPrefix: string;
+  heartbeat: Int32Array;
+}
+
+/** A record in a task's input. A `relative` line counts from the task's first record. */
+export interface Place {
+  file: string;
+  line: number;
+  relative: boolean;
+  text: string;
+}
+
+export type PlacedReject = Place & { reason: string };
+
+export interface Failed {
+  failure: Failure;
+  place?: Place;
+  /** Something that the task ran has died, so another attempt may succeed. */
+  isTransient?: boolean;
+  /** As in a MapResult, if the task got that far. */
+  startedAt?: number;
+}
+
+export function failedBy(error: unknown): Failed {
+  return { failure: toFailure(error), isTransient: error instanceof TaskError };
+}
+
+export interface StepResult {
+  counters: Counters;
+  userCounters: Map<string, number>;
+  /** By the name of the output; the step's own is "part". */
+  fragments: Map<string, Fragment>;
+  /** A scratch folder whose files go into the output folder as they are. */
+  extraFolder?: string;
+}
+
+export interface MapResult extends StepResult {
+  runs: Run[];
+  partitionBytes: number[];
+  cutSamples: CutSample[];
+  /** Where it took the first record to begin, and where the record after its last begins. */
+  startedAt: number;
+  endedAt: number;
+  /** The line breaks that it passed in its last input, if it counted them. */
+  lines: number;
+  headers: (Omit<Header, "dataStart"> & { file: string })[];
+  /** The first few, and a file of all as JSON lines if that was asked for. */
+  rejects: PlacedReject[];
+  rejectsPath?: string;
+  /** The required fields that it met, and all fields of its first records if it missed any. */
+  metFields: string[];
+  seenFields: string[];
+}
+
+export interface Results {
+  map: MapResult;
+  reduce: StepResult;
+  merge: { run: Run };
+  describe: { description: unknown };
+}
+
+export type ResultOf<T extends Task> = Results[T["kind"]];
+
+export const SAMPLED_REJECTS = 20;
+export const PART = "part";

@@ -1,0 +1,111 @@
+// Plans a job file, or a job that is given as code.
+import { statSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { explained, JobDefinitionError, UsageError } from "../../core/errors.ts";
+import { onScratch } from "../../core/files.ts";
+import type { FormatOptions } from "../../core/format-options.ts";
+import { builtFile } from "../../core/paths.ts";
+import { MIB } from "../../core/units.ts";
+import { detectFormat } from "../../formats/detect.ts";
+import { type ReadSpec, readSpec, statedFormat } from "../../formats/spec.ts";
+import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
+import { INLINE_MODULE } from "./job-error.ts";
+import type { JobFileOptions, StepOutline } from "./program.ts";
+
+const BUNDLER_BYTES = 44 * MIB;
+const AGGREGATORS = "sum, count, min, max, mean, first, last, distinct, percentile, top";
+const ONE_AGGREGATOR = String.raw`(?:sum|count|min|max|mean|first|last|distinct|(?:percentile|top)\([\d.]+\))`;
+const AGGREGATOR_CODE = new RegExp(
+  String.raw`^(?:${ONE_AGGREGATOR}|\{(?:(?:\w+:)?${ONE_AGGREGATOR},?)+\}|\[(?:${ONE_AGGREGATOR},?)+\])$`,
+);
+
+export interface JobOptions extends FormatOptions {
+  /** For `context.params`. */
+  params?: Record<string, string>;
+}
+
+/** The options beat what the job says. */
+async function reading(
+  { reading: own, fields }: StepOutline,
+  options: FormatOptions,
+  planning: Planning,
+): Promise<ReadSpec> {
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  const merged = { ...own, ...given };
+  const stated = statedFormat(options) ?? statedFormat(own);
+  if (stated || fields.length === 0) return readSpec(stated ?? "lines", merged);
+  const { name, text } = await planning.head();
+  return readSpec(detectFormat(name, text, fields, merged), merged);
+}
+
+async function planSteps(modulePath: string, name: string, options: JobOptions, planning: Planning): Promise<Step[]> {
+  const url = pathToFileURL(modulePath).href;
+  const programOf = (step: number) => ({
+    name: "job-file",
+    options: { url, name, step, params: options.params ?? {} } satisfies JobFileOptions,
+  });
+  const outlines = (await planning.describe(programOf(0))) as StepOutline[];
+  const read = await reading(outlines[0], options, planning);
+  return outlines.map((outline, index) => {
+    const reducers = (index === outlines.length - 1 ? planning.reducers : undefined) ?? outline.reducers ?? 1;
+    return {
+      program: programOf(index),
+      read: index === 0 ? read : { format: "handover" },
+      reducers,
+      cut: outline.keepsState ? "never" : "anywhere",
+    };
+  });
+}
+
+export function jobFile(path: string, options: JobOptions): PlannedJob {
+  return {
+    name: basename(path),
+    sources: [path],
+    planningBytes: BUNDLER_BYTES,
+    async plan(planning) {
+      explained(JobDefinitionError, `can't read the job file ${path}`, () => statSync(path));
+      if (!/\.[cm]?[jt]s$/.test(path)) {
+        throw new JobDefinitionError(
+          `${path} is no job file\nName a .ts, .mts, .js or .mjs file first, and then the inputs.`,
+        );
+      }
+      const { bundleJob } = await import("./bundle.ts");
+      const modulePath = join(planning.scratch, "job.mjs");
+      await bundleJob(path, modulePath);
+      return planSteps(modulePath, path, options, planning);
+    },
+  };
+}
+
+function inlineFunction(option: string, parameters: string, code: string): string {
+  const source = `${/\bawait\b/.test(code) ? "async " : ""}function (${parameters}) {{\n${code}\n}}`;
+  try {
+    new Function(`"use strict"; return ${source}`)();
+  } catch (error) {
+    throw new UsageError(`${option} has a syntax error: ${(error as Error).message}`);
+  }
+  return source;
+}
+
+export function inlineJob(map: string, reduce: string | undefined, options: JobOptions): PlannedJob {
+  const isAggregator = reduce !== undefined && AGGREGATOR_CODE.test(reduce.replace(/\s/g, ""));
+  if (reduce !== undefined && !isAggregator && /^\w+$/.test(reduce)) {
+    throw new UsageError(
+      `--reduce needs code, or one of the aggregators ${AGGREGATORS.replace(/percentile, top/, "percentile(P), top(N)")}`,
+    );
+  }
+  const source = `import { ${AGGREGATORS} } from ${JSON.stringify(pathToFileURL(builtFile("index.js")).href)};
+export default {
+  map: ${inlineFunction("--map", "record, emit, context, line = record", map)},
+  reduce: ${reduce === undefined || isAggregator ? reduce : inlineFunction("--reduce", "key, values, emit, context", reduce)},
+};`;
+  return {
+    name: "inline job",
+    plan(planning) {
+      const modulePath = join(planning.scratch, INLINE_MODULE);
+      onScratch(modulePath, () => writeFileSync(modulePath, source));
+      return planSteps(modulePath, "the job", options, planning);
+    },
+  };
+}

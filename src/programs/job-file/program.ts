@@ -1,0 +1,195 @@
+// Runs one step of a job file as a program.
+import { JobDefinitionError } from "../../core/errors.ts";
+import type { FormatOptions } from "../../core/format-options.ts";
+import { aggregatorsOf, checkedSteps } from "../../job/check.ts";
+import type { Definition, Reduce } from "../../job/types.ts";
+import { endPair, takesKeyBytes } from "../../output/pair-writer.ts";
+import type { RowWriter } from "../../output/row-writer.ts";
+import type { Pairs } from "../../shuffle/pairs.ts";
+import type { MapContext } from "../../engine/task/map-context.ts";
+import type { Mapper, Program } from "../../engine/task/program.ts";
+import type { TaskContext } from "../../engine/task/task-context.ts";
+import { Aggregation } from "./aggregation.ts";
+import { Emitter } from "./emitter.ts";
+import { Groups } from "./groups.ts";
+import { type ContextHost, noRecordToReject } from "./job-context.ts";
+import { describeThrown, jobError } from "./job-error.ts";
+import { JobScope } from "./job-scope.ts";
+import { KeyLayout, showKey } from "./key-layout.ts";
+import { openRecords } from "./records.ts";
+import { GroupValues } from "./values.ts";
+
+export interface JobFileOptions {
+  /** The module that exports the job, and what to call it in messages. */
+  url: string;
+  name: string;
+  step: number;
+  params: Record<string, string>;
+}
+
+/** What the plan needs to know of a step. */
+export interface StepOutline {
+  reading: FormatOptions;
+  fields: string[];
+  reducers: number | undefined;
+  /** The job would notice if a part were reduced in pieces. */
+  keepsState: boolean;
+}
+
+function outline(job: Definition): StepOutline {
+  const { format, separator, noHeader, logFormat, regex, recordDelimiter, recordStart, tz } = job;
+  return {
+    reading: { format, separator, noHeader, logFormat, regex, recordDelimiter, recordStart, tz },
+    fields: Object.keys(job.fields ?? {}),
+    reducers: job.reducers,
+    keepsState: !job.stateless && (typeof job.reduce === "function" || job.cleanup !== undefined),
+  };
+}
+
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+}
+
+/** Runs some of the job's code, and blames the job for what it throws. */
+async function asJob(action: () => unknown, where = () => ""): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    throw jobError(error, where());
+  }
+}
+
+/** Writes a group whose key none of the job's code will see, without making a string of it. */
+function copyGroup(groups: Groups, aggregation: Aggregation | undefined, row: RowWriter): void {
+  if (aggregation) {
+    row.bytes(groups.keyStart, groups.keyLength);
+    return endPair(row, groups.aggregate(aggregation));
+  }
+  while (groups.nextPair()) {
+    row.bytes(groups.keyStart, groups.keyLength);
+    endPair(row, groups.value());
+  }
+}
+
+class JobProgram implements Program {
+  readonly description: StepOutline[];
+  readonly #job: Definition;
+  readonly #params: Record<string, string>;
+  readonly #aggregation: Aggregation | undefined;
+  readonly #layout: KeyLayout;
+
+  constructor(steps: Definition[], options: JobFileOptions) {
+    this.description = steps.map(outline);
+    this.#job = steps[options.step];
+    this.#params = options.params;
+    const aggregators = aggregatorsOf(this.#job);
+    this.#aggregation = aggregators && new Aggregation(aggregators);
+    this.#layout = new KeyLayout(this.#job, this.#aggregation?.spreads ?? false);
+  }
+
+  groupBytes(key: Buffer): number {
+    return this.#layout.groupEnd(key, 0, key.length);
+  }
+
+  createMapper(task: MapContext): Mapper {
+    const job = this.#job;
+    const [reader, makeRecords] = openRecords(task, job.fields);
+    const { rows } = reader;
+    const { heartbeat } = task;
+    const readsInput = task.task.step.read.format !== "handover";
+    const record: ContextHost["record"] = {
+      file: () => rows.file,
+      offset: () => (mapper.currentRow < 0 ? reader.position : rows.offsetOf(mapper.currentRow)),
+      reject(reason) {
+        if (mapper.currentRow < 0) throw noRecordToReject();
+        rows.reject(mapper.currentRow, reason);
+      },
+    };
+    const scope = new JobScope(task, this.#params, readsInput ? record : undefined);
+    const { context } = scope;
+    const emitter = task.partitions > 0 ? new Emitter(task, job, this.#layout, this.#aggregation) : undefined;
+    const emit = emitter ? scope.guarded(emitter) : scope.emitToOutput();
+
+    /** Stays synchronous for as long as `map` does. */
+    const mapFrom = (records: unknown[], first: number): PromiseLike<unknown> | undefined => {
+      for (let row = first; row < records.length; row++) {
+        mapper.currentRow = row;
+        heartbeat.beat();
+        const returned = job.map(records[row], emit, context);
+        if (returned !== undefined && isThenable(returned)) return returned;
+      }
+      mapper.currentRow = -1;
+      return undefined;
+    };
+    const mapper = {
+      reader,
+      currentRow: -1,
+      start: () => asJob(() => job.setup?.(context)),
+      async map() {
+        const records = makeRecords();
+        try {
+          for (let pending = mapFrom(records, 0); pending; pending = mapFrom(records, mapper.currentRow + 1))
+            await pending;
+        } catch (error) {
+          if (emitter?.isCombining) mapper.currentRow = -1;
+          throw jobError(error, readsInput ? "" : `in map, at the pair ${showKey(records[mapper.currentRow])}: `);
+        }
+      },
+      finish: () =>
+        asJob(async () => {
+          await job.cleanup?.(emit, context);
+          scope.end();
+          if (emitter) emitter.finish();
+          else task.counters.mapOutputRecords = task.output().rowCount;
+        }),
+    };
+    return mapper;
+  }
+
+  async reduce(pairs: Pairs, task: TaskContext): Promise<void> {
+    const job = this.#job;
+    const aggregation = this.#aggregation;
+    const reduce = typeof job.reduce === "function" ? (job.reduce as Reduce<unknown, unknown, undefined>) : undefined;
+    const scope = new JobScope(task, this.#params);
+    const emit = scope.emitToOutput();
+    const groups = new Groups(pairs, this.#layout, task.heartbeat);
+    const row = task.output();
+    const showsNoKeys = !reduce && !aggregation?.hasCustom;
+    let key: unknown;
+
+    await asJob(() => job.setup?.(scope.context));
+    await asJob(
+      async () => {
+        while (groups.nextGroup()) {
+          task.counters.reduceInputGroups++;
+          if (showsNoKeys && groups.hasPlainKey && takesKeyBytes(row)) {
+            copyGroup(groups, aggregation, row);
+            continue;
+          }
+          key = groups.key(job.groupBy);
+          if (aggregation) emit(key, groups.aggregate(aggregation));
+          else if (reduce) {
+            const values = new GroupValues(groups);
+            const returned = reduce.call(job, key, values, emit, scope.context);
+            if (returned !== undefined && isThenable(returned)) await returned;
+            values.close();
+          } else while (groups.nextPair()) emit(job.groupBy ? groups.key() : key, groups.value());
+        }
+      },
+      () => `in reduce, at the key ${showKey(key)}: `,
+    );
+    await asJob(async () => {
+      await job.cleanup?.(emit, scope.context);
+      scope.end();
+    });
+  }
+}
+
+export async function load(options: JobFileOptions): Promise<Program> {
+  process.setSourceMapsEnabled(true);
+  Error.stackTraceLimit = 30;
+  const module = await import(options.url).catch((error) => {
+    throw new JobDefinitionError(`can't load ${options.name}: ${describeThrown(error)}`);
+  });
+  return new JobProgram(checkedSteps(module.default, options.name), options);
+}

@@ -1,0 +1,93 @@
+// Turns a batch of rows into the values that a job's `map` gets.
+import { excerpt } from "../../core/wording.ts";
+import { Cursor } from "../../encoding/cursor.ts";
+import { objectLiteral } from "../../encoding/shapes.ts";
+import { readValue } from "../../encoding/values.ts";
+import { BAD, judge, RECORDS, type Rows } from "../../formats/rows.ts";
+import type { ReadSpec } from "../../formats/spec.ts";
+import { TimeZone } from "../../formats/time-zone.ts";
+import { numberField, parseAll, type Parser, timeField } from "../../formats/typed-fields.ts";
+import type { RecordReader } from "../../input/reader.ts";
+import { cellLength, cellStart, cellText, columnTexts } from "../../kernels/columns.ts";
+import { bytes } from "../../kernels/kernel.ts";
+import type { Fields } from "../../job/types.ts";
+import type { MapContext } from "../../engine/task/map-context.ts";
+
+/** Makes the batch's records. It may take bad rows out first. */
+type MakeRecords = () => unknown[];
+type FieldValues = { parse?: Parser; read(): ArrayLike<unknown> };
+type Build = (columns: ArrayLike<unknown>[], count: number) => unknown[];
+
+function compileBuilder(names: readonly string[]): Build {
+  const record = objectLiteral(names, (index) => `columns[${index}][row]`);
+  const body = `const records = []; for (let row = 0; row < count; row++) records.push(${record}); return records;`;
+  return new Function("columns", "count", body) as Build;
+}
+
+function bigintField(rows: Rows, field: string): FieldValues {
+  const column = rows.field(field);
+  let values: (bigint | undefined)[] = [];
+  return {
+    parse() {
+      values = columnTexts(column, rows.count).map((text, row) => {
+        if (/^\s*[+-]?\d+\s*$/.test(text)) return BigInt(text);
+        return text.trim() ? void judge(row, BAD) : undefined;
+      });
+      return !rows.settle((row) => `${field} is "${excerpt(cellText(column, row))}", which is no whole number`);
+    },
+    read: () => values,
+  };
+}
+
+function fieldValues(rows: Rows, field: string, type: Fields[string], zone: TimeZone): FieldValues {
+  if (type === "text") return { read: () => columnTexts(rows.field(field), rows.count) };
+  if (type === "bigint") return bigintField(rows, field);
+  const { parse, values } = type === "time" ? timeField(rows, field, zone) : numberField(rows, field);
+  return { parse, read: () => values };
+}
+
+function typedRecords(rows: Rows, fields: Fields, spec: ReadSpec): MakeRecords {
+  const zone = new TimeZone(spec.tz);
+  const sources = Object.entries(fields).map(([field, type]) => fieldValues(rows, field, type, zone));
+  const parsers = sources.flatMap((source) => source.parse ?? []);
+  const build = compileBuilder(Object.keys(fields));
+  return () => {
+    parseAll(parsers);
+    return build(
+      sources.map((source) => source.read()),
+      rows.count,
+    );
+  };
+}
+
+export function wholeRecords({ rows, scanner }: RecordReader, spec: ReadSpec): MakeRecords {
+  if (spec.format === "lines" || (spec.format === "regex" && scanner.fields.length === 0))
+    return () => columnTexts(RECORDS, rows.count);
+  if (scanner.parseWhole) return () => Array.from({ length: rows.count }, (_, row) => scanner.parseWhole!(row));
+  let names: readonly string[] | undefined;
+  let build: Build;
+  return () => {
+    if (scanner.fields !== names) build = compileBuilder((names = scanner.fields));
+    return build(
+      names!.map((name) => columnTexts(rows.field(name), rows.count)),
+      rows.count,
+    );
+  };
+}
+
+function handedOverPairs(rows: Rows): MakeRecords {
+  const column = rows.field("1");
+  const from = new Cursor(bytes);
+  return () =>
+    Array.from({ length: rows.count }, (_, row) => readValue(from, cellStart(column, row), cellLength(column, row)));
+}
+
+export function openRecords(context: MapContext, fields: Fields | undefined): [RecordReader, MakeRecords] {
+  const spec = context.task.step.read;
+  if (spec.format === "handover") {
+    const reader = context.read(["1"], "none");
+    return [reader, handedOverPairs(reader.rows)];
+  }
+  const reader = fields ? context.read(Object.keys(fields), "fields") : context.read("all", "records");
+  return [reader, fields ? typedRecords(reader.rows, fields, spec) : wholeRecords(reader, spec)];
+}

@@ -1,0 +1,36 @@
+import { UsageError } from "../core/errors.ts";
+import { parseCount } from "../core/units.ts";
+import type { Step } from "../engine/task/step.ts";
+
+/** A second step that puts the rows of the first in another order, each within its part. */
+export interface ReorderOptions {
+  /** For each cell that is handed over, whether it is a number. */
+  numeric: boolean[];
+  /** top: by that cell, largest first, and only so many rows. position: by the first cell, which is then dropped. */
+  by: { top: number; cell: number } | "position";
+}
+
+export function reorderStep(first: Step, options: ReorderOptions): Step {
+  return {
+    program: { name: "reorder", options },
+    read: { format: "handover" },
+    reducers: first.reducers,
+    cut: options.by === "position" ? "anywhere" : "never",
+    columns: first.columns,
+  };
+}
+
+/** Adds the step for --top, if it is given. Unless the parts are `routed`, the top rows all go to the first. */
+export function withTop(
+  step: Step,
+  top: string | number | undefined,
+  numeric: boolean[],
+  cell: number,
+  routed = false,
+): Step[] {
+  if (top === undefined) return [step];
+  if (!numeric[cell])
+    throw new UsageError(`--top goes by the first aggregate, and ${step.columns![cell]} is no number`);
+  const second = reorderStep(step, { numeric, by: { top: parseCount("--top", top, 1), cell } });
+  return [routed ? step : { ...step, reducers: 1 }, second];
+}

@@ -1,0 +1,121 @@
+// Plans sort and dedupe, which both write records as they were read.
+import { UsageError } from "../../core/errors.ts";
+import { formatByName } from "../../formats/detect.ts";
+import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
+import { commaList, type Many, planRefining, type RefineOptions, type RefineSpec } from "../../query/spec.ts";
+import { reorderStep } from "../reorder-step.ts";
+
+export interface SortOptions extends RefineOptions {
+  /** `field[:num|:time][:desc]`, with commas. Left out, whole records are compared. */
+  by?: Many;
+  /** As in `sort -n` and `sort -r`. With `by`, they apply to fields that say nothing themselves. */
+  numeric?: boolean;
+  reverse?: boolean;
+}
+
+export interface DedupeOptions extends RefineOptions {
+  /** Keep the first record for each value of these fields. */
+  by?: Many;
+  /** Add how often each occurred. */
+  count?: boolean;
+  /** Write in input order. */
+  keepOrder?: boolean;
+}
+
+export interface SortKey {
+  /** Left out, the whole record. */
+  field?: string;
+  /** leading: the number that the text begins with, else zero. */
+  type: "text" | "num" | "time" | "leading";
+  descending: boolean;
+}
+
+export interface SortSpec {
+  refine: RefineSpec;
+  keys: SortKey[];
+}
+
+export interface DedupeSpec {
+  refine: RefineSpec;
+  by: string[];
+  count: boolean;
+  keepOrder: boolean;
+}
+
+async function planStep(
+  options: RefineOptions,
+  fields: string[],
+  planning: Planning,
+): Promise<[Omit<Step, "program">, RefineSpec]> {
+  const byName = formatByName(planning.firstName);
+  const { spec, read, reducers, watched } = await planRefining(
+    options,
+    fields,
+    planning,
+    byName === "csv" || byName === "tsv" ? byName : "lines",
+  );
+  const isTable = read.format === "csv" || read.format === "tsv";
+  if (isTable && planning.outputFormat !== "text") {
+    throw new UsageError(`rows of ${read.format} are written as they were read, so leave out --output-format`);
+  }
+  return [
+    {
+      read: { ...read, keepsBlank: true },
+      reducers,
+      cut: "anywhere",
+      keepsHeader: isTable,
+      columns: ["record"],
+      ...watched,
+    },
+    spec,
+  ];
+}
+
+function parseSortKey(text: string, { numeric, reverse }: SortOptions): SortKey {
+  const [, field, type, direction] = /^(.+?)(?::(num|time|text))?(?::(asc|desc))?$/.exec(
+    text.replace(/:(asc|desc):(num|time|text)$/, ":$2:$1"),
+  )!;
+  return {
+    field,
+    type: (type as SortKey["type"]) ?? (numeric ? "num" : "text"),
+    descending: direction ? direction === "desc" : Boolean(reverse),
+  };
+}
+
+export function sortJob(options: SortOptions): PlannedJob {
+  const named = commaList("--by", options.by).map((text) => parseSortKey(text, options));
+  const whole: SortKey = { type: options.numeric ? "leading" : "text", descending: Boolean(options.reverse) };
+  return {
+    name: "sort",
+    sources: options.lookup ? [options.lookup] : [],
+    async plan(planning) {
+      const [step, refine] = await planStep(
+        options,
+        named.map(({ field }) => field!),
+        planning,
+      );
+      const program = {
+        name: "sort",
+        options: { refine, keys: named.length > 0 ? named : [whole] } satisfies SortSpec,
+      };
+      return [{ ...step, program, cut: refine.route ? "anywhere" : "into-parts" }];
+    },
+  };
+}
+
+export function dedupeJob(options: DedupeOptions): PlannedJob {
+  const by = commaList("--by", options.by);
+  const { count = false, keepOrder = false } = options;
+  return {
+    name: "dedupe",
+    sources: options.lookup ? [options.lookup] : [],
+    async plan(planning) {
+      const [base, refine] = await planStep(options, by, planning);
+      const program = { name: "dedupe", options: { refine, by, count, keepOrder } satisfies DedupeSpec };
+      const step = { ...base, program, columns: count ? ["record", "count"] : ["record"] };
+      return keepOrder
+        ? [step, reorderStep(step, { by: "position", numeric: count ? [false, false, true] : [false, false] })]
+        : [step];
+    },
+  };
+}

@@ -1,0 +1,169 @@
+// Turns what a Hadoop Streaming command line asks for into a job for the engine.
+import { randomInt } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { MAX_REDUCERS } from "../../core/limits.ts";
+import { parseCount, parseSize } from "../../core/units.ts";
+import type { PlannedJob, Step } from "../../engine/task/step.ts";
+import { findCommand, listShipment, type ProgramPlaces, ship } from "./commands.ts";
+import { asVariables, type Configuration } from "./configuration.ts";
+import { fileUri, listFiles, localPath } from "./inputs.ts";
+import {
+  classOf,
+  compressionOf,
+  keyValueCutting,
+  orderOf,
+  outputJoining,
+  partitioningOf,
+  pipesOf,
+  shortClassName,
+} from "./protocol.ts";
+import type { StreamingSpec } from "./spec.ts";
+import { cutByLines, cutBySize, planTasks, splitBytesOf } from "./splits.ts";
+import { IO_ERROR, SubmitError } from "./submit-error.ts";
+
+const HADOOP_ATTEMPTS = 4;
+const HADOOP_TIMEOUT_MS = 600_000;
+
+export interface StreamingRequest {
+  /** Each may be a list with commas. */
+  inputs: string[];
+  output: string;
+  mapper?: string;
+  combiner?: string;
+  reducer?: string;
+  files: string[];
+  cacheFiles: string[];
+  variables: Record<string, string>;
+  lazyOutput: boolean;
+  /** With what the other flags stand for. */
+  configuration: Configuration;
+  /** mapfold's own options. They win over settings. */
+  own: { attempts?: string; splitSize?: string; taskTimeout?: string; overwrite?: boolean };
+}
+
+export interface Submission {
+  job: PlannedJob;
+  options: { input: string[]; output: string; compress?: "gzip"; taskTimeout: string | number; marksSuccess: boolean };
+}
+
+/** The command for a role, unless it is to pass pairs on unchanged. */
+function commandText(request: StreamingRequest, role: "mapper" | "combiner" | "reducer"): string | undefined {
+  const named = request.configuration.text(`mapred.${role}.class`);
+  const text = request[role] ?? named;
+  const identity = role === "mapper" ? "IdentityMapper" : "IdentityReducer";
+  return text !== undefined && shortClassName(text) === identity ? undefined : text;
+}
+
+function variablesOf(configuration: Configuration): Record<string, string> {
+  const setting = "stream.jobconf.truncate.limit";
+  const limit = configuration.text(setting) === "-1" ? Infinity : configuration.count(setting, Number.MAX_SAFE_INTEGER);
+  return asVariables([...configuration.values].map(([name, value]) => [name, value.slice(0, limit)]));
+}
+
+/** Checks all that can be checked without a scratch folder. The job's plan then ships the files and finds the programs. */
+export async function submit(request: StreamingRequest): Promise<Submission> {
+  const { configuration, own, variables } = request;
+  const [mapper, combiner, reducer] = (["mapper", "combiner", "reducer"] as const).map((role) =>
+    commandText(request, role),
+  );
+  const reducers = reducer === "NONE" ? 0 : configuration.count("mapreduce.job.reduces", 1, 0, MAX_REDUCERS);
+  const isAggregate = reducer?.toLowerCase() === "aggregate";
+  const format =
+    classOf(configuration, "mapred.input.format.class", "input format", [
+      "TextInputFormat",
+      "KeyValueTextInputFormat",
+      "NLineInputFormat",
+    ]) ?? "TextInputFormat";
+  classOf(configuration, "mapred.output.format.class", "output format", ["TextOutputFormat"]);
+  const input = format === "KeyValueTextInputFormat" ? keyValueCutting(configuration) : undefined;
+  const hasOffsets = mapper === undefined && !input;
+  const [partitioning, order] = [partitioningOf(configuration, hasOffsets), orderOf(configuration, hasOffsets)];
+  const [mapPipes, reducePipes] = [pipesOf(configuration, "map"), pipesOf(configuration, "reduce")];
+  if (configuration.flag("stream.map.input.ignoreKey", format === "TextInputFormat")) mapPipes.stdin = "value";
+  const compression = compressionOf(configuration);
+  configuration.refuseUnsupported();
+
+  const shipment = listShipment(request.files, request.cacheFiles);
+  const output = localPath(request.output);
+  if (!own.overwrite && existsSync(output)) {
+    throw new SubmitError(
+      IO_ERROR,
+      `Output directory ${fileUri(output)} already exists\nName another -output, or replace an earlier result with --overwrite.`,
+    );
+  }
+  const inputs = await listFiles(request.inputs, configuration);
+  const splitBytes = own.splitSize ? parseSize("--split-size", own.splitSize) : splitBytesOf(inputs, configuration);
+  const lines = configuration.count("mapreduce.input.lineinputformat.linespermap", 1, 1);
+  const recordDelimiter =
+    format === "TextInputFormat" ? configuration.text("textinputformat.record.delimiter") : undefined;
+  const fixedTasks = planTasks(inputs, (file) =>
+    format === "NLineInputFormat" ? cutByLines(file, lines) : cutBySize(file, splitBytes, recordDelimiter),
+  );
+  configuration.set("mapreduce.job.maps", String(fixedTasks.length));
+  configuration.set("mapreduce.job.reduces", String(reducers));
+  configuration.set("mapreduce.output.fileoutputformat.outputdir", fileUri(output));
+
+  const specFor = (places: ProgramPlaces): StreamingSpec => {
+    const mayStopReading = configuration.text("stream.minRecWrittenToEnableSkip_") === "0";
+    const mapping =
+      mapper === undefined ? undefined : { ...findCommand("mapper", mapper, places), ...mapPipes, mayStopReading };
+    const [combining, reducing] = (
+      [
+        ["combiner", combiner],
+        ["reducer", reducer],
+      ] as const
+    ).map(([role, text]) =>
+      text === undefined || reducers === 0 || isAggregate
+        ? undefined
+        : { ...findCommand(role, text, places), ...reducePipes, mayStopReading: false },
+    );
+    return {
+      input,
+      mapper: mapping,
+      combiner: combining,
+      reducer: isAggregate ? "aggregate" : reducing,
+      partitioning,
+      order,
+      output: outputJoining(configuration, reducing ?? (isAggregate && reducers > 0 ? undefined : mapping)),
+      exitMatters: configuration.flag("stream.non.zero.exit.is.failure", true),
+      reporterPrefix: configuration.text("stream.stderr.reporter.prefix") ?? "reporter:",
+      shipped: places.shipped,
+      jobId: `local${randomInt(2 ** 31)}_0001`,
+      settingVariables: variablesOf(configuration),
+      commandVariables: variables,
+    };
+  };
+  const attemptsOf = (phase: string) =>
+    own.attempts
+      ? parseCount("--attempts", own.attempts, 1)
+      : configuration.count(`mapreduce.${phase}.maxattempts`, HADOOP_ATTEMPTS, 1);
+  const step: Omit<Step, "program"> = {
+    read: { format: "lines", recordDelimiter },
+    reducers,
+    // A command must see all of its part.
+    cut: reducer === undefined || isAggregate ? "anywhere" : "never",
+    fixedTasks,
+    partFiles: { plainNames: true, lazy: request.lazyOutput, deflate: compression === "deflate" },
+    attempts: { map: attemptsOf("map"), reduce: attemptsOf("reduce") },
+  };
+  return {
+    job: {
+      name: configuration.text("mapreduce.job.name") ?? "streaming",
+      sources: [...shipment.values()],
+      async plan({ scratch }) {
+        const shipped = shipment.size > 0 ? join(scratch, "shipped") : undefined;
+        if (shipped) ship(shipment, shipped);
+        const options = specFor({ shipment, shipped, searchPath: variables.PATH ?? process.env.PATH ?? "" });
+        return [{ ...step, program: { name: "streaming", options } }];
+      },
+    },
+    options: {
+      input: inputs.map(({ path }) => path),
+      output,
+      compress: compression === "gzip" ? compression : undefined,
+      taskTimeout: own.taskTimeout ?? (configuration.count("mapreduce.task.timeout", HADOOP_TIMEOUT_MS) || Infinity),
+      marksSuccess: configuration.flag("mapreduce.fileoutputcommitter.marksuccessfuljobs", true),
+    },
+  };
+}

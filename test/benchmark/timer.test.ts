@@ -1,0 +1,86 @@
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { UsageError } from "../../src/core/errors.ts";
+import { digestOutput } from "../../src/benchmark/digest.ts";
+import { measure, median, sameOutput } from "../../src/benchmark/timer.ts";
+import { timeCommand } from "../../src/benchmark/time-command.ts";
+import { scratchFolder } from "./scratch.ts";
+
+const script = (name: string, code: string, repeats = 1) => ({
+  name,
+  repeats,
+  argv: () => [process.execPath, "-e", code],
+});
+
+function fileWith(text: string | Buffer): string {
+  const path = join(scratchFolder(), "file");
+  writeFileSync(path, text);
+  return path;
+}
+
+test("the median of an odd and an even number of values", () => {
+  expect([median([10, 1, 2]), median([10, 1, 2, 4])]).toEqual([2, 3]);
+});
+
+test("contenders take turns, each for its own number of runs", async () => {
+  const order: string[] = [];
+  const contenders = [script("a", "", 2), script("slow", "setTimeout(() => {}, 300)"), script("b", "", 2)];
+  const [, slow] = await measure(contenders, { onRun: ({ name }) => order.push(name) });
+  expect(order).toEqual(["a", "slow", "b", "a", "b"]);
+  expect(slow.medianSeconds).toBeGreaterThan(0.3);
+});
+
+test("output that differs between programs or between runs is noticed", async () => {
+  const [one, same, other, unsteady] = await measure([
+    script("one", "console.log(1)"),
+    script("same", "console.log(2 - 1)"),
+    script("other", "console.log(2)"),
+    script("unsteady", "console.log(process.hrtime.bigint())", 2),
+  ]);
+  expect([sameOutput([one, same]), sameOutput([one, other]), sameOutput([unsteady])]).toEqual([true, false, false]);
+});
+
+test("a failure shows the command's stderr and leaves no files", async () => {
+  const tmpDir = scratchFolder();
+  const failing = timeCommand(script("it", "console.error('no such flag'); process.exit(2)"), { tmpDir });
+  await expect(failing).rejects.toEqual(new UsageError("it failed (exit status 2):\nno such flag"));
+  expect(readdirSync(tmpDir)).toEqual([]);
+});
+
+test("a missing program is named", async () => {
+  const path = join(scratchFolder(), "absent");
+  await expect(timeCommand({ name: "it", argv: () => [path] })).rejects.toThrow(`${path}: no such file`);
+});
+
+test("an abort ends the command and leaves no files", async () => {
+  const tmpDir = scratchFolder();
+  const endless = timeCommand(script("it", "setInterval(() => {}, 1000)"), {
+    tmpDir,
+    signal: AbortSignal.timeout(100),
+  });
+  await expect(endless).rejects.toMatchObject({ name: "TimeoutError" });
+  expect(readdirSync(tmpDir)).toEqual([]);
+});
+
+test("a folder's digest is that of its parts end to end", async () => {
+  const folder = join(scratchFolder(), "out");
+  mkdirSync(folder);
+  const files = { "part-r-00001": "b\n", "part-r-00000": "a\n", _SUCCESS: "x", ".crc": "y" };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  expect(await digestOutput(folder)).toBe(await digestOutput(fileWith("a\nb\n")));
+});
+
+test("respelling sees whole lines across blocks, and keeps other bytes", async () => {
+  const respell = (lines: string) => lines.replace(/\.0$/gm, "");
+  const respelled = await digestOutput(fileWith("男\t10.0\n".repeat(300_000)), { respell });
+  expect(respelled).toBe(await digestOutput(fileWith("男\t10\n".repeat(300_000))));
+});
+
+test("any order lets a change of order pass, but not a repeated line", async () => {
+  const [sorted, turned, repeated] = await Promise.all(
+    ["a\nb\n", "b\na\n", "a\nb\nb\n"].map((text) => digestOutput(fileWith(text), { anyOrder: true })),
+  );
+  expect(turned).toBe(sorted);
+  expect(repeated).not.toBe(sorted);
+});
