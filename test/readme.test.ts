@@ -1,17 +1,9 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { filesIn, folderWith, mapfold, ROOT } from "./helpers.ts";
+import { filesIn, folderWith, mapfold, ROOT, wordsOf } from "./helpers.ts";
 
 const readme = readFileSync(join(ROOT, "README.md"), "utf8");
-
-/** Enough of a shell for these commands: single quotes and comments. */
-function wordsOf(command: string): string[] {
-  return command
-    .replace(/ +#.*/, "")
-    .match(/'[^']*'|\S+/g)!
-    .map((word) => word.replaceAll("'", ""));
-}
 
 test("npm start counts the words of the sample", () => {
   const { scripts } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
@@ -25,7 +17,7 @@ test("the README's commands run", () => {
   cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true });
   const outputs = readme
     .match(/^mapfold \w+ .*examples\/.*/gm)!
-    .map((command) => mapfold(wordsOf(command).slice(1), { cwd }).stdout);
+    .map((command) => mapfold(wordsOf(command.replace(/ +#.*/, "")).slice(1), { cwd }).stdout);
   expect(outputs).toEqual([
     expect.stringContaining("format: access"),
     expect.stringMatching(/^(\/\S*\t\d+\t\d+\n){3}$/),

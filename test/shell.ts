@@ -1,8 +1,6 @@
-// For tests that need pipes, limits, a terminal or a job that is still running.
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { constants } from "node:os";
-import { expect, onTestFinished, vi } from "vitest";
+// For system tests, which need pipes, limits or a terminal.
+import { spawnSync } from "node:child_process";
+import { expect } from "vitest";
 import { CLI } from "./helpers.ts";
 
 const ENV = { ...process.env, NODE: process.execPath, CLI, SHELL: "/bin/sh" };
@@ -26,28 +24,4 @@ export const HAS_TERMINAL = works("script -qec true /dev/null");
 /** What a terminal gets from the command, both streams together. */
 export function onTerminal(args: string, cwd: string, status = 0): string {
   return shell(`script -qec '"$NODE" "$CLI" ${args}' /dev/null`, cwd, status).stdout.replaceAll("\r\n", "\n");
-}
-
-export function until(isDone: () => unknown): Promise<unknown> {
-  return vi.waitUntil(isDone, { timeout: 60_000, interval: 10 });
-}
-
-/** Starts the command with its stdin open, so that a job that reads `-` goes on until the test ends that. */
-export function started(args: string[], cwd: string) {
-  const child = spawn(process.execPath, [CLI, ...args, "--log-level", "debug"], { cwd });
-  onTestFinished(() => void child.kill("SIGKILL"));
-  child.stdin.on("error", () => {});
-  let stderr = "";
-  child.stderr.on("data", (text) => (stderr += text));
-  const closed = once(child, "close");
-  return {
-    child,
-    logged: (pattern: RegExp) => until(() => pattern.test(stderr)),
-    /** Ends stdin with `rest`, if that is given. A signal's status is the one that a shell would show. */
-    async ended(rest?: string) {
-      if (rest !== undefined) child.stdin.end(rest);
-      const [status, signal] = await closed;
-      return { status: status ?? 128 + constants.signals[signal as NodeJS.Signals], stderr };
-    },
-  };
 }

@@ -4,7 +4,6 @@ import { gunzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import { folderWith, mapfold } from "../helpers.ts";
-import { HAS_TERMINAL, onTerminal } from "../shell.ts";
 
 const jsonLines = (records: object[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 const parsedLines = (text: string) =>
@@ -53,25 +52,6 @@ test("--compress gzip", () => {
 
 test("a key that begins with a byte-order mark keeps it through --top", () => {
   expect(grouped(["\ufeffa"], "--top", "1").stdout).toBe("\ufeffa\t1\n");
-});
-
-describe.skipIf(!HAS_TERMINAL)("on a terminal", () => {
-  const files = { "a.csv": "k\n\x1b[2J\x07\u009b\n" };
-
-  test("group prints a table and a summary", () => {
-    expect(onTerminal("group --by k a.csv", folderWith({ "a.csv": "k\nab\n" }))).toMatch(/k {3}count\nab {6}1\n.*\w/);
-  });
-
-  test.each([
-    ["group -q --by k", 0],
-    ["sort -q", 0],
-    ["peek", 0],
-    ["group -q --agg sum:k", 1],
-  ])("%s shows control characters as escapes", (args, status) => {
-    const shown = onTerminal(`${args} a.csv`, folderWith(files), status);
-    expect(shown).toContain(String.raw`\x1b[2J\x07\x9b`);
-    expect(shown).not.toMatch(/[^\P{Cc}\n]/u);
-  });
 });
 
 describe("bad records", () => {

@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith, mapfold, ROOT } from "../helpers.ts";
-import { HAS_TERMINAL, onTerminal } from "../shell.ts";
 
 const SAMPLES = join(ROOT, "docs/samples");
 
@@ -54,10 +53,6 @@ test.each([
   const { stdout, stderr } = mapfold(args.split(" "), { cwd: SAMPLES, status: 2 });
   expect([stdout, stderr]).toEqual(["", expect.stringContaining(message)]);
   expect(stderr).not.toMatch(/^\s+at /m);
-});
-
-test.skipIf(!HAS_TERMINAL)("a command without input does not wait for the keyboard", () => {
-  expect(onTerminal("sort", SAMPLES, 2)).toContain("name a file, or pipe something in");
 });
 
 test("inputs come as named, folders and globs in byte order, and each once", () => {

@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { filesIn, folderWith, mapfold } from "../helpers.ts";
-import { shell } from "../shell.ts";
 
 const FILES = {
   "a.csv": "k\nb\na\n",
@@ -35,7 +34,9 @@ test.each([
   ["--stats out/stats.json -o out a.csv", "can't be in the output folder"],
 ])("sort %s is refused", (args, message) => {
   const cwd = folderWith(FILES);
-  expect(shell(`ln -s a.csv link; mapfold sort ${args}`, cwd, 2).stderr).toContain(message);
+  symlinkSync("a.csv", join(cwd, "link"));
+  const [options, stdinFile] = args.split(" < ");
+  expect(mapfold(["sort", ...options.split(" ")], { cwd, stdinFile, status: 2 }).stderr).toContain(message);
   for (const [name, content] of Object.entries(FILES)) expect(readFileSync(join(cwd, name), "utf8")).toBe(content);
   expect(readdirSync(cwd)).toHaveLength(7);
 });

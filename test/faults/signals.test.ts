@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { filesIn, folderWith, mapfold } from "../helpers.ts";
-import { started, until } from "../shell.ts";
+import { started, until } from "../running.ts";
 
 const SORT = ["sort", "--tmp-dir", "tmp", "-o", "out"];
 const MAPPING = /phase="map"/;

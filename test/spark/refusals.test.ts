@@ -7,9 +7,13 @@ import { folderWith, mapfold } from "../helpers.ts";
 
 const SPARK = ["--spark", "local[2]"];
 
-/** A Spark whose spark-submit notes its arguments, and then runs `script`. */
-function fakeSpark(script = "exit 1") {
-  const home = folderWith({ "bin/spark-submit": `#!/bin/sh\nprintf '%s\\n' "$@" > "$SPARK_HOME/args"\n${script}\n` });
+const NOTE_ARGUMENTS = String.raw`require("fs").writeFileSync(process.env.SPARK_HOME + "/args", process.argv.slice(2).join("\n"));`;
+
+/** A Spark whose spark-submit notes its arguments, runs `script` and fails. */
+function fakeSpark(script = "") {
+  const home = folderWith({
+    "bin/spark-submit": `#!${process.execPath}\n${NOTE_ARGUMENTS}\n${script}\nprocess.exitCode = 1;`,
+  });
   chmodSync(join(home, "bin/spark-submit"), 0o755);
   return { SPARK_HOME: home };
 }
@@ -52,7 +56,7 @@ test.each([
   ],
 ])("of the log %j only the cause is shown", (log, status, message) => {
   const tmpDir = folderWith();
-  const env = { ...fakeSpark('echo "$LOG" >&2; exit 1'), LOG: log };
+  const env = { ...fakeSpark("console.error(process.env.LOG);"), LOG: log };
   expect(mapfold(["wordcount", ...SPARK, "--tmp-dir", tmpDir, "in.txt"], { env, status }).stderr).toMatch(message);
   expect(readdirSync(tmpDir)).toEqual([]);
 });

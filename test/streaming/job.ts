@@ -1,7 +1,5 @@
 import { join } from "node:path";
-import { filesIn, folderWith, mapfold } from "../helpers.ts";
-
-export type Files = Record<string, string | Uint8Array>;
+import { type Files, filesIn, folderWith, mapfold } from "../helpers.ts";
 
 export const KEY_FIELD_PARTITIONER = ["-partitioner", "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner"];
 

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { filesIn, folderWith, mapfold } from "../helpers.ts";
 import { seededRandom } from "../property.ts";
-import { shell, started, works } from "../shell.ts";
+import { started } from "../running.ts";
+import { shell, works } from "../shell.ts";
 
 const random = seededRandom(1);
 const LINES = Array.from({ length: 40_000 }, () => `${random(2 ** 32)} ${random(2 ** 32)}\n`).join("");

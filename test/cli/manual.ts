@@ -1,0 +1,20 @@
+// The `console` examples of the manual, which run on its samples.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "../helpers.ts";
+
+export const SAMPLES = join(ROOT, "docs/samples");
+
+export const page = (name: string) => readFileSync(join(ROOT, "docs", name), "utf8");
+
+const asOnTerminal = (command: string) => command.replace("mapfold group", "$& --output-format table");
+
+export const EXAMPLES = ["cookbook.md", "commands.md", "formats.md"].flatMap((name) =>
+  [...page(name).matchAll(/^```console\n\$ (.*)\n([^`]*)```/gm)].map(([, command, shown]) => [
+    asOnTerminal(command),
+    shown,
+  ]),
+);
+
+/** Whether it is more than one call of mapfold with plain and single-quoted words. */
+export const needsShell = (command: string) => !/^mapfold (?:'[^']*'|[\w ,.:=/-])*$/.test(command);

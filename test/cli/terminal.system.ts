@@ -1,0 +1,26 @@
+import { describe, expect, test } from "vitest";
+import { folderWith } from "../helpers.ts";
+import { HAS_TERMINAL, onTerminal } from "../shell.ts";
+
+describe.skipIf(!HAS_TERMINAL)("on a terminal", () => {
+  const files = { "a.csv": "k\n\x1b[2J\x07\u009b\n" };
+
+  test("group prints a table and a summary", () => {
+    expect(onTerminal("group --by k a.csv", folderWith({ "a.csv": "k\nab\n" }))).toMatch(/k {3}count\nab {6}1\n.*\w/);
+  });
+
+  test.each([
+    ["group -q --by k", 0],
+    ["sort -q", 0],
+    ["peek", 0],
+    ["group -q --agg sum:k", 1],
+  ])("%s shows control characters as escapes", (args, status) => {
+    const shown = onTerminal(`${args} a.csv`, folderWith(files), status);
+    expect(shown).toContain(String.raw`\x1b[2J\x07\x9b`);
+    expect(shown).not.toMatch(/[^\P{Cc}\n]/u);
+  });
+
+  test("a command without input does not wait for the keyboard", () => {
+    expect(onTerminal("sort", folderWith(), 2)).toContain("name a file, or pipe something in");
+  });
+});
