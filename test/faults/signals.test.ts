@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { filesIn, folderWith, mapfold } from "../helpers.ts";
 import { started, until } from "../running.ts";
@@ -64,22 +63,6 @@ test("the next run clears what a killed job left, and spares a running one", asy
   expect((await running.ended("c\n")).status).toBe(0);
   expect(filesIn(join(cwd, "other"))).toEqual(result("a\nb\nc\n"));
   expect(leftovers(cwd)).toEqual([]);
-});
-
-test("after kill -9 near the commit, the folder is absent, the old one or the whole new one", async () => {
-  const cwd = folderWith({ "old.txt": "old\n", "new.txt": "new\n" });
-  const args = [...SORT, "--overwrite", "--reducers", "30"];
-  mapfold([...args, "old.txt"], { cwd });
-  for (const delayMs of [0, 2, 5, 10, 20, 40]) {
-    const job = started([...args, "new.txt"], cwd);
-    await job.logged(/phase="reduce"/);
-    await sleep(delayMs);
-    job.child.kill("SIGKILL");
-    await job.ended();
-    if (!existsSync(join(cwd, "out"))) continue;
-    const files = Object.values(filesIn(join(cwd, "out")));
-    expect([files.length, files.join("")]).toEqual([31, expect.stringMatching(/^(old|new)\n$/)]);
-  }
 });
 
 test.each([[[]], [["--overwrite"]]])("of two jobs with one output folder, one wins whole: %j", async (options) => {

@@ -1,0 +1,69 @@
+// Replacing an output folder takes two renames: the old result moves aside, and then the new one moves in.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { CLI, filesIn, folderWith, mapfold } from "../helpers.ts";
+
+const PRELOAD = join(import.meta.dirname, "before-rename.cjs");
+const SORT = ["sort", "--tmp-dir", ".", "-o", "out", "a.txt"];
+const OLD = { _SUCCESS: "", "part-r-00000": "old\n", "part-r-00001": "older\n" };
+const NEW = { _SUCCESS: "", "part-r-00000": "new\n" };
+
+const leftovers = (cwd: string) => readdirSync(cwd).filter((name) => name.startsWith("."));
+
+/** Sorts into `out`, over the old result unless `isFirst`, with one of the preload's events before each rename. */
+function commitWith(events: string[], { isFirst = false } = {}) {
+  const old = Object.entries(isFirst ? {} : OLD).map(([name, text]) => [`out/${name}`, text]);
+  const cwd = folderWith({ "a.txt": "new\n", ...Object.fromEntries(old) });
+  const args = ["--require", PRELOAD, CLI, ...SORT, ...(isFirst ? [] : ["--overwrite"])];
+  const env = { ...process.env, BEFORE_RENAME: events.join() };
+  const { status, signal, stderr } = spawnSync(process.execPath, args, {
+    cwd,
+    env,
+    encoding: "utf8",
+    timeout: 100_000,
+  });
+  expect(readFileSync(join(cwd, "events"), "utf8")).toBe(`${events.join("\n")}\n`);
+  const out = existsSync(join(cwd, "out")) ? filesIn(join(cwd, "out")) : undefined;
+  return { cwd, end: signal ?? status, stderr, out };
+}
+
+test("kill -9 before the first rename leaves the old result", () => {
+  const { end, out } = commitWith(["SIGKILL"]);
+  expect([end, out]).toEqual(["SIGKILL", OLD]);
+});
+
+test("kill -9 between the renames leaves no output, and the next run clears what is left", () => {
+  const { cwd, end, out } = commitWith(["nothing", "SIGKILL"]);
+  expect([end, out]).toEqual(["SIGKILL", undefined]);
+  const holder = leftovers(cwd).find((name) => existsSync(join(cwd, name, "new")))!;
+  expect(filesIn(join(cwd, holder, "new")), "the draft is whole before it moves in").toEqual(NEW);
+  mapfold(SORT, { cwd });
+  expect([filesIn(join(cwd, "out")), leftovers(cwd)]).toEqual([NEW, []]);
+});
+
+test("a signal that can be caught does not split the renames", () => {
+  const { cwd, out } = commitWith(["nothing", "SIGTERM"]);
+  expect([out, leftovers(cwd)]).toEqual([NEW, []]);
+});
+
+test.each([
+  ["first", ["failure"]],
+  ["second", ["nothing", "failure"]],
+])("if the %s rename fails, the job fails and the old result is in its place", (_, events) => {
+  const { cwd, end, stderr, out } = commitWith(events);
+  expect([end, out, leftovers(cwd)]).toEqual([1, OLD, []]);
+  expect(stderr).toMatch(/^mapfold: can't write out: i\/o error/);
+});
+
+test("a result that another job puts there between the renames is replaced too", () => {
+  const { cwd, end, out } = commitWith(["nothing", "rival"]);
+  expect([end, out, leftovers(cwd)]).toEqual([0, NEW, []]);
+});
+
+test("without --overwrite, a result that another job puts there at the last moment stays", () => {
+  const { cwd, end, stderr, out } = commitWith(["rival"], { isFirst: true });
+  expect([end, out, leftovers(cwd)]).toEqual([2, { _SUCCESS: "", "part-r-00000": "rival\n" }, []]);
+  expect(stderr).toContain("exists already");
+});
