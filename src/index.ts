@@ -1,10 +1,15 @@
 // The public names.
 export { dedupe, group, runJob, sort, streamJob, testJob, wordcount } from "./api/library.ts";
-export type { RunJobOptions, StreamJobOptions } from "./api/library.ts";
-export type { GroupOptions } from "./programs/group/plan.ts";
-export type { DedupeOptions, SortOptions } from "./programs/sort/plan.ts";
-export type { WordcountOptions } from "./programs/wordcount/plan.ts";
-export type { Logger, RunOptions } from "./engine/coordinator/settings.ts";
+export type {
+  DedupeOptions,
+  GroupOptions,
+  RunJobOptions,
+  RunOptions,
+  SortOptions,
+  StreamJobOptions,
+  WordcountOptions,
+} from "./api/library.ts";
+export type { Logger } from "./engine/coordinator/options.ts";
 export {
   BadRecordError,
   InputError,

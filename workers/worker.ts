@@ -1,8 +1,8 @@
 // The entry of every worker thread.
 import { toFailure } from "../src/core/errors.ts";
-import { jobError } from "../src/programs/job-file/job-error.ts";
 import { redirectPrints } from "../src/engine/task/stderr.ts";
 import type { Attempt, Failed } from "../src/engine/task/task.ts";
+import { jobError } from "../src/programs/job-file/job-error.ts";
 
 // piscina hides why a worker failed to load, so the part that can fail, such as for lack of memory, is loaded here.
 const engine = import("./engine.ts");

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
-import { execute } from "../engine/coordinator/execute.ts";
-import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import { explained, OutputError } from "../core/errors.ts";
 import type { Stats } from "../core/stats.ts";
+import { execute } from "../engine/coordinator/execute.ts";
+import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import type { PlannedJob } from "../engine/task/step.ts";
 
 function writeSideFile(path: string, content: string): void {

@@ -1,8 +1,8 @@
 import { PassThrough } from "node:stream";
-import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import { KIB } from "../core/units.ts";
 import { Cursor } from "../encoding/cursor.ts";
 import { readValue } from "../encoding/values.ts";
+import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import type { PlannedJob } from "../engine/task/step.ts";
 import { runPlanned } from "./run.ts";
 

@@ -2,8 +2,8 @@ import { markdownTable } from "markdown-table";
 import { UsageError } from "../core/errors.ts";
 import type { PhaseName, Stats } from "../core/stats.ts";
 import { formatSize } from "../core/units.ts";
-import { measure, median, sameOutput, type Measurement, type MeasureOptions } from "./timer.ts";
 import type { RunPaths } from "./time-command.ts";
+import { measure, median, sameOutput, type Measurement, type MeasureOptions } from "./timer.ts";
 
 const OUTPUT_FLAG = /^(-o|--?output)(=.*)?$/s;
 const RESERVED_FLAG = /^(-j\d*|--workers|--stats)(=|$)/;

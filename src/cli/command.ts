@@ -1,19 +1,25 @@
 import parseArguments from "yargs-parser";
 import { UsageError } from "../core/errors.ts";
+import { flag, flagName, type Option, type OptionTable, type Parsed, parseOptions } from "../core/options.ts";
 import { suggestion } from "../core/wording.ts";
-import type { OptionTable } from "./options.ts";
 
-/** The parsed options, under their camel-case names. Each value is checked by whoever uses it. */
-export type Arguments = Record<string, any>;
-
-export interface Command {
+export interface Command<Table extends OptionTable = OptionTable> {
   name: string;
   describe: string;
   /** Opens with examples. */
   help: string;
-  options: OptionTable;
+  options: Table;
   /** `words` are the arguments that are no options, and `afterDashes` those that follow `--`. */
-  run(argv: Arguments, words: string[], afterDashes: string[]): Promise<void>;
+  run(options: Parsed<Table>, words: string[], afterDashes: string[]): Promise<void>;
+}
+
+/** An option as the command line has it. `name` is the library's. */
+export type Flag = Option & { name: string; flag: string };
+
+export function flagsOf(options: OptionTable): Flag[] {
+  return Object.entries(options).flatMap(([name, option]) =>
+    option.help ? { ...option, name, flag: flagName(name, option) } : [],
+  );
 }
 
 const CONFIGURATION = {
@@ -28,8 +34,8 @@ const CONFIGURATION = {
 const dashed = (name: string) => (name.length > 1 ? `--${name}` : `-${name}`);
 
 /** The parser would read `-Dname=value` as a row of one-letter flags. */
-function spelledOut(args: string[], options: OptionTable): string[] {
-  const valued = Object.values(options).flatMap(({ type, alias }) => (type === "string" && alias ? `-${alias}` : []));
+function spelledOut(args: string[], flags: Flag[]): string[] {
+  const valued = flags.flatMap(({ takes, alias }) => (takes !== "nothing" && alias ? `-${alias}` : []));
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   return args.flatMap((arg, index) =>
     index < end && valued.includes(arg.slice(0, 2)) && /^..[^=]/.test(arg) ? [arg.slice(0, 2), arg.slice(2)] : arg,
@@ -40,35 +46,32 @@ function spelledOut(args: string[], options: OptionTable): string[] {
  * Parses with yargs' own parser. The rest of yargs takes as long to load as a small job takes to run, so it is
  * loaded only for help and completion. Returns nothing if help is asked for.
  */
-export function parseCommand({ options }: Command, args: string[]): Parameters<Command["run"]> | undefined {
-  const table = Object.entries<OptionTable[string]>({ ...options, help: { type: "boolean", alias: "h" } });
-  const namesOf = (wanted: string) => table.flatMap(([name, { type }]) => (type === wanted ? name : []));
-  const { argv, aliases, error } = parseArguments.detailed(spelledOut(args, options), {
-    string: namesOf("string"),
-    boolean: namesOf("boolean"),
-    narg: Object.fromEntries(namesOf("string").map((name) => [name, 1])),
-    alias: Object.fromEntries(table.flatMap(([name, { alias }]) => (alias ? [[name, alias as string]] : []))),
+export function parseCommand(command: Command, args: string[]): Parameters<Command["run"]> | undefined {
+  const flags = flagsOf({ ...command.options, help: flag("Show help", "h") });
+  const valued = flags.filter(({ takes }) => takes !== "nothing").map((each) => each.flag);
+  const { argv, aliases, error } = parseArguments.detailed(spelledOut(args, flags), {
+    string: valued,
+    boolean: flags.filter(({ takes }) => takes === "nothing").map((each) => each.flag),
+    narg: Object.fromEntries(valued.map((name) => [name, 1])),
+    alias: Object.fromEntries(flags.flatMap((each) => (each.alias ? [[each.flag, each.alias]] : []))),
     configuration: CONFIGURATION,
   });
   if (argv.help) return undefined;
 
   const { _: words, "--": afterDashes = [], ...values } = argv;
-  const known = table.flatMap(([name]) => [name, ...(aliases[name] ?? [])]);
+  const known = flags.flatMap((each) => [each.flag, ...(aliases[each.flag] ?? [])]);
   const unknown = Object.keys(values).find((name) => !known.includes(name));
   if (unknown !== undefined) {
-    throw new UsageError(
-      `there is no option ${dashed(unknown)}.${suggestion(
-        dashed(unknown),
-        table.map(([name]) => dashed(name)),
-      )}`,
-    );
+    const names = flags.map((each) => dashed(each.flag));
+    throw new UsageError(`there is no option ${dashed(unknown)}.${suggestion(dashed(unknown), names)}`);
   }
   if (error) throw new UsageError(`the option ${dashed(error.message.split(": ").at(-1)!)} needs a value`);
-  for (const [name, { repeats }] of table) {
+  for (const { flag: name, takes } of flags) {
     // A value may begin with a dash, but one that is an option means that the value was forgotten.
     const swallowed = [values[name]].flat().find((value) => known.some((option) => dashed(option) === value));
     if (swallowed) throw new UsageError(`the option ${dashed(name)} needs a value before ${swallowed}`);
-    if (!repeats && Array.isArray(values[name])) throw new UsageError(`${dashed(name)} can be given only once`);
+    if (takes !== "many" && Array.isArray(values[name])) throw new UsageError(`${dashed(name)} can be given only once`);
   }
-  return [values, words.map(String), afterDashes.map(String)];
+  const given = Object.fromEntries(flags.map((each) => [each.name, values[each.flag]]));
+  return [parseOptions(command.options, given, command.name), words.map(String), afterDashes.map(String)];
 }

@@ -1,6 +1,5 @@
-import { dedupeJob } from "../programs/sort/plan.ts";
-import { jobCommand } from "./job-command.ts";
-import { flag, FORMAT_OPTIONS, JOB_OPTIONS, REFINE_OPTIONS, repeated } from "./options.ts";
+import { DEDUPE_OPTIONS, dedupeJob } from "../programs/sort/plan.ts";
+import { JOB_COMMAND_OPTIONS, jobCommand } from "./job-command.ts";
 
 export const dedupeCommand = jobCommand({
   name: "dedupe",
@@ -13,13 +12,6 @@ export const dedupeCommand = jobCommand({
 Usage: mapfold dedupe [options] [files, folders, globs or -]
 
 Writes records as they were read, in byte order. What exceeds --memory goes through scratch files.`,
-  options: {
-    by: repeated("Keep the first record for each value of these fields"),
-    count: flag("Add a tab and how often it occurred", "c"),
-    "keep-order": flag("Write in input order"),
-    ...REFINE_OPTIONS,
-    ...FORMAT_OPTIONS,
-    ...JOB_OPTIONS,
-  },
-  job: (argv) => dedupeJob(argv),
+  options: { ...DEDUPE_OPTIONS, ...JOB_COMMAND_OPTIONS },
+  job: dedupeJob,
 });

@@ -1,7 +1,6 @@
 import { isatty } from "node:tty";
-import { groupJob } from "../programs/group/plan.ts";
-import { jobCommand } from "./job-command.ts";
-import { FORMAT_OPTIONS, JOB_OPTIONS, REFINE_OPTIONS, repeated, valued } from "./options.ts";
+import { GROUP_OPTIONS, groupJob } from "../programs/group/plan.ts";
+import { JOB_COMMAND_OPTIONS, jobCommand } from "./job-command.ts";
 
 export const groupCommand = jobCommand({
   name: "group",
@@ -14,13 +13,6 @@ export const groupCommand = jobCommand({
 Usage: mapfold group [options] [files, folders, globs or -]
 
 The format is told from the file. To see its fields: mapfold peek FILE`,
-  options: {
-    by: repeated("Fields, with commas; field:5m, field:1h or field:1d buckets a time"),
-    agg: repeated("count, count:CONDITION, or sum min max mean pNN distinct first last with :field [count]"),
-    top: valued("Only so many rows, those with the largest first aggregate"),
-    ...REFINE_OPTIONS,
-    ...FORMAT_OPTIONS,
-    ...JOB_OPTIONS,
-  },
-  job: (argv) => groupJob(argv, argv.output === undefined && isatty(1)),
+  options: { ...GROUP_OPTIONS, ...JOB_COMMAND_OPTIONS },
+  job: (options) => groupJob(options, options.output === undefined && isatty(1)),
 });

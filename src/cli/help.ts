@@ -1,6 +1,6 @@
 import yargs from "yargs";
 import manifest from "../../package.json" with { type: "json" };
-import type { Command } from "./command.ts";
+import { type Command, flagsOf } from "./command.ts";
 
 const MAX_COLUMNS = 110;
 
@@ -26,8 +26,11 @@ export async function explain(commands: Omit<Command, "run">[], args: string[]):
   // Nearly all are strings, since each is parsed where it is used. yargs' types lack this method.
   (parser as unknown as { usageConfiguration(configuration: object): void }).usageConfiguration({ "hide-types": true });
   for (const { name, describe, help, options } of commands) {
-    const own = Object.keys(options).filter((option) => !options[option].group);
-    parser.command(name, describe, (command) => command.usage(help).group(own, `Options of ${name}:`).options(options));
+    const entries = flagsOf(options).map(({ flag, takes, alias, ...option }) => {
+      const kind = takes === "nothing" ? { type: "boolean" } : { type: "string", requiresArg: true };
+      return [flag, { ...kind, alias, describe: option.help, group: option.section ?? `Options of ${name}:` }];
+    });
+    parser.command(name, describe, (command) => command.usage(help).options(Object.fromEntries(entries)));
   }
   await parser.completion("completion", "Print a script for shell completion").parseAsync();
 }

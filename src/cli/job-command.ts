@@ -1,46 +1,43 @@
-// What all commands that run a job have in common: arguments, signals, progress, logs and closing words.
 import { isatty } from "node:tty";
 import { runPlanned } from "../api/run.ts";
-import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import { UsageError } from "../core/errors.ts";
 import { interruptible } from "../core/interruptible.ts";
+// What all commands that run a job have in common: arguments, signals, progress, logs and closing words.
+import type { OptionTable, Parsed } from "../core/options.ts";
 import type { Stats } from "../core/stats.ts";
 import { printable } from "../core/wording.ts";
+import { RUN_OPTIONS } from "../engine/coordinator/options.ts";
+import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import type { PlannedJob } from "../engine/task/step.ts";
-import type { Arguments, Command } from "./command.ts";
-import { createLogger } from "./log.ts";
+import type { Command } from "./command.ts";
+import { createLogger, LOG_OPTIONS } from "./log.ts";
 import { startProgress, summaryLine } from "./progress.ts";
 import { openStdout } from "./stdout.ts";
 
-export interface JobCommand extends Omit<Command, "run"> {
+type CommandOptions = EngineOptions & Parsed<typeof LOG_OPTIONS>;
+
+/** The options of a command that writes a job's result. */
+export const JOB_COMMAND_OPTIONS = { ...RUN_OPTIONS, ...LOG_OPTIONS };
+
+export interface JobCommand<Table extends OptionTable> extends Omit<Command<Table>, "run"> {
   /** Options that the command sets itself. */
-  fixed?: Arguments;
+  fixed?: CommandOptions;
   /** It may take names from the front of `inputs`. */
-  job(argv: Arguments, inputs: string[]): PlannedJob;
+  job(options: Parsed<Table>, inputs: string[]): PlannedJob;
 }
 
-export async function runFromCommand(
-  job: PlannedJob,
-  argv: Arguments,
-  options: Pick<EngineOptions, "input"> & Partial<EngineOptions>,
-): Promise<Stats> {
-  const logger =
-    argv.logLevel !== undefined || argv.logJson ? await createLogger(argv.logLevel, argv.logJson) : undefined;
-  const progress = isatty(2) && !argv.quiet && !logger ? startProgress() : undefined;
-  const stdout = (options.output ?? argv.output) === undefined ? openStdout(() => progress?.stop()) : undefined;
+export async function runFromCommand(job: PlannedJob, options: CommandOptions): Promise<Stats> {
+  const { logLevel, logJson, quiet } = options;
+  const logger = logLevel !== undefined || logJson ? await createLogger(logLevel, logJson) : undefined;
+  const progress = isatty(2) && !quiet && !logger ? startProgress() : undefined;
+  const stdout = options.output === undefined ? openStdout(() => progress?.stop()) : undefined;
   const stats = await interruptible((signal) =>
-    runPlanned(job, {
-      ...argv,
-      stdout,
-      signal,
-      logger,
-      onProgress: progress?.update,
-      ownsProcess: true,
-      ...options,
-    }).finally(() => progress?.stop()),
+    runPlanned(job, { ...options, stdout, signal, logger, onProgress: progress?.update, ownsProcess: true }).finally(
+      () => progress?.stop(),
+    ),
   );
   for (const notice of stats.notices) {
-    if (argv.logJson) logger!.warn(notice);
+    if (logJson) logger!.warn(notice);
     else process.stderr.write(`mapfold: ${printable(notice)}\n`);
   }
   logger?.info({ elapsedMs: stats.elapsedMs, ...stats.counters, userCounters: stats.userCounters }, "job done");
@@ -51,15 +48,15 @@ export async function runFromCommand(
   return stats;
 }
 
-export function jobCommand({ fixed, job, ...command }: JobCommand): Command {
+export function jobCommand<Table extends OptionTable>({ fixed, job, ...command }: JobCommand<Table>): Command<Table> {
   return {
     ...command,
-    async run(argv, words, afterDashes) {
+    async run(options, words, afterDashes) {
       const inputs = [...words, ...afterDashes];
-      const planned = job(argv, inputs);
+      const planned = job(options, inputs);
       if (inputs.length === 0 && isatty(0))
         throw new UsageError(`name a file, or pipe something in\nFor examples: mapfold ${command.name} --help`);
-      await runFromCommand(planned, { ...argv, ...fixed }, { input: inputs.length > 0 ? inputs : "-" });
+      await runFromCommand(planned, { ...options, ...fixed, input: inputs.length > 0 ? inputs : "-" });
     },
   };
 }

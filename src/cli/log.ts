@@ -1,7 +1,14 @@
-import { UsageError } from "../core/errors.ts";
+import { choice, flag, section } from "../core/options.ts";
 import { printable } from "../core/wording.ts";
 
 const LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
+
+/** What the command prints beside its result. */
+export const LOG_OPTIONS = section("Reporting:", {
+  quiet: flag("No progress and no summary", "q"),
+  logLevel: choice("debug, info, warn or error", LEVELS),
+  logJson: flag("Log as JSON lines"),
+});
 
 function readable(line: string): string {
   const { level, time, msg, ...fields } = JSON.parse(line);
@@ -11,7 +18,6 @@ function readable(line: string): string {
 
 /** A synchronous logger on stderr, so that no line is lost at a signal. pino is loaded only when logs are asked for. */
 export async function createLogger(level = "info", asJson = false) {
-  if (!LEVELS.includes(level)) throw new UsageError(`--log-level needs one of ${LEVELS.join(", ")}, not "${level}"`);
   const { default: pino } = await import("pino");
   const stderr = pino.destination({ dest: 2, sync: true });
   const options = { level, base: undefined, formatters: { level: (label: string) => ({ level: label }) } };

@@ -4,7 +4,7 @@ import { JobDefinitionError, toFailure, UsageError } from "../core/errors.ts";
 import { printable, suggestion } from "../core/wording.ts";
 import { SubmitError } from "../programs/streaming/submit-error.ts";
 import { benchCommand } from "./bench.ts";
-import { parseCommand } from "./command.ts";
+import { type Command, parseCommand } from "./command.ts";
 import { dedupeCommand } from "./dedupe.ts";
 import { generateCommand } from "./generate.ts";
 import { groupCommand } from "./group.ts";
@@ -14,7 +14,7 @@ import { runCommand } from "./run.ts";
 import { sortCommand } from "./sort.ts";
 import { wordcountCommand } from "./wordcount.ts";
 
-const COMMANDS = [
+const COMMANDS: Command[] = [
   groupCommand,
   peekCommand,
   sortCommand,

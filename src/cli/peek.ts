@@ -1,6 +1,6 @@
-import { peekJob } from "../programs/peek/plan.ts";
+import { INPUT_OPTIONS } from "../engine/coordinator/options.ts";
+import { PEEK_OPTIONS, peekJob } from "../programs/peek/plan.ts";
 import { jobCommand } from "./job-command.ts";
-import { ENCODING_OPTION, FORMAT_OPTIONS, valued } from "./options.ts";
 
 export const peekCommand = jobCommand({
   name: "peek",
@@ -10,7 +10,7 @@ export const peekCommand = jobCommand({
   mapfold peek -n 10 events.jsonl.gz
 
 Usage: mapfold peek [options] [file or -]`,
-  options: { records: valued("How many records [3]", "n"), ...FORMAT_OPTIONS, ...ENCODING_OPTION },
-  job: (argv) => peekJob(argv),
+  options: { ...PEEK_OPTIONS, ...INPUT_OPTIONS },
+  job: peekJob,
   fixed: { skipBad: true, quiet: true, workers: 1 },
 });

@@ -1,6 +1,5 @@
-import { sortJob } from "../programs/sort/plan.ts";
-import { jobCommand } from "./job-command.ts";
-import { flag, FORMAT_OPTIONS, JOB_OPTIONS, REFINE_OPTIONS, repeated } from "./options.ts";
+import { SORT_OPTIONS, sortJob } from "../programs/sort/plan.ts";
+import { JOB_COMMAND_OPTIONS, jobCommand } from "./job-command.ts";
 
 export const sortCommand = jobCommand({
   name: "sort",
@@ -13,13 +12,6 @@ export const sortCommand = jobCommand({
 Usage: mapfold sort [options] [files, folders, globs or -]
 
 The sort is stable and in byte order. What exceeds --memory goes through scratch files.`,
-  options: {
-    by: repeated("Fields, with commas: field[:num|:time][:desc]"),
-    numeric: flag("By the number that each line begins with", "n"),
-    reverse: flag("In descending order", "r"),
-    ...REFINE_OPTIONS,
-    ...FORMAT_OPTIONS,
-    ...JOB_OPTIONS,
-  },
-  job: (argv) => sortJob(argv),
+  options: { ...SORT_OPTIONS, ...JOB_COMMAND_OPTIONS },
+  job: sortJob,
 });

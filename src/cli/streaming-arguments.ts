@@ -1,16 +1,22 @@
 // Hadoop Streaming's command line: long flags with one dash, some with several values. mapfold's own may stand among them.
 import { UsageError } from "../core/errors.ts";
+import { type Parsed, parseOptions } from "../core/options.ts";
 import { suggestion } from "../core/wording.ts";
+import { BAD_RECORD_OPTIONS, OUTPUT_OPTIONS, REPORT_OPTIONS, RESOURCE_OPTIONS } from "../engine/coordinator/options.ts";
 import { Configuration } from "../programs/streaming/configuration.ts";
 import type { StreamingRequest } from "../programs/streaming/plan.ts";
-import type { Arguments } from "./command.ts";
-import { BAD_RECORD_OPTIONS, ENGINE_OPTIONS, type OptionTable, OUTPUT_OPTIONS } from "./options.ts";
+import { flagsOf } from "./command.ts";
+import { LOG_OPTIONS } from "./log.ts";
 
-export const OWN_OPTIONS: OptionTable = {
+const OWN_OPTIONS = {
   overwrite: OUTPUT_OPTIONS.overwrite,
   ...BAD_RECORD_OPTIONS,
-  ...Object.fromEntries(Object.entries(ENGINE_OPTIONS).filter(([name]) => !name.startsWith("spark"))),
+  ...RESOURCE_OPTIONS,
+  ...REPORT_OPTIONS,
+  ...LOG_OPTIONS,
 };
+export const OWN_FLAGS = flagsOf(OWN_OPTIONS);
+type OwnOptions = Parsed<typeof OWN_OPTIONS>;
 
 /** How many values each flag takes. `once` is one, and the flag can't be repeated. */
 const FLAGS: Record<string, "none" | "once" | "one" | "many"> = {
@@ -69,35 +75,32 @@ const SETTINGS_OF_FLAGS = {
 
 function unknownFlag(word: string, name: string): UsageError {
   if (REFUSED.has(name)) return new UsageError(`${word} is not supported\n${REFUSED.get(name)}`);
-  const known = [
-    ...Object.keys(FLAGS).map((flag) => `-${flag}`),
-    ...Object.keys(OWN_OPTIONS).map((option) => `--${option}`),
-  ];
+  const known = [...Object.keys(FLAGS).map((flag) => `-${flag}`), ...OWN_FLAGS.map(({ flag }) => `--${flag}`)];
   return new UsageError(`there is no option ${word}.${suggestion(word, known)}`);
 }
 
-/** The values of Hadoop's flags by flag, and mapfold's own options under their camel-case names. */
-function readWords(args: string[]): { flags: Map<string, string[]>; own: Arguments } {
+/** The values of Hadoop's flags by flag, and mapfold's own options. */
+function readWords(args: string[]): { flags: Map<string, string[]>; own: OwnOptions } {
   const words = args.slice(args[0] === "streamjob" ? 1 : 0);
   const flags = new Map<string, string[]>();
-  const own: Arguments = {};
+  const own: Record<string, string | boolean> = {};
   for (let word; (word = words.shift()) !== undefined;) {
     const match = /^-(D|j(?=\d))(.+)$/s.exec(word) ?? /^--?([^=]+)(?:=(.*))?$/s.exec(word);
     if (!match) throw new UsageError(`"${word}" belongs to no option\nPut quotes around a command that has arguments.`);
     const [, name, attached] = match;
-    const option = Object.keys(OWN_OPTIONS).find((each) => each === name || OWN_OPTIONS[each].alias === name);
+    const option = OWN_FLAGS.find(({ flag, alias }) => flag === name || alias === name);
     if (!option && !Object.hasOwn(FLAGS, name)) throw unknownFlag(word, name);
-    const takes = option ? (OWN_OPTIONS[option].type === "boolean" ? "none" : "once") : FLAGS[name];
+    const takes = option ? (option.takes === "nothing" ? "none" : "once") : FLAGS[name];
     if (takes === "none" && attached !== undefined) throw new UsageError(`${word.split("=")[0]} takes no value`);
     const values = takes === "none" ? [] : attached === undefined ? words.splice(0, 1) : [attached];
     if (takes !== "none" && !values[0]) throw new UsageError(`the option ${word} needs a value`);
     while (takes === "many" && words.length > 0 && !words[0].startsWith("-")) values.push(words.shift()!);
-    const key = option ?? (name === "jobconf" ? "D" : name);
+    const key = option?.flag ?? (name === "jobconf" ? "D" : name);
     if (takes === "once" && flags.has(key)) throw new UsageError(`${word} can be given only once`);
     flags.set(key, [...(flags.get(key) ?? []), ...values]);
-    if (option) own[option.replaceAll(/-(.)/g, (_, letter) => letter.toUpperCase())] = values[0] ?? true;
+    if (option) own[option.name] = values[0] ?? true;
   }
-  return { flags, own };
+  return { flags, own: parseOptions(OWN_OPTIONS, own, "streaming") };
 }
 
 function assignment(flag: string, text: string): [string, string] {
@@ -107,7 +110,7 @@ function assignment(flag: string, text: string): [string, string] {
 }
 
 /** Returns nothing if the arguments ask for help. */
-export function parseStreamingArguments(args: string[]): StreamingRequest | undefined {
+export function parseStreamingArguments(args: string[]): (StreamingRequest & { own: OwnOptions }) | undefined {
   const { flags, own } = readWords(args);
   if (["help", "h", "info"].some((flag) => flags.has(flag))) return undefined;
   const all = (flag: string) => flags.get(flag) ?? [];

@@ -2,8 +2,7 @@ import type { Stats } from "../core/stats.ts";
 import { printable } from "../core/wording.ts";
 import { submit } from "../programs/streaming/plan.ts";
 import { runFromCommand } from "./job-command.ts";
-import type { Arguments } from "./command.ts";
-import { OWN_OPTIONS, parseStreamingArguments } from "./streaming-arguments.ts";
+import { OWN_FLAGS, parseStreamingArguments } from "./streaming-arguments.ts";
 
 const HELP = `Examples:
   mapfold streaming -input in -output out -mapper ./mapper.py -reducer ./reducer.py
@@ -34,14 +33,12 @@ mapfold's own options:
 /** Where the defaults are Hadoop's. */
 const OWN_HELP: Record<string, string> = {
   attempts: "Tries for a task that fails or hangs [4]",
-  "split-size": "Bytes for each map task [32M]",
+  splitSize: "Bytes for each map task [32M]",
   quiet: "No progress and no counters",
 };
 
 function help(): string {
-  const lines = Object.entries(OWN_OPTIONS).map(
-    ([name, { describe }]) => `  --${name.padEnd(20)}${OWN_HELP[name] ?? describe}\n`,
-  );
+  const lines = OWN_FLAGS.map((option) => `  --${option.flag.padEnd(20)}${OWN_HELP[option.name] ?? option.help}\n`);
   return HELP + lines.join("");
 }
 
@@ -75,7 +72,7 @@ export async function runStreaming(args: string[]): Promise<void> {
   const request = parseStreamingArguments(args);
   if (!request) return void process.stdout.write(help());
   const { job, options } = await submit(request);
-  const own: Arguments = request.own;
-  const stats = await runFromCommand(job, own, options);
+  const { own } = request;
+  const stats = await runFromCommand(job, { ...own, ...options });
   if (!own.quiet && !own.logJson) process.stderr.write(counterReport(stats));
 }

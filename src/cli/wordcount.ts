@@ -1,6 +1,5 @@
-import { wordcountJob } from "../programs/wordcount/plan.ts";
-import { jobCommand } from "./job-command.ts";
-import { JOB_OPTIONS, valued } from "./options.ts";
+import { WORDCOUNT_OPTIONS, wordcountJob } from "../programs/wordcount/plan.ts";
+import { JOB_COMMAND_OPTIONS, jobCommand } from "./job-command.ts";
 
 export const wordcountCommand = jobCommand({
   name: "wordcount",
@@ -12,10 +11,6 @@ export const wordcountCommand = jobCommand({
 Usage: mapfold wordcount [options] [files, folders, globs or -]
 
 Writes each word, a tab and its count, in byte order.`,
-  options: {
-    words: valued("unicode: letters and digits of any script; ascii: a-z0-9; raw: all between white space [unicode]"),
-    top: valued("Only so many of the most frequent"),
-    ...JOB_OPTIONS,
-  },
-  job: (argv) => wordcountJob(argv),
+  options: { ...WORDCOUNT_OPTIONS, ...JOB_COMMAND_OPTIONS },
+  job: wordcountJob,
 });

@@ -2,6 +2,7 @@
 import { LimitError } from "./errors.ts";
 
 export const MAX_REDUCERS = 10_000;
+export const MAX_WORKERS = 1024;
 export const MAX_COUNTERS = 10_000;
 export const MAX_NAMED_OUTPUTS = 100;
 export const MAX_COLUMNS = 65_536;

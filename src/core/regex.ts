@@ -30,6 +30,12 @@ export function compileRegex(option: string, written: string): RegExp {
   }
 }
 
+/** For an option's declaration. Tasks get the text, and compile it themselves. */
+export function checkedRegex(written: string, option: string): string {
+  compileRegex(option, written);
+  return written;
+}
+
 export function groupNames(regex: RegExp): string[] {
   return Object.keys(new RegExp(`${regex.source}|`, regex.flags).exec("")!.groups ?? {});
 }

@@ -1,25 +1,21 @@
-// Tells an input's format from its name and its first lines.
 import { UsageError } from "../core/errors.ts";
-import { type FormatName, type FormatOptions, FORMATS } from "../core/format-options.ts";
-import { isCommonField, isPosition, looseName } from "./spec.ts";
+// Format detection, from an input's name and its first lines.
+import { FORMAT_NAMES, type FormatName, FORMATS } from "./registry.ts";
+import { type FormatSettings, isCommonField, isPosition, looseName } from "./spec.ts";
 
 export const SEPARATORS = [",", ";", "\t", "|"];
 /** A header is looked for among this many rows. */
 export const HEADER_ROWS = 20;
 
-const LOOKS: [FormatName, RegExp][] = [
-  ["jsonl", /^\s*\{\s*["}]/],
-  ["access", /^\S+ \S+ \S+ \[\d\d\/\w{3}\/\d{4}:[^\]]*\] "/],
-  ["logfmt", /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/],
-];
+const RECOGNISED = FORMAT_NAMES.filter((name) => FORMATS[name].looksLike);
 
 const JSON_DOCUMENT = /^\s*(?:\[\s*\{\s*"|\{[ \t]*[\r\n]\s*")/;
 export const TO_JSON_LINES = "To convert it: jq -c '.[]' for an array, jq -c . for indented objects.";
 
 /** Rotation numbers and compression endings don't count. */
 export function formatByName(name: string): FormatName | undefined {
-  const ending = /\.(csv|tsv|jsonl|ndjson)(?:[.-]\d+)?(?:\.(?:gz|zst|bz2|xz))?$/i.exec(name)?.[1].toLowerCase();
-  return ending === "ndjson" ? "jsonl" : (ending as FormatName | undefined);
+  const ending = /\.([a-z]+)$/.exec(name.toLowerCase().replace(/(?:[.-]\d+)?(?:\.(?:gz|zst|bz2|xz))?$/, ""))?.[1];
+  return FORMAT_NAMES.find((format) => ending && FORMATS[format].endings?.includes(ending));
 }
 
 function cellsOf(line: string, separator: string): string[] {
@@ -40,7 +36,7 @@ export function detectFormat(
   name: string,
   head: string,
   fields: readonly string[],
-  options: FormatOptions,
+  options: FormatSettings,
 ): FormatName {
   const wanted = fields.filter((field) => !isCommonField(field));
   const named = wanted.filter((field) => !isPosition(field));
@@ -63,16 +59,16 @@ export function detectFormat(
     throw new UsageError(`${name} is JSON, but not one record on each line\n${TO_JSON_LINES}`);
 
   // Logs have stray lines, so a format needs only to be the most common.
-  const votes = LOOKS.map(([, look]) => lines.filter((line) => look.test(line)).length);
+  const votes = RECOGNISED.map((format) => lines.filter((line) => FORMATS[format].looksLike!.test(line)).length);
   const most = Math.max(...votes);
-  if (most >= lines.length / 2) return LOOKS[votes.indexOf(most)][0];
+  if (most >= lines.length / 2) return RECOGNISED[votes.indexOf(most)];
   const isHeader = (line: string) =>
     SEPARATORS.some((separator) => named.every((field) => cellsOf(line, separator).includes(looseName(field))));
   if (named.length > 0 && lines.slice(0, HEADER_ROWS).some(isHeader)) return "csv";
-  if (most > 0) return LOOKS[votes.indexOf(most)][0];
+  if (most > 0) return RECOGNISED[votes.indexOf(most)];
   if (looksSeparated(lines)) return "csv";
   if (named.length === 0) return "words";
   throw new UsageError(
-    `can't tell the format of ${name}\nName it with --format (${FORMATS.join(", ")}), --log-format or --regex.`,
+    `can't tell the format of ${name}\nName it with --format (${FORMAT_NAMES.join(", ")}), --log-format or --regex.`,
   );
 }

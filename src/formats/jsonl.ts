@@ -42,6 +42,7 @@ export function jsonScanner(rows: Rows, wanted: Wanted): Scanner {
   const columns = fields.map((field) => rows.field(field));
   return {
     fields,
+    columns,
     scan(count) {
       clearColumns(columns, count);
       kernel.scanJson(count, root);

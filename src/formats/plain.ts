@@ -12,7 +12,13 @@ import { isPosition, type ReadSpec } from "./spec.ts";
 const PAIR: Column = kernel.PAIR.value;
 
 export function linesScanner(_rows: Rows, wanted: Wanted): Scanner {
-  return { fields: checkedFields(wanted, [], "the format lines"), scan() {}, reason: () => "" };
+  return {
+    fields: checkedFields(wanted, [], "the format lines"),
+    columns: [],
+    hasPlainRecords: true,
+    scan() {},
+    reason: () => "",
+  };
 }
 
 export function wordsScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
@@ -26,6 +32,7 @@ export function wordsScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanne
   );
   return {
     fields,
+    columns,
     scan(count) {
       clearColumns(columns, count);
       kernel.scanWords(count, targets, width, !spec.keepsBlank);
@@ -43,6 +50,7 @@ export function logfmtScanner(rows: Rows, wanted: Wanted): Scanner {
   const targets = allocateWords(columns);
   return {
     fields,
+    columns,
     scan(count) {
       clearColumns(columns, count);
       kernel.scanLogfmt(count, names, targets, fields.length);
@@ -85,6 +93,10 @@ export function regexScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanne
   const columns = fields.map((field) => rows.field(field));
   return {
     fields,
+    columns,
+    hasPlainRecords: fields.length === 0,
+    decodesRecords: true,
+    dropsUnmatched: true,
     scan(count) {
       for (const row of matchGroups(regex, RECORDS, count, fields, columns)) judge(row, DROP);
     },

@@ -63,9 +63,8 @@ export class Rows {
     return column;
   }
 
-  removeField(name: string): void {
-    this.#columns.delete(this.fields.get(name)!);
-    this.fields.delete(name);
+  untrack(column: Column): void {
+    this.#columns.delete(column);
   }
 
   offsetOf(row: number): number {

@@ -24,6 +24,16 @@ export interface Header {
 export interface Scanner {
   /** The fields that it fills. For a whole table's rows, they change with each header. */
   readonly fields: readonly string[];
+  /** The column of each of those fields. */
+  readonly columns: readonly Column[];
+  /** A whole record is its text, not an object of fields. */
+  readonly hasPlainRecords?: boolean;
+  /** It needs each record to be UTF-8. */
+  readonly decodesRecords?: boolean;
+  /** The rows that it drops are counted as unmatched. */
+  readonly dropsUnmatched?: boolean;
+  /** A quoted cell may hold line breaks, so a quote that is not closed makes a record endless. */
+  readonly hasQuotedLines?: boolean;
   /** Fills the columns and gives verdicts for the `count` framed records. */
   scan(count: number): void;
   /** Says what a verdict of BAD or above means. */

@@ -32,6 +32,8 @@ function distinctNames(cells: readonly string[]): string[] {
 
 class SeparatedScanner implements Scanner {
   fields: readonly string[];
+  columns: Column[];
+  readonly hasQuotedLines: boolean;
   readonly #rows: Rows;
   readonly #spec: ReadSpec;
   readonly #dialect = allocate(DIALECT_BYTES + 4 * 2 * MAX_COLUMNS);
@@ -39,16 +41,16 @@ class SeparatedScanner implements Scanner {
   #separator = "\t";
   #width = 0;
   #mostRows = BATCH_ROWS;
-  #columns: Column[] = [];
   /** Columns of fields that name a cell which another field has taken, each with that field's column. */
   #twins: [Column, Column][] = [];
 
   constructor(rows: Rows, wanted: Wanted, spec: ReadSpec) {
     this.#rows = rows;
     this.#spec = spec;
+    this.hasQuotedLines = spec.format === "csv";
     this.fields = wanted === "all" ? [] : wanted;
     this.#wholeRows = wanted === "all" ? allocate(WHOLE_ROW_BYTES) : undefined;
-    this.#columns = this.fields.map((field) => rows.field(field));
+    this.columns = this.fields.map((field) => rows.field(field));
     const named = this.fields.find((field) => !isPosition(field));
     if (spec.noHeader && named !== undefined)
       throw new UsageError(`with --no-header the fields are 1, 2, 3, …, not "${named}"`);
@@ -88,12 +90,10 @@ class SeparatedScanner implements Scanner {
   }
 
   #takeAll(cells: readonly string[]): void {
-    for (const field of this.fields) this.#rows.removeField(field);
+    for (const column of this.columns) this.#rows.untrack(column);
     this.fields = distinctNames(cells);
     this.#mostRows = clamp(Math.floor(WHOLE_ROW_BYTES / 8 / cells.length), 1, BATCH_ROWS);
-    this.#columns = this.fields.map((field, index) =>
-      this.#rows.setField(field, this.#wholeRows! + index * 8 * this.#mostRows),
-    );
+    this.columns = this.fields.map((_, index) => this.#rows.track(this.#wholeRows! + index * 8 * this.#mostRows));
     this.#aim([...cells.keys()], cells.length, true);
   }
 
@@ -114,20 +114,20 @@ class SeparatedScanner implements Scanner {
     words.fill(UNWANTED, targets, targets + this.#width);
     this.#twins = [];
     indexes.forEach((cell, field) => {
-      if (words[targets + cell] === UNWANTED) words[targets + cell] = this.#columns[field];
-      else this.#twins.push([this.#columns[field], words[targets + cell]]);
+      if (words[targets + cell] === UNWANTED) words[targets + cell] = this.columns[field];
+      else this.#twins.push([this.columns[field], words[targets + cell]]);
     });
   }
 
   frame = (start: Address, end: Address, atEnd: boolean, most: number) => {
-    clearColumns(this.#columns, this.#mostRows);
+    clearColumns(this.columns, this.#mostRows);
     const count = kernel.scanSeparated(this.#dialect, start, end, atEnd, Math.min(most, this.#mostRows));
     return { count, next: kernel.framedEnd() };
   };
 
   scan(count: number): void {
     for (const [twin, original] of this.#twins) copyColumn(twin, original, count);
-    if (this.#spec.format !== "csv") for (const column of this.#columns) kernel.unescapeColumn(column, count);
+    if (this.#spec.format !== "csv") for (const column of this.columns) kernel.unescapeColumn(column, count);
   }
 
   reason(verdict: number): string {

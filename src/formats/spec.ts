@@ -1,7 +1,8 @@
+// How a step reads an input: a format of the registry, and the options that go with it.
 import { UsageError } from "../core/errors.ts";
-import { type FormatName, type FormatOptions, FORMATS } from "../core/format-options.ts";
-import { compileRegex } from "../core/regex.ts";
-import { suggestion } from "../core/wording.ts";
+import { type Parsed, pickOptions } from "../core/options.ts";
+import { FORMAT_OPTIONS } from "./options.ts";
+import { FORMAT_NAMES, type FormatId, FORMATS } from "./registry.ts";
 
 /** Fields that every format has. */
 export const FILE_FIELD = "_file";
@@ -11,10 +12,10 @@ export function isCommonField(field: string): boolean {
   return field === FILE_FIELD || field === RECORD_FIELD;
 }
 
-/** How a step reads its input. */
-export interface ReadSpec extends Omit<FormatOptions, "format"> {
-  /** `handover` is what one step writes for the next: `tsv` without a header, every row a record, any bytes. */
-  format: FormatName | "regex" | "handover";
+export type FormatSettings = Parsed<typeof FORMAT_OPTIONS>;
+
+export interface ReadSpec extends Omit<FormatSettings, "format"> {
+  format: FormatId;
   /** A field that the header has, when whole rows are read. */
   headerHas?: string;
   /** With no field named, what looks like a title is passed over all the same. */
@@ -23,14 +24,33 @@ export interface ReadSpec extends Omit<FormatOptions, "format"> {
   keepsBlank?: boolean;
 }
 
+/** How the inputs from `firstInput` on are read, up to the next entry's. */
+export interface InputFormat {
+  firstInput: number;
+  spec: ReadSpec;
+}
+
+/** In input order. The first entry begins at input 0. */
+export type InputFormats = readonly [InputFormat, ...InputFormat[]];
+
+export function forAllInputs(spec: ReadSpec): InputFormats {
+  return [{ firstInput: 0, spec }];
+}
+
+export function specOfInput(formats: InputFormats, inputIndex: number): ReadSpec {
+  return formats.findLast(({ firstInput }) => firstInput <= inputIndex)!.spec;
+}
+
+/** How every step but the first reads its input. */
+export const FROM_STEP_BEFORE = forAllInputs({ format: "handover" });
+
+/** Whether the inputs are what an earlier step wrote. */
+export function areIntermediate([{ spec }]: InputFormats): boolean {
+  return FORMATS[spec.format].isIntermediate === true;
+}
+
 /** The format that the options name or imply. */
-export function statedFormat(options: FormatOptions): ReadSpec["format"] | undefined {
-  const { format, regex, logFormat } = options;
-  if (format !== undefined && !FORMATS.includes(format)) {
-    throw new UsageError(
-      `there is no format "${format}".${suggestion(format, FORMATS)}\nFormats: ${FORMATS.join(", ")}`,
-    );
-  }
+export function statedFormat({ format, regex, logFormat }: FormatSettings): FormatId | undefined {
   if (regex !== undefined && (logFormat !== undefined || (format ?? "lines") !== "lines")) {
     throw new UsageError("--regex is a format of its own, and goes with neither --format nor --log-format");
   }
@@ -39,21 +59,13 @@ export function statedFormat(options: FormatOptions): ReadSpec["format"] | undef
   return regex !== undefined ? "regex" : logFormat !== undefined ? "access" : format;
 }
 
-const ESCAPES: Record<string, string> = { t: "\t", n: "\n", r: "\r", 0: "\0", "\\": "\\" };
-
-/** Shells make it hard to type a tab or a line break. */
-function unescaped(text: string | undefined): string | undefined {
-  return text?.replace(/\\([tnr0\\])/g, (_, letter) => ESCAPES[letter]);
-}
-
-export function readSpec(format: ReadSpec["format"], options: FormatOptions): ReadSpec {
-  const { noHeader, logFormat, regex, recordStart, tz } = options;
-  const separator = unescaped(options.separator);
-  const recordDelimiter = unescaped(options.recordDelimiter);
-  const isTable = format === "csv" || format === "tsv";
+/** Checks that the options suit the format. */
+export function readSpec(format: FormatId, options: FormatSettings): ReadSpec {
+  const { separator, recordDelimiter, recordStart } = options;
+  const { isTable, takesSeparator } = FORMATS[format];
+  const separated = FORMAT_NAMES.filter((name) => FORMATS[name].takesSeparator);
   const refusals: [unknown, string][] = [
-    [separator === "" || recordDelimiter === "", "--separator and --record-delimiter can't be empty"],
-    [separator && !isTable && format !== "kv", `--separator is for the formats csv and kv, not ${format}`],
+    [separator && !takesSeparator, `--separator is for the formats ${separated.join(", ")}, not ${format}`],
     [
       separator && isTable && !/^[^"\r\n\x80-\uffff]$/.test(separator),
       "--separator must be one ASCII character, and no quote or line break",
@@ -65,18 +77,12 @@ export function readSpec(format: ReadSpec["format"], options: FormatOptions): Re
     ],
   ];
   for (const [applies, message] of refusals) if (applies) throw new UsageError(message);
-  if (regex !== undefined) compileRegex("--regex", regex);
-  if (recordStart !== undefined) compileRegex("--record-start", recordStart);
-  if (tz !== undefined) checkZone(tz);
-  return { format, separator, noHeader, logFormat, regex, recordDelimiter, recordStart, tz };
+  return { ...pickOptions(FORMAT_OPTIONS, options), format };
 }
 
-function checkZone(timeZone: string): void {
-  try {
-    new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions();
-  } catch {
-    throw new UsageError(`--tz needs a zone such as UTC, Europe/Berlin or Asia/Shanghai, not "${timeZone}"`);
-  }
+/** Whether the bytes near a split's start can't show for sure where a record begins. */
+export function hasUnsureStarts({ format, recordDelimiter }: ReadSpec): boolean {
+  return FORMATS[format].isTable === true || recordDelimiter !== undefined;
 }
 
 export function isPosition(field: string): boolean {

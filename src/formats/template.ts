@@ -1,6 +1,6 @@
 // Formats that are a template of values and fixed text: access logs, and key-value lines.
 import { UsageError } from "../core/errors.ts";
-import { cellStart, cellText } from "../kernels/columns.ts";
+import { cellStart, cellText, copyColumn } from "../kernels/columns.ts";
 import type { Column } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateBytes, allocateColumn, allocateWords } from "../kernels/memory.ts";
@@ -113,7 +113,13 @@ export function keyValueScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Sca
     const notice = `${file}: its first lines have no ${JSON.stringify(separator)}, so each is all key; see --separator`;
     return { dataStart: start, notice: isUncut ? notice : undefined };
   };
-  return { fields, open, scan: compile(steps, columns, false), reason: () => "" };
+  return {
+    fields,
+    columns: fields.map((field) => rows.field(field)),
+    open,
+    scan: compile(steps, columns, false),
+    reason: () => "",
+  };
 }
 
 export function accessScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
@@ -129,27 +135,33 @@ export function accessScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scann
 
   const stepColumns = new Map<Step, Column>();
   const derivedColumns = new Map<string, Column>();
-  const columnOf = (name: string): Column => {
+  const columnOf = (name: string, own?: Column): Column => {
     const step = stepOf.get(name);
-    const column = (step ? stepColumns.get(step) : derivedColumns.get(name)) ?? allocateColumn();
+    const column = (step ? stepColumns.get(step) : derivedColumns.get(name)) ?? own ?? allocateColumn();
     if (step) stepColumns.set(step, column);
     else derivedColumns.set(name, column);
     return column;
   };
   const isDerived = (name: string) => derivedColumns.has(name);
   const derived = (name: string) => derivedColumns.get(name) ?? UNWANTED;
-  for (const field of fields) rows.setField(field, columnOf(field));
+  const columns = fields.map((field) => rows.field(field));
+  // A variable and its usual name are one value, which the kernel stores once.
+  const copies = fields
+    .map((field, index) => [columns[index], columnOf(field, columns[index])])
+    .filter(([copy, original]) => copy !== original);
   const urls = FROM_URL.some(isDerived) && columnOf("url");
   const requests = FROM_REQUEST.some(isDerived) && columnOf("request");
   const [methods, requestUrls, protocols, paths, queries] = [...FROM_REQUEST, ...FROM_URL].map(derived);
   const scanSteps = compile(steps, stepColumns, true);
   return {
     fields,
+    columns,
     scan(count) {
       scanSteps(count);
       if (!kernel.allKept(count)) dropBlankLines(count);
       if (requests) kernel.splitRequests(count, requests, methods, requestUrls, protocols);
       if (urls) kernel.splitUrls(count, urls, paths, queries);
+      for (const [copy, original] of copies) copyColumn(copy, original, count);
     },
     reason: () =>
       spec.logFormat ? "does not fit --log-format" : "not a line of a common or combined access log (see --log-format)",

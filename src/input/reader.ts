@@ -5,11 +5,19 @@ import type { Heartbeat } from "../core/heartbeat.ts";
 import type { Counters } from "../core/stats.ts";
 import { formatSize, KIB } from "../core/units.ts";
 import { excerpt } from "../core/wording.ts";
-import { createScanner } from "../formats/create-scanner.ts";
 import { createFramer, type Framed, type Framer } from "../formats/framing.ts";
 import { BAD, type BadRow, clearVerdicts, judge, RECORDS, Rows } from "../formats/rows.ts";
 import type { Header, Scanner, Wanted } from "../formats/scanner.ts";
-import { FILE_FIELD, isCommonField, type ReadSpec, RECORD_FIELD } from "../formats/spec.ts";
+import { createScanner } from "../formats/scanners.ts";
+import {
+  areIntermediate,
+  FILE_FIELD,
+  type InputFormats,
+  isCommonField,
+  type ReadSpec,
+  RECORD_FIELD,
+  specOfInput,
+} from "../formats/spec.ts";
 import { cellBytes, cellLength, cellStart, fillColumn } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
@@ -25,7 +33,7 @@ const OVERLAP_BYTES = 64 * KIB;
 const EXCERPT_BYTES = KIB;
 
 export interface ReaderOptions {
-  spec: ReadSpec;
+  formats: InputFormats;
   wanted: Wanted;
   /** What must be UTF-8: the named fields, whole records, or nothing. */
   text: "fields" | "records" | "none";
@@ -46,14 +54,22 @@ function firstLineHasQuote({ start, end }: Window): boolean {
   return quote >= 0 && !text.subarray(0, quote).includes("\n");
 }
 
+/** All that reads one format. */
+interface FormatReader {
+  spec: ReadSpec;
+  scanner: Scanner;
+  framer: Framer;
+}
+
 export class RecordReader {
   readonly rows = new Rows();
-  readonly scanner: Scanner;
   /** The input that is open. */
   input: Input | undefined;
   readonly #options: ReaderOptions;
   readonly #window: Window;
-  readonly #framer: Framer;
+  /** They are made at once, since a mapper's table takes all memory that is left. */
+  readonly #formats = new Map<ReadSpec, FormatReader>();
+  #format: FormatReader;
   readonly #fileName = allocate(MAX_NAME_BYTES);
   #source: Source | undefined;
   #relative = false;
@@ -62,13 +78,23 @@ export class RecordReader {
   #batchLines: number | undefined;
 
   constructor(options: ReaderOptions) {
-    const { wanted, spec } = (this.#options = options);
+    const { wanted, formats } = (this.#options = options);
     const own = wanted === "all" ? wanted : [...new Set(wanted)].filter((name) => !isCommonField(name));
     this.rows.setField(RECORD_FIELD, RECORDS);
     this.rows.field(FILE_FIELD);
-    this.scanner = createScanner(this.rows, own, spec);
-    this.#framer = createFramer(spec);
+    for (const spec of new Set(formats.map((format) => format.spec)))
+      this.#formats.set(spec, { spec, scanner: createScanner(this.rows, own, spec), framer: createFramer(spec) });
+    this.#format = this.#formats.get(formats[0].spec)!;
     this.#window = new Window(Math.min(options.maxRecordBytes, RECORD_ROOM));
+  }
+
+  /** How the open input is read. */
+  get spec(): ReadSpec {
+    return this.#format.spec;
+  }
+
+  get scanner(): Scanner {
+    return this.#format.scanner;
   }
 
   /** Where the next record begins. */
@@ -89,6 +115,7 @@ export class RecordReader {
     const window = this.#window;
     await this.close();
     this.input = input;
+    this.#format = this.#formats.get(specOfInput(this.#options.formats, input.index))!;
     this.rows.file = input.name;
     fillColumn(this.rows.field(FILE_FIELD), this.#fileName, bytes.write(input.name, this.#fileName, MAX_NAME_BYTES));
     window.attach((this.#source = openSource(input, this.#options.heartbeat)));
@@ -111,7 +138,7 @@ export class RecordReader {
     const window = this.#window;
     while (!window.atEnd && window.end - window.start < BYTE_ORDER_MARK.length) await window.extend();
     const isMarked = bytes.subarray(window.start, window.start + BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK);
-    if (isMarked && this.#options.spec.format !== "handover") window.consume(window.start + BYTE_ORDER_MARK.length);
+    if (isMarked && !areIntermediate(this.#options.formats)) window.consume(window.start + BYTE_ORDER_MARK.length);
     if (!this.scanner.open) return;
     const file = this.input!.name;
     let header: Header | undefined;
@@ -125,7 +152,7 @@ export class RecordReader {
 
   async #guessStart(start: number): Promise<void> {
     const window = this.#window;
-    const delimiterBytes = Buffer.byteLength(this.#options.spec.recordDelimiter ?? "\n");
+    const delimiterBytes = Buffer.byteLength(this.spec.recordDelimiter ?? "\n");
     window.seek(Math.max(window.position, start - delimiterBytes + 1));
     await this.#skipRecord(Infinity);
     window.start = this.scanner.guessStart?.(window.start, window.end) ?? window.start;
@@ -136,7 +163,7 @@ export class RecordReader {
     const window = this.#window;
     const from = window.position;
     while (window.position - from <= most) {
-      const { count, next } = this.#framer(window.start, window.end, window.atEnd, 1);
+      const { count, next } = this.#format.framer(window.start, window.end, window.atEnd, 1);
       if (count > 0 || window.atEnd) {
         window.consume(next);
         break;
@@ -154,7 +181,7 @@ export class RecordReader {
     for (this.endBatch(); window.position <= last; this.endBatch()) {
       clearScratch();
       clearVerdicts();
-      const framed = (this.scanner.frame ?? this.#framer)(window.start, window.end, window.atEnd, BATCH_ROWS);
+      const framed = (this.scanner.frame ?? this.#format.framer)(window.start, window.end, window.atEnd, BATCH_ROWS);
       if (framed.count > 0) {
         this.#takeBatch(framed, last - window.origin);
         if (this.rows.count > 0) return true;
@@ -167,7 +194,7 @@ export class RecordReader {
 
   #takeBatch({ count, next, areLines, areAscii }: Framed, last: Address): void {
     const { rows, scanner } = this;
-    const { counters, maxRecordBytes, spec, text } = this.#options;
+    const { counters, maxRecordBytes, text } = this.#options;
     while (cellStart(RECORDS, count - 1) > last) next = cellStart(RECORDS, --count);
     clearVerdicts(count);
     rows.count = count;
@@ -181,11 +208,11 @@ export class RecordReader {
     if (scanner.frame) rows.settle(reason);
     if (next - start > maxRecordBytes)
       this.#rejectWhere((row) => cellLength(RECORDS, row) > maxRecordBytes, this.#tooLong());
-    if (isSuspect && (text === "records" || spec.format === "regex")) this.#rejectInvalidText([RECORD_FIELD]);
+    if (isSuspect && (text === "records" || scanner.decodesRecords)) this.#rejectInvalidText([RECORD_FIELD]);
     const scanned = rows.count;
     scanner.scan(scanned);
     rows.settle(reason);
-    if (spec.format === "regex") counters.unmatchedRecords += scanned - rows.count;
+    if (scanner.dropsUnmatched) counters.unmatchedRecords += scanned - rows.count;
     if (isSuspect) this.#rejectInvalidText(this.#options.wanted === "all" ? [] : this.#options.wanted);
     counters.mapInputRecords += rows.count + rows.bad.length;
   }
@@ -202,7 +229,7 @@ export class RecordReader {
   }
 
   #tooLong(): string {
-    const hint = this.#options.spec.format === "csv" ? ", or a quote is not closed" : "";
+    const hint = this.scanner.hasQuotedLines ? ", or a quote is not closed" : "";
     return `longer than --max-record (${formatSize(this.#options.maxRecordBytes)})${hint}`;
   }
 
@@ -212,12 +239,12 @@ export class RecordReader {
     const { start } = this.#window;
     const place = this.placeOf(start);
     const text = bytes.toString("utf8", start, start + EXCERPT_BYTES);
-    const mayGoOn = this.#options.spec.format === "csv" && firstLineHasQuote(this.#window);
+    const mayGoOn = this.scanner.hasQuotedLines && firstLineHasQuote(this.#window);
     const length = await this.#skipRecord(tolerant ? Infinity : maxRecordBytes);
     if (RECORD_ROOM < maxRecordBytes && length <= maxRecordBytes) {
       throw new LimitError(
         `${this.input!.name} has a record of over ${formatSize(RECORD_ROOM)}, which is more than the memory cap allows\n` +
-          `Raise --memory, or use fewer --workers.${this.scanner.guessStart ? " A quote that is not closed has this effect too." : ""}`,
+          `Raise --memory, or use fewer --workers.${this.scanner.hasQuotedLines ? " A quote that is not closed has this effect too." : ""}`,
       );
     }
     if (tolerant && mayGoOn) {

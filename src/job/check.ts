@@ -1,8 +1,9 @@
-// Checks what a job file exports before any work starts, since nothing has type-checked it.
 import { JobDefinitionError } from "../core/errors.ts";
-import { FORMATS } from "../core/format-options.ts";
 import { MAX_REDUCERS } from "../core/limits.ts";
+import type { Option } from "../core/options.ts";
 import { suggestion } from "../core/wording.ts";
+// Checks what a job file exports before any work starts, since nothing has type-checked it.
+import { FORMAT_OPTIONS, type FormatOptions } from "../formats/options.ts";
 import type { AggregatorSpec } from "./aggregators.ts";
 import type { Chain } from "./define.ts";
 import type { Definition } from "./types.ts";
@@ -21,23 +22,11 @@ const wholeNumber = (least: number, most: number): Rule => [
   (value) => Number.isInteger(value) && (value as number) >= least && (value as number) <= most,
 ];
 
-const READING_RULES = {
-  format: [`one of ${FORMATS.join(", ")}`, (value) => (FORMATS as readonly unknown[]).includes(value)],
+const RULES: Record<Exclude<keyof Definition, keyof FormatOptions>, Rule> = {
   fields: [
     `an object whose values are ${FIELD_TYPES.map((type) => `"${type}"`).join(", ")}`,
     (value) => !Array.isArray(value) && isAllOf(value, (type) => FIELD_TYPES.includes(type as string)),
   ],
-  separator: ofType("string"),
-  noHeader: ofType("boolean"),
-  logFormat: ofType("string"),
-  regex: ofType("string"),
-  recordDelimiter: ofType("string"),
-  recordStart: ofType("string"),
-  tz: ofType("string"),
-} satisfies Record<string, Rule>;
-
-const RULES: Record<keyof Definition, Rule> = {
-  ...READING_RULES,
   map: ofType("function"),
   reduce: [
     "a function, an aggregator such as sum, or an object or array of aggregators",
@@ -56,16 +45,35 @@ const RULES: Record<keyof Definition, Rule> = {
   cleanup: ofType("function"),
 };
 
+/** A format option is checked as it is on the command line. */
+function faultOfOption(option: Option, name: string, value: unknown): string | undefined {
+  try {
+    option.parse(value as never, name);
+    return undefined;
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+function faultOfProperty(name: string, value: unknown, isFirstStep: boolean): string | undefined {
+  const known = Object.keys({ ...FORMAT_OPTIONS, ...RULES });
+  if (!known.includes(name)) return `a job has no property "${name}".${suggestion(name, known)}`;
+  if (value === undefined) return undefined;
+  if (!isFirstStep && (name === "fields" || name in FORMAT_OPTIONS))
+    return `only the first step reads input, so only it can have ${name}`;
+  if (name in FORMAT_OPTIONS) return faultOfOption(FORMAT_OPTIONS[name as keyof FormatOptions], name, value);
+  const [expected, holds] = RULES[name as keyof typeof RULES];
+  if (!holds(value)) return `${name} must be ${expected}`;
+  if (/Generator/.test(Object.prototype.toString.call(value)))
+    return `${name} is a generator, which would never run; call emit(key, value) in place of yield`;
+  return undefined;
+}
+
 function faultOf(job: unknown, isFirstStep: boolean): string | undefined {
   if (!isObject(job)) return `it is ${job === null ? "null" : `a ${typeof job}`}, not what defineJob({ … }) returns`;
   for (const [name, value] of Object.entries(job)) {
-    if (!Object.hasOwn(RULES, name)) return `a job has no property "${name}".${suggestion(name, Object.keys(RULES))}`;
-    const [expected, holds] = RULES[name as keyof Definition];
-    if (value !== undefined && !holds(value)) return `${name} must be ${expected}`;
-    if (/Generator/.test(Object.prototype.toString.call(value)))
-      return `${name} is a generator, which would never run; call emit(key, value) in place of yield`;
-    if (value !== undefined && !isFirstStep && name in READING_RULES)
-      return `only the first step reads input, so only it can have ${name}`;
+    const fault = faultOfProperty(name, value, isFirstStep);
+    if (fault) return fault;
   }
   if (!job.map) return "it has no map function";
   if (

@@ -1,4 +1,4 @@
-import type { FormatName } from "../core/format-options.ts";
+import type { FormatName } from "../formats/registry.ts";
 import type { Fields, Job, JobParts, KeyOf, RecordOf, Reduce, Suited, Unannotated, ValueOf } from "./types.ts";
 
 /** Always `Wanted`. The other two branches are there for the compiler to infer from. */

@@ -1,5 +1,6 @@
 // The types that a job file sees. `any` is the default where nothing says more, so that a job needs no annotations.
-import type { FormatName, FormatOptions } from "../core/format-options.ts";
+import type { FormatOptions } from "../formats/options.ts";
+import type { FormatName } from "../formats/registry.ts";
 import type { Aggregator, NullIfMissing, PresentType, ValueType } from "./aggregators.ts";
 
 /** Strings sort by their UTF-8 bytes, numbers and bigints by value, arrays item by item. */

@@ -1,6 +1,6 @@
 import { UsageError } from "../core/errors.ts";
-import { parseCount } from "../core/units.ts";
 import type { Step } from "../engine/task/step.ts";
+import { FROM_STEP_BEFORE } from "../formats/spec.ts";
 
 /** A second step that puts the rows of the first in another order, each within its part. */
 export interface ReorderOptions {
@@ -13,7 +13,7 @@ export interface ReorderOptions {
 export function reorderStep(first: Step, options: ReorderOptions): Step {
   return {
     program: { name: "reorder", options },
-    read: { format: "handover" },
+    formats: FROM_STEP_BEFORE,
     reducers: first.reducers,
     cut: options.by === "position" ? "anywhere" : "never",
     columns: first.columns,
@@ -21,16 +21,10 @@ export function reorderStep(first: Step, options: ReorderOptions): Step {
 }
 
 /** Adds the step for --top, if it is given. Unless the parts are `routed`, the top rows all go to the first. */
-export function withTop(
-  step: Step,
-  top: string | number | undefined,
-  numeric: boolean[],
-  cell: number,
-  routed = false,
-): Step[] {
+export function withTop(step: Step, top: number | undefined, numeric: boolean[], cell: number, routed = false): Step[] {
   if (top === undefined) return [step];
   if (!numeric[cell])
     throw new UsageError(`--top goes by the first aggregate, and ${step.columns![cell]} is no number`);
-  const second = reorderStep(step, { numeric, by: { top: parseCount("--top", top, 1), cell } });
+  const second = reorderStep(step, { numeric, by: { top, cell } });
   return [routed ? step : { ...step, reducers: 1 }, second];
 }

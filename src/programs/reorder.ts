@@ -1,9 +1,9 @@
+import type { Program } from "../engine/task/program.ts";
 import type { Rows } from "../formats/rows.ts";
 import { cellBytes, cellEnd, cellLength, cellStart, fixedColumn, joiner } from "../kernels/columns.ts";
 import type { Column } from "../kernels/exports.ts";
 import { bytes, kernel, view } from "../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
-import type { Program } from "../engine/task/program.ts";
 import { GREATER } from "../query/condition.ts";
 import type { ReorderOptions } from "./reorder-step.ts";
 

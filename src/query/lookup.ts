@@ -1,11 +1,13 @@
-// The table of --lookup. Each map task holds it in kernel memory, so it counts against the cap.
 import { explained, InputError, LimitError, UsageError } from "../core/errors.ts";
 import { Heartbeat } from "../core/heartbeat.ts";
 import { zeroCounters } from "../core/stats.ts";
 import { formatSize, MIB } from "../core/units.ts";
 import { excerpt } from "../core/wording.ts";
+import type { Program } from "../engine/task/program.ts";
 import { formatByName } from "../formats/detect.ts";
 import { cellIndex } from "../formats/header.ts";
+// The table of --lookup. Each map task holds it in kernel memory, so it counts against the cap.
+import { forAllInputs } from "../formats/spec.ts";
 import { changedWhileRead } from "../input/decode.ts";
 import { describeFile } from "../input/list.ts";
 import { type ReaderOptions, RecordReader } from "../input/reader.ts";
@@ -13,7 +15,6 @@ import { cellLength, cellStart, cellText, setCell } from "../kernels/columns.ts"
 import type { Address, Column } from "../kernels/exports.ts";
 import { bytes, kernel, KERNEL_BYTES, words } from "../kernels/kernel.ts";
 import { allocate } from "../kernels/memory.ts";
-import type { Program } from "../engine/task/program.ts";
 import type { LookupFile, LookupShape, LookupSpec } from "./spec.ts";
 
 const MAX_TABLE_BYTES = Math.floor(KERNEL_BYTES / 3);
@@ -33,7 +34,7 @@ function checkSize(file: string, rowCount: number, width: number, textBytes: num
 
 function tableReader({ file, on }: LookupFile, onHeader?: ReaderOptions["onHeader"]): RecordReader {
   return new RecordReader({
-    spec: { format: formatByName(file) === "tsv" ? "tsv" : "csv", headerHas: on },
+    formats: forAllInputs({ format: formatByName(file) === "tsv" ? "tsv" : "csv", headerHas: on }),
     wanted: "all",
     text: "records",
     maxRecordBytes: MAX_ROW_BYTES,
@@ -48,13 +49,17 @@ function tableReader({ file, on }: LookupFile, onHeader?: ReaderOptions["onHeade
 }
 
 /** Calls `take` for each batch, with the columns in the order of the header. */
-async function readTable(reader: RecordReader, { file, encoding }: LookupFile, take: (columns: Column[]) => void) {
+async function readTable(
+  reader: RecordReader,
+  { file, encoding }: LookupFile,
+  take: (columns: readonly Column[]) => void,
+) {
   const input = { ...explained(InputError, `can't read ${file}`, () => describeFile(file, encoding)), index: 0 };
   if (input.access === "pipe")
     throw new UsageError(`--lookup needs a file, since every worker reads it, and ${file} is none`);
   try {
     await reader.open({ input, start: 0, end: Infinity });
-    const columns = reader.scanner.fields.map((name) => reader.rows.field(name));
+    const { columns } = reader.scanner;
     if (columns.length === 0) throw new InputError(`the lookup table ${file} is empty`);
     while (await reader.next(Infinity)) take(columns);
   } finally {

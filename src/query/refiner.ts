@@ -1,4 +1,5 @@
 import { compileRegex, groupNames } from "../core/regex.ts";
+import type { MapContext } from "../engine/task/map-context.ts";
 import { matchGroups } from "../formats/plain.ts";
 import type { Rows } from "../formats/rows.ts";
 import { TimeZone } from "../formats/time-zone.ts";
@@ -7,7 +8,6 @@ import type { RecordReader } from "../input/reader.ts";
 import { fixedColumn, type Piece } from "../kernels/columns.ts";
 import { bytes, kernel, view } from "../kernels/kernel.ts";
 import type { PartitionRule } from "../shuffle/table.ts";
-import type { MapContext } from "../engine/task/map-context.ts";
 import { createTest } from "./condition.ts";
 import { LookupTable } from "./lookup.ts";
 import type { RefineSpec } from "./spec.ts";
@@ -31,7 +31,7 @@ export class Refiner {
     this.start = () => table?.fill();
     this.reader = context.read(spec.inputFields, "fields");
     const rows = (this.rows = this.reader.rows);
-    this.zone = new TimeZone(context.task.step.read.tz);
+    this.zone = new TimeZone(this.reader.spec.tz);
     for (const extract of spec.extracts) {
       const regex = compileRegex("--extract", extract.regex);
       const names = groupNames(regex);

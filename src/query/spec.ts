@@ -1,26 +1,28 @@
-// --extract, --lookup, --where and --route, which group, sort and dedupe share.
 import { UsageError } from "../core/errors.ts";
-import type { FormatOptions } from "../core/format-options.ts";
+// --extract, --lookup, --where and --route, which group, sort and dedupe share.
+import { type Parsed, parsed, repeated, section, text } from "../core/options.ts";
 import { compileRegex, groupNames } from "../core/regex.ts";
-import { detectFormat } from "../formats/detect.ts";
-import { isCommonField, looseName, type ReadSpec, readSpec, statedFormat } from "../formats/spec.ts";
-import type { Planning, Step } from "../engine/task/step.ts";
 import { reducersOf } from "../engine/task/reducers.ts";
+import type { Planning, Step } from "../engine/task/step.ts";
+import { detectFormat } from "../formats/detect.ts";
+import { FORMAT_OPTIONS } from "../formats/options.ts";
+import { FORMATS } from "../formats/registry.ts";
+import { isCommonField, looseName, type ReadSpec, readSpec, statedFormat } from "../formats/spec.ts";
 
-/** One value, or several. */
-export type Many = string | readonly string[];
+export const QUERY_OPTIONS = {
+  ...section("Choosing records:", {
+    extract: repeated("'field~REGEX' adds the named groups as fields", parseExtract),
+    lookup: text("A small table whose columns are added to each record"),
+    on: text("The field that --lookup goes by"),
+    where: repeated("Keep records that meet it: = != < <= > >= ~ !~; repeat for 'and'", (given, flag) =>
+      parseCondition(flag, given),
+    ),
+    route: parsed("'field=a,b' sends a to part 0, b to part 1, the rest to the last", parseRoute),
+  }),
+  ...FORMAT_OPTIONS,
+};
 
-export interface RefineOptions extends FormatOptions {
-  /** `field~REGEX`: adds the named groups as fields. */
-  extract?: Many;
-  /** A small table whose other columns are added to each record, from the row that has the same `on`. */
-  lookup?: string;
-  on?: string;
-  /** Conditions that a record must all meet, such as `status>=500`. */
-  where?: Many;
-  /** `field=a,b`: `a` goes to part 0, `b` to part 1, all others to the last. */
-  route?: string;
-}
+export type RefineOptions = Parsed<typeof QUERY_OPTIONS>;
 
 export interface Condition {
   field: string;
@@ -55,16 +57,6 @@ export interface RefineSpec {
   lookup?: LookupSpec;
   where: Condition[];
   route?: { field: string; values: string[] };
-}
-
-export function listOf(many: Many | undefined): string[] {
-  return [many ?? []].flat();
-}
-
-export function commaList(option: string, many: Many | undefined): string[] {
-  const items = listOf(many).flatMap((text) => text.split(",").map((item) => item.trim()));
-  if (items.includes("")) throw new UsageError(`${option} has an empty name in it`);
-  return items;
 }
 
 export function parseCondition(option: string, text: string): Condition {
@@ -115,9 +107,7 @@ export async function planRefining(
   planning: Planning,
   unnamedFormat: ReadSpec["format"],
 ): Promise<RefinePlan> {
-  const extracts = listOf(options.extract).map(parseExtract);
-  const where = listOf(options.where).map((text) => parseCondition("--where", text));
-  const route = options.route === undefined ? undefined : parseRoute(options.route);
+  const { extract: extracts = [], where = [], route } = options;
   const reducers = route ? route.values.length + 1 : reducersOf(planning);
   if (reducers !== (planning.reducers ?? reducers))
     throw new UsageError(`this --route makes ${reducers} parts, so leave out --reducers`);
@@ -150,7 +140,7 @@ export async function planRefining(
     const { name, text } = await planning.head();
     format = detectFormat(name, text, inputFields, options);
   }
-  const runsRegex = format === "regex" || options.recordStart || where.some(usesRegex);
+  const runsRegex = FORMATS[format].runsJavaScript || options.recordStart || where.some(usesRegex);
   return {
     spec: { inputFields, extracts, lookup, where, route },
     read: readSpec(format, options),

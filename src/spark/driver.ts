@@ -1,8 +1,8 @@
 // Spark's driver, as a child process that takes requests. See driver/Driver.java.
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import type { Logger } from "../engine/coordinator/settings.ts";
 import { causeOf, InputError, OutputError, UsageError } from "../core/errors.ts";
+import type { Logger } from "../engine/coordinator/options.ts";
 import { printToStderr } from "../engine/task/stderr.ts";
 import { exitError, stageError } from "./diagnose.ts";
 import { decodeMessage, encodeMessage, type Message, type Request } from "./message.ts";

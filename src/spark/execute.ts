@@ -1,3 +1,4 @@
+import type { Stats } from "../core/stats.ts";
 // Runs a job on Spark: check, plan, run the steps, commit, clean up. This process only directs.
 import { divideMemory } from "../engine/coordinator/budget.ts";
 import { plan } from "../engine/coordinator/plan.ts";
@@ -6,12 +7,11 @@ import { type EngineOptions, resolveSettings, type Settings } from "../engine/co
 import { checkSideFiles, inputTest, startRejects } from "../engine/coordinator/side-files.ts";
 import { firstText } from "../engine/coordinator/streams.ts";
 import { Tracker } from "../engine/coordinator/tracker.ts";
-import type { Stats } from "../core/stats.ts";
+import type { PlannedJob, Step } from "../engine/task/step.ts";
 import { checkEncoding } from "../input/decode.ts";
 import type { Input } from "../input/input.ts";
-import { ReaderClosed, streamSink } from "../output/sink.ts";
 import { makeScratch, removeFolder } from "../output/owned-folder.ts";
-import type { PlannedJob, Step } from "../engine/task/step.ts";
+import { ReaderClosed, streamSink } from "../output/sink.ts";
 import type { ClusterJob } from "./cluster-job.ts";
 import { Driver } from "./driver.ts";
 import { HadoopFiles } from "./hadoop-files.ts";

@@ -1,9 +1,9 @@
 // Turns the names that a user gives into inputs on Hadoop's file systems, in the same order as on one machine.
 import { readdirSync, statSync } from "node:fs";
 import { posix } from "node:path";
-import { HEAD_BYTES } from "../engine/coordinator/streams.ts";
 import { InputError, UsageError } from "../core/errors.ts";
 import { isUrl } from "../core/paths.ts";
+import { HEAD_BYTES } from "../engine/coordinator/streams.ts";
 import { peek } from "../input/chunks.ts";
 import { decodedChunks } from "../input/decode.ts";
 import { identityOf, type Input } from "../input/input.ts";

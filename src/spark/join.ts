@@ -1,9 +1,9 @@
+import { zeroCounters } from "../core/stats.ts";
 // Makes an output file of the fragments that tasks have stored. It runs on an executor or in the coordinator.
 import { type Destination, PartWriter } from "../engine/coordinator/part-writer.ts";
-import { zeroCounters } from "../core/stats.ts";
-import type { Sink } from "../output/sink.ts";
 import type { Step } from "../engine/task/step.ts";
 import { PART } from "../engine/task/task.ts";
+import type { Sink } from "../output/sink.ts";
 import { type HadoopFiles, PIECE_BYTES, type StoredFile } from "./hadoop-files.ts";
 import type { StoredFragment } from "./work.ts";
 

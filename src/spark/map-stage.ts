@@ -1,12 +1,12 @@
 // The map phase on Spark. Tasks end in any order, but their results are taken in input order.
 import { join } from "node:path";
-import { MapLedger, type Shuffle } from "../engine/coordinator/map-ledger.ts";
-import { totalWeight, weightOf } from "../engine/coordinator/split-planner.ts";
 import { UsageError } from "../core/errors.ts";
 import { totalBytes } from "../core/sum.ts";
 import { clamp, formatSize, MIB } from "../core/units.ts";
-import type { Input, Split } from "../input/input.ts";
+import { MapLedger, type Shuffle } from "../engine/coordinator/map-ledger.ts";
+import { totalWeight, weightOf } from "../engine/coordinator/split-planner.ts";
 import { MAX_TASK_SPLITS } from "../engine/task/claim.ts";
+import type { Input, Split } from "../input/input.ts";
 import type { ClusterJob } from "./cluster-job.ts";
 import { Stage } from "./stage.ts";
 import type { MapInput, MapWork, Results } from "./work.ts";

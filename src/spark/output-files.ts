@@ -1,7 +1,7 @@
-// Keeps track of which fragments make which file, and puts the files together.
-import { partFileName } from "../engine/coordinator/part-writer.ts";
 import { totalBytes } from "../core/sum.ts";
 import { MIB } from "../core/units.ts";
+// Keeps track of which fragments make which file, and puts the files together.
+import { partFileName } from "../engine/coordinator/part-writer.ts";
 import type { Step } from "../engine/task/step.ts";
 import type { ClusterJob } from "./cluster-job.ts";
 import { type OutputForm, type Section, soleFragment, storeSections } from "./join.ts";

@@ -1,12 +1,12 @@
+import { sum } from "../core/sum.ts";
+import { GIB } from "../core/units.ts";
 // Runs a job's steps on Spark: map, cut into key ranges, shuffle, reduce.
 import { cutRanges } from "../engine/coordinator/cuts.ts";
 import { stylesOf } from "../engine/coordinator/part-writer.ts";
 import { recordLimits } from "../engine/coordinator/settings.ts";
-import { sum } from "../core/sum.ts";
-import { GIB } from "../core/units.ts";
-import type { Input } from "../input/input.ts";
 import type { Step } from "../engine/task/step.ts";
 import { PART } from "../engine/task/task.ts";
+import type { Input } from "../input/input.ts";
 import type { ClusterJob } from "./cluster-job.ts";
 import { inputOf } from "./inputs.ts";
 import { type Mapped, runMapStage } from "./map-stage.ts";

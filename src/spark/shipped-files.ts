@@ -1,10 +1,10 @@
 // The files that a step names, and where they are on an executor.
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { RefineSpec } from "../query/spec.ts";
 import { builtFile } from "../core/paths.ts";
-import type { JobFileOptions } from "../programs/job-file/program.ts";
 import type { Step } from "../engine/task/step.ts";
+import type { JobFileSpec } from "../programs/job-file/program.ts";
+import type { RefineSpec } from "../query/spec.ts";
 
 /** Paths in the shipment. */
 export const SHIPPED_JOB = "job.mjs";
@@ -14,8 +14,8 @@ export function shippedLookup(file: string): string {
   return join("lookup", basename(file));
 }
 
-export function jobOf({ program }: Step): JobFileOptions | undefined {
-  return program.name === "job-file" ? (program.options as JobFileOptions) : undefined;
+export function jobOf({ program }: Step): JobFileSpec | undefined {
+  return program.name === "job-file" ? (program.options as JobFileSpec) : undefined;
 }
 
 export function lookupOf({ program }: Step): RefineSpec["lookup"] {

@@ -1,8 +1,8 @@
 // Runs tasks on Spark, and hands out their results in any order that the caller likes.
 import { deserialize, serialize } from "node:v8";
-import type { Tracker } from "../engine/coordinator/tracker.ts";
 import { fromFailure } from "../core/errors.ts";
 import type { TaskStats } from "../core/stats.ts";
+import type { Tracker } from "../engine/coordinator/tracker.ts";
 import { printToStderr } from "../engine/task/stderr.ts";
 import type { Failed } from "../engine/task/task.ts";
 import type { Driver } from "./driver.ts";

@@ -1,9 +1,9 @@
 // Checks the options of a run on Spark, and makes the command line for spark-submit of them.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type EngineOptions, type Settings } from "../engine/coordinator/settings.ts";
 import { UsageError } from "../core/errors.ts";
 import { builtFile, isUrl } from "../core/paths.ts";
+import { type EngineOptions, type Settings } from "../engine/coordinator/settings.ts";
 import { STDIN_NAMES } from "../input/list.ts";
 
 export const NO_SPARK_ADVICE = "Install Spark 4, and set SPARK_HOME to its folder or put spark-submit on the PATH.";
@@ -15,17 +15,6 @@ export interface Submission {
   conf: Record<string, string>;
   /** The executors are on this machine. */
   isLocal: boolean;
-}
-
-function parseConf(given: EngineOptions["sparkConf"] = []): Record<string, string> {
-  if (typeof given !== "string" && !Array.isArray(given)) return given as Record<string, string>;
-  return Object.fromEntries(
-    [given].flat().map((text) => {
-      const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-      if (!name) throw new UsageError(`--spark-conf needs name=value, not "${text}"`);
-      return [name, value];
-    }),
-  );
 }
 
 function refuse(options: EngineOptions, settings: Settings, conf: Record<string, string>): void {
@@ -65,7 +54,7 @@ function findSubmit(): string {
 }
 
 export function planSubmission(jobName: string, options: EngineOptions, settings: Settings): Submission {
-  const given = parseConf(options.sparkConf);
+  const given = options.sparkConf ?? {};
   refuse(options, settings, given);
   const isLocal = settings.spark!.startsWith("local");
   const onThisMachine = {

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect, vi } from "vitest";
 import { Heartbeat } from "../../src/core/heartbeat.ts";
 import { zeroCounters } from "../../src/core/stats.ts";
-import type { ReadSpec } from "../../src/formats/spec.ts";
+import { forAllInputs, type ReadSpec } from "../../src/formats/spec.ts";
 import { identityOf, type Input } from "../../src/input/input.ts";
 import { RecordReader } from "../../src/input/reader.ts";
 import { cellText } from "../../src/kernels/columns.ts";
@@ -69,7 +69,7 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
   for (let start = 0; start < input.bytes; start += splitBytes) {
     resetMemory();
     const reader = new RecordReader({
-      spec,
+      formats: forAllInputs(spec),
       wanted,
       text: "fields",
       maxRecordBytes: 2 ** 20,

@@ -1,9 +1,9 @@
 // How every job runs on this machine: check, plan, run the steps, commit, clean up.
 import type { Stats } from "../../core/stats.ts";
 import { listInputs } from "../../input/list.ts";
-import { ReaderClosed, streamSink } from "../../output/sink.ts";
 import { OutputFolder } from "../../output/output-folder.ts";
 import { makeScratch, removeFolder } from "../../output/owned-folder.ts";
+import { ReaderClosed, streamSink } from "../../output/sink.ts";
 import type { PlannedJob } from "../task/step.ts";
 import { divideMemory } from "./budget.ts";
 import type { Destination } from "./part-writer.ts";

@@ -1,14 +1,15 @@
-// Schedules the map tasks. They end in any order, but their results are taken in input order.
 import { sum, totalBytes } from "../../core/sum.ts";
 import { MIB } from "../../core/units.ts";
+// Schedules the map tasks. They end in any order, but their results are taken in input order.
+import { hasUnsureStarts, specOfInput } from "../../formats/spec.ts";
 import type { Input, Split } from "../../input/input.ts";
 import { createClaim, readClaim, shortenClaim } from "../task/claim.ts";
 import { type Step, stepForTasks } from "../task/step.ts";
 import type { MapTask } from "../task/task.ts";
-import type { RunningJob } from "./running-job.ts";
 import { MapLedger, type Shuffle } from "./map-ledger.ts";
 import type { PartWriter } from "./part-writer.ts";
 import type { Outcome } from "./pool.ts";
+import type { RunningJob } from "./running-job.ts";
 import { recordLimits } from "./settings.ts";
 import { type PlannedTask, SplitPlanner, weightOf } from "./split-planner.ts";
 
@@ -130,10 +131,10 @@ class MapPhase {
       });
   }
 
-  /** In these formats nearby bytes can't show for sure where a record begins. */
+  /** A task that began at a wrong guess may fail for that reason alone. */
   #mayMisread({ task }: Work): boolean {
-    const { format, recordDelimiter } = this.#step.read;
-    return task.splits[0].start > 0 && (format === "csv" || recordDelimiter !== undefined);
+    const [{ input, start }] = task.splits;
+    return start > 0 && hasUnsureStarts(specOfInput(this.#step.formats, input.index));
   }
 
   /** Accepts the first task's result, or has it done again if it did not begin where the task before really ended. */

@@ -4,10 +4,10 @@ import { MIB } from "../../core/units.ts";
 import { type Step, stepForTasks } from "../task/step.ts";
 import type { StepResult } from "../task/task.ts";
 import { planRanges } from "./cuts.ts";
-import type { RunningJob } from "./running-job.ts";
 import type { Shuffle } from "./map-ledger.ts";
 import { removeRuns } from "./merge-phase.ts";
 import type { PartWriter } from "./part-writer.ts";
+import type { RunningJob } from "./running-job.ts";
 
 /** Less is reduced sooner than another worker starts, unless the job's own code does it. */
 const SMALL_SHUFFLE_BYTES = 4 * MIB;

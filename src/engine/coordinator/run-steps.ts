@@ -7,11 +7,11 @@ import { describeFile } from "../../input/list.ts";
 import { removeFolder } from "../../output/owned-folder.ts";
 import type { Step } from "../task/step.ts";
 import { PART } from "../task/task.ts";
-import type { RunningJob } from "./running-job.ts";
 import { runMapPhase } from "./map-phase.ts";
 import { runMergePhase } from "./merge-phase.ts";
 import { type Destination, partFileName, PartWriter } from "./part-writer.ts";
 import { runReducePhase } from "./reduce-phase.ts";
+import type { RunningJob } from "./running-job.ts";
 
 /** The parts that a step has written, as the inputs of the next. */
 function handedOver(folder: string, { reducers }: Step): Input[] {

@@ -1,6 +1,6 @@
 import { Piscina } from "piscina";
-import { builtFile } from "../../core/paths.ts";
 import { Heartbeat } from "../../core/heartbeat.ts";
+import { builtFile } from "../../core/paths.ts";
 import { MIB } from "../../core/units.ts";
 import type { Attempt } from "../task/task.ts";
 

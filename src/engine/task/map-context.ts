@@ -27,7 +27,7 @@ export class MapContext extends TaskContext<MapTask> {
   read(wanted: Wanted, text: ReaderOptions["text"]): RecordReader {
     const { step, maxRecordBytes, maxBad } = this.task;
     const reader: RecordReader = new RecordReader({
-      spec: step.read,
+      formats: step.formats,
       wanted,
       text,
       maxRecordBytes,

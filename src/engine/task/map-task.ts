@@ -2,6 +2,7 @@ import { JobCodeError } from "../../core/errors.ts";
 import { totalBytes } from "../../core/sum.ts";
 import { flattened } from "../../formats/jsonl.ts";
 import { RECORDS } from "../../formats/rows.ts";
+import { areIntermediate } from "../../formats/spec.ts";
 import type { RecordReader } from "../../input/reader.ts";
 import { cellBytes, cellStart } from "../../kernels/columns.ts";
 import { kernel } from "../../kernels/kernel.ts";
@@ -68,7 +69,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
   } catch (error) {
     const place =
       context.fatalPlace ??
-      (error instanceof JobCodeError && task.step.read.format !== "handover" ? placeOfCurrentRow(mapper) : undefined);
+      (error instanceof JobCodeError && !areIntermediate(task.step.formats) ? placeOfCurrentRow(mapper) : undefined);
     await reader.close().catch(() => {});
     return { ...failedBy(error), place, startedAt };
   } finally {

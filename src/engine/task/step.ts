@@ -1,5 +1,5 @@
 // What a job is to the coordinator: a plan of steps, each plain data.
-import type { ReadSpec } from "../../formats/spec.ts";
+import type { InputFormats } from "../../formats/spec.ts";
 import type { Split } from "../../input/input.ts";
 import type { OutputFormat } from "../../output/spec.ts";
 
@@ -31,7 +31,7 @@ export interface PartFiles {
 /** One round of map and reduce. Each step but the last hands its parts to the next as input. */
 export interface Step {
   program: ProgramSpec;
-  read: ReadSpec;
+  formats: InputFormats;
   /** The number of parts. With 0 there is no shuffle, and what the map tasks write is the one part. */
   reducers: number;
   /**

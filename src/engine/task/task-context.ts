@@ -1,6 +1,6 @@
 import { UsageError } from "../../core/errors.ts";
-import { MAX_COUNTERS, MAX_NAMED_OUTPUTS, tooManyCounters, tooManyNamedOutputs } from "../../core/limits.ts";
 import { Heartbeat } from "../../core/heartbeat.ts";
+import { MAX_COUNTERS, MAX_NAMED_OUTPUTS, tooManyCounters, tooManyNamedOutputs } from "../../core/limits.ts";
 import { zeroCounters } from "../../core/stats.ts";
 import { KIB } from "../../core/units.ts";
 import { FragmentWriter } from "../../output/fragment-writer.ts";

@@ -1,11 +1,11 @@
+import type { Program } from "../../engine/task/program.ts";
 // A pair's value has, each only if needed: a count, the first record's position in the input, and that record.
 import { RECORDS } from "../../formats/rows.ts";
 import { cellLength, cellStart, fixedColumn, joiner } from "../../kernels/columns.ts";
 import { kernel, view } from "../../kernels/kernel.ts";
-import { COUNT_BYTES } from "../../shuffle/table.ts";
-import type { Program } from "../../engine/task/program.ts";
-import { writeCounted } from "../counted.ts";
 import { Refiner } from "../../query/refiner.ts";
+import { COUNT_BYTES } from "../../shuffle/table.ts";
+import { writeCounted } from "../counted.ts";
 import type { DedupeSpec } from "../sort/plan.ts";
 import { writeRecords } from "../sort/records.ts";
 

@@ -4,8 +4,8 @@
 // fixed size travels in lanes, as further pairs that sort just after it: the key goes on with the lane's number.
 // So distinct values and percentiles spill and merge like any other keys.
 import { UsageError } from "../../core/errors.ts";
-import { COUNT_BYTES } from "../../shuffle/table.ts";
 import type { Condition } from "../../query/spec.ts";
+import { COUNT_BYTES } from "../../shuffle/table.ts";
 import type { Aggregate } from "./plan.ts";
 
 /** The kinds of `assembly/aggregate.ts`, in its order. */

@@ -1,3 +1,5 @@
+import type { MapContext } from "../../engine/task/map-context.ts";
+import type { Mapper } from "../../engine/task/program.ts";
 import { clearVerdicts, type Rows } from "../../formats/rows.ts";
 import { numberParser, parseAll, type Parser } from "../../formats/typed-fields.ts";
 import type { RecordReader } from "../../input/reader.ts";
@@ -5,11 +7,9 @@ import { constantColumn, copyColumn, joiner } from "../../kernels/columns.ts";
 import type { Address, Column } from "../../kernels/exports.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
-import { COUNT_BYTES, type Table } from "../../shuffle/table.ts";
-import type { MapContext } from "../../engine/task/map-context.ts";
-import type { Mapper } from "../../engine/task/program.ts";
 import { createTest, GREATER } from "../../query/condition.ts";
 import type { Refiner } from "../../query/refiner.ts";
+import { COUNT_BYTES, type Table } from "../../shuffle/table.ts";
 import { timeBuckets } from "./buckets.ts";
 import { DECIMAL_BYTES, type GroupLayout, type Lane, type State, STATE_KINDS } from "./layout.ts";
 import type { GroupSpec } from "./plan.ts";

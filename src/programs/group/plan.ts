@@ -1,29 +1,31 @@
 import { UsageError } from "../../core/errors.ts";
+import { commaList, count, type Parsed, repeated } from "../../core/options.ts";
 import { parseDuration } from "../../core/units.ts";
 import { suggestion } from "../../core/wording.ts";
-import { formatByName } from "../../formats/detect.ts";
 import type { PlannedJob, Step } from "../../engine/task/step.ts";
+import { formatByName } from "../../formats/detect.ts";
+import { forAllInputs } from "../../formats/spec.ts";
 import {
-  commaList,
   type Condition,
-  listOf,
-  type Many,
   parseCondition,
   planRefining,
-  type RefineOptions,
+  QUERY_OPTIONS,
   type RefineSpec,
   usesRegex,
 } from "../../query/spec.ts";
 import { withTop } from "../reorder-step.ts";
 
-export interface GroupOptions extends RefineOptions {
-  /** Fields, with commas. `field:1h` buckets a time. */
-  by?: Many;
-  /** `count`, `count:CONDITION`, or `sum min max mean pNN distinct first last` with `:field`. Default: `count`. */
-  agg?: Many;
-  /** Only so many rows, those with the largest first aggregate. */
-  top?: number | string;
-}
+export const GROUP_OPTIONS = {
+  by: repeated("Fields, with commas; field:5m, field:1h or field:1d buckets a time", (list, flag) =>
+    commaList(list, flag).map(parseBy),
+  ),
+  agg: repeated(
+    "count, count:CONDITION, or sum min max mean pNN distinct first last with :field [count]",
+    splitAggregates,
+  ),
+  top: count("Only so many rows, those with the largest first aggregate", 1),
+  ...QUERY_OPTIONS,
+};
 
 const OF_FIELD = ["sum", "min", "max", "mean", "distinct", "first", "last"] as const;
 
@@ -46,7 +48,7 @@ function parseBy(text: string): GroupSpec["by"][number] {
 /** A condition may hold commas, so after one only a comma before a plain aggregate parts the list. */
 function splitAggregates(text: string): string[] {
   const start = new RegExp(String.raw`,\s*(?=count(?:[:,]|$)|(?:${OF_FIELD.join("|")}|p[\d.]+):)`);
-  return text.split(start).flatMap((piece) => (piece.startsWith("count:") ? piece : commaList("--agg", piece)));
+  return text.split(start).flatMap((piece) => (piece.startsWith("count:") ? piece : commaList(piece, "--agg")));
 }
 
 function parseAggregate(text: string): Aggregate {
@@ -67,9 +69,8 @@ function parseAggregate(text: string): Aggregate {
 }
 
 /** `onTerminal` makes a table the default. */
-export function groupJob(options: GroupOptions, onTerminal = false): PlannedJob {
-  const by = commaList("--by", options.by).map(parseBy);
-  const texts = listOf(options.agg ?? "count").flatMap(splitAggregates);
+export function groupJob(options: Parsed<typeof GROUP_OPTIONS>, onTerminal = false): PlannedJob {
+  const { by = [], agg: texts = ["count"] } = options;
   const aggregates = texts.map(parseAggregate);
   const valueFields = [...by, ...aggregates].flatMap((item) => ("field" in item ? item.field : []));
   const conditions = aggregates.flatMap((item) => ("condition" in item ? (item.condition ?? []) : []));
@@ -88,7 +89,7 @@ export function groupJob(options: GroupOptions, onTerminal = false): PlannedJob 
       );
       const step: Step = {
         program: { name: "group", options: { refine: spec, by, aggregates } satisfies GroupSpec },
-        read,
+        formats: forAllInputs(read),
         reducers,
         cut: by.length > 0 ? "anywhere" : "never",
         columns: [...by.map(({ field }) => field), ...texts],

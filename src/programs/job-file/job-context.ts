@@ -1,6 +1,6 @@
 import { excerpt } from "../../core/wording.ts";
-import type { Context, Emit } from "../../job/types.ts";
 import { PART } from "../../engine/task/task.ts";
+import type { Context, Emit } from "../../job/types.ts";
 
 /** What a context needs from whoever runs the job. */
 export interface ContextHost {

@@ -1,6 +1,6 @@
-import { inspect } from "node:util";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
+import { inspect } from "node:util";
 import { JobCodeError, MapfoldError } from "../../core/errors.ts";
 import { builtFile } from "../../core/paths.ts";
 import { printable } from "../../core/wording.ts";

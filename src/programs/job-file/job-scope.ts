@@ -1,6 +1,6 @@
+import type { TaskContext } from "../../engine/task/task-context.ts";
 import type { Context, Emit } from "../../job/types.ts";
 import { pairWriter } from "../../output/pair-writer.ts";
-import type { TaskContext } from "../../engine/task/task-context.ts";
 import { type ContextHost, createContext } from "./job-context.ts";
 
 /** The job's code during one task: its `context`, and the guard on each `emit` that it is given. */

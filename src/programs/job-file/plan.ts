@@ -1,17 +1,18 @@
-// Plans a job file, or a job that is given as code.
 import { statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { explained, JobDefinitionError, UsageError } from "../../core/errors.ts";
 import { onScratch } from "../../core/files.ts";
-import type { FormatOptions } from "../../core/format-options.ts";
+// Plans a job file, or a job that is given as code.
+import { assignments, type Parsed } from "../../core/options.ts";
 import { builtFile } from "../../core/paths.ts";
 import { MIB } from "../../core/units.ts";
-import { detectFormat } from "../../formats/detect.ts";
-import { type ReadSpec, readSpec, statedFormat } from "../../formats/spec.ts";
 import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
+import { detectFormat } from "../../formats/detect.ts";
+import { FORMAT_OPTIONS } from "../../formats/options.ts";
+import { forAllInputs, FROM_STEP_BEFORE, type ReadSpec, readSpec, statedFormat } from "../../formats/spec.ts";
 import { INLINE_MODULE } from "./job-error.ts";
-import type { JobFileOptions, StepOutline } from "./program.ts";
+import type { JobFileSpec, StepOutline } from "./program.ts";
 
 const BUNDLER_BYTES = 44 * MIB;
 const AGGREGATORS = "sum, count, min, max, mean, first, last, distinct, percentile, top";
@@ -20,19 +21,20 @@ const AGGREGATOR_CODE = new RegExp(
   String.raw`^(?:${ONE_AGGREGATOR}|\{(?:(?:\w+:)?${ONE_AGGREGATOR},?)+\}|\[(?:${ONE_AGGREGATOR},?)+\])$`,
 );
 
-export interface JobOptions extends FormatOptions {
-  /** For `context.params`. */
-  params?: Record<string, string>;
-}
+export const JOB_FILE_OPTIONS = {
+  params: { ...assignments("name=value, for context.params", "D"), flag: "define" },
+  ...FORMAT_OPTIONS,
+};
+
+type JobOptions = Parsed<typeof JOB_FILE_OPTIONS>;
 
 /** The options beat what the job says. */
 async function reading(
   { reading: own, fields }: StepOutline,
-  options: FormatOptions,
+  options: JobOptions,
   planning: Planning,
 ): Promise<ReadSpec> {
-  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  const merged = { ...own, ...given };
+  const merged = { ...own, ...options };
   const stated = statedFormat(options) ?? statedFormat(own);
   if (stated || fields.length === 0) return readSpec(stated ?? "lines", merged);
   const { name, text } = await planning.head();
@@ -43,7 +45,7 @@ async function planSteps(modulePath: string, name: string, options: JobOptions, 
   const url = pathToFileURL(modulePath).href;
   const programOf = (step: number) => ({
     name: "job-file",
-    options: { url, name, step, params: options.params ?? {} } satisfies JobFileOptions,
+    options: { url, name, step, params: options.params ?? {} } satisfies JobFileSpec,
   });
   const outlines = (await planning.describe(programOf(0))) as StepOutline[];
   const read = await reading(outlines[0], options, planning);
@@ -51,7 +53,7 @@ async function planSteps(modulePath: string, name: string, options: JobOptions, 
     const reducers = (index === outlines.length - 1 ? planning.reducers : undefined) ?? outline.reducers ?? 1;
     return {
       program: programOf(index),
-      read: index === 0 ? read : { format: "handover" },
+      formats: index === 0 ? forAllInputs(read) : FROM_STEP_BEFORE,
       reducers,
       cut: outline.keepsState ? "never" : "anywhere",
     };

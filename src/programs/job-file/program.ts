@@ -1,14 +1,16 @@
-// Runs one step of a job file as a program.
 import { JobDefinitionError } from "../../core/errors.ts";
-import type { FormatOptions } from "../../core/format-options.ts";
+// Runs one step of a job file as a program.
+import { parseOptions, pickOptions } from "../../core/options.ts";
+import type { MapContext } from "../../engine/task/map-context.ts";
+import type { Mapper, Program } from "../../engine/task/program.ts";
+import type { TaskContext } from "../../engine/task/task-context.ts";
+import { FORMAT_OPTIONS } from "../../formats/options.ts";
+import { areIntermediate, type FormatSettings } from "../../formats/spec.ts";
 import { aggregatorsOf, checkedSteps } from "../../job/check.ts";
 import type { Definition, Reduce } from "../../job/types.ts";
 import { endPair, takesKeyBytes } from "../../output/pair-writer.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
-import type { MapContext } from "../../engine/task/map-context.ts";
-import type { Mapper, Program } from "../../engine/task/program.ts";
-import type { TaskContext } from "../../engine/task/task-context.ts";
 import { Aggregation } from "./aggregation.ts";
 import { Emitter } from "./emitter.ts";
 import { Groups } from "./groups.ts";
@@ -19,7 +21,7 @@ import { KeyLayout, showKey } from "./key-layout.ts";
 import { openRecords } from "./records.ts";
 import { GroupValues } from "./values.ts";
 
-export interface JobFileOptions {
+export interface JobFileSpec {
   /** The module that exports the job, and what to call it in messages. */
   url: string;
   name: string;
@@ -29,7 +31,7 @@ export interface JobFileOptions {
 
 /** What the plan needs to know of a step. */
 export interface StepOutline {
-  reading: FormatOptions;
+  reading: FormatSettings;
   fields: string[];
   reducers: number | undefined;
   /** The job would notice if a part were reduced in pieces. */
@@ -37,9 +39,8 @@ export interface StepOutline {
 }
 
 function outline(job: Definition): StepOutline {
-  const { format, separator, noHeader, logFormat, regex, recordDelimiter, recordStart, tz } = job;
   return {
-    reading: { format, separator, noHeader, logFormat, regex, recordDelimiter, recordStart, tz },
+    reading: parseOptions(FORMAT_OPTIONS, pickOptions(FORMAT_OPTIONS, job), "a job"),
     fields: Object.keys(job.fields ?? {}),
     reducers: job.reducers,
     keepsState: !job.stateless && (typeof job.reduce === "function" || job.cleanup !== undefined),
@@ -78,7 +79,7 @@ class JobProgram implements Program {
   readonly #aggregation: Aggregation | undefined;
   readonly #layout: KeyLayout;
 
-  constructor(steps: Definition[], options: JobFileOptions) {
+  constructor(steps: Definition[], options: JobFileSpec) {
     this.description = steps.map(outline);
     this.#job = steps[options.step];
     this.#params = options.params;
@@ -96,7 +97,7 @@ class JobProgram implements Program {
     const [reader, makeRecords] = openRecords(task, job.fields);
     const { rows } = reader;
     const { heartbeat } = task;
-    const readsInput = task.task.step.read.format !== "handover";
+    const readsInput = !areIntermediate(task.task.step.formats);
     const record: ContextHost["record"] = {
       file: () => rows.file,
       offset: () => (mapper.currentRow < 0 ? reader.position : rows.offsetOf(mapper.currentRow)),
@@ -185,7 +186,7 @@ class JobProgram implements Program {
   }
 }
 
-export async function load(options: JobFileOptions): Promise<Program> {
+export async function load(options: JobFileSpec): Promise<Program> {
   process.setSourceMapsEnabled(true);
   Error.stackTraceLimit = 30;
   const module = await import(options.url).catch((error) => {

@@ -3,15 +3,15 @@ import { excerpt } from "../../core/wording.ts";
 import { Cursor } from "../../encoding/cursor.ts";
 import { objectLiteral } from "../../encoding/shapes.ts";
 import { readValue } from "../../encoding/values.ts";
+import type { MapContext } from "../../engine/task/map-context.ts";
 import { BAD, judge, RECORDS, type Rows } from "../../formats/rows.ts";
-import type { ReadSpec } from "../../formats/spec.ts";
+import { areIntermediate } from "../../formats/spec.ts";
 import { TimeZone } from "../../formats/time-zone.ts";
 import { numberField, parseAll, type Parser, timeField } from "../../formats/typed-fields.ts";
 import type { RecordReader } from "../../input/reader.ts";
+import type { Fields } from "../../job/types.ts";
 import { cellLength, cellStart, cellText, columnTexts } from "../../kernels/columns.ts";
 import { bytes } from "../../kernels/kernel.ts";
-import type { Fields } from "../../job/types.ts";
-import type { MapContext } from "../../engine/task/map-context.ts";
 
 /** Makes the batch's records. It may take bad rows out first. */
 type MakeRecords = () => unknown[];
@@ -46,7 +46,7 @@ function fieldValues(rows: Rows, field: string, type: Fields[string], zone: Time
   return { parse, read: () => values };
 }
 
-function typedRecords(rows: Rows, fields: Fields, spec: ReadSpec): MakeRecords {
+function typedRecords({ rows, spec }: RecordReader, fields: Fields): MakeRecords {
   const zone = new TimeZone(spec.tz);
   const sources = Object.entries(fields).map(([field, type]) => fieldValues(rows, field, type, zone));
   const parsers = sources.flatMap((source) => source.parse ?? []);
@@ -60,16 +60,17 @@ function typedRecords(rows: Rows, fields: Fields, spec: ReadSpec): MakeRecords {
   };
 }
 
-export function wholeRecords({ rows, scanner }: RecordReader, spec: ReadSpec): MakeRecords {
-  if (spec.format === "lines" || (spec.format === "regex" && scanner.fields.length === 0))
-    return () => columnTexts(RECORDS, rows.count);
-  if (scanner.parseWhole) return () => Array.from({ length: rows.count }, (_, row) => scanner.parseWhole!(row));
+export function wholeRecords(reader: RecordReader): MakeRecords {
+  const { rows } = reader;
   let names: readonly string[] | undefined;
   let build: Build;
   return () => {
+    const { scanner } = reader;
+    if (scanner.hasPlainRecords) return columnTexts(RECORDS, rows.count);
+    if (scanner.parseWhole) return Array.from({ length: rows.count }, (_, row) => scanner.parseWhole!(row));
     if (scanner.fields !== names) build = compileBuilder((names = scanner.fields));
     return build(
-      names!.map((name) => columnTexts(rows.field(name), rows.count)),
+      scanner.columns.map((column) => columnTexts(column, rows.count)),
       rows.count,
     );
   };
@@ -83,11 +84,10 @@ function handedOverPairs(rows: Rows): MakeRecords {
 }
 
 export function openRecords(context: MapContext, fields: Fields | undefined): [RecordReader, MakeRecords] {
-  const spec = context.task.step.read;
-  if (spec.format === "handover") {
+  if (areIntermediate(context.task.step.formats)) {
     const reader = context.read(["1"], "none");
     return [reader, handedOverPairs(reader.rows)];
   }
   const reader = fields ? context.read(Object.keys(fields), "fields") : context.read("all", "records");
-  return [reader, fields ? typedRecords(reader.rows, fields, spec) : wholeRecords(reader, spec)];
+  return [reader, fields ? typedRecords(reader, fields) : wholeRecords(reader)];
 }

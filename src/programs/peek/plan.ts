@@ -1,16 +1,12 @@
-import type { FormatOptions } from "../../core/format-options.ts";
-import { parseCount } from "../../core/units.ts";
-import { detectFormat } from "../../formats/detect.ts";
-import { readSpec, statedFormat } from "../../formats/spec.ts";
+import { count, type Parsed } from "../../core/options.ts";
 import type { PlannedJob } from "../../engine/task/step.ts";
+import { detectFormat } from "../../formats/detect.ts";
+import { FORMAT_OPTIONS } from "../../formats/options.ts";
+import { forAllInputs, readSpec, statedFormat } from "../../formats/spec.ts";
 
-export interface PeekOptions extends FormatOptions {
-  /** How many records to show. */
-  records?: number | string;
-}
+export const PEEK_OPTIONS = { records: count("How many records [3]", 1, 1000, "n"), ...FORMAT_OPTIONS };
 
-export function peekJob(options: PeekOptions): PlannedJob {
-  const records = parseCount("--records", options.records ?? 3, 1, 1000);
+export function peekJob({ records = 3, ...options }: Parsed<typeof PEEK_OPTIONS>): PlannedJob {
   return {
     name: "peek",
     async plan(planning) {
@@ -19,7 +15,7 @@ export function peekJob(options: PeekOptions): PlannedJob {
       return [
         {
           program: { name: "peek", options: records },
-          read: { ...read, guessesHeader: true },
+          formats: forAllInputs({ ...read, guessesHeader: true }),
           reducers: 0,
           cut: "never",
           topOnly: true,

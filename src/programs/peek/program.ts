@@ -1,10 +1,10 @@
 import stringWidth from "string-width";
 import { excerpt } from "../../core/wording.ts";
 import { toJson } from "../../encoding/json.ts";
+import type { Program } from "../../engine/task/program.ts";
 import { flattened } from "../../formats/jsonl.ts";
 import { RECORD_FIELD } from "../../formats/spec.ts";
 import { wholeRecords } from "../job-file/records.ts";
-import type { Program } from "../../engine/task/program.ts";
 
 type Field = [name: string, value: string];
 
@@ -16,9 +16,8 @@ function fieldsOf(record: unknown): Field[] {
 export function load(wanted: number): Program {
   return {
     createMapper(context) {
-      const { read } = context.task.step;
       const reader = context.read("all", "records");
-      const makeRecords = wholeRecords(reader, read);
+      const makeRecords = wholeRecords(reader);
       const shown: Field[][] = [];
       const names = new Set<string>();
       const mapper = {
@@ -37,7 +36,7 @@ export function load(wanted: number): Program {
           const width = shown.flat().reduce((most, [name]) => Math.max(most, stringWidth(name)), 0);
           const lines = [
             `file:   ${excerpt(reader.rows.file)}`,
-            `format: ${read.format}`,
+            `format: ${reader.spec.format}`,
             `fields: ${[...names].join(", ")}`,
           ];
           shown.forEach((fields, index) => {

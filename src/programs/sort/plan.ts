@@ -1,26 +1,29 @@
-// Plans sort and dedupe, which both write records as they were read.
 import { UsageError } from "../../core/errors.ts";
-import { formatByName } from "../../formats/detect.ts";
+// Plans sort and dedupe, which both write records as they were read.
+import { commaList, flag, type Parsed, repeated } from "../../core/options.ts";
 import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
-import { commaList, type Many, planRefining, type RefineOptions, type RefineSpec } from "../../query/spec.ts";
+import { formatByName } from "../../formats/detect.ts";
+import { FORMATS } from "../../formats/registry.ts";
+import { forAllInputs } from "../../formats/spec.ts";
+import { planRefining, QUERY_OPTIONS, type RefineOptions, type RefineSpec } from "../../query/spec.ts";
 import { reorderStep } from "../reorder-step.ts";
 
-export interface SortOptions extends RefineOptions {
-  /** `field[:num|:time][:desc]`, with commas. Left out, whole records are compared. */
-  by?: Many;
-  /** As in `sort -n` and `sort -r`. With `by`, they apply to fields that say nothing themselves. */
-  numeric?: boolean;
-  reverse?: boolean;
-}
+export const SORT_OPTIONS = {
+  by: repeated("Fields, with commas: field[:num|:time][:desc]", commaList),
+  numeric: flag("By the number that each line begins with", "n"),
+  reverse: flag("In descending order", "r"),
+  ...QUERY_OPTIONS,
+};
 
-export interface DedupeOptions extends RefineOptions {
-  /** Keep the first record for each value of these fields. */
-  by?: Many;
-  /** Add how often each occurred. */
-  count?: boolean;
-  /** Write in input order. */
-  keepOrder?: boolean;
-}
+export const DEDUPE_OPTIONS = {
+  by: repeated("Keep the first record for each value of these fields", commaList),
+  count: flag("Add a tab and how often it occurred", "c"),
+  keepOrder: flag("Write in input order"),
+  ...QUERY_OPTIONS,
+};
+
+type SortOptions = Parsed<typeof SORT_OPTIONS>;
+type DedupeOptions = Parsed<typeof DEDUPE_OPTIONS>;
 
 export interface SortKey {
   /** Left out, the whole record. */
@@ -52,15 +55,15 @@ async function planStep(
     options,
     fields,
     planning,
-    byName === "csv" || byName === "tsv" ? byName : "lines",
+    byName && FORMATS[byName].isTable ? byName : "lines",
   );
-  const isTable = read.format === "csv" || read.format === "tsv";
+  const { isTable } = FORMATS[read.format];
   if (isTable && planning.outputFormat !== "text") {
     throw new UsageError(`rows of ${read.format} are written as they were read, so leave out --output-format`);
   }
   return [
     {
-      read: { ...read, keepsBlank: true },
+      formats: forAllInputs({ ...read, keepsBlank: true }),
       reducers,
       cut: "anywhere",
       keepsHeader: isTable,
@@ -83,7 +86,7 @@ function parseSortKey(text: string, { numeric, reverse }: SortOptions): SortKey 
 }
 
 export function sortJob(options: SortOptions): PlannedJob {
-  const named = commaList("--by", options.by).map((text) => parseSortKey(text, options));
+  const named = (options.by ?? []).map((text) => parseSortKey(text, options));
   const whole: SortKey = { type: options.numeric ? "leading" : "text", descending: Boolean(options.reverse) };
   return {
     name: "sort",
@@ -104,8 +107,7 @@ export function sortJob(options: SortOptions): PlannedJob {
 }
 
 export function dedupeJob(options: DedupeOptions): PlannedJob {
-  const by = commaList("--by", options.by);
-  const { count = false, keepOrder = false } = options;
+  const { by = [], count = false, keepOrder = false } = options;
   return {
     name: "dedupe",
     sources: options.lookup ? [options.lookup] : [],

@@ -1,10 +1,10 @@
+import type { Program } from "../../engine/task/program.ts";
 import { RECORDS } from "../../formats/rows.ts";
 import { RECORD_FIELD } from "../../formats/spec.ts";
 import { numberParser, parseAll, type Parser, timeField } from "../../formats/typed-fields.ts";
 import { fixedColumn, joiner, type Piece } from "../../kernels/columns.ts";
 import { kernel, view } from "../../kernels/kernel.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
-import type { Program } from "../../engine/task/program.ts";
 import { Refiner } from "../../query/refiner.ts";
 import type { SortKey, SortSpec } from "./plan.ts";
 import { writeRecords } from "./records.ts";

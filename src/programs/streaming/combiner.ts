@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { appendToScratch, readScratch } from "../../core/files.ts";
-import type { TableOptions } from "../../shuffle/table.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
+import type { TableOptions } from "../../shuffle/table.ts";
 import { Child } from "./child.ts";
 import { allocatePairs, FEED_BYTES, LineCutter, LinePacker } from "./lines.ts";
 import { Collector, restorePairs } from "./shuffle-keys.ts";

@@ -1,6 +1,7 @@
 // Batches of pairs to lines and back, all in kernel memory.
 import { LimitError } from "../../core/errors.ts";
 import { formatSize, KIB } from "../../core/units.ts";
+import type { TaskContext } from "../../engine/task/task-context.ts";
 import { cellBytes, constantColumn, joiner } from "../../kernels/columns.ts";
 import type { Address, Column } from "../../kernels/exports.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
@@ -12,7 +13,6 @@ import {
   clearScratch,
   RECORD_ROOM,
 } from "../../kernels/memory.ts";
-import type { TaskContext } from "../../engine/task/task-context.ts";
 import { CHUNK_BYTES } from "./pipes.ts";
 import type { Command, Cutting, Joining } from "./spec.ts";
 

@@ -1,10 +1,10 @@
+import type { MapContext } from "../../engine/task/map-context.ts";
+import type { Mapper } from "../../engine/task/program.ts";
+import type { MapTask } from "../../engine/task/task.ts";
 import { RECORDS, type Rows } from "../../formats/rows.ts";
 import { copyColumn, setCell } from "../../kernels/columns.ts";
 import { kernel } from "../../kernels/kernel.ts";
 import { allocate, BATCH_ROWS } from "../../kernels/memory.ts";
-import type { MapContext } from "../../engine/task/map-context.ts";
-import type { Mapper } from "../../engine/task/program.ts";
-import type { MapTask } from "../../engine/task/task.ts";
 import { Child } from "./child.ts";
 import { Combiner } from "./combiner.ts";
 import { allocatePairs, LineCutter, LinePacker, type PairColumns, pairCutter, partSink } from "./lines.ts";

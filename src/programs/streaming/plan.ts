@@ -1,10 +1,10 @@
-// Turns what a Hadoop Streaming command line asks for into a job for the engine.
 import { randomInt } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MAX_REDUCERS } from "../../core/limits.ts";
-import { parseCount, parseSize } from "../../core/units.ts";
 import type { PlannedJob, Step } from "../../engine/task/step.ts";
+// Turns what a Hadoop Streaming command line asks for into a job for the engine.
+import { forAllInputs } from "../../formats/spec.ts";
 import { findCommand, listShipment, type ProgramPlaces, ship } from "./commands.ts";
 import { asVariables, type Configuration } from "./configuration.ts";
 import { fileUri, listFiles, localPath } from "./inputs.ts";
@@ -39,12 +39,12 @@ export interface StreamingRequest {
   /** With what the other flags stand for. */
   configuration: Configuration;
   /** mapfold's own options. They win over settings. */
-  own: { attempts?: string; splitSize?: string; taskTimeout?: string; overwrite?: boolean };
+  own: { attempts?: number; splitSize?: number; taskTimeout?: number; overwrite?: boolean };
 }
 
 export interface Submission {
   job: PlannedJob;
-  options: { input: string[]; output: string; compress?: "gzip"; taskTimeout: string | number; marksSuccess: boolean };
+  options: { input: string[]; output: string; compress?: "gzip"; taskTimeout: number; marksSuccess: boolean };
 }
 
 /** The command for a role, unless it is to pass pairs on unchanged. */
@@ -93,7 +93,7 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
     );
   }
   const inputs = await listFiles(request.inputs, configuration);
-  const splitBytes = own.splitSize ? parseSize("--split-size", own.splitSize) : splitBytesOf(inputs, configuration);
+  const splitBytes = own.splitSize ?? splitBytesOf(inputs, configuration);
   const lines = configuration.count("mapreduce.input.lineinputformat.linespermap", 1, 1);
   const recordDelimiter =
     format === "TextInputFormat" ? configuration.text("textinputformat.record.delimiter") : undefined;
@@ -135,11 +135,9 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
     };
   };
   const attemptsOf = (phase: string) =>
-    own.attempts
-      ? parseCount("--attempts", own.attempts, 1)
-      : configuration.count(`mapreduce.${phase}.maxattempts`, HADOOP_ATTEMPTS, 1);
+    own.attempts ?? configuration.count(`mapreduce.${phase}.maxattempts`, HADOOP_ATTEMPTS, 1);
   const step: Omit<Step, "program"> = {
-    read: { format: "lines", recordDelimiter },
+    formats: forAllInputs({ format: "lines", recordDelimiter }),
     reducers,
     // A command must see all of its part.
     cut: reducer === undefined || isAggregate ? "anywhere" : "never",

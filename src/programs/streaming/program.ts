@@ -1,7 +1,7 @@
-import { kernel } from "../../kernels/kernel.ts";
-import type { Pairs } from "../../shuffle/pairs.ts";
 import type { Program } from "../../engine/task/program.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
+import { kernel } from "../../kernels/kernel.ts";
+import type { Pairs } from "../../shuffle/pairs.ts";
 import { Aggregation } from "./aggregate.ts";
 import { Child } from "./child.ts";
 import { allocatePairs, LineCutter, LinePacker, partSink } from "./lines.ts";

@@ -1,3 +1,4 @@
+import type { MapContext } from "../../engine/task/map-context.ts";
 // How pairs travel through the shuffle, which knows only byte order and partition prefixes.
 //
 // With a comparator, the shuffle's key is made of the key's fields, and the pair itself travels wrapped in the value.
@@ -14,7 +15,6 @@ import {
 } from "../../kernels/memory.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import type { Table, TableOptions } from "../../shuffle/table.ts";
-import type { MapContext } from "../../engine/task/map-context.ts";
 import type { KeySpec } from "./key-specs.ts";
 import type { PairColumns, PairSink } from "./lines.ts";
 import type { KeyFields, Partitioning, StreamingSpec } from "./spec.ts";

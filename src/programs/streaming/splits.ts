@@ -3,8 +3,8 @@ import { explained, InputError, LimitError, UsageError } from "../../core/errors
 import { readFully, withFile } from "../../core/files.ts";
 import { totalBytes } from "../../core/sum.ts";
 import { MIB } from "../../core/units.ts";
-import type { Input } from "../../input/input.ts";
 import type { FixedTask } from "../../engine/task/step.ts";
+import type { Input } from "../../input/input.ts";
 import type { Configuration } from "./configuration.ts";
 
 /** The block size of Hadoop's local file system. */

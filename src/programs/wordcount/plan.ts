@@ -1,27 +1,27 @@
-import { UsageError } from "../../core/errors.ts";
-import type { PlannedJob, Step } from "../../engine/task/step.ts";
+import { choice, count, type Parsed } from "../../core/options.ts";
 import { reducersOf } from "../../engine/task/reducers.ts";
+import type { PlannedJob, Step } from "../../engine/task/step.ts";
+import { forAllInputs } from "../../formats/spec.ts";
 import { withTop } from "../reorder-step.ts";
 
-export const WORD_RULES = ["unicode", "ascii", "raw"] as const;
+const WORD_RULES = ["unicode", "ascii", "raw"] as const;
 export type WordRule = (typeof WORD_RULES)[number];
 
-export interface WordcountOptions {
-  /** unicode: letters, marks and digits of any script. ascii: a-z and 0-9 only. raw: all between white space. */
-  words?: WordRule;
-  /** Only so many of the most frequent. */
-  top?: number | string;
-}
+export const WORDCOUNT_OPTIONS = {
+  words: choice(
+    "unicode: letters and digits of any script; ascii: a-z0-9; raw: all between white space [unicode]",
+    WORD_RULES,
+  ),
+  top: count("Only so many of the most frequent", 1),
+};
 
-export function wordcountJob({ words = "unicode", top }: WordcountOptions): PlannedJob {
-  if (!WORD_RULES.includes(words))
-    throw new UsageError(`--words needs one of ${WORD_RULES.join(", ")}, not "${words}"`);
+export function wordcountJob({ words = "unicode", top }: Parsed<typeof WORDCOUNT_OPTIONS>): PlannedJob {
   return {
     name: "wordcount",
     async plan(planning) {
       const step: Step = {
         program: { name: "wordcount", options: words },
-        read: { format: "lines" },
+        formats: forAllInputs({ format: "lines" }),
         reducers: reducersOf(planning),
         cut: "anywhere",
         columns: ["word", "count"],

@@ -1,10 +1,10 @@
+import type { Program } from "../../engine/task/program.ts";
 import { RECORDS, type Rows } from "../../formats/rows.ts";
 import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
 import type { Address } from "../../kernels/exports.ts";
 import { bytes, FOLDINGS, kernel } from "../../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
-import type { Program } from "../../engine/task/program.ts";
 import { writeCounted } from "../counted.ts";
 import type { WordRule } from "./plan.ts";
 

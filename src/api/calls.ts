@@ -1,0 +1,48 @@
+// What the library's calls do, once they are loaded: check the options against their tables, plan and run.
+import { fileURLToPath } from "node:url";
+import { UsageError } from "../core/errors.ts";
+import { type OptionTable, type Parsed, parseOptions } from "../core/options.ts";
+import type { Stats } from "../core/stats.ts";
+import { RUN_OPTIONS, RUN_OPTIONS_BUT_OUTPUT } from "../engine/coordinator/options.ts";
+import type { PlannedJob } from "../engine/task/step.ts";
+import { GROUP_OPTIONS, groupJob } from "../programs/group/plan.ts";
+import { JOB_FILE_OPTIONS, jobFile } from "../programs/job-file/plan.ts";
+import { DEDUPE_OPTIONS, dedupeJob, SORT_OPTIONS, sortJob } from "../programs/sort/plan.ts";
+import { WORDCOUNT_OPTIONS, wordcountJob } from "../programs/wordcount/plan.ts";
+import { runPlanned } from "./run.ts";
+import { streamPairs } from "./stream.ts";
+
+function checked<Table extends OptionTable>(call: string, table: Table, given: object): Parsed<Table> {
+  if (!given) throw new UsageError("the job needs options, such as { input, output }");
+  return parseOptions(table, given, call);
+}
+
+function pathOf(file: string | URL): string {
+  if (typeof file !== "string" && !(file instanceof URL)) {
+    throw new UsageError("a job runs on worker threads, which load it themselves, so name its file by a path or a URL");
+  }
+  return file instanceof URL || file.startsWith("file:") ? fileURLToPath(file) : file;
+}
+
+export function runJob(file: string | URL, given: object): Promise<Stats> {
+  const options = checked("runJob", { ...RUN_OPTIONS, ...JOB_FILE_OPTIONS }, given);
+  return runPlanned(jobFile(pathOf(file), options), options);
+}
+
+export function streamJob(file: string | URL, given: object): AsyncGenerator<unknown[], void> {
+  const options = checked("streamJob", { ...RUN_OPTIONS_BUT_OUTPUT, ...JOB_FILE_OPTIONS }, given);
+  return streamPairs(jobFile(pathOf(file), options), options);
+}
+
+function builtIn<Table extends OptionTable>(name: string, table: Table, plan: (options: Parsed<Table>) => PlannedJob) {
+  return (given: object): Promise<Stats> => {
+    // One object of options may serve a job file too. Its `params` can't change what a built-in does.
+    const options = checked(name, { ...RUN_OPTIONS, params: JOB_FILE_OPTIONS.params, ...table }, given);
+    return runPlanned(plan(options as Parsed<Table>), options as Parsed<typeof RUN_OPTIONS>);
+  };
+}
+
+export const wordcount = builtIn("wordcount", WORDCOUNT_OPTIONS, wordcountJob);
+export const group = builtIn("group", GROUP_OPTIONS, groupJob);
+export const sort = builtIn("sort", SORT_OPTIONS, sortJob);
+export const dedupe = builtIn("dedupe", DEDUPE_OPTIONS, dedupeJob);

@@ -1,0 +1,36 @@
+// How users say what their records look like: on the command line, to the library, or in a job file.
+import { UsageError } from "../core/errors.ts";
+import { choice, flag, type Given, parsed, section, text } from "../core/options.ts";
+import { checkedRegex } from "../core/regex.ts";
+import { FORMAT_NAMES } from "./registry.ts";
+
+const ESCAPES: Record<string, string> = { t: "\t", n: "\n", r: "\r", 0: "\0", "\\": "\\" };
+
+/** Shells make it hard to type a tab or a line break, so these take escapes. */
+function delimiter(written: string, option: string): string {
+  if (written === "") throw new UsageError(`${option} can't be empty`);
+  return written.replace(/\\([tnr0\\])/g, (_, letter) => ESCAPES[letter]);
+}
+
+function checkedZone(timeZone: string, option: string): string {
+  try {
+    new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions();
+    return timeZone;
+  } catch {
+    throw new UsageError(`${option} needs a zone such as UTC, Europe/Berlin or Asia/Shanghai, not "${timeZone}"`);
+  }
+}
+
+/** Their values reach every scanner, as part of the ReadSpec. They must be plain data. */
+export const FORMAT_OPTIONS = section("Reading:", {
+  format: choice(FORMAT_NAMES.join(", "), FORMAT_NAMES),
+  separator: parsed("Between the cells of csv, or after the key of kv", delimiter),
+  noHeader: flag("The first row is a record; fields are 1, 2, …"),
+  logFormat: text("An nginx log_format string"),
+  regex: parsed("Its named groups are the fields; other records are left out", checkedRegex),
+  recordDelimiter: parsed("Ends records in place of line breaks", delimiter),
+  recordStart: parsed("A regular expression for the first line of a multi-line record", checkedRegex),
+  tz: parsed("The zone of time buckets and of stamps without one [UTC]", checkedZone),
+});
+
+export type FormatOptions = Given<typeof FORMAT_OPTIONS>;

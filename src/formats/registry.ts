@@ -1,0 +1,39 @@
+// Every format that a step can read, with all that the rest of the code may know about it. `scanners.ts` pairs each
+// entry with the code that reads it. The two are apart because the coordinator plans a job without loading the kernels.
+
+export interface Format {
+  /** `--format` does not offer it: another option implies it, or only mapfold writes it. */
+  unlisted?: true;
+  /** The file name endings that mean this format. */
+  endings?: readonly string[];
+  /** Matches a typical line, for format detection. */
+  looksLike?: RegExp;
+  /** Its records are rows of cells under a header. They end at line breaks, which a quoted cell may hold too. */
+  isTable?: true;
+  takesSeparator?: true;
+  /** Reading it runs JavaScript for each record, which is much slower than a kernel. */
+  runsJavaScript?: true;
+  /** An earlier step wrote it. Its records are not the user's, so they have no size limit and no place to report. */
+  isIntermediate?: true;
+}
+
+const REGISTRY = {
+  lines: {},
+  kv: { takesSeparator: true },
+  csv: { endings: ["csv"], isTable: true, takesSeparator: true },
+  tsv: { endings: ["tsv"], isTable: true, takesSeparator: true },
+  words: {},
+  jsonl: { endings: ["jsonl", "ndjson"], looksLike: /^\s*\{\s*["}]/ },
+  access: { looksLike: /^\S+ \S+ \S+ \[\d\d\/\w{3}\/\d{4}:[^\]]*\] "/ },
+  logfmt: { looksLike: /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/ },
+  regex: { unlisted: true, runsJavaScript: true },
+  /** Between two steps: cells between tabs with backslash escapes, no header, any bytes. The fields are 1, 2, … */
+  handover: { unlisted: true, isIntermediate: true },
+} as const satisfies Record<string, Format>;
+
+export type FormatId = keyof typeof REGISTRY;
+/** The formats that users can name. */
+export type FormatName = { [Id in FormatId]: (typeof REGISTRY)[Id] extends { unlisted: true } ? never : Id }[FormatId];
+
+export const FORMATS: Readonly<Record<FormatId, Format>> = REGISTRY;
+export const FORMAT_NAMES = Object.keys(FORMATS).filter((id) => !FORMATS[id as FormatId].unlisted) as FormatName[];
