@@ -9,9 +9,9 @@ const SOURCE = join(ROOT, "src");
 /** A folder imports only from itself and from earlier rows. */
 const LAYERS = [
   ["core"],
-  ["job", "kernels"],
+  ["kernels"],
   ["encoding", "formats"],
-  ["input", "shuffle", "output"],
+  ["job", "input", "shuffle", "output"],
   ["engine/task"],
   ["engine/coordinator"],
   ["query"],

@@ -85,7 +85,7 @@ export async function load(table: LookupFile): Promise<Pick<Program, "descriptio
 
 /** A row is a column of spans: its key, then the cells that the job uses. A slot has a row's address, or 0. */
 export class LookupTable {
-  readonly #spec: LookupSpec;
+  readonly #spec: LookupSpec & LookupFile;
   readonly #reader: RecordReader;
   readonly #cells: number[];
   readonly #slotCount: number;
@@ -93,7 +93,7 @@ export class LookupTable {
   #top: Address;
   readonly #end: Address;
 
-  constructor(spec: LookupSpec, onHeader: ReaderOptions["onHeader"]) {
+  constructor(spec: LookupSpec & LookupFile, onHeader: ReaderOptions["onHeader"]) {
     const { keyCell, rowCount, textBytes } = spec.shape;
     this.#spec = spec;
     this.#reader = tableReader(spec, onHeader);

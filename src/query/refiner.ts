@@ -27,7 +27,9 @@ export class Refiner {
   constructor(context: MapContext, spec: RefineSpec) {
     const table =
       spec.lookup &&
-      new LookupTable(spec.lookup, ({ notice }, { name }) => context.headers.push({ file: name, notice }));
+      new LookupTable({ ...spec.lookup, file: context.task.step.program.files!.lookup }, ({ notice }, { name }) =>
+        context.headers.push({ file: name, notice }),
+      );
     this.start = () => table?.fill();
     this.reader = context.read(spec.inputFields, "fields");
     const rows = (this.rows = this.reader.rows);

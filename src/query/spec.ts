@@ -44,7 +44,8 @@ export interface LookupShape {
   textBytes: number[];
 }
 
-export interface LookupSpec extends LookupFile {
+/** The table itself is the program's file "lookup". */
+export interface LookupSpec extends Omit<LookupFile, "file"> {
   shape: LookupShape;
   /** Each field that the table supplies, and the number of its column there. */
   fields: [string, number][];
@@ -91,6 +92,7 @@ function parseRoute(text: string): RefineSpec["route"] {
 }
 
 export interface RefinePlan {
+  files: Record<string, string>;
   spec: RefineSpec;
   read: ReadSpec;
   reducers: number;
@@ -124,7 +126,12 @@ export async function planRefining(
     const columnOf = (field: string) =>
       columns.includes(field) ? columns.indexOf(field) : columns.map(looseName).indexOf(looseName(field));
     const supplied = [...needed].filter((field) => columnOf(field) >= 0);
-    lookup = { ...table, shape, fields: supplied.map((field) => [field, columnOf(field)]) };
+    lookup = {
+      on: table.on,
+      encoding: table.encoding,
+      shape,
+      fields: supplied.map((field) => [field, columnOf(field)]),
+    };
     for (const field of supplied) needed.delete(field);
     needed.add(table.on);
   }
@@ -143,6 +150,7 @@ export async function planRefining(
   const runsRegex = FORMATS[format].runsJavaScript || options.recordStart || where.some(usesRegex);
   return {
     spec: { inputFields, extracts, lookup, where, route },
+    files: options.lookup === undefined ? {} : { lookup: options.lookup },
     read: readSpec(format, options),
     reducers,
     watched: {

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { onScratch } from "../core/files.ts";
 import { builtFile } from "../core/paths.ts";
 import type { PlannedJob, Step } from "../engine/task/step.ts";
-import { jobOf, lookupOf, SHIPPED_JOB, shippedLookup } from "./shipped-files.ts";
+import { jobOf, SHIPPED_JOB, shippedLookup } from "./shipped-files.ts";
 
 /** What tasks load that the build leaves out of its bundle. */
 const TASK_PACKAGES = ["iconv-lite"];
@@ -25,12 +25,12 @@ export async function gatherShipment(job: PlannedJob, [step]: Step[], scratch: s
   const folder = join(scratch, "shipment");
   const worker = builtFile("worker.cjs");
   const dist = dirname(worker);
-  const [code, lookup] = [jobOf(step), lookupOf(step)];
+  const [code, lookup] = [jobOf(step), step.program.files?.lookup];
   onScratch(folder, () => {
     cpSync(dist, join(folder, "dist"), { recursive: true, filter: (path) => path !== join(dist, "types") });
     writeFileSync(join(folder, "package.json"), JSON.stringify(MANIFEST));
     for (const name of TASK_PACKAGES) copyPackage(name, worker, folder);
-    if (lookup) cpSync(lookup.file, join(folder, shippedLookup(lookup.file)), { dereference: true });
+    if (lookup) cpSync(lookup, join(folder, shippedLookup(lookup)), { dereference: true });
   });
   if (code) {
     const { bundlePortableJob } = await import("../programs/job-file/bundle.ts");

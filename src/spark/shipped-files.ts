@@ -4,7 +4,6 @@ import { pathToFileURL } from "node:url";
 import { builtFile } from "../core/paths.ts";
 import type { Step } from "../engine/task/step.ts";
 import type { JobFileSpec } from "../programs/job-file/program.ts";
-import type { RefineSpec } from "../query/spec.ts";
 
 /** Paths in the shipment. */
 export const SHIPPED_JOB = "job.mjs";
@@ -18,15 +17,12 @@ export function jobOf({ program }: Step): JobFileSpec | undefined {
   return program.name === "job-file" ? (program.options as JobFileSpec) : undefined;
 }
 
-export function lookupOf({ program }: Step): RefineSpec["lookup"] {
-  return (program.options as { refine?: RefineSpec }).refine?.lookup;
-}
-
 export function onExecutor(planned: Step): Step {
   const shipment = dirname(dirname(builtFile("worker.cjs")));
   const step = structuredClone(planned);
-  const [job, lookup] = [jobOf(step), lookupOf(step)];
+  const job = jobOf(step);
+  const { files } = step.program;
   if (job) job.url = pathToFileURL(join(shipment, SHIPPED_JOB)).href;
-  if (lookup) lookup.file = join(shipment, shippedLookup(lookup.file));
+  if (files?.lookup) files.lookup = join(shipment, shippedLookup(files.lookup));
   return step;
 }

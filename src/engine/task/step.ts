@@ -7,6 +7,11 @@ import type { OutputFormat } from "../../output/spec.ts";
 export interface ProgramSpec<Options = unknown> {
   name: string;
   options: Options;
+  /**
+   * The paths of the files that it reads besides its input, each under a name of the program's choosing. A back end
+   * that runs tasks elsewhere copies them there and changes the paths, so the program must take them from here.
+   */
+  files?: Record<string, string>;
 }
 
 /** A map task that a plan lays down itself. */

@@ -81,14 +81,14 @@ export function groupJob(options: Parsed<typeof GROUP_OPTIONS>, onTerminal = fal
     sources: options.lookup ? [options.lookup] : [],
     async plan(planning) {
       const unnamedFormat = formatByName(planning.firstName) ?? "lines";
-      const { spec, read, reducers, watched, light } = await planRefining(
+      const { spec, files, read, reducers, watched, light } = await planRefining(
         options,
         [...valueFields, ...testedFields],
         planning,
         unnamedFormat,
       );
       const step: Step = {
-        program: { name: "group", options: { refine: spec, by, aggregates } satisfies GroupSpec },
+        program: { name: "group", files, options: { refine: spec, by, aggregates } satisfies GroupSpec },
         formats: forAllInputs(read),
         reducers,
         cut: by.length > 0 ? "anywhere" : "never",

@@ -49,9 +49,9 @@ async function planStep(
   options: RefineOptions,
   fields: string[],
   planning: Planning,
-): Promise<[Omit<Step, "program">, RefineSpec]> {
+): Promise<[Omit<Step, "program">, RefineSpec, Record<string, string>]> {
   const byName = formatByName(planning.firstName);
-  const { spec, read, reducers, watched } = await planRefining(
+  const { spec, files, read, reducers, watched } = await planRefining(
     options,
     fields,
     planning,
@@ -71,6 +71,7 @@ async function planStep(
       ...watched,
     },
     spec,
+    files,
   ];
 }
 
@@ -92,13 +93,14 @@ export function sortJob(options: SortOptions): PlannedJob {
     name: "sort",
     sources: options.lookup ? [options.lookup] : [],
     async plan(planning) {
-      const [step, refine] = await planStep(
+      const [step, refine, files] = await planStep(
         options,
         named.map(({ field }) => field!),
         planning,
       );
       const program = {
         name: "sort",
+        files,
         options: { refine, keys: named.length > 0 ? named : [whole] } satisfies SortSpec,
       };
       return [{ ...step, program, cut: refine.route ? "anywhere" : "into-parts" }];
@@ -112,8 +114,8 @@ export function dedupeJob(options: DedupeOptions): PlannedJob {
     name: "dedupe",
     sources: options.lookup ? [options.lookup] : [],
     async plan(planning) {
-      const [base, refine] = await planStep(options, by, planning);
-      const program = { name: "dedupe", options: { refine, by, count, keepOrder } satisfies DedupeSpec };
+      const [base, refine, files] = await planStep(options, by, planning);
+      const program = { name: "dedupe", files, options: { refine, by, count, keepOrder } satisfies DedupeSpec };
       const step = { ...base, program, columns: count ? ["record", "count"] : ["record"] };
       return keepOrder
         ? [step, reorderStep(step, { by: "position", numeric: count ? [false, false, true] : [false, false] })]
