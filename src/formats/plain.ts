@@ -2,14 +2,12 @@
 import { UsageError } from "../core/errors.ts";
 import { compileRegex, groupNames } from "../core/regex.ts";
 import { cellEnd, cellStart, cellText, columnTexts, setCellText } from "../kernels/columns.ts";
-import type { Column } from "../kernels/exports.ts";
+import { type Column, PAIR } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
 import { allocateBytes, allocateWords } from "../kernels/memory.ts";
 import { DROP, judge, RECORDS, type Rows, UNWANTED } from "./rows.ts";
 import { checkedFields, clearColumns, type Scanner, type Wanted } from "./scanner.ts";
 import { isPosition, type ReadSpec } from "./spec.ts";
-
-const PAIR: Column = kernel.PAIR.value;
 
 export function linesScanner(_rows: Rows, wanted: Wanted): Scanner {
   return {

@@ -1,14 +1,11 @@
 import { MAX_REJECT_BYTES } from "../core/limits.ts";
 import { cellBytes, cellStart } from "../kernels/columns.ts";
-import type { Address, Column } from "../kernels/exports.ts";
+import { type Address, type Column, RECORDS, UNWANTED, VERDICTS } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
 
 /** The batch's records, without their terminators. */
-export const RECORDS: Column = kernel.RECORDS.value;
-/** A column for fields that nobody reads. */
-export const UNWANTED: Column = kernel.UNWANTED.value;
-const VERDICTS: Address = kernel.VERDICTS.value;
+export { RECORDS, UNWANTED };
 
 /** A row's verdict, if it is not 0 for a row that is kept. Scanners may use the numbers above BAD for particular faults. */
 export const DROP = 1;

@@ -5,7 +5,7 @@ import { workerData } from "node:worker_threads";
 import { LimitError } from "../core/errors.ts";
 import { builtFile } from "../core/paths.ts";
 import { MIB } from "../core/units.ts";
-import type { Kernel } from "./exports.ts";
+import type { Host, Kernel } from "./exports.ts";
 
 const PAGE_BYTES = 65_536;
 const SPACE = 0x20;
@@ -31,7 +31,7 @@ const host = {
     const folded = Buffer.from(character === CAPITAL_SIGMA ? character : character.toLowerCase());
     return folded.readUIntLE(0, folded.length);
   },
-};
+} satisfies Host;
 
 const pages = (FOLDINGS + FOLDINGS_BYTES) / PAGE_BYTES;
 const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });

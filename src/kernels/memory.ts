@@ -1,11 +1,10 @@
 // Hands out kernel memory. Nothing is freed singly: each task starts afresh.
 import { KIB, MIB } from "../core/units.ts";
-import type { Address, Column } from "./exports.ts";
+import { type Address, type Column, HEAP_BASE } from "./exports.ts";
 import { bytes, kernel, KERNEL_BYTES, outOfMemory, words } from "./kernel.ts";
 
 /** Kernels read and write whole vectors, up to this far past the end of a buffer. */
 const SLACK_BYTES = 128;
-const HEAP_BASE: Address = kernel.HEAP_BASE.value;
 
 /** The most rows or pairs in a batch. A column has room for twice as many, which the word lister needs. */
 export const BATCH_ROWS = 512;

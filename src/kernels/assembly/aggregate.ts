@@ -7,7 +7,8 @@ import { isMissing } from "./number";
 /** A count is a double, which TypeScript reads as it is. */
 export const COUNT: u32 = 0;
 export const SUM: u32 = 1;
-const MIN: u32 = 2;
+export const MIN: u32 = 2;
+export const MAX: u32 = 3;
 
 // @inline
 function stateAt(states: usize, row: u32, offset: u32): usize {
@@ -64,7 +65,7 @@ export function writeCount(to: usize, count: f64): usize {
 
 /** What is known of a key's JavaScript numbers. The sum is exactly `high + low`. */
 @unmanaged
-class Tally {
+export class Tally {
   count: f64;
   high: f64;
   low: f64;

@@ -8,8 +8,15 @@ import { SAME_KEY, setPackedEnd } from "./run";
 /** No cell is longer. */
 const CELL_BYTES: u32 = 64;
 
+/** One aggregate of a result row: the kind of its state, and where that lies among a key's states. */
 @unmanaged
-class GroupShape {
+export class GroupCell {
+  kind: u32;
+  offset: u32;
+}
+
+@unmanaged
+export class GroupShape {
   keys: usize;
   values: usize;
   shared: usize;
@@ -17,7 +24,7 @@ class GroupShape {
   /** As for `mergeStates`. */
   kinds: usize;
   kindCount: u32;
-  /** For each aggregate: its kind, and the offset of its state. */
+  /** A `GroupCell` for each aggregate. */
   cells: usize;
   cellCount: u32;
 }
@@ -56,9 +63,13 @@ export function packGroups(to: usize, limit: usize, shape: GroupShape, row: u32,
 
     const totals = spanAt(shape.values, row).start;
     while (++row < next) mergeStates(totals, spanAt(shape.values, row).start, shape.kinds, shape.kindCount);
-    for (let cell = shape.cells; cell < shape.cells + 8 * shape.cellCount; cell += 8) {
-      const kind = load<u32>(cell);
-      const state = changetype<Decimal>(totals + load<u32>(cell, 4));
+    for (
+      let cell = shape.cells;
+      cell < shape.cells + offsetof<GroupCell>() * shape.cellCount;
+      cell += offsetof<GroupCell>()
+    ) {
+      const kind = changetype<GroupCell>(cell).kind;
+      const state = changetype<Decimal>(totals + changetype<GroupCell>(cell).offset);
       if (kind == COUNT) to = writeCount(to, load<f64>(changetype<usize>(state)));
       else if (kind == SUM || isPresent(state)) to = writeDecimal(to, state, kind != SUM);
       store<u8>(to++, TAB);

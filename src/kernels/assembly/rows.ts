@@ -46,16 +46,20 @@ export function hasField(column: usize, count: u32): bool {
   return false;
 }
 
-/**
- * Writes 1 to `met` for each cell that stands to the given bytes in an accepted way, else 0.
- * The bits of `accepted`: 1 less, 2 equal, 4 greater, 8 an empty cell takes part at all.
- */
+/** The bits of `accepted` in `compareCells`, which relies on their order. */
+export const ACCEPTS_LESS: u32 = 1;
+export const ACCEPTS_EQUAL: u32 = 2;
+export const ACCEPTS_GREATER: u32 = 4;
+/** Without this bit an empty cell meets no comparison. */
+export const ACCEPTS_EMPTY: u32 = 8;
+
+/** Compares each cell with the given bytes, and writes 1 to `met` if the outcome is an accepted one, else 0. */
 export function compareCells(column: usize, count: u32, to: usize, length: u32, accepted: u32, met: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const cell = spanAt(column, row);
     const order = compareBytes(cell.start, cell.length, to, length);
     const relation = u32(order >= 0) + u32(order > 0);
-    store<u8>(met + row, (accepted >> relation) & (u32(cell.length != 0) | (accepted >> 3)) & 1);
+    store<u8>(met + row, (accepted >> relation) & (u32(cell.length != 0) | (accepted / ACCEPTS_EMPTY)) & 1);
   }
 }
 

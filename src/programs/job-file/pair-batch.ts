@@ -1,5 +1,5 @@
 import { setCell } from "../../kernels/columns.ts";
-import type { Address, Column } from "../../kernels/exports.ts";
+import { type Address, type Column, Tally } from "../../kernels/exports.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
 import { TextKeys } from "./text-keys.ts";
 
@@ -7,8 +7,15 @@ import { TextKeys } from "./text-keys.ts";
 export const TALLY = 0;
 /** …or a state, as a value. */
 export const STATE = 1;
-/** Where the doubles of `Tally` in `assembly/aggregate.ts` lie, after that byte. */
-export const TALLY_AT = { count: 1, high: 9, low: 17, least: 25, most: 33, end: 41 } as const;
+/** Where the doubles of a tally lie, after that byte. */
+export const TALLY_AT = {
+  count: 1 + Tally.offsets.count,
+  high: 1 + Tally.offsets.high,
+  low: 1 + Tally.offsets.low,
+  least: 1 + Tally.offsets.least,
+  most: 1 + Tally.offsets.most,
+  end: 1 + Tally.size,
+} as const;
 /** After the part of a key that decides its group: one of the group's values follows. Nothing else sorts as late. */
 export const SPREAD = 0xff;
 

@@ -1,0 +1,37 @@
+// Fills and reads the kernels' structs by field name. `exports.ts` has their layouts.
+import type { Flag, Pointer } from "./exports.ts";
+import { words } from "./kernel.ts";
+import { allocate } from "./memory.ts";
+
+/** The layout of a struct whose fields all have 32 bits. Others are read through `view`, at their `offsets`. */
+interface Struct {
+  readonly name: string;
+  readonly size: number;
+  readonly hasOnlyWords: true;
+  readonly offsets: Readonly<Record<string, number>>;
+}
+
+type Field<S extends Struct> = keyof S["offsets"] & string;
+export type Fields<S extends Struct> = Record<Field<S>, number | Flag>;
+
+export function readField<S extends Struct>(struct: S, at: Pointer<S["name"]>, field: Field<S>): number {
+  return words[(at + struct.offsets[field]) >> 2];
+}
+
+export function writeField<S extends Struct>(struct: S, at: Pointer<S["name"]>, field: Field<S>, value: number): void {
+  words[(at + struct.offsets[field]) >> 2] = value;
+}
+
+/** Lays out an array of structs, and returns the address of the first. */
+export function allocateStructs<S extends Struct>(struct: S, items: readonly Fields<S>[]): Pointer<S["name"]> {
+  const start = allocate(items.length * struct.size);
+  const fields = Object.keys(struct.offsets) as Field<S>[];
+  items.forEach((item, index) => {
+    for (const field of fields) writeField(struct, start + index * struct.size, field, Number(item[field]));
+  });
+  return start;
+}
+
+export function allocateStruct<S extends Struct>(struct: S, fields: Fields<S>): Pointer<S["name"]> {
+  return allocateStructs(struct, [fields]);
+}
