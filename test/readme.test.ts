@@ -36,14 +36,13 @@ test("the README's job runs", () => {
 
 test("every link in the manual leads to a file", () => {
   const docs = readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? join("docs", name) : []));
-  const broken = ["README.md", "CONTRIBUTING.md", ...docs].flatMap((page) =>
+  const links = ["README.md", "CONTRIBUTING.md", ...docs].flatMap((page) =>
     [
       ...readFileSync(join(ROOT, page), "utf8")
         .replace(/```[^]*?```|`[^`]*`/g, "")
         .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
-    ]
-      .filter(([, target]) => !existsSync(join(ROOT, dirname(page), target)))
-      .map(([, target]) => `${page}: ${target}`),
+    ].map(([, target]) => ({ page, target })),
   );
-  expect(broken).toEqual([]);
+  expect(links).not.toEqual([]);
+  expect(links.filter(({ page, target }) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
 });

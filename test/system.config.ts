@@ -1,6 +1,4 @@
 // The system suite: the files named *.system.ts, which are slow or need a shell and its tools.
-import { defineConfig } from "vitest/config";
+import { suite } from "../vitest.config.ts";
 
-export default defineConfig({
-  test: { include: ["test/**/*.system.ts"], testTimeout: 120_000, hookTimeout: 120_000, maxWorkers: "100%" },
-});
+export default suite("test/**/*.system.ts", 1);

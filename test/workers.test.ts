@@ -12,6 +12,7 @@ test("sixteen workers give the bytes of one, without a word on stderr", () => {
   });
   const { tasks } = JSON.parse(readFileSync(join(cwd, "stats.json"), "utf8"));
   expect(new Set(tasks.map((task) => task.worker)).size).toBe(16);
+  expect(many.stdout).toMatch(/^(.+\t.+\t.+\n){3}/);
   expect(many.stderr).toBe("");
   expect(many.stdout).toBe(mapfold([...group, "-j", "1"], { cwd }).stdout);
 });

@@ -1,34 +1,23 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { scratchFolder } from "./scratch.ts";
+import { CLI, cli, folderWith } from "../helpers.ts";
 
-const CLI = join(import.meta.dirname, "../../dist/cli.cjs");
-const mapfold = (args: string, cwd?: string) =>
-  spawnSync(process.execPath, [CLI, ...args.split(" ")], { cwd, encoding: "utf8" });
-
-function folderWithBook(): string {
-  const folder = scratchFolder();
-  writeFileSync(join(folder, "book.txt"), "to be or not to be\n");
-  return folder;
-}
+const BOOK = { "book.txt": "to be or not to be\n" };
 
 describe("generate", () => {
   test("a file gets the same bytes as stdout", () => {
-    const folder = scratchFolder();
-    expect(mapfold("generate records --size 10000 --seed 5 -o data", folder).status).toBe(0);
-    const written = readFileSync(join(folder, "data"), "utf8");
+    const written = cli("generate records --size 10000 --seed 5 -o data").read("data");
     expect(written).toHaveLength(10_000);
-    expect(mapfold("generate records --size 10000 --seed 5").stdout).toBe(written);
+    expect(cli("generate records --size 10000 --seed 5").stdout).toBe(written);
   });
 
   test("an existing file is left alone", () => {
-    const folder = folderWithBook();
-    const run = mapfold("generate records -o book.txt", folder);
-    expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining("book.txt exists") });
-    expect(readFileSync(join(folder, "book.txt"), "utf8")).toBe("to be or not to be\n");
+    const { stderr, read } = cli("generate records -o book.txt", BOOK, { status: 2 });
+    expect(stderr).toContain("book.txt exists");
+    expect(read("book.txt")).toBe(BOOK["book.txt"]);
   });
 
   test("a reader that stops early is no failure", async () => {
@@ -38,7 +27,7 @@ describe("generate", () => {
   });
 
   test("Ctrl-C leaves no half-written file", async () => {
-    const path = join(scratchFolder(), "data");
+    const path = join(folderWith(), "data");
     const child = spawn(process.execPath, [CLI, "generate", "records", "--size", "1G", "-o", path]);
     await expect.poll(() => existsSync(path), { timeout: 20_000 }).toBe(true);
     child.kill("SIGINT");
@@ -49,7 +38,7 @@ describe("generate", () => {
 
 describe("bench", () => {
   test("--json has a row for each worker count", () => {
-    const run = mapfold("bench --workers 1,2 --repeats 2 --json -- wordcount book.txt", folderWithBook());
+    const run = cli("bench --workers 1,2 --repeats 2 --json -- wordcount book.txt", BOOK);
     const result = JSON.parse(run.stdout);
     expect(result).toMatchObject({
       inputBytes: 19,
@@ -62,15 +51,14 @@ describe("bench", () => {
   });
 
   test("a job with an output folder is repeated without writing that folder", () => {
-    const folder = folderWithBook();
-    const run = mapfold("bench --workers 1 --repeats 2 -- wordcount -o out book.txt", folder);
+    const run = cli("bench --workers 1 --repeats 2 -- wordcount -o out book.txt", BOOK);
     expect(run.stdout).toMatch(/MB\/s.*speed-up.*All runs gave the same output/s);
-    expect(readdirSync(folder)).toEqual(["book.txt"]);
+    expect(readdirSync(run.cwd)).toEqual(["book.txt"]);
   });
 
   test("a job whose output changes fails the check", () => {
-    const run = mapfold("bench --workers 1 --repeats 2 -- run --map emit(Math.random()) book.txt", folderWithBook());
-    expect(run).toMatchObject({ status: 1, stderr: expect.stringContaining("different output") });
+    const run = cli("bench --workers 1 --repeats 2 -- run --map emit(Math.random()) book.txt", BOOK, { status: 1 });
+    expect(run.stderr).toContain("different output");
   });
 });
 
@@ -84,5 +72,5 @@ test.each([
   ["bench -- wordcount -j 2 a", "leave -j out"],
   ["bench -- wordcount", "can't repeat stdin"],
 ])("%s is wrong usage", (args, message) => {
-  expect(mapfold(args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
+  expect(cli(args, {}, { status: 2 })).toMatchObject({ stdout: "", stderr: expect.stringContaining(message) });
 });

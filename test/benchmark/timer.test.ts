@@ -1,11 +1,11 @@
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { UsageError } from "../../src/core/errors.ts";
 import { digestOutput } from "../../src/benchmark/digest.ts";
 import { measure, median, sameOutput } from "../../src/benchmark/timer.ts";
 import { timeCommand } from "../../src/benchmark/time-command.ts";
-import { scratchFolder } from "./scratch.ts";
+import { folderWith } from "../helpers.ts";
 
 const script = (name: string, code: string, repeats = 1) => ({
   name,
@@ -13,11 +13,7 @@ const script = (name: string, code: string, repeats = 1) => ({
   argv: () => [process.execPath, "-e", code],
 });
 
-function fileWith(text: string | Buffer): string {
-  const path = join(scratchFolder(), "file");
-  writeFileSync(path, text);
-  return path;
-}
+const fileWith = (text: string) => join(folderWith({ file: text }), "file");
 
 test("the median of an odd and an even number of values", () => {
   expect([median([10, 1, 2]), median([10, 1, 2, 4])]).toEqual([2, 3]);
@@ -42,19 +38,19 @@ test("output that differs between programs or between runs is noticed", async ()
 });
 
 test("a failure shows the command's stderr and leaves no files", async () => {
-  const tmpDir = scratchFolder();
+  const tmpDir = folderWith();
   const failing = timeCommand(script("it", "console.error('no such flag'); process.exit(2)"), { tmpDir });
   await expect(failing).rejects.toEqual(new UsageError("it failed (exit status 2):\nno such flag"));
   expect(readdirSync(tmpDir)).toEqual([]);
 });
 
 test("a missing program is named", async () => {
-  const path = join(scratchFolder(), "absent");
+  const path = join(folderWith(), "absent");
   await expect(timeCommand({ name: "it", argv: () => [path] })).rejects.toThrow(`${path}: no such file`);
 });
 
 test("an abort ends the command and leaves no files", async () => {
-  const tmpDir = scratchFolder();
+  const tmpDir = folderWith();
   const endless = timeCommand(script("it", "setInterval(() => {}, 1000)"), {
     tmpDir,
     signal: AbortSignal.timeout(100),
@@ -64,10 +60,7 @@ test("an abort ends the command and leaves no files", async () => {
 });
 
 test("a folder's digest is that of its parts end to end", async () => {
-  const folder = join(scratchFolder(), "out");
-  mkdirSync(folder);
-  const files = { "part-r-00001": "b\n", "part-r-00000": "a\n", _SUCCESS: "x", ".crc": "y" };
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  const folder = folderWith({ "part-r-00001": "b\n", "part-r-00000": "a\n", _SUCCESS: "x", ".crc": "y" });
   expect(await digestOutput(folder)).toBe(await digestOutput(fileWith("a\nb\n")));
 });
 

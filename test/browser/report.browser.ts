@@ -49,6 +49,7 @@ test.each(["light", "dark"] as const)("the page and its charts follow the %s sch
   const card = brightness(await page.$eval("section", (element) => getComputedStyle(element).backgroundColor));
   expect(card > 0.5).toBe(colorScheme === "light");
   const fills = await page.$$eval("svg :is(text, rect)", (marks) => marks.map((mark) => getComputedStyle(mark).fill));
+  expect(fills).not.toEqual([]);
   expect(Math.min(...fills.map((fill) => Math.abs(brightness(fill) - card)))).toBeGreaterThan(0.25);
 });
 

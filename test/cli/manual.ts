@@ -1,5 +1,5 @@
 // The `console` examples of the manual, which run on its samples.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../helpers.ts";
 
@@ -9,8 +9,10 @@ export const page = (name: string) => readFileSync(join(ROOT, "docs", name), "ut
 
 const asOnTerminal = (command: string) => command.replace("mapfold group", "$& --output-format table");
 
-export const EXAMPLES = ["cookbook.md", "commands.md", "formats.md"].flatMap((name) =>
-  [...page(name).matchAll(/^```console\n\$ (.*)\n([^`]*)```/gm)].map(([, command, shown]) => [
+export const PAGES = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
+
+export const EXAMPLES = PAGES.flatMap((name) =>
+  [...page(name).matchAll(/^```console\n\$ (.*)\n([^]*?)^```/gm)].map(([, command, shown]) => [
     asOnTerminal(command),
     shown,
   ]),

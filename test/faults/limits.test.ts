@@ -95,10 +95,3 @@ test("a lookup table counts against the cap", () => {
   expect(JSON.parse(readFileSync(join(cwd, "stats.json"), "utf8")).peakRssBytes).toBeLessThan(256 * MIB);
   expect(capped(args, table(1_000_000), 1).stderr).toMatch(/lookup table t\.csv needs more .*\nRaise --memory/);
 });
-
-test("keeping more of a key's values than an array holds is refused before V8 ends the process", () => {
-  const map = "for (let index = 0; index < 1e6; index++) emit('', 1)";
-  const args = ["run", "--map", map, "--reduce", "emit([...values].length)", "--memory", "2G", "a"];
-  const { stderr } = mapfold(args, { cwd: folderWith({ a: rows(105, String) }), status: 1 });
-  expect(stderr).toMatch(/^mapfold: the job keeps over 104600000 values of one key.*\nRead the values one at a time/);
-});

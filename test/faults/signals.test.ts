@@ -41,7 +41,7 @@ test("a signal stops a job whose stdout nobody reads", async () => {
   const job = started(["sort", "--tmp-dir", "tmp", "a.txt"], cwd);
   await job.logged(/attempt ended name="reduce"/);
   job.child.kill("SIGTERM");
-  await until(() => job.child.exitCode ?? job.child.signalCode);
+  expect([143, "SIGTERM"]).toContain(await until(() => job.child.exitCode ?? job.child.signalCode));
   expect(leftovers(cwd)).toEqual([]);
 });
 

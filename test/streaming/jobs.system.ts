@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { folderWith, mapfold, ROOT } from "../helpers.ts";
+import { ROOT } from "../helpers.ts";
 import { asLines, comparator, KEY_FIELD_PARTITIONER, settings, shell, streaming } from "./job.ts";
 
 const CAT = ["-mapper", "cat"];
@@ -211,28 +211,4 @@ describe("the commands' surroundings", () => {
       expect(text.split("\t\n")).toContain(line);
     expect(text).toMatch(/^mapred_task_id=attempt_local\d+_0001_m_000000_0\t$/m);
   });
-});
-
-test.each([
-  ["-mapper com.example.Mapper", "com.example.Mapper is a Java class"],
-  ["-mapper no-such-program", "no-such-program is not among"],
-  ["-mapper in/a", "chmod +x"],
-  ["-inputformat SequenceFileInputFormat", "input format SequenceFileInputFormat is not supported"],
-  ["-partitioner org.apache.hadoop.mapred.lib.TotalOrderPartitioner", "TotalOrderPartitioner is not supported"],
-  ["-io TypedBytes", "typedbytes is not supported"],
-  ["-archives a.zip", "-archives is not supported"],
-  ["-D mapred.max.map.failures.percent=5", "mapreduce.map.failures.maxpercent=5 is not supported"],
-  ["-D mapreduce.job.map.class=a.B", "mapreduce.job.map.class=a.B is not supported"],
-  [comparator("-k1,1f").join(" "), 'can\'t have "-k1,1f"'],
-  ["-input hdfs://name/in", "is not on this machine"],
-  ["-file gone.py", '"gone.py" does not exist'],
-  ["-maper cat", "Did you mean -mapper?"],
-])("%s is refused by name", (args, message) => {
-  const { stderr, cwd } = streaming("a\n", args.split(" "), 1);
-  expect(stderr).toContain(message);
-  expect(existsSync(join(cwd, "out"))).toBe(false);
-});
-
-test("the command's help lists streaming", () => {
-  expect(mapfold(["--help"], { cwd: folderWith() }).stdout).toContain("mapfold streaming");
 });

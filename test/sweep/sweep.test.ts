@@ -4,15 +4,16 @@ import { expect, test } from "vitest";
 import * as api from "#dist/index.js";
 import { buildSteps, show } from "./build-job.ts";
 import { anyCase, sweepSettings } from "./cases.ts";
-import { check } from "./check.ts";
 import { writeInput } from "./input.ts";
 import { runModel } from "./model.ts";
+import { matchesModel, survivesDeaths } from "./properties.ts";
 
 test("any job gives the model's result, whatever the split size, workers and memory", { timeout: 0 }, () =>
-  fc.assert(
-    fc.asyncProperty(anyCase, async (testCase) => void (await check(testCase))),
-    sweepSettings(60),
-  ),
+  fc.assert(matchesModel, sweepSettings(25)),
+);
+
+test("jobs whose workers die give the model's result", { timeout: 0 }, () =>
+  fc.assert(survivesDeaths, sweepSettings(8)),
 );
 
 test("testJob gives the model's pairs", { timeout: 0 }, () =>

@@ -1,12 +1,10 @@
-// Workers die at random points, and nothing may be lost or repeated: no pair, counter, reject or named output.
+// What the sweep claims of every job. The quick suite tries a few cases, and the system suite many.
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { anyCase, sweepSettings } from "./cases.ts";
+import { expect } from "vitest";
+import { anyCase } from "./cases.ts";
 import { check } from "./check.ts";
 import type { Case, Point } from "./spec.ts";
 
-const SHARDS = [0, 1];
-const JOBS = 200;
 const POINTS: Point[] = ["map", "combine", "reduce", "setup", "cleanup"];
 
 /** Changes the first step, so that the job's own code runs at the point. */
@@ -33,11 +31,10 @@ const deaths = fc
   .tuple(death, fc.constantFrom(0, 0, 0, 1, 2))
   .chain(([first, more]) => fc.array(death, { minLength: more, maxLength: more }).map((later) => [first, ...later]));
 
-test.concurrent.for(SHARDS)("jobs whose workers die give the model's result (%i)", { timeout: 0 }, async (shard) => {
-  const { seed, numRuns, ...settings } = sweepSettings(JOBS);
-  const property = fc.asyncProperty(anyCase, deaths, async (testCase, planned) => {
-    const { tasks } = await check(reaching(planned[0].point, testCase), planned);
-    expect(tasks.filter(({ outcome }) => outcome === "failed")).not.toEqual([]);
-  });
-  await fc.assert(property, { ...settings, seed: 1000 * seed + shard, numRuns: Math.ceil(numRuns / SHARDS.length) });
+export const matchesModel = fc.asyncProperty(anyCase, async (testCase) => void (await check(testCase)));
+
+/** Workers die at random points, and nothing may be lost or repeated: no pair, counter, reject or named output. */
+export const survivesDeaths = fc.asyncProperty(anyCase, deaths, async (testCase, planned) => {
+  const { tasks } = await check(reaching(planned[0].point, testCase), planned);
+  expect(tasks.filter(({ outcome }) => outcome === "failed")).not.toEqual([]);
 });
