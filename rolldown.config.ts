@@ -31,7 +31,7 @@ function bundle(input: Record<string, string>, chunkPrefix: string, format: "esm
 // loader, which takes as long to start as a small job takes to run.
 export default defineConfig([
   bundle({ cli: "src/cli/main.ts" }, "cli-", "cjs"),
-  bundle({ worker: "workers/worker.ts" }, "worker-", "cjs"),
+  bundle({ worker: "src/worker/main.ts" }, "worker-", "cjs"),
   bundle({ index: "src/index.ts", benchmark: "src/benchmark/index.ts" }, "", "esm"),
   bundle({ "spark-executor": "src/spark/executor/main.ts" }, "spark-", "esm"),
 ]);

@@ -16,14 +16,15 @@ const LAYERS = [
   ["engine/coordinator"],
   ["query"],
   ["programs"],
+  ["worker"],
   ["spark", "report", "benchmark"],
   ["api"],
   ["index.ts"],
   ["cli"],
 ];
 
-/** The only imports that leave `src`. */
-const EXCEPTIONS = ["cli/help.ts imports ../package.json", "spark/executor/tasks.ts imports ../workers/worker.ts"];
+/** The only import that leaves `src`. */
+const EXCEPTIONS = ["cli/help.ts imports ../package.json"];
 
 const FILES = readdirSync(SOURCE, { recursive: true, encoding: "utf8" })
   .filter((name) => /\.[cm]?[jt]s$/.test(name))
@@ -72,6 +73,13 @@ test("a folder imports only from the layers below its own", () => {
   expect(found.sort()).toEqual(EXCEPTIONS);
 });
 
+test("the Spark back end knows no particular program", () => {
+  const specifiers = FILES.filter((file) => folderOf(file) === "spark").flatMap((file) =>
+    specifiersIn(readFileSync(join(SOURCE, file), "utf8")),
+  );
+  expect(specifiers.filter((specifier) => /\/(programs|query)\//.test(specifier))).toEqual([]);
+});
+
 test.each([
   ["core/a.ts", 'import { b } from "../cli/b.ts"'],
   ["core/a.ts", 'import "../cli/b.ts"'],
@@ -80,7 +88,7 @@ test.each([
   ["core/a.ts", 'await import(\n"../cli/b.ts")'],
   ["core/a.ts", 'type A = import("../cli/b.ts").B'],
   ["core/a.ts", 'import "mapfold"'],
-  ["cli/a.ts", 'import "../../workers/worker.ts"'],
+  ["cli/a.ts", 'import "../../scripts/b.ts"'],
   ["input/a.ts", 'import "../output/b.ts"'],
   ["engine/task/a.ts", 'import "../coordinator/b.ts"'],
 ])("the check notices, in %s, %j", (file, code) => {

@@ -4,6 +4,7 @@ import { Cursor } from "../encoding/cursor.ts";
 import { readValue } from "../encoding/values.ts";
 import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import type { PlannedJob } from "../engine/task/step.ts";
+import { TO_NEXT_STEP } from "../output/formats.ts";
 import { runPlanned } from "./run.ts";
 
 /** So much is decoded at a time, which bounds the pairs that wait for the reader. */
@@ -50,7 +51,7 @@ export async function* streamPairs(job: PlannedJob, options: EngineOptions): Asy
     output: undefined,
     compress: undefined,
     stdout,
-    handover: true,
+    outputFormat: TO_NEXT_STEP.format,
     signal,
   });
   const ended = running.then(

@@ -3,6 +3,7 @@ import { MAX_NESTING } from "../core/limits.ts";
 import { Cursor } from "../encoding/cursor.ts";
 import { toJson } from "../encoding/json.ts";
 import { writeValue } from "../encoding/values.ts";
+import { OUTPUT_FORMATS } from "./formats.ts";
 import type { RowWriter } from "./row-writer.ts";
 
 export type WritePair = (key: unknown, value?: unknown) => void;
@@ -34,7 +35,7 @@ function columnNames(side: string, item: unknown): string[] {
 }
 
 export function pairWriter(row: RowWriter): WritePair {
-  if (row.style === "handover") {
+  if (OUTPUT_FORMATS[row.style].isIntermediate) {
     const encoded = new Cursor();
     return (key, value) => {
       encoded.at = 0;

@@ -1,13 +1,12 @@
-import { zeroCounters } from "../core/stats.ts";
 // Makes an output file of the fragments that tasks have stored. It runs on an executor or in the coordinator.
-import { type Destination, PartWriter } from "../engine/coordinator/part-writer.ts";
+import { zeroCounters } from "../core/stats.ts";
+import { PartWriter } from "../engine/coordinator/part-writer.ts";
 import type { Step } from "../engine/task/step.ts";
 import { PART } from "../engine/task/task.ts";
+import { hasHeader, OUTPUT_FORMATS, type OutputForm } from "../output/formats.ts";
 import type { Sink } from "../output/sink.ts";
 import { type HadoopFiles, PIECE_BYTES, type StoredFile } from "./hadoop-files.ts";
 import type { StoredFragment } from "./work.ts";
-
-export type OutputForm = Omit<Destination, "place">;
 
 /** What one step puts in a file. Only a named output can have several. */
 export interface Section {
@@ -41,7 +40,7 @@ export function storeSections(files: HadoopFiles, sections: Section[], folder: s
 
 /** The fragment that is the whole file as it stands, if there is one. */
 export function soleFragment([{ form, inputHeader, fragments }, ...others]: Section[]): StoredFile | undefined {
-  const isBare = ["text", "tsv", "jsonl", "handover"].includes(form.format) && !form.header && !form.compress;
+  const isBare = !OUTPUT_FORMATS[form.format].isAligned && !hasHeader(form) && !form.compress;
   return isBare && inputHeader === undefined && fragments.length === 1 && others.length === 0
     ? fragments[0]
     : undefined;

@@ -1,10 +1,9 @@
 // The map phase on Spark. Tasks end in any order, but their results are taken in input order.
 import { join } from "node:path";
 import { UsageError } from "../core/errors.ts";
-import { totalBytes } from "../core/sum.ts";
 import { clamp, formatSize, MIB } from "../core/units.ts";
 import { MapLedger, type Shuffle } from "../engine/coordinator/map-ledger.ts";
-import { totalWeight, weightOf } from "../engine/coordinator/split-planner.ts";
+import { splitsOf, totalWeight, weightOf } from "../engine/coordinator/splits.ts";
 import { MAX_TASK_SPLITS } from "../engine/task/claim.ts";
 import type { Input, Split } from "../input/input.ts";
 import type { ClusterJob } from "./cluster-job.ts";
@@ -30,7 +29,7 @@ function planTasks(inputs: Input[], { settings }: ClusterJob, cores: number): Sp
   const taskBytes = settings.splitBytes ?? Math.max(evenBytes, Math.ceil(total / MAX_TASKS));
   const tasks: Split[][] = [];
   let room = 0;
-  const add = (split: Split) => {
+  for (const split of splitsOf(inputs, taskBytes)) {
     if (settings.splitBytes && tasks.length === MAX_TASKS)
       throw new UsageError(`--split-size ${formatSize(taskBytes)} makes over ${MAX_TASKS} Spark tasks\nRaise it.`);
     if (settings.splitBytes || weightOf(split) > room || tasks.at(-1)!.length === MAX_TASK_SPLITS) {
@@ -39,27 +38,19 @@ function planTasks(inputs: Input[], { settings }: ClusterJob, cores: number): Sp
     }
     tasks.at(-1)!.push(split);
     room -= weightOf(split);
-  };
-  for (const input of inputs) {
-    if (input.access === "stream") add({ input, start: 0, end: Infinity });
-    else
-      for (let start = 0; start === 0 || start < input.bytes; start += taskBytes)
-        add({ input, start, end: Math.min(start + taskBytes, input.bytes) });
   }
   return tasks;
 }
 
 export async function runMapStage(
-  run: ClusterJob,
+  job: ClusterJob,
   task: MapWork["task"],
   inputs: Input[],
   onStored: (stored: Results["map"]["stored"]) => void,
 ): Promise<Mapped> {
-  const { driver, files, tracker, settings, site, scratch } = run;
-  const isSized = inputs.every(({ access }) => access !== "stream");
-  tracker.beginPhase("map", isSized ? totalBytes(inputs) : undefined);
+  const { driver, files, tracker, settings, site, scratch } = job;
   const ledger = new MapLedger(task.step, settings, tracker);
-  const tasks = planTasks(inputs, run, await driver.cores());
+  const tasks = planTasks(inputs, job, await driver.cores());
   const places: Mapped["places"] = [...tasks.keys()];
   const stages: number[] = [];
   const start = (own: MapInput[]) => {
@@ -71,14 +62,13 @@ export async function runMapStage(
 
   const stage = tasks.length > 0 ? start(tasks.map((splits) => ({ splits }))) : undefined;
   for (const [index, splits] of tasks.entries()) {
-    let { result, attempt } = await stage!.outcome(index);
-    if (ledger.beganAmiss(splits, result)) {
-      attempt.outcome = "discarded";
+    let result = ledger.review({ splits }, await stage!.outcome(index));
+    if (!result) {
       places[index] = undefined;
       places.push(index);
-      ({ result } = await start([{ splits, knownStart: ledger.endedAt }]).outcome(0));
+      const again = { splits, knownStart: ledger.endedAt };
+      result = ledger.review(again, await start([again]).outcome(0))!;
     }
-    if ("failure" in result) throw ledger.errorOf(result);
     const rejectsPath = result.storedRejects && join(scratch, "rejects");
     if (rejectsPath) await files.download(result.storedRejects!, rejectsPath);
     await ledger.accept(splits, { ...result, fragments: new Map(), rejectsPath });

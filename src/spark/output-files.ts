@@ -1,14 +1,15 @@
+// Keeps track of which fragments make which file, and puts the files together.
 import { totalBytes } from "../core/sum.ts";
 import { MIB } from "../core/units.ts";
-// Keeps track of which fragments make which file, and puts the files together.
 import { partFileName } from "../engine/coordinator/part-writer.ts";
 import type { Step } from "../engine/task/step.ts";
+import type { OutputForm } from "../output/formats.ts";
 import type { ClusterJob } from "./cluster-job.ts";
-import { type OutputForm, type Section, soleFragment, storeSections } from "./join.ts";
+import { type Section, soleFragment, storeSections } from "./join.ts";
 import { Stage } from "./stage.ts";
 import type { JoinWork, Results } from "./work.ts";
 
-/** Less passes through this process sooner than Spark starts a stage. */
+/** This process joins a smaller output in less time than Spark takes to start a stage. */
 const SMALL_OUTPUT_BYTES = 16 * MIB;
 
 export class OutputFiles {

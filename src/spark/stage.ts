@@ -1,18 +1,12 @@
 // Runs tasks on Spark, and hands out their results in any order that the caller likes.
 import { deserialize, serialize } from "node:v8";
 import { fromFailure } from "../core/errors.ts";
-import type { TaskStats } from "../core/stats.ts";
 import type { Tracker } from "../engine/coordinator/tracker.ts";
 import { printToStderr } from "../engine/task/stderr.ts";
-import type { Failed } from "../engine/task/task.ts";
+import type { Outcome } from "../engine/task/task.ts";
 import type { Driver } from "./driver.ts";
 import type { Request } from "./message.ts";
 import type { Report } from "./work.ts";
-
-export interface Outcome<Result> {
-  result: Result | Failed;
-  attempt: TaskStats;
-}
 
 export class Stage<Result extends object> {
   /** The name under which Spark keeps the tasks' records. */

@@ -1,4 +1,4 @@
-// Checks the options of a run on Spark, and makes the command line for spark-submit of them.
+// Checks the options of a job on Spark, and turns them into the command line for spark-submit.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../core/errors.ts";

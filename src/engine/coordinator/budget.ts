@@ -1,4 +1,5 @@
 // Divides the memory cap. Every large allocation in the engine takes its size from here.
+import type { ResourceLimits } from "node:worker_threads";
 import { clamp, GIB, MIB } from "../../core/units.ts";
 
 /** Node itself, the coordinator's heap, and chunks of a stream in flight. Measured, like the next. */
@@ -41,4 +42,9 @@ export function divideMemory(capBytes: number, wantedWorkers: number, planningBy
     bufferCount,
     bufferBytes,
   };
+}
+
+/** A worker's heap sizes, as Node takes them. */
+export function resourceLimitsOf({ youngBytes, heapBytes }: Pick<Budget, "youngBytes" | "heapBytes">): ResourceLimits {
+  return { maxYoungGenerationSizeMb: youngBytes / MIB, maxOldGenerationSizeMb: heapBytes / MIB };
 }

@@ -1,69 +1,55 @@
-// How every job runs on this machine: check, plan, run the steps, commit, clean up.
+// How every job runs, on any back end: check, plan, run the steps, commit, clean up.
 import type { Stats } from "../../core/stats.ts";
-import { listInputs } from "../../input/list.ts";
-import { OutputFolder } from "../../output/output-folder.ts";
-import { makeScratch, removeFolder } from "../../output/owned-folder.ts";
-import { ReaderClosed, streamSink } from "../../output/sink.ts";
+import { ReaderClosed } from "../../output/sink.ts";
 import type { PlannedJob } from "../task/step.ts";
-import { divideMemory } from "./budget.ts";
-import type { Destination } from "./part-writer.ts";
-import { plan } from "./plan.ts";
-import { Pool } from "./pool.ts";
+import type { Backend, BackendClass, JobSetup } from "./backend.ts";
 import { runSteps } from "./run-steps.ts";
-import { type EngineOptions, resolveSettings, type Settings } from "./settings.ts";
+import { type EngineOptions, resolveSettings } from "./settings.ts";
 import { checkSideFiles, inputTest, startRejects } from "./side-files.ts";
-import { workersFor } from "./split-planner.ts";
-import { Streams } from "./streams.ts";
+import { isSplittable } from "./splits.ts";
 import { Tracker } from "./tracker.ts";
 
-function destinationOf(settings: Settings, folder: OutputFolder | undefined, signal: AbortSignal): Destination {
-  const { output, stdout, handover, outputFormat, header, compress } = settings;
-  const place = folder ? { path: folder.draft, name: output!, durable: true } : streamSink(stdout!, signal);
-  return { place, format: handover ? "handover" : outputFormat, header, compress };
+async function runToCommit(backend: Backend, { job, settings, tracker, stop: { signal } }: JobSetup): Promise<void> {
+  const { inputs, identities } = await backend.listInputs();
+  tracker.stats.inputs = inputs.map((input) => ({
+    name: input.name,
+    bytes: input.bytes,
+    splittable: isSplittable(input),
+  }));
+  const isInput = inputTest(identities, job);
+  checkSideFiles(settings, isInput);
+  signal.throwIfAborted();
+
+  const tools = await backend.open(inputs, isInput);
+  const { reducers, outputFormat, encoding } = settings;
+  const planned = await job.plan({ ...tools, reducers, outputFormat, encoding, firstName: inputs[0]?.name ?? "" });
+  const steps = (await backend.ship?.(planned)) ?? planned;
+  startRejects(settings);
+  await runSteps(backend, tracker, steps, inputs);
+  signal.throwIfAborted();
+  await backend.commit();
 }
 
-export async function execute(job: PlannedJob, options: EngineOptions): Promise<Stats> {
+export async function execute(job: PlannedJob, options: EngineOptions, ChosenBackend: BackendClass): Promise<Stats> {
   const settings = resolveSettings(options, job.defaultOutputFormat);
-  const budget = divideMemory(settings.memoryBytes, settings.workers, job.planningBytes);
-  const tracker = new Tracker(job.name, settings, budget.workers);
-  if (settings.encoding !== undefined) await (await import("../../input/decode.ts")).checkEncoding(settings.encoding);
-  const inputs = await listInputs(settings.input, settings.encoding);
-  const isInput = inputTest(
-    inputs.map(({ identity }) => identity),
-    job,
-  );
-  tracker.stats.inputs = inputs.map(({ name, bytes, access }) => ({ name, bytes, splittable: access === "file" }));
-  checkSideFiles(settings, isInput);
-  settings.signal?.throwIfAborted();
-
+  const tracker = new Tracker(job.name, settings);
   const stop = new AbortController();
-  const { signal } = stop;
+  const setup = { job, options, settings, tracker, stop };
+  const backend = new ChosenBackend(setup);
+  if (settings.encoding !== undefined) await (await import("../../input/decode.ts")).checkEncoding(settings.encoding);
+
+  settings.signal?.throwIfAborted();
   const forwardAbort = () => stop.abort(settings.signal!.reason);
   settings.signal?.addEventListener("abort", forwardAbort);
-  let folder: OutputFolder | undefined;
-  let scratch: string | undefined;
-  let pool: Pool | undefined;
   try {
-    if (settings.output !== undefined) folder = new OutputFolder(settings.output, Boolean(settings.overwrite), isInput);
-    scratch = makeScratch(settings.tmpDir);
-    pool = new Pool(budget, settings, tracker, scratch, stop);
-    pool.warm(workersFor(inputs, pool.size));
-    const run = { settings, budget, pool, tracker, streams: new Streams(signal), scratch, signal };
-    const steps = await plan(job, run, inputs);
-    startRejects(settings);
-    await runSteps(run, steps, inputs, destinationOf(settings, folder, signal));
-    signal.throwIfAborted();
-    folder?.commit(settings.marksSuccess);
+    await runToCommit(backend, setup);
   } catch (error) {
-    signal.throwIfAborted();
+    stop.signal.throwIfAborted();
     if (!(error instanceof ReaderClosed)) throw error;
   } finally {
     settings.signal?.removeEventListener("abort", forwardAbort);
     stop.abort();
-    // Threads that still ran could write into the folders while they are being removed.
-    await pool?.close();
-    folder?.dispose();
-    if (scratch) removeFolder(scratch);
+    await backend.close();
   }
   return tracker.finish();
 }

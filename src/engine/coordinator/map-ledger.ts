@@ -16,8 +16,16 @@ import { counted, excerpt, unknownField } from "../../core/wording.ts";
 import type { Split } from "../../input/input.ts";
 import type { CutSample, Run } from "../../shuffle/run.ts";
 import type { Step } from "../task/step.ts";
-import { type Failed, type MapResult, type Place, type PlacedReject, SAMPLED_REJECTS } from "../task/task.ts";
+import {
+  type Failed,
+  type MapResult,
+  type Outcome,
+  type Place,
+  type PlacedReject,
+  SAMPLED_REJECTS,
+} from "../task/task.ts";
 import type { Settings } from "./settings.ts";
+import type { PlannedTask } from "./splits.ts";
 import type { Tracker } from "./tracker.ts";
 
 const MAX_CUT_SAMPLES = 20_000;
@@ -88,9 +96,22 @@ export class MapLedger {
     return place ? atRecord(error, this.#recordAt(place)) : error;
   }
 
-  /** Whether the next task guessed its first record wrongly, as at a line break inside quotes. It must be done again. */
-  beganAmiss([first]: Split[], { startedAt = this.endedAt }: { startedAt?: number }): boolean {
-    return first.start > 0 && startedAt !== this.endedAt;
+  /**
+   * Returns the result of the next task in input order, for `accept`, or throws its failure. It returns nothing if the
+   * task guessed its first record wrongly, as at a line break inside quotes. That task must be done again, with
+   * `endedAt` as its known start.
+   */
+  review<Result extends { startedAt: number }>(
+    { splits: [first], knownStart }: PlannedTask,
+    { result, attempt }: Outcome<Result>,
+  ): Result | undefined {
+    const { startedAt = this.endedAt } = result;
+    if (knownStart === undefined && first.start > 0 && startedAt !== this.endedAt) {
+      attempt.outcome = "discarded";
+      return undefined;
+    }
+    if ("failure" in result) throw this.errorOf(result);
+    return result;
   }
 
   async accept(splits: Split[], result: MapResult): Promise<void> {
@@ -150,7 +171,7 @@ export class MapLedger {
     shuffle.partitionBytes = partitionBytes.map((bytes, partition) => bytes + (shuffle.partitionBytes[partition] ?? 0));
     if (this.#step.cut === "never") return;
     let samples = shuffle.cutSamples.concat(cutSamples);
-    // Thinning must spare the samples that already stand for many bytes, or early runs would lose their say.
+    // Thinning must spare the samples that already stand for many bytes, or early runs would count for too little in the cuts.
     while (samples.length > MAX_CUT_SAMPLES) {
       const least = (2 * totalBytes(samples)) / MAX_CUT_SAMPLES;
       samples = samples

@@ -1,28 +1,24 @@
-import { sum, totalBytes } from "../../core/sum.ts";
-import { MIB } from "../../core/units.ts";
 // Schedules the map tasks. They end in any order, but their results are taken in input order.
 import { hasUnsureStarts, specOfInput } from "../../formats/spec.ts";
 import type { Input, Split } from "../../input/input.ts";
 import { createClaim, readClaim, shortenClaim } from "../task/claim.ts";
 import { type Step, stepForTasks } from "../task/step.ts";
-import type { MapTask } from "../task/task.ts";
+import type { MapResult, MapTask, Outcome } from "../task/task.ts";
 import { MapLedger, type Shuffle } from "./map-ledger.ts";
 import type { PartWriter } from "./part-writer.ts";
-import type { Outcome } from "./pool.ts";
 import type { RunningJob } from "./running-job.ts";
 import { recordLimits } from "./settings.ts";
-import { type PlannedTask, SplitPlanner, weightOf } from "./split-planner.ts";
+import { SplitPlanner } from "./split-planner.ts";
+import type { PlannedTask } from "./splits.ts";
+import { chooseSteal } from "./steal.ts";
 
 const REVIEW_MS = 25;
-/** What a task must have left for sharing to pay, and how much more for each MiB of a table that is built twice. */
-const LEAST_SHARED_MS = 100;
-const MS_PER_TABLE_MIB = 10;
 /** Results that wait for an earlier one hold memory and scratch space. */
 const MAX_WAITING_RESULTS = 256;
 
 interface Work {
   task: MapTask;
-  state: "ready" | "running" | Outcome<MapTask>;
+  state: "ready" | "running" | Outcome<MapResult>;
   startMs: number;
 }
 
@@ -31,7 +27,7 @@ function splitsOf({ task }: Work): Split[] {
 }
 
 class MapPhase {
-  readonly #run: RunningJob;
+  readonly #job: RunningJob;
   readonly #step: Step;
   readonly #parts: PartWriter;
   readonly #planner: SplitPlanner;
@@ -43,12 +39,12 @@ class MapPhase {
   #failure: { error: unknown } | undefined;
   #wake = () => {};
 
-  constructor(run: RunningJob, step: Step, inputs: Input[], parts: PartWriter) {
-    this.#run = run;
+  constructor(job: RunningJob, step: Step, inputs: Input[], parts: PartWriter) {
+    this.#job = job;
     this.#step = step;
     this.#parts = parts;
-    this.#planner = new SplitPlanner(run, step, inputs, () => this.#wake());
-    this.#ledger = new MapLedger(step, run.settings, run.tracker);
+    this.#planner = new SplitPlanner(job, step, inputs, () => this.#wake());
+    this.#ledger = new MapLedger(step, job.settings, job.tracker);
   }
 
   async run(): Promise<Shuffle> {
@@ -56,10 +52,10 @@ class MapPhase {
     try {
       for (;;) {
         const changed = new Promise<void>((wake) => (this.#wake = wake));
-        this.#run.signal.throwIfAborted();
+        this.#job.signal.throwIfAborted();
         this.#planner.check();
         if (this.#failure) throw this.#failure.error;
-        for (let work; this.#running < this.#run.pool.size && (work = this.#nextWork());) this.#start(work);
+        for (let work; this.#running < this.#job.pool.size && (work = this.#nextWork());) this.#start(work);
         if (typeof this.#queue[0]?.state === "object") await this.#review(this.#queue[0], this.#queue[0].state);
         else if (this.#queue.length === 0 && this.#planner.isFinished) return this.#ledger.finish();
         else await changed;
@@ -78,7 +74,7 @@ class MapPhase {
       claim: createClaim(splits.length),
       knownStart,
       number,
-      ...recordLimits(this.#step, this.#run.settings),
+      ...recordLimits(this.#step, this.#job.settings),
     };
     return { task, state: "ready", startMs: 0 };
   }
@@ -91,31 +87,31 @@ class MapPhase {
     return this.#planner.isFinished ? this.#steal() : undefined;
   }
 
-  /** Takes the back half of what the slowest task has left, if that is worth the cost of another table. */
+  /** Makes a new task of the last splits of a running one. */
   #steal(): Work | undefined {
-    let best: { work: Work; leftMs: number; from: number } | undefined;
-    for (const work of this.#queue.filter(({ state }) => state === "running")) {
-      const { claimed, end } = readClaim(work.task.claim);
-      const { splits } = work.task;
-      if (claimed === 0 || claimed === end) continue;
-      const elapsedMs = this.#run.tracker.nowMs - work.startMs;
-      const leftMs = (elapsedMs * sum(splits.slice(claimed, end), weightOf)) / sum(splits.slice(0, claimed), weightOf);
-      const isWorthIt =
-        elapsedMs > 4 * REVIEW_MS && leftMs > LEAST_SHARED_MS + (MS_PER_TABLE_MIB * this.#tableBytes) / MIB;
-      if (isWorthIt && leftMs > (best?.leftMs ?? 0)) best = { work, leftMs, from: (claimed + end) >> 1 };
-    }
-    const splits = best && splitsOf(best.work).slice(best.from);
-    if (!best || !shortenClaim(best.work.task.claim, best.from)) return undefined;
-    const stolen = this.#workFor({ splits: splits! });
-    this.#queue.splice(this.#queue.indexOf(best.work) + 1, 0, stolen);
+    const { nowMs } = this.#job.tracker;
+    const running = this.#queue
+      .filter(({ state }) => state === "running")
+      .map((work) => ({
+        work,
+        splits: splitsOf(work),
+        claimed: readClaim(work.task.claim).claimed,
+        elapsedMs: nowMs - work.startMs,
+      }));
+    const steal = chooseSteal(running, this.#tableBytes);
+    if (!steal) return undefined;
+    const { work, splits } = steal.victim;
+    if (!shortenClaim(work.task.claim, steal.from)) return undefined;
+    const stolen = this.#workFor({ splits: splits.slice(steal.from) });
+    this.#queue.splice(this.#queue.indexOf(work) + 1, 0, stolen);
     return stolen;
   }
 
   #start(work: Work): void {
     work.state = "running";
-    work.startMs = this.#run.tracker.nowMs;
+    work.startMs = this.#job.tracker.nowMs;
     this.#running++;
-    this.#run.pool
+    this.#job.pool
       .attempt(work.task)
       .then((outcome) => {
         work.state = outcome;
@@ -138,14 +134,13 @@ class MapPhase {
   }
 
   /** Accepts the first task's result, or has it done again if it did not begin where the task before really ended. */
-  async #review(work: Work, { result, attempt }: Outcome<MapTask>): Promise<void> {
+  async #review(work: Work, outcome: Outcome<MapResult>): Promise<void> {
     const splits = splitsOf(work);
-    if (work.task.knownStart === undefined && this.#ledger.beganAmiss(splits, result)) {
-      attempt.outcome = "discarded";
+    const result = this.#ledger.review(work.task, outcome);
+    if (!result) {
       this.#queue[0] = this.#workFor({ splits, knownStart: this.#ledger.endedAt, number: work.task.number });
       return;
     }
-    if ("failure" in result) throw this.#ledger.errorOf(result);
     await this.#ledger.accept(splits, result);
     await this.#parts.appendMapped(result, work.task.number);
     this.#planner.release(splits.at(-1)!);
@@ -153,8 +148,6 @@ class MapPhase {
   }
 }
 
-export function runMapPhase(run: RunningJob, step: Step, inputs: Input[], parts: PartWriter): Promise<Shuffle> {
-  const isSized = inputs.every(({ access }) => access === "file");
-  run.tracker.beginPhase("map", isSized ? totalBytes(inputs) : undefined);
-  return new MapPhase(run, step, inputs, parts).run();
+export function runMapPhase(job: RunningJob, step: Step, inputs: Input[], parts: PartWriter): Promise<Shuffle> {
+  return new MapPhase(job, step, inputs, parts).run();
 }

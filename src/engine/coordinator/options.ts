@@ -4,7 +4,7 @@ import { MAX_REDUCERS, MAX_WORKERS } from "../../core/limits.ts";
 import { assignments, choice, count, duration, flag, libraryOnly, section, size, text } from "../../core/options.ts";
 import type { Many } from "../../core/options.ts";
 import type { Progress } from "../../core/stats.ts";
-import { OUTPUT_FORMATS } from "../../output/spec.ts";
+import { OUTPUT_FORMAT_NAMES } from "../../output/formats.ts";
 
 /** A pino logger fits. */
 export type Logger = Record<"debug" | "info" | "warn", (fields: object, message: string) => void>;
@@ -23,7 +23,7 @@ export const OUTPUT_OPTIONS = section("Output:", {
   /** Takes the parts, in order, if there is no `output`. It is not ended. */
   stdout: libraryOnly<Writable>("a writable stream", (stream) => isFunction(stream.write)),
   overwrite: flag("Replace an earlier result in that folder"),
-  outputFormat: choice(OUTPUT_FORMATS.join(", "), OUTPUT_FORMATS),
+  outputFormat: choice(OUTPUT_FORMAT_NAMES.join(", "), OUTPUT_FORMAT_NAMES),
   header: flag("Put the column names on top of tsv"),
   compress: choice("gzip", ["gzip"]),
 });

@@ -5,9 +5,8 @@ import { explained, OutputError } from "../../core/errors.ts";
 import { readScratch } from "../../core/files.ts";
 import type { Counters } from "../../core/stats.ts";
 import { MIB } from "../../core/units.ts";
-import { csvCell, tsvCell } from "../../output/escape.ts";
+import { hasHeader, OUTPUT_FORMATS, type OutputForm } from "../../output/formats.ts";
 import { type FileSink, fileSink, gzipSink, type Sink } from "../../output/sink.ts";
-import type { OutputFormat, RowStyle } from "../../output/spec.ts";
 import type { Step } from "../task/step.ts";
 import { PART, type StepResult } from "../task/task.ts";
 
@@ -16,20 +15,16 @@ const COPY_BYTES = MIB;
 const PARALLEL_ENDS = 8;
 
 /** Where rows go, and in what form. */
-export interface Destination {
+export interface Destination extends OutputForm {
   /** A folder's path and its name for messages, or the one stream. */
   place: { path: string; name: string; durable: boolean } | Sink;
-  format: OutputFormat | "handover";
-  /** Put the column names on top of tsv. */
-  header?: boolean;
-  compress?: "gzip";
 }
 
 type Written = Pick<StepResult, "fragments" | "extraFolder">;
 
 interface OpenPart {
   sink: Sink;
-  /** What must still be written before the first row. */
+  /** The column names must still be written, before the first row. */
   needsHeader: boolean;
   destination: Destination;
 }
@@ -39,9 +34,8 @@ export function partFileName(name: string, phase: "m" | "r" | undefined, part: n
 }
 
 /** How tasks must write rows, for their fragments to be joined in these formats. */
-export function stylesOf(own: Pick<Destination, "format">, named: Pick<Destination, "format"> | undefined) {
-  const styleOf = ({ format }: typeof own): RowStyle => (format === "table" ? "tsv" : format);
-  return { style: styleOf(own), namedStyle: named && styleOf(named) };
+export function stylesOf(own: OutputForm, named: OutputForm | undefined) {
+  return { style: OUTPUT_FORMATS[own.format].style, namedStyle: named && OUTPUT_FORMATS[named.format].style };
 }
 
 export class PartWriter {
@@ -71,7 +65,8 @@ export class PartWriter {
 
   async #openPart(name: string): Promise<OpenPart> {
     const destination = name === PART ? this.#own : this.#named!;
-    const { place, format, header, compress } = destination;
+    const { place, format, compress } = destination;
+    const { isAligned = false } = OUTPUT_FORMATS[format];
     const { plainNames, deflate } = this.#step.partFiles ?? {};
     let sink: Sink;
     let isNew = true;
@@ -86,12 +81,9 @@ export class PartWriter {
     } else sink = place;
     if (compress) sink = gzipSink(sink);
     else if (deflate) sink = (await import("../../output/deflate.ts")).deflateSink(sink);
-    if (format === "table") sink = (await import("../../output/table.ts")).tableSink(sink);
-    const part = {
-      sink,
-      destination,
-      needsHeader: format === "table" || (isNew && (format === "csv" || (format === "tsv" && Boolean(header)))),
-    };
+    if (isAligned) sink = (await import("../../output/table.ts")).tableSink(sink);
+    // Aligned rows are a table of their own, even where they continue a file.
+    const part = { sink, destination, needsHeader: hasHeader(destination) && (isNew || isAligned) };
     this.#open.set(name, part);
     if (name === PART && this.inputHeader !== undefined && this.#part === 0)
       await sink.write(Buffer.from(`${this.inputHeader}\n`, "latin1"));
@@ -102,7 +94,7 @@ export class PartWriter {
   async #writeHeader(part: OpenPart, columns = this.#step.columns ?? ["key", "value"]): Promise<void> {
     if (!part.needsHeader) return;
     part.needsHeader = false;
-    const row = part.destination.format === "csv" ? columns.map(csvCell).join(",") : columns.map(tsvCell).join("\t");
+    const row = OUTPUT_FORMATS[part.destination.format].header!.row(columns);
     await part.sink.write(Buffer.from(`${row}\n`));
   }
 
@@ -171,7 +163,7 @@ export class PartWriter {
         await part.sink.write(piece);
       }
       if (path) rmSync(path);
-      if (part.destination.format !== "handover") this.#counters.outputBytes += bytes;
+      if (!OUTPUT_FORMATS[part.destination.format].isIntermediate) this.#counters.outputBytes += bytes;
     }
   }
 

@@ -2,8 +2,10 @@ import { join } from "node:path";
 import { errorCode, fromFailure, LimitError, TaskError } from "../../core/errors.ts";
 import type { TaskStats } from "../../core/stats.ts";
 import { formatSize, GIB } from "../../core/units.ts";
+import { Watchdog } from "../../core/watchdog.ts";
 import { counted } from "../../core/wording.ts";
-import type { Failed, ResultOf, Task } from "../task/task.ts";
+import type { ProgramSpec } from "../task/step.ts";
+import type { Failed, Outcome, ResultOf, Task } from "../task/task.ts";
 import type { Budget } from "./budget.ts";
 import type { Settings } from "./settings.ts";
 import { Thread } from "./thread.ts";
@@ -14,14 +16,7 @@ const TICK_MS = 20;
 interface Worker {
   thread: Thread;
   isBusy: boolean;
-  /** The heartbeat at the last tick, and for how many ticks it has stood still. */
-  beats: number;
-  stillTicks: number;
-}
-
-export interface Outcome<T extends Task> {
-  result: ResultOf<T> | Failed;
-  attempt: TaskStats;
+  watchdog: Watchdog;
 }
 
 function describeTask(task: Task): string {
@@ -61,12 +56,10 @@ export class Pool {
     // V8 aborts the whole process when one large allocation crosses a thread's limit. Where all memory is the job's,
     // that limit is set out of reach, and the pool watches the process instead.
     const heapBytes = settings.ownsProcess ? 2 * (settings.memoryBytes + this.#heapBytes) + GIB : budget.heapBytes;
-    this.#workers = Array.from({ length: this.size }, () => ({
-      thread: new Thread({ ...budget, heapBytes, closesFiles: !settings.ownsProcess }),
-      isBusy: false,
-      beats: 0,
-      stillTicks: 0,
-    }));
+    this.#workers = Array.from({ length: this.size }, () => {
+      const thread = new Thread({ ...budget, heapBytes, closesFiles: !settings.ownsProcess });
+      return { thread, isBusy: false, watchdog: new Watchdog(thread.heartbeat, TICK_MS, settings.taskTimeoutMs) };
+    });
     this.#timer = setInterval(() => this.#tick(), TICK_MS);
     stop.signal.addEventListener("abort", () => void this.close());
   }
@@ -92,16 +85,13 @@ export class Pool {
     );
   }
 
-  /** Time is counted in ticks, so a machine's sleep adds none. */
   #tick(): void {
     let runningBytes = 0;
-    for (const worker of this.#workers) {
-      const { heartbeat } = worker.thread;
-      if (!worker.isBusy) continue;
-      runningBytes += heartbeat.doneBytes;
-      worker.stillTicks = heartbeat.beats === worker.beats && !heartbeat.waiting ? worker.stillTicks + 1 : 0;
-      worker.beats = heartbeat.beats;
-      if (this.#hangs(worker) && worker.thread.isStarted) void worker.thread.stop();
+    for (const { thread, isBusy, watchdog } of this.#workers) {
+      if (!isBusy) continue;
+      runningBytes += thread.heartbeat.doneBytes;
+      watchdog.tick();
+      if (watchdog.hasExpired && thread.isStarted) void thread.stop();
     }
     try {
       const rssBytes = this.#tracker.sample(runningBytes);
@@ -112,12 +102,11 @@ export class Pool {
     }
   }
 
-  #hangs(worker: Worker): boolean {
-    return worker.stillTicks * TICK_MS > this.#settings.taskTimeoutMs;
-  }
+  /** Loads a program in a worker, and returns its `description`. */
+  readonly describe = async (program: ProgramSpec) => (await this.run({ kind: "describe", program })).description;
 
   /** Waits for a worker. A failure that the task itself reports is a result, and is not tried again. */
-  async attempt<T extends Task>(task: T): Promise<Outcome<T>> {
+  async attempt<T extends Task>(task: T): Promise<Outcome<ResultOf<T>>> {
     let worker: Worker | undefined;
     while (!(worker = this.#workers.find(({ isBusy }) => !isBusy)))
       await new Promise<void>((wake) => this.#waiting.push(wake));
@@ -137,7 +126,7 @@ export class Pool {
     return result as ResultOf<T>;
   }
 
-  async #attemptOn<T extends Task>(worker: Worker, task: T): Promise<Outcome<T>> {
+  async #attemptOn<T extends Task>(worker: Worker, task: T): Promise<Outcome<ResultOf<T>>> {
     const { taskTimeoutMs, logger } = this.#settings;
     const attempts = attemptsOf(task) ?? this.#settings.attempts;
     const { signal } = this.#stop;
@@ -152,11 +141,11 @@ export class Pool {
           startMs,
           bytes: worker.thread.heartbeat.doneBytes,
         });
-      worker.stillTicks = 0;
+      worker.watchdog.reset();
       let cause: string;
       try {
         const pathPrefix = join(this.#scratch, `${this.#attemptCount++}-`);
-        const result = (await worker.thread.run({ task, number, pathPrefix })) as Outcome<T>["result"];
+        const result = (await worker.thread.run({ task, number, pathPrefix })) as ResultOf<T> | Failed;
         // A task can see its children die before its thread is ended.
         signal.throwIfAborted();
         if (!("failure" in result && result.isTransient))
@@ -165,7 +154,7 @@ export class Pool {
       } catch (error) {
         signal.throwIfAborted();
         if (errorCode(error) === "ERR_WORKER_OUT_OF_MEMORY") throw this.#outOfHeap();
-        cause = this.#hangs(worker)
+        cause = worker.watchdog.hasExpired
           ? `it made no progress for ${taskTimeoutMs / 1000} s\nIf it only needs longer, raise --task-timeout.`
           : `its thread died (${(error as Error).message})\nDoes the job call process.exit?`;
         await worker.thread.stop();

@@ -9,7 +9,7 @@ import { removeRuns } from "./merge-phase.ts";
 import type { PartWriter } from "./part-writer.ts";
 import type { RunningJob } from "./running-job.ts";
 
-/** Less is reduced sooner than another worker starts, unless the job's own code does it. */
+/** A smaller shuffle is reduced in less time than another worker takes to start, unless a job's own code reduces it. */
 const SMALL_SHUFFLE_BYTES = 4 * MIB;
 
 interface Pending {
@@ -18,8 +18,8 @@ interface Pending {
   buffer: SharedArrayBuffer | undefined;
 }
 
-export async function runReducePhase(run: RunningJob, step: Step, shuffle: Shuffle, parts: PartWriter): Promise<void> {
-  const { budget, pool, tracker } = run;
+export async function runReducePhase(job: RunningJob, step: Step, shuffle: Shuffle, parts: PartWriter): Promise<void> {
+  const { budget, pool, tracker } = job;
   const total = sum(shuffle.partitionBytes);
   tracker.beginPhase("reduce", total);
   const ranges = planRanges(step, shuffle, budget).values();

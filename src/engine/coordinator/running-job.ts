@@ -4,7 +4,7 @@ import type { Settings } from "./settings.ts";
 import type { Streams } from "./streams.ts";
 import type { Tracker } from "./tracker.ts";
 
-/** What the phases of a running job share. */
+/** What the phases of a job on this machine share. */
 export interface RunningJob {
   settings: Settings;
   budget: Budget;

@@ -4,7 +4,7 @@ import type { Parsed } from "../../core/options.ts";
 import { isUrl } from "../../core/paths.ts";
 import { clamp, formatSize, GIB, MIB } from "../../core/units.ts";
 import { areIntermediate } from "../../formats/spec.ts";
-import type { OutputFormat } from "../../output/spec.ts";
+import type { OutputForm, OutputFormat, OutputFormatId } from "../../output/formats.ts";
 import type { Step } from "../task/step.ts";
 import { defaultTmpDir, usableCores, usableMemoryBytes } from "./machine.ts";
 import type { RUN_OPTIONS } from "./options.ts";
@@ -16,11 +16,10 @@ const DEFAULT_TASK_TIMEOUT_MS = 600_000;
 const SPARK_TASK_MEMORY_BYTES = GIB;
 
 /** The parsed options of every job, and what only the package's own front ends set. */
-export interface EngineOptions extends Parsed<typeof RUN_OPTIONS> {
+export interface EngineOptions extends Omit<Parsed<typeof RUN_OPTIONS>, "outputFormat"> {
+  outputFormat?: OutputFormatId;
   /** The process runs nothing but this job, so all its memory is the job's. */
   ownsProcess?: boolean;
-  /** Write pairs that a program can read back, in place of an output format. */
-  handover?: boolean;
   /** If false, the output folder gets no `_SUCCESS`. */
   marksSuccess?: boolean;
 }
@@ -64,9 +63,14 @@ export function resolveSettings(options: EngineOptions, defaultFormat: OutputFor
   });
 }
 
+/** How the job's result is written. */
+export function outputFormOf({ outputFormat, header, compress }: Settings): OutputForm {
+  return { format: outputFormat, header, compress };
+}
+
 /** What the settings allow a step's map tasks. */
 export function recordLimits({ formats }: Step, { maxRecordBytes, maxBad, rejects }: Settings) {
-  // What an earlier step wrote is no user's record.
+  // --max-record limits the user's records, not what an earlier step wrote.
   return {
     maxRecordBytes: areIntermediate(formats) ? Infinity : maxRecordBytes,
     maxBad,

@@ -13,7 +13,7 @@ export function inputTest(inputIdentities: string[], job: PlannedJob): (path: st
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats && identityOf(stats);
   };
-  const others = [...(job.sources ?? []), ...(inputIdentities.includes("-") ? ["/dev/stdin"] : [])];
+  const others = [...(job.protectedFiles ?? []), ...(inputIdentities.includes("-") ? ["/dev/stdin"] : [])];
   const identities = new Set([...inputIdentities, ...others.flatMap((path) => identityAt(path) ?? [])]);
   return (path) => identities.has(identityAt(path)!);
 }

@@ -1,8 +1,8 @@
 import { Piscina } from "piscina";
 import { Heartbeat } from "../../core/heartbeat.ts";
 import { builtFile } from "../../core/paths.ts";
-import { MIB } from "../../core/units.ts";
 import type { Attempt } from "../task/task.ts";
+import { resourceLimitsOf } from "./budget.ts";
 
 /** A thread in a system call can't be ended. Waiting for it longer would not help. */
 const EXIT_WAIT_MS = 500;
@@ -37,7 +37,7 @@ export class Thread {
 
   start(): Piscina {
     if (this.#piscina) return this.#piscina;
-    const { kernelBytes, youngBytes, heapBytes, closesFiles } = this.#limits;
+    const { kernelBytes, closesFiles } = this.#limits;
     const piscina = new Piscina({
       filename: builtFile("worker.cjs"),
       minThreads: 1,
@@ -46,7 +46,7 @@ export class Thread {
       recordTiming: false,
       trackUnmanagedFds: closesFiles,
       workerData: { kernelBytes },
-      resourceLimits: { maxYoungGenerationSizeMb: youngBytes / MIB, maxOldGenerationSizeMb: heapBytes / MIB },
+      resourceLimits: resourceLimitsOf(this.#limits),
     });
     // A worker prints by itself. Piped, each would leave listeners on the process's streams, and Node warns at ten.
     for (const { stdout, stderr } of piscina.threads) {
@@ -63,7 +63,7 @@ export class Thread {
     return this.start().run({ ...attempt, heartbeat: this.heartbeat.cells });
   }
 
-  /** Ends the thread and its child processes. The next `run` starts another. */
+  /** Ends the thread and its child processes. The next task starts another. */
   async stop(): Promise<void> {
     const piscina = this.#piscina;
     this.#piscina = undefined;

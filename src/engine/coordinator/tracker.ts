@@ -21,12 +21,12 @@ export class Tracker {
   #finishedBytes = 0;
   #sampleEveryMs = 1;
 
-  constructor(job: string, settings: Settings, workers: number) {
+  constructor(job: string, settings: Settings) {
     this.#settings = settings;
     this.stats = {
       job,
       elapsedMs: 0,
-      workers,
+      workers: 1,
       memoryCapBytes: settings.memoryBytes,
       peakRssBytes: 0,
       counters: zeroCounters(),

@@ -1,7 +1,9 @@
 // What a job is to the coordinator: a plan of steps, each plain data.
 import type { InputFormats } from "../../formats/spec.ts";
 import type { Split } from "../../input/input.ts";
-import type { OutputFormat } from "../../output/spec.ts";
+import type { OutputFormat, OutputFormatId } from "../../output/formats.ts";
+
+export type ProgramFiles = Record<string, string>;
 
 /** Names one of the programs that a worker can load, with that program's own options. */
 export interface ProgramSpec<Options = unknown> {
@@ -11,7 +13,7 @@ export interface ProgramSpec<Options = unknown> {
    * The paths of the files that it reads besides its input, each under a name of the program's choosing. A back end
    * that runs tasks elsewhere copies them there and changes the paths, so the program must take them from here.
    */
-  files?: Record<string, string>;
+  files?: ProgramFiles;
 }
 
 /** A map task that a plan lays down itself. */
@@ -76,10 +78,15 @@ export function partitionsOf(step: Step): number {
 export interface Planning {
   /** From `--reducers`. */
   reducers: number | undefined;
-  outputFormat: OutputFormat;
+  outputFormat: OutputFormatId;
   encoding: string | undefined;
   /** A folder that lasts as long as the job. */
   scratch: string;
+  /**
+   * Set if the tasks run on other machines, which get only mapfold and the programs' `files`. A module among those
+   * must hold all its imports but mapfold, which it imports by this specifier.
+   */
+  shippedRuntime?: string;
   /** The name and the first lines of the first input that has any. */
   head(): Promise<{ name: string; text: string }>;
   /** The name of the first input. */
@@ -92,8 +99,8 @@ export interface Planning {
 export interface PlannedJob {
   name: string;
   defaultOutputFormat?: OutputFormat;
-  /** Files other than the inputs that it reads, which no option may write over. */
-  sources?: string[];
+  /** The user's files that it reads besides the inputs. No option may write over them. */
+  protectedFiles?: string[];
   /** Memory that making the plan takes in the coordinator. */
   planningBytes?: number;
   plan(planning: Planning): Promise<Step[]>;

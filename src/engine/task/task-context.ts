@@ -3,6 +3,7 @@ import { Heartbeat } from "../../core/heartbeat.ts";
 import { MAX_COUNTERS, MAX_NAMED_OUTPUTS, tooManyCounters, tooManyNamedOutputs } from "../../core/limits.ts";
 import { zeroCounters } from "../../core/stats.ts";
 import { KIB } from "../../core/units.ts";
+import { OUTPUT_FORMATS } from "../../output/formats.ts";
 import { FragmentWriter } from "../../output/fragment-writer.ts";
 import { RowWriter } from "../../output/row-writer.ts";
 import { type Attempt, type MapTask, PART, type ReduceTask, type StepResult } from "./task.ts";
@@ -73,7 +74,8 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
 
   finish(): StepResult {
     const fragments = new Map([...this.#outputs].map(([name, writer]) => [name, writer.finish()]));
-    if (this.task.style !== "handover") this.counters.outputRecords = this.#outputs.get(PART)?.rowCount ?? 0;
+    if (!OUTPUT_FORMATS[this.task.style].isIntermediate)
+      this.counters.outputRecords = this.#outputs.get(PART)?.rowCount ?? 0;
     return { counters: this.counters, userCounters: this.#userCounters, fragments, extraFolder: this.extraFolder };
   }
 }

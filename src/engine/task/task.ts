@@ -1,6 +1,6 @@
 // Tasks and their results. All is plain data, or shared memory.
 import { type Failure, TaskError, toFailure } from "../../core/errors.ts";
-import type { Counters } from "../../core/stats.ts";
+import type { Counters, TaskStats } from "../../core/stats.ts";
 import type { Header } from "../../formats/scanner.ts";
 import type { Split } from "../../input/input.ts";
 import type { Fragment, RowStyle } from "../../output/spec.ts";
@@ -79,6 +79,12 @@ export interface Failed {
   isTransient?: boolean;
   /** As in a MapResult, if the task got that far. */
   startedAt?: number;
+}
+
+/** What an attempt gave, and its entry in the job's statistics. */
+export interface Outcome<Result> {
+  result: Result | Failed;
+  attempt: TaskStats;
 }
 
 export function failedBy(error: unknown): Failed {

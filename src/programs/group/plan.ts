@@ -78,7 +78,7 @@ export function groupJob(options: Parsed<typeof GROUP_OPTIONS>, onTerminal = fal
   return {
     name: "group",
     defaultOutputFormat: onTerminal ? "table" : "tsv",
-    sources: options.lookup ? [options.lookup] : [],
+    protectedFiles: options.lookup ? [options.lookup] : [],
     async plan(planning) {
       const unnamedFormat = formatByName(planning.firstName) ?? "lines";
       const { spec, files, read, reducers, watched, light } = await planRefining(

@@ -108,7 +108,7 @@ export function bundleJob(jobPath: string, bundlePath: string): Promise<void> {
   return bundle(jobPath, packagesInPlace, { file: bundlePath });
 }
 
-/** The module needs only `runtime`, a path from its own folder. Its stack traces name the files on this machine. */
+/** The module imports only mapfold, by the specifier `runtime`. Its stack traces name the files on this machine. */
 export function bundlePortableJob(jobPath: string, bundlePath: string, runtime: string): Promise<void> {
   const sourcemapPathTransform = (source: string) => resolve(dirname(bundlePath), source);
   return bundle(jobPath, packagesInside(runtime), { file: bundlePath, sourcemapPathTransform });

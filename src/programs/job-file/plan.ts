@@ -1,9 +1,9 @@
+// Plans a job file, or a job that is given as code.
 import { statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { explained, JobDefinitionError, UsageError } from "../../core/errors.ts";
 import { onScratch } from "../../core/files.ts";
-// Plans a job file, or a job that is given as code.
 import { assignments, type Parsed } from "../../core/options.ts";
 import { builtFile } from "../../core/paths.ts";
 import { MIB } from "../../core/units.ts";
@@ -14,6 +14,7 @@ import { forAllInputs, FROM_STEP_BEFORE, type ReadSpec, readSpec, statedFormat }
 import { INLINE_MODULE } from "./job-error.ts";
 import type { JobFileSpec, StepOutline } from "./program.ts";
 
+const JOB_MODULE = "job.mjs";
 const BUNDLER_BYTES = 44 * MIB;
 const AGGREGATORS = "sum, count, min, max, mean, first, last, distinct, percentile, top";
 const ONE_AGGREGATOR = String.raw`(?:sum|count|min|max|mean|first|last|distinct|(?:percentile|top)\([\d.]+\))`;
@@ -41,18 +42,36 @@ async function reading(
   return readSpec(detectFormat(name, text, fields, merged), merged);
 }
 
-async function planSteps(modulePath: string, name: string, options: JobOptions, planning: Planning): Promise<Step[]> {
-  const url = pathToFileURL(modulePath).href;
-  const programOf = (step: number) => ({
+interface JobCode {
+  /** What to call the job in messages. */
+  name: string;
+  /** The file as it was written, and a module of it that this machine can load. */
+  path: string;
+  modulePath: string;
+}
+
+/** The module that the tasks load. */
+async function moduleForTasks({ path, modulePath }: JobCode, { scratch, shippedRuntime }: Planning): Promise<string> {
+  if (shippedRuntime === undefined) return modulePath;
+  const { bundlePortableJob } = await import("./bundle.ts");
+  const portablePath = join(scratch, "portable", JOB_MODULE);
+  await bundlePortableJob(path, portablePath, shippedRuntime);
+  return portablePath;
+}
+
+async function planSteps(code: JobCode, options: JobOptions, planning: Planning): Promise<Step[]> {
+  const programOf = (step: number, module: string) => ({
     name: "job-file",
-    options: { url, name, step, params: options.params ?? {} } satisfies JobFileSpec,
+    options: { name: code.name, step, params: options.params ?? {} } satisfies JobFileSpec,
+    files: { module },
   });
-  const outlines = (await planning.describe(programOf(0))) as StepOutline[];
+  const outlines = (await planning.describe(programOf(0, code.modulePath))) as StepOutline[];
   const read = await reading(outlines[0], options, planning);
+  const taskModule = await moduleForTasks(code, planning);
   return outlines.map((outline, index) => {
     const reducers = (index === outlines.length - 1 ? planning.reducers : undefined) ?? outline.reducers ?? 1;
     return {
-      program: programOf(index),
+      program: programOf(index, taskModule),
       formats: index === 0 ? forAllInputs(read) : FROM_STEP_BEFORE,
       reducers,
       cut: outline.keepsState ? "never" : "anywhere",
@@ -63,7 +82,7 @@ async function planSteps(modulePath: string, name: string, options: JobOptions, 
 export function jobFile(path: string, options: JobOptions): PlannedJob {
   return {
     name: basename(path),
-    sources: [path],
+    protectedFiles: [path],
     planningBytes: BUNDLER_BYTES,
     async plan(planning) {
       explained(JobDefinitionError, `can't read the job file ${path}`, () => statSync(path));
@@ -73,9 +92,9 @@ export function jobFile(path: string, options: JobOptions): PlannedJob {
         );
       }
       const { bundleJob } = await import("./bundle.ts");
-      const modulePath = join(planning.scratch, "job.mjs");
+      const modulePath = join(planning.scratch, JOB_MODULE);
       await bundleJob(path, modulePath);
-      return planSteps(modulePath, path, options, planning);
+      return planSteps({ name: path, path, modulePath }, options, planning);
     },
   };
 }
@@ -107,7 +126,7 @@ export default {
     plan(planning) {
       const modulePath = join(planning.scratch, INLINE_MODULE);
       onScratch(modulePath, () => writeFileSync(modulePath, source));
-      return planSteps(modulePath, "the job", options, planning);
+      return planSteps({ name: "the job", path: modulePath, modulePath }, options, planning);
     },
   };
 }

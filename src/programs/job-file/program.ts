@@ -1,8 +1,10 @@
-import { JobDefinitionError } from "../../core/errors.ts";
 // Runs one step of a job file as a program.
+import { pathToFileURL } from "node:url";
+import { JobDefinitionError } from "../../core/errors.ts";
 import { parseOptions, pickOptions } from "../../core/options.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Mapper, Program } from "../../engine/task/program.ts";
+import type { ProgramFiles } from "../../engine/task/step.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import { FORMAT_OPTIONS } from "../../formats/options.ts";
 import { areIntermediate, type FormatSettings } from "../../formats/spec.ts";
@@ -22,8 +24,7 @@ import { openRecords } from "./records.ts";
 import { GroupValues } from "./values.ts";
 
 export interface JobFileSpec {
-  /** The module that exports the job, and what to call it in messages. */
-  url: string;
+  /** What to call the job in messages. The module that exports it is the file `module`. */
   name: string;
   step: number;
   params: Record<string, string>;
@@ -186,10 +187,10 @@ class JobProgram implements Program {
   }
 }
 
-export async function load(options: JobFileSpec): Promise<Program> {
+export async function load(options: JobFileSpec, files: ProgramFiles): Promise<Program> {
   process.setSourceMapsEnabled(true);
   Error.stackTraceLimit = 30;
-  const module = await import(options.url).catch((error) => {
+  const module = await import(pathToFileURL(files.module).href).catch((error) => {
     throw new JobDefinitionError(`can't load ${options.name}: ${describeThrown(error)}`);
   });
   return new JobProgram(checkedSteps(module.default, options.name), options);

@@ -91,7 +91,7 @@ export function sortJob(options: SortOptions): PlannedJob {
   const whole: SortKey = { type: options.numeric ? "leading" : "text", descending: Boolean(options.reverse) };
   return {
     name: "sort",
-    sources: options.lookup ? [options.lookup] : [],
+    protectedFiles: options.lookup ? [options.lookup] : [],
     async plan(planning) {
       const [step, refine, files] = await planStep(
         options,
@@ -112,7 +112,7 @@ export function dedupeJob(options: DedupeOptions): PlannedJob {
   const { by = [], count = false, keepOrder = false } = options;
   return {
     name: "dedupe",
-    sources: options.lookup ? [options.lookup] : [],
+    protectedFiles: options.lookup ? [options.lookup] : [],
     async plan(planning) {
       const [base, refine, files] = await planStep(options, by, planning);
       const program = { name: "dedupe", files, options: { refine, by, count, keepOrder } satisfies DedupeSpec };

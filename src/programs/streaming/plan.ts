@@ -148,7 +148,7 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
   return {
     job: {
       name: configuration.text("mapreduce.job.name") ?? "streaming",
-      sources: [...shipment.values()],
+      protectedFiles: [...shipment.values()],
       async plan({ scratch }) {
         const shipped = shipment.size > 0 ? join(scratch, "shipped") : undefined;
         if (shipped) ship(shipment, shipped);

@@ -5,7 +5,8 @@ import { isMainThread, Worker, workerData } from "node:worker_threads";
 import { errorCode } from "../../core/errors.ts";
 import { Heartbeat } from "../../core/heartbeat.ts";
 import { builtFile } from "../../core/paths.ts";
-import { MIB } from "../../core/units.ts";
+import { Watchdog } from "../../core/watchdog.ts";
+import { resourceLimitsOf } from "../../engine/coordinator/budget.ts";
 import { callJvm } from "./channel.ts";
 import type { Order } from "./order.ts";
 
@@ -21,10 +22,10 @@ function supervise(): void {
   const heartbeat = new Heartbeat();
   const { fields, body } = callJvm(heartbeat, { op: "begin" });
   const order: Order = { ...fields, ...deserialize(body), heartbeat: heartbeat.cells };
-  const { kernelBytes, youngBytes, heapBytes } = order.budget;
+  const { kernelBytes } = order.budget;
   new Worker(builtFile("spark-executor.js"), {
     workerData: { kernelBytes, order },
-    resourceLimits: { maxYoungGenerationSizeMb: youngBytes / MIB, maxOldGenerationSizeMb: heapBytes / MIB },
+    resourceLimits: resourceLimitsOf(order.budget),
   })
     .on("error", (error) =>
       die(
@@ -36,12 +37,11 @@ function supervise(): void {
     .on("exit", () => die("Its thread ended. Does the job call process.exit?"));
 
   const jvm = process.ppid;
-  let [beats, stillMs] = [0, 0];
+  const watchdog = new Watchdog(heartbeat, TICK_MS, order.taskTimeoutMs);
   setInterval(() => {
-    stillMs = heartbeat.beats === beats && !heartbeat.waiting ? stillMs + TICK_MS : 0;
-    beats = heartbeat.beats;
+    watchdog.tick();
     if (process.ppid !== jvm) die("The executor has gone.");
-    if (stillMs > order.taskTimeoutMs)
+    if (watchdog.hasExpired)
       die(`It made no progress for ${order.taskTimeoutMs / 1000} s. If it only needs longer, raise --task-timeout.`);
   }, TICK_MS);
 }

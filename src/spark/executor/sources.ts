@@ -15,7 +15,7 @@ function sourceOf(files: HadoopFiles, input: Input): Source {
   };
 }
 
-/** Any other input, such as a lookup table, is a local file. */
+/** Any other input, such as one of a program's `files`, is a local file. */
 export function readFromHadoop(files: HadoopFiles, inputs: Input[]): void {
   const paths = new Set(inputs.map(({ path }) => path));
   readInputsThrough((input) => (paths.has(input.path) ? sourceOf(files, input) : undefined));

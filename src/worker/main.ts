@@ -1,8 +1,8 @@
 // The entry of every worker thread.
-import { toFailure } from "../src/core/errors.ts";
-import { redirectPrints } from "../src/engine/task/stderr.ts";
-import type { Attempt, Failed } from "../src/engine/task/task.ts";
-import { jobError } from "../src/programs/job-file/job-error.ts";
+import { toFailure } from "../core/errors.ts";
+import { redirectPrints } from "../engine/task/stderr.ts";
+import type { Attempt, Failed } from "../engine/task/task.ts";
+import { jobError } from "../programs/job-file/job-error.ts";
 
 // piscina hides why a worker failed to load, so the part that can fail, such as for lack of memory, is loaded here.
 const engine = import("./engine.ts");
@@ -15,10 +15,10 @@ process.on("uncaughtException", (error) => failTask((stray ??= { failure: toFail
 redirectPrints();
 
 export default async function handle(attempt: Attempt): Promise<unknown> {
-  const { run } = await engine;
+  const { runWithPrograms } = await engine;
   const result = await new Promise<object>((resolve) => {
     failTask = resolve;
-    run(attempt).then((outcome) => setImmediate(resolve, outcome));
+    runWithPrograms(attempt).then((outcome) => setImmediate(resolve, outcome));
   });
   return stray ?? result;
 }

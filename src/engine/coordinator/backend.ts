@@ -1,0 +1,55 @@
+// What `execute` needs of the place where a job's files are and its tasks run: this machine, or a Spark cluster.
+import type { Input } from "../../input/input.ts";
+import type { PlannedJob, Planning, Step } from "../task/step.ts";
+import type { Shuffle } from "./map-ledger.ts";
+import type { EngineOptions, Settings } from "./settings.ts";
+import type { Tracker } from "./tracker.ts";
+
+export interface JobSetup {
+  job: PlannedJob;
+  /** As they were given, and with the defaults filled in. */
+  options: EngineOptions;
+  settings: Settings;
+  tracker: Tracker;
+  /** Aborted when the job is stopped or has ended. A back end may abort it too, with the job's failure. */
+  stop: AbortController;
+}
+
+/** The constructor may refuse the options. It must take hold of nothing that needs closing. */
+export type BackendClass = new (setup: JobSetup) => Backend;
+
+/** What a plan gets from the back end. */
+export type PlanningTools = Pick<Planning, "scratch" | "shippedRuntime" | "head" | "describe">;
+
+/** Serves one job. The methods are called in this order. */
+export interface Backend {
+  /** The inputs in input order, and the identities of the files behind them. */
+  listInputs(): Promise<{ inputs: Input[]; identities: string[] }>;
+  /** Checks the output's place, and makes the folders to work in. `isInput` is for paths on this machine. */
+  open(inputs: Input[], isInput: (path: string) => boolean): Promise<PlanningTools>;
+  /** For tasks that run elsewhere: copies the programs' files there, and returns steps that name the copies. */
+  ship?(steps: Step[]): Promise<Step[]>;
+  /** Only the last step writes the job's result. */
+  startStep(step: Step, index: number, isLast: boolean): StartedStep;
+  /** Makes the result appear, whole. */
+  commit(): Promise<void>;
+  /** Ends all tasks and removes all but a committed result. It is called however far the job got. */
+  close(): Promise<void>;
+}
+
+/** The phases of one step. The methods are called in this order. */
+export interface StartedStep {
+  map(inputs: Input[]): Promise<Shuffle>;
+  /** Puts the input's header on top of the first part. */
+  putHeader(header: string): void;
+  /** Only for a step with reducers. */
+  reduce(shuffle: Shuffle): Promise<void>;
+  finish(): Promise<void>;
+  /** The parts that it has written, as the inputs of the next step. */
+  handOver(): Promise<Input[]>;
+}
+
+/** What messages call a part that is handed over. */
+export function handedOverName(part: number): string {
+  return `part ${part} of the step before`;
+}

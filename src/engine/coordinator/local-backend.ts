@@ -1,0 +1,113 @@
+// The back end for this machine: tasks run on worker threads, and spill to a scratch folder.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { onScratch } from "../../core/files.ts";
+import type { Input } from "../../input/input.ts";
+import { describeFile, listInputs } from "../../input/list.ts";
+import { TO_NEXT_STEP } from "../../output/formats.ts";
+import { OutputFolder } from "../../output/output-folder.ts";
+import { makeScratch, removeFolder } from "../../output/owned-folder.ts";
+import { streamSink } from "../../output/sink.ts";
+import type { Step } from "../task/step.ts";
+import { PART } from "../task/task.ts";
+import { type Backend, handedOverName, type JobSetup, type PlanningTools, type StartedStep } from "./backend.ts";
+import { type Budget, divideMemory } from "./budget.ts";
+import { runMapPhase } from "./map-phase.ts";
+import { runMergePhase } from "./merge-phase.ts";
+import { type Destination, partFileName, PartWriter } from "./part-writer.ts";
+import { Pool } from "./pool.ts";
+import { runReducePhase } from "./reduce-phase.ts";
+import type { RunningJob } from "./running-job.ts";
+import { outputFormOf } from "./settings.ts";
+import { workersFor } from "./splits.ts";
+import { Streams } from "./streams.ts";
+
+function partsAsInputs(folder: string, { reducers }: Step): Input[] {
+  return Array.from({ length: Math.max(1, reducers) }, (_, index) => ({
+    ...describeFile(join(folder, partFileName(PART, reducers > 0 ? "r" : "m", index)), undefined),
+    name: handedOverName(index),
+    // A part is never compressed, even if its first bytes look so.
+    access: "file",
+    index,
+  }));
+}
+
+function scratchDestination(path: string): Destination {
+  onScratch(path, () => mkdirSync(path));
+  return { ...TO_NEXT_STEP, place: { path, name: path, durable: false } };
+}
+
+export class LocalBackend implements Backend {
+  readonly #setup: JobSetup;
+  readonly #budget: Budget;
+  #folder: OutputFolder | undefined;
+  #job: RunningJob | undefined;
+  /** The writer of the current step. */
+  #parts: PartWriter | undefined;
+
+  constructor(setup: JobSetup) {
+    const { job, settings, tracker } = (this.#setup = setup);
+    this.#budget = divideMemory(settings.memoryBytes, settings.workers, job.planningBytes);
+    tracker.stats.workers = this.#budget.workers;
+  }
+
+  async listInputs() {
+    const { input, encoding } = this.#setup.settings;
+    const inputs = await listInputs(input, encoding);
+    return { inputs, identities: inputs.map(({ identity }) => identity) };
+  }
+
+  async open(inputs: Input[], isInput: (path: string) => boolean): Promise<PlanningTools> {
+    const { settings, tracker, stop } = this.#setup;
+    const { output, overwrite = false, tmpDir } = settings;
+    if (output !== undefined) this.#folder = new OutputFolder(output, overwrite, isInput);
+    const scratch = makeScratch(tmpDir);
+    const pool = new Pool(this.#budget, settings, tracker, scratch, stop);
+    const streams = new Streams(stop.signal);
+    this.#job = { settings, budget: this.#budget, pool, tracker, streams, scratch, signal: stop.signal };
+    // The threads start up while the job makes its plan.
+    pool.warm(workersFor(inputs, pool.size));
+    return { scratch, head: () => streams.head(inputs), describe: pool.describe };
+  }
+
+  #resultDestination({ settings, signal }: RunningJob): Destination {
+    const place = this.#folder
+      ? { path: this.#folder.draft, name: settings.output!, durable: true }
+      : streamSink(settings.stdout!, signal);
+    return { ...outputFormOf(settings), place };
+  }
+
+  startStep(step: Step, index: number, isLast: boolean): StartedStep {
+    const job = this.#job!;
+    const folderOf = (stepIndex: number) => join(job.scratch, `step${stepIndex}`);
+    const own = isLast ? this.#resultDestination(job) : scratchDestination(folderOf(index));
+    const named = this.#folder && this.#resultDestination(job);
+    const parts = (this.#parts = new PartWriter(step, own, named, job.tracker.stats.counters));
+    return {
+      async map(inputs) {
+        const shuffle = await runMapPhase(job, step, inputs, parts);
+        if (index > 0) removeFolder(folderOf(index - 1));
+        return shuffle;
+      },
+      putHeader: (header) => void (parts.inputHeader = header),
+      async reduce(shuffle) {
+        const runs = await runMergePhase(job, shuffle.runs);
+        await runReducePhase(job, step, { ...shuffle, runs }, parts);
+      },
+      finish: () => parts.finish(),
+      handOver: async () => partsAsInputs(folderOf(index), step),
+    };
+  }
+
+  async commit(): Promise<void> {
+    this.#folder?.commit(this.#setup.settings.marksSuccess);
+  }
+
+  async close(): Promise<void> {
+    await this.#parts?.abandon();
+    // Threads that still ran could write into the folders while they are being removed.
+    await this.#job?.pool.close();
+    this.#folder?.dispose();
+    if (this.#job) removeFolder(this.#job.scratch);
+  }
+}

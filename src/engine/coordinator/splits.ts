@@ -1,0 +1,69 @@
+// Cuts inputs into splits, and groups the splits into map tasks.
+import { sum } from "../../core/sum.ts";
+import { clamp, MIB } from "../../core/units.ts";
+import type { Input, Split } from "../../input/input.ts";
+import { MAX_TASK_SPLITS } from "../task/claim.ts";
+import type { MapTask } from "../task/task.ts";
+
+/** Less is not worth starting another worker for, unless the job proves slow. */
+export const LEAST_TASK_BYTES = 2 * MIB;
+/** Splits are small, so that a task can give some away at a late moment. */
+const SPLITS_PER_WORKER = 64;
+const LEAST_SPLIT_BYTES = 256;
+const MAX_SPLIT_BYTES = 8 * MIB;
+/** Guesses, for balancing only: how much text a stored byte of a stream holds, and what opening a file costs. */
+export const INFLATION = 5;
+const FILE_COST_BYTES = 16_384;
+
+export type PlannedTask = Pick<MapTask, "splits" | "knownStart" | "number">;
+
+/** It can be read at any offset, and its size is that of its text. */
+export function isSplittable({ access }: Input): boolean {
+  return access === "file" || access === "spool";
+}
+
+/** An estimate of the work in a split, in bytes of text. */
+export function weightOf({ input, start, end }: Split): number {
+  return (input.access === "stream" ? input.bytes * INFLATION : end - start) + (start === 0 ? FILE_COST_BYTES : 0);
+}
+
+export function totalWeight(inputs: readonly Input[]): number {
+  return sum(inputs, (input) => weightOf({ input, start: 0, end: input.bytes }));
+}
+
+/** How many workers the inputs can keep busy from the start. */
+export function workersFor(inputs: readonly Input[], most: number): number {
+  const readers = inputs.some(({ access }) => access === "file") ? most : Math.min(most, inputs.length);
+  return clamp(Math.floor(totalWeight(inputs) / LEAST_TASK_BYTES), 1, readers);
+}
+
+/** In input order. An empty input has one split, and so has a stream, which only one task can decode. */
+export function* splitsOf(inputs: readonly Input[], splitBytes: number): Generator<Split> {
+  for (const input of inputs) {
+    if (input.access === "stream") yield { input, start: 0, end: Infinity };
+    else
+      for (let start = 0; start === 0 || start < input.bytes; start += splitBytes)
+        yield { input, start, end: Math.min(start + splitBytes, input.bytes) };
+  }
+}
+
+/** One task for each worker, as equal as they can be: a task's table combines more the longer it lives. */
+export function* evenTasks(inputs: readonly Input[], workers: number): Generator<PlannedTask> {
+  const total = totalWeight(inputs);
+  const taskWeight = total / workersFor(inputs, workers);
+  let task: Split[] = [];
+  let room = taskWeight;
+  for (const split of splitsOf(
+    inputs,
+    clamp(Math.ceil(total / workers / SPLITS_PER_WORKER), LEAST_SPLIT_BYTES, MAX_SPLIT_BYTES),
+  )) {
+    if (task.length === MAX_TASK_SPLITS || (task.length > 0 && weightOf(split) / 2 > room)) {
+      yield { splits: task };
+      task = [];
+      room = Math.max(room + taskWeight, taskWeight / 2);
+    }
+    task.push(split);
+    room -= weightOf(split);
+  }
+  if (task.length > 0) yield { splits: task };
+}

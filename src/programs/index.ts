@@ -1,0 +1,26 @@
+// Every program that a worker can load, by the name in a `ProgramSpec`.
+import type { LoadProgram, Program } from "../engine/task/program.ts";
+import type { ProgramFiles } from "../engine/task/step.ts";
+import * as lookup from "../query/lookup.ts";
+import * as dedupe from "./dedupe/program.ts";
+import * as group from "./group/program.ts";
+import * as jobFile from "./job-file/program.ts";
+import * as reorder from "./reorder.ts";
+import * as sort from "./sort/program.ts";
+import * as wordcount from "./wordcount/program.ts";
+
+const PROGRAMS: Record<string, (options: never, files: ProgramFiles) => unknown> = {
+  wordcount: wordcount.load,
+  group: group.load,
+  sort: sort.load,
+  dedupe: dedupe.load,
+  reorder: reorder.load,
+  lookup: lookup.load,
+  "job-file": jobFile.load,
+  // These two bring libraries that are slow to load.
+  peek: async (options) => (await import("./peek/program.ts")).load(options),
+  streaming: async (options) => (await import("./streaming/program.ts")).load(options),
+};
+
+export const loadProgram: LoadProgram = async ({ name, options, files = {} }) =>
+  PROGRAMS[name](options as never, files) as Program;
