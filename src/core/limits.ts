@@ -1,4 +1,4 @@
-// The stated limits. docs/guarantees.md lists them for users.
+// The stated limits. docs/guarantees.md lists them for users. MAX_NESTING is in `kernels/exports.ts`: a kernel enforces it.
 import { LimitError } from "./errors.ts";
 
 export const MAX_REDUCERS = 10_000;
@@ -10,8 +10,6 @@ export const MAX_COLUMNS = 65_536;
 export const MAX_KEPT_VALUES = 104_600_000;
 /** Of a bad record's text. As JSON it can take six times that, in several copies outside kernel memory. */
 export const MAX_REJECT_BYTES = 262_144;
-/** For JSON input and for a job's keys and values. The JSON kernel has the same number. */
-export const MAX_NESTING = 1000;
 
 export function tooManyCounters(): LimitError {
   return new LimitError(

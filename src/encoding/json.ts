@@ -1,4 +1,4 @@
-import { MAX_NESTING } from "../core/limits.ts";
+import { MAX_NESTING } from "../kernels/exports.ts";
 
 /** The quick test. Before Node 22, the constructor of an iterator is `Object` too. */
 export function isPlain(value: object): boolean {

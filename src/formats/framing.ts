@@ -4,6 +4,7 @@ import { cellEnd, cellStart, setCell } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
+import { outcome } from "../kernels/structs.ts";
 import { RECORDS } from "./rows.ts";
 import type { ReadSpec } from "./spec.ts";
 
@@ -21,9 +22,9 @@ export type Framer = (start: Address, end: Address, atEnd: boolean, most: number
 
 const frameLines: Framer = (start, end, atEnd, most) => ({
   count: kernel.frameLines(start, end, atEnd, RECORDS, most),
-  next: kernel.framedEnd(),
+  next: outcome.framedEnd,
   areLines: true,
-  areAscii: Boolean(kernel.framedAscii()),
+  areAscii: Boolean(outcome.framedAscii),
 });
 
 function delimitedFramer(delimiter: Buffer): Framer {
@@ -60,7 +61,7 @@ function multilineFramer(opener: RegExp): Framer {
     for (
       let lineCount;
       (lineCount = kernel.frameLines(at, end, atEnd, lines, BATCH_ROWS)) > 0;
-      at = kernel.framedEnd()
+      at = outcome.framedEnd
     ) {
       for (let line = 0; line < lineCount; line++) {
         meetLine(cellStart(lines, line), cellEnd(lines, line));

@@ -3,14 +3,14 @@ import { isUtf8 } from "node:buffer";
 import { InputError, LimitError, UsageError } from "../core/errors.ts";
 import { MAX_COLUMNS } from "../core/limits.ts";
 import { counted, excerpt, unknownField } from "../core/wording.ts";
-import { cellBytes, cellLength, cellStart, cellText } from "../kernels/columns.ts";
+import { cellBytes } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
-import { bytes, kernel, words } from "../kernels/kernel.ts";
-import { clearScratch } from "../kernels/memory.ts";
+import { bytes } from "../kernels/kernel.ts";
+import type { CellCutter } from "./cell-cutter.ts";
 import { HEADER_ROWS, SEPARATORS } from "./detect.ts";
 import { RECORDS } from "./rows.ts";
 import type { Head } from "./scanner.ts";
-import { isPosition, looseName, type ReadSpec } from "./spec.ts";
+import { cellAt, isPosition, looseName, type ReadSpec } from "./spec.ts";
 
 export interface TopRow {
   separator: string;
@@ -25,28 +25,19 @@ export interface TopRow {
 
 /** The line with which Excel names the separator. */
 const SEPARATOR_LINE = /^"?sep=([,;\t|])"?(?:\r\n?|\n)/;
+const SEPARATOR_LINE_BYTES = '"sep=,"\r\n'.length;
 
 /** Reads one row with all its cells. Returns nothing if the row goes on past the head. */
-function readRow(head: Head, start: Address, separator: string, spec: ReadSpec): Omit<TopRow, "titles"> | undefined {
-  const scanRow = (width: number): Address | undefined => {
-    clearScratch();
-    const dialect = kernel.borrowScratch(24 + 12 * width + 8);
-    const targets = dialect + 24;
-    const cells = (targets + 4 * width + 7) & ~7;
-    kernel.keepScratch(cells + 8 * width);
-    words.set([separator.charCodeAt(0), Number(spec.format === "csv"), 0, 0, width, targets], dialect >> 2);
-    for (let index = 0; index < width; index++) words[(targets >> 2) + index] = cells + 8 * index;
-    bytes.fill(0, cells, cells + 8 * width);
-    return kernel.scanSeparated(dialect, start, head.end, head.atEnd, 1) ? cells : undefined;
-  };
-  if (!scanRow(0)) return undefined;
-  const width = Math.min(cellLength(RECORDS, 0), MAX_COLUMNS) + 1;
-  const column = scanRow(width)!;
-  const cells: string[] = [];
-  if (spec.format === "tsv") kernel.unescapeColumn(column, width);
-  while (cells.length < width && cellStart(column, cells.length) !== 0) cells.push(cellText(column, cells.length));
-  if (cells.length > MAX_COLUMNS) throw new LimitError(`${head.file} has over ${MAX_COLUMNS} columns`);
-  return { separator, cells, latin1: cellBytes(RECORDS, 0).toString("latin1"), next: kernel.framedEnd() };
+function readRow(
+  head: Head,
+  start: Address,
+  separator: string,
+  cutter: CellCutter,
+): Omit<TopRow, "titles"> | undefined {
+  const row = cutter.readRow(head, start, separator);
+  if (!row) return undefined;
+  if (row.cells.length > MAX_COLUMNS) throw new LimitError(`${head.file} has over ${MAX_COLUMNS} columns`);
+  return { ...row, separator, latin1: cellBytes(RECORDS, 0).toString("latin1") };
 }
 
 function filledCount(cells: readonly string[]): number {
@@ -54,13 +45,13 @@ function filledCount(cells: readonly string[]): number {
 }
 
 /** One cell without a name is common in a header, over the rows' numbers. */
-function looksLikeTitle(head: Head, top: TopRow, separators: string[], spec: ReadSpec): boolean {
+function looksLikeTitle(head: Head, top: TopRow, separators: string[], cutter: CellCutter): boolean {
   const filled = filledCount(top.cells);
   if (filled > 2 && filled === top.cells.length) return false;
   return (top.cells.length > 1 ? [top.separator] : separators).some((separator) => {
     const widths: number[] = [];
     for (let row: Omit<TopRow, "titles"> | undefined = top; widths.length < HEADER_ROWS;) {
-      if (row.next >= head.end || !(row = readRow(head, row.next, separator, spec))) break;
+      if (row.next >= head.end || !(row = readRow(head, row.next, separator, cutter))) break;
       widths.push(filledCount(row.cells));
     }
     const usual = widths.filter(Boolean).sort((a, b) => a - b);
@@ -79,28 +70,34 @@ export function cellIndex(cells: readonly string[], field: string, file: string)
       `${file} has ${matches.length} columns named "${field}"; name one by its number: ${matches.map((index) => index + 1).join(" or ")}`,
     );
   }
-  return matches[0] ?? (isPosition(field) ? Number(field) - 1 : -1);
+  return matches[0] ?? (isPosition(field) ? cellAt(field) : -1);
 }
 
 /**
  * The first top row that has the `named` fields; with none named, the first that isn't empty.
  * "more" if the head is too short to tell, "empty" if the input has no such row because it has no rows.
  */
-export function findHeader(head: Head, named: readonly string[], spec: ReadSpec): TopRow | "more" | "empty" {
-  const top = bytes.toString("latin1", head.start, Math.min(head.end, head.start + 10));
+export function findHeader(
+  head: Head,
+  named: readonly string[],
+  spec: ReadSpec,
+  cutter: CellCutter,
+): TopRow | "more" | "empty" {
+  const top = bytes.toString("latin1", head.start, Math.min(head.end, head.start + SEPARATOR_LINE_BYTES));
   const [separatorLine = "", declared] = (!spec.noHeader && SEPARATOR_LINE.exec(top)) || [];
-  const stated = spec.separator ?? (spec.format === "tsv" ? "\t" : declared);
+  const stated = spec.separator ?? cutter.syntax.separator ?? declared;
   const separators = stated ? [stated] : SEPARATORS;
   const lacking = (row: TopRow) => named.filter((field) => cellIndex(row.cells, field, head.file) < 0);
   const seen: TopRow[] = [];
   for (let start = head.start + separatorLine.length, titles = 0; start < head.end && titles < HEADER_ROWS;) {
-    const readings = separators.map((separator) => readRow(head, start, separator, spec));
+    const readings = separators.map((separator) => readRow(head, start, separator, cutter));
     if (readings.includes(undefined)) return "more";
     const rows = readings.map((row) => ({ ...row!, titles })).sort((a, b) => b.cells.length - a.cells.length);
     start = rows[0].next;
     if (rows[0].cells.every((cell) => !cell.trim())) continue;
     const header = rows.find((row) => lacking(row).length === 0);
-    const mayBeTitle = header && named.length === 0 && !spec.noHeader && looksLikeTitle(head, header, separators, spec);
+    const mayBeTitle =
+      header && named.length === 0 && !spec.noHeader && looksLikeTitle(head, header, separators, cutter);
     if (header && !(mayBeTitle && spec.guessesHeader && titles < HEADER_ROWS - 1)) return { ...header, mayBeTitle };
     seen.push(...rows);
     titles++;
@@ -110,7 +107,7 @@ export function findHeader(head: Head, named: readonly string[], spec: ReadSpec)
 
   const [nearest] = seen.sort((a, b) => lacking(a).length - lacking(b).length || b.cells.length - a.cells.length);
   checkText(nearest, head.file);
-  const isCsv = spec.format === "tsv" && nearest.cells.some((cell) => /^".*"$|[,;|]/.test(cell));
+  const isCsv = !cutter.syntax.quoting && nearest.cells.some((cell) => /^".*"$|[,;|]/.test(cell));
   const advice = isCsv ? "\nFor a table with quotes or another separator than tab, add --format csv." : "";
   throw new UsageError(unknownField(lacking(nearest)[0], head.file, nearest.cells) + advice);
 }

@@ -1,8 +1,8 @@
-import { MAX_NESTING } from "../core/limits.ts";
 import { cellLength, cellText } from "../kernels/columns.ts";
-import type { Address } from "../kernels/exports.ts";
+import { type Address, Edge, MAX_NESTING, Path } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
 import { allocateBytes, allocateWords } from "../kernels/memory.ts";
+import { allocateStruct, allocateStructs } from "../kernels/structs.ts";
 import { TO_JSON_LINES } from "./detect.ts";
 import { BAD, RECORDS, type Rows } from "./rows.ts";
 import { clearColumns, type Scanner, type Wanted } from "./scanner.ts";
@@ -17,11 +17,20 @@ function buildPaths(rows: Rows, fields: readonly string[]): Address {
   );
   const built = new Map<string, Address>();
   const build = (start: string, column: number): Address => {
-    const edges = [...built].filter(([path]) => path.startsWith(start));
-    const edgeWords = edges.flatMap(([path, address]) => [...allocateBytes(path.slice(start.length)), address]);
-    const longer = fields.filter((field) => field.startsWith(start)).map((field) => rows.field(field));
-    const columns = allocateWords([...(column ? [column] : []), ...longer, 0]);
-    return allocateWords([column, allocateWords(edgeWords), edges.length, 0, columns]);
+    const edges = [...built]
+      .filter(([longer]) => longer.startsWith(start))
+      .map(([longer, path]) => {
+        const [name, nameLength] = allocateBytes(longer.slice(start.length));
+        return { name, nameLength, path };
+      });
+    const below = fields.filter((field) => field.startsWith(start)).map((field) => rows.field(field));
+    return allocateStruct(Path, {
+      column,
+      edges: allocateStructs(Edge, edges),
+      edgeCount: edges.length,
+      metIn: 0,
+      columns: allocateWords([...(column ? [column] : []), ...below, 0]),
+    });
   };
   for (const path of new Set(prefixes.sort((a, b) => b.length - a.length))) {
     built.set(path, build(`${path}.`, fields.includes(path) ? rows.field(path) : 0));

@@ -2,9 +2,10 @@
 import { UsageError } from "../core/errors.ts";
 import { compileRegex, groupNames } from "../core/regex.ts";
 import { cellEnd, cellStart, cellText, columnTexts, setCellText } from "../kernels/columns.ts";
-import { type Column, PAIR } from "../kernels/exports.ts";
+import { type Column, Span } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
-import { allocateBytes, allocateWords } from "../kernels/memory.ts";
+import { allocate, allocateBytes, allocateWords } from "../kernels/memory.ts";
+import { allocateStructs } from "../kernels/structs.ts";
 import { DROP, judge, RECORDS, type Rows, UNWANTED } from "./rows.ts";
 import { checkedFields, clearColumns, type Scanner, type Wanted } from "./scanner.ts";
 import { isPosition, type ReadSpec } from "./spec.ts";
@@ -44,7 +45,11 @@ export function wordsScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanne
 export function logfmtScanner(rows: Rows, wanted: Wanted): Scanner {
   const fields = wanted === "all" ? [] : wanted;
   const columns = fields.map((field) => rows.field(field));
-  const names = allocateWords(fields.flatMap(allocateBytes));
+  const names = allocateStructs(
+    Span,
+    fields.map(allocateBytes).map(([start, length]) => ({ start, length })),
+  );
+  const pair: Column = allocate(2 * Span.size);
   const targets = allocateWords(columns);
   return {
     fields,
@@ -58,8 +63,8 @@ export function logfmtScanner(rows: Rows, wanted: Wanted): Scanner {
       const pairs: [string, string][] = [];
       const end = cellEnd(RECORDS, row);
       for (let at = cellStart(RECORDS, row); at < end;) {
-        at = kernel.readPair(at, end);
-        pairs.push([cellText(PAIR, 0), cellText(PAIR, 1)]);
+        at = kernel.readPair(at, end, pair);
+        pairs.push([cellText(pair, 0), cellText(pair, 1)]);
       }
       return Object.fromEntries(pairs.filter(([key]) => key));
     },

@@ -1,15 +1,10 @@
 import { MAX_REJECT_BYTES } from "../core/limits.ts";
 import { cellBytes, cellStart } from "../kernels/columns.ts";
-import { type Address, type Column, RECORDS, UNWANTED, VERDICTS } from "../kernels/exports.ts";
+import { type Address, BAD, type Column, DROP, RECORDS, UNWANTED, VERDICTS } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
 
-/** The batch's records, without their terminators. */
-export { RECORDS, UNWANTED };
-
-/** A row's verdict, if it is not 0 for a row that is kept. Scanners may use the numbers above BAD for particular faults. */
-export const DROP = 1;
-export const BAD = 2;
+export { BAD, DROP, RECORDS, UNWANTED };
 
 export interface BadRow {
   /** Where the record begins in kernel memory. */
@@ -28,7 +23,7 @@ export function clearVerdicts(first = 0): void {
 }
 
 /**
- * A batch of records and their fields, as columns of spans in kernel memory. A step of reading or filtering gives
+ * A batch of records and their fields, as columns of spans in kernel memory. A scanner or an operator gives
  * verdicts, and `settle` then takes the rows out that may not go on. All is valid until the next batch is read.
  */
 export class Rows {

@@ -1,6 +1,6 @@
 import { UsageError } from "../core/errors.ts";
 import { unknownField } from "../core/wording.ts";
-import type { Address, Column } from "../kernels/exports.ts";
+import { type Address, type Column, Span } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
 import type { Framer } from "./framing.ts";
 
@@ -61,5 +61,5 @@ export function checkedFields(wanted: Wanted, known: readonly string[], format: 
 
 /** Marks the fields as lacking, for a scanner that stores only what it finds. */
 export function clearColumns(columns: readonly Column[], count: number): void {
-  for (const column of columns) kernel.clearBytes(column, 8 * count);
+  for (const column of columns) kernel.clearBytes(column, count * Span.size);
 }

@@ -1,19 +1,20 @@
+// The code that reads each format of the registry.
+import { handoverScanner } from "./handover.ts";
 import { jsonScanner } from "./jsonl.ts";
 import { linesScanner, logfmtScanner, regexScanner, wordsScanner } from "./plain.ts";
-// The code that reads each format of the registry.
 import type { FormatId } from "./registry.ts";
 import type { Rows } from "./rows.ts";
 import type { Scanner, Wanted } from "./scanner.ts";
-import { separatedScanner } from "./separated.ts";
+import { tableScanner } from "./separated.ts";
 import type { ReadSpec } from "./spec.ts";
 import { accessScanner, keyValueScanner } from "./template.ts";
 
 const SCANNERS: Record<FormatId, (rows: Rows, wanted: Wanted, spec: ReadSpec) => Scanner> = {
   lines: linesScanner,
   kv: keyValueScanner,
-  csv: separatedScanner,
-  tsv: separatedScanner,
-  handover: separatedScanner,
+  csv: tableScanner({ quoting: true }),
+  tsv: tableScanner({ quoting: false, separator: "\t" }),
+  handover: handoverScanner,
   words: wordsScanner,
   jsonl: jsonScanner,
   access: accessScanner,

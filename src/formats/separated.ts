@@ -1,23 +1,24 @@
-// Tables of separated values: csv, tsv, and the handover between two steps.
+// Tables of separated values: csv and tsv.
 import { UsageError } from "../core/errors.ts";
 import { MAX_COLUMNS } from "../core/limits.ts";
 import { clamp, KIB } from "../core/units.ts";
 import { unknownField } from "../core/wording.ts";
-import { copyColumn } from "../kernels/columns.ts";
-import type { Address, Column } from "../kernels/exports.ts";
-import { bytes, kernel, words } from "../kernels/kernel.ts";
+import { type Address, type Column, Span } from "../kernels/exports.ts";
+import { bytes } from "../kernels/kernel.ts";
 import { allocate, BATCH_ROWS } from "../kernels/memory.ts";
+import { CellCutter, type CellSyntax } from "./cell-cutter.ts";
 import { cellIndex, checkText, findHeader, headerNotice, type TopRow } from "./header.ts";
-import { BAD, type Rows, UNWANTED } from "./rows.ts";
-import { clearColumns, type Head, type Header, type Scanner, type Wanted } from "./scanner.ts";
-import { isPosition, looseName, type ReadSpec } from "./spec.ts";
+import { BAD, type Rows } from "./rows.ts";
+import type { Head, Header, Scanner, Wanted } from "./scanner.ts";
+import { cellAt, isPosition, looseName, type ReadSpec } from "./spec.ts";
 
 const QUOTE = 0x22;
 const LF = 0x0a;
 const CR = 0x0d;
-const DIALECT_BYTES = 24;
 /** Whole rows of a wide table come in smaller batches, so that all their columns fit in this. */
-const WHOLE_ROW_BYTES = 16 * MAX_COLUMNS;
+const WHOLE_ROW_BYTES = 2 * Span.size * MAX_COLUMNS;
+/** While another format is read, its full batches are compacted in these columns too, and so past the last one. */
+const OVERRUN_BYTES = BATCH_ROWS * Span.size;
 const GUESS_BYTES = 64 * KIB;
 
 /** Gives every column a name of its own: its number if it has none, added to it if the name is taken. */
@@ -36,20 +37,19 @@ class SeparatedScanner implements Scanner {
   readonly hasQuotedLines: boolean;
   readonly #rows: Rows;
   readonly #spec: ReadSpec;
-  readonly #dialect = allocate(DIALECT_BYTES + 4 * 2 * MAX_COLUMNS);
+  readonly #cutter: CellCutter;
   readonly #wholeRows: Address | undefined;
   #separator = "\t";
-  #width = 0;
+  #width: number | undefined;
   #mostRows = BATCH_ROWS;
-  /** Columns of fields that name a cell which another field has taken, each with that field's column. */
-  #twins: [Column, Column][] = [];
 
-  constructor(rows: Rows, wanted: Wanted, spec: ReadSpec) {
+  constructor(rows: Rows, wanted: Wanted, spec: ReadSpec, syntax: CellSyntax) {
     this.#rows = rows;
     this.#spec = spec;
-    this.hasQuotedLines = spec.format === "csv";
+    this.#cutter = new CellCutter(syntax);
+    this.hasQuotedLines = syntax.quoting;
     this.fields = wanted === "all" ? [] : wanted;
-    this.#wholeRows = wanted === "all" ? allocate(WHOLE_ROW_BYTES) : undefined;
+    this.#wholeRows = wanted === "all" ? allocate(WHOLE_ROW_BYTES + OVERRUN_BYTES) : undefined;
     this.columns = this.fields.map((field) => rows.field(field));
     const named = this.fields.find((field) => !isPosition(field));
     if (spec.noHeader && named !== undefined)
@@ -57,22 +57,17 @@ class SeparatedScanner implements Scanner {
   }
 
   open(head: Head): Header | undefined {
-    const { format, noHeader, headerHas } = this.#spec;
-    const positions = () => this.fields.map((field) => Number(field) - 1);
-    if (format === "handover") {
-      this.#aim(positions(), 0, false);
-      return { dataStart: head.start };
-    }
+    const { noHeader, headerHas } = this.#spec;
     const named = this.#wholeRows ? (headerHas ? [headerHas] : []) : this.fields.filter((field) => !isPosition(field));
-    const top = findHeader(head, named, this.#spec);
+    const top = findHeader(head, named, this.#spec, this.#cutter);
     if (top === "more") return undefined;
     if (top === "empty") return { dataStart: head.end };
     this.#separator = top.separator;
     if (this.#wholeRows) {
       if (!noHeader) checkText(top, head.file);
       this.#takeAll(noHeader ? top.cells.map(() => "") : top.cells);
-    } else if (noHeader) this.#aim(positions(), 0, false);
-    else this.#aim(this.#indexes(top, head.file), top.cells.length, true);
+    } else if (noHeader) this.#select(this.fields.map(cellAt));
+    else this.#select(this.#indexes(top, head.file), top.cells.length);
     if (noHeader) return { dataStart: head.start };
     return {
       dataStart: top.next,
@@ -92,42 +87,24 @@ class SeparatedScanner implements Scanner {
   #takeAll(cells: readonly string[]): void {
     for (const column of this.columns) this.#rows.untrack(column);
     this.fields = distinctNames(cells);
-    this.#mostRows = clamp(Math.floor(WHOLE_ROW_BYTES / 8 / cells.length), 1, BATCH_ROWS);
-    this.columns = this.fields.map((_, index) => this.#rows.track(this.#wholeRows! + index * 8 * this.#mostRows));
-    this.#aim([...cells.keys()], cells.length, true);
+    this.#mostRows = clamp(Math.floor(WHOLE_ROW_BYTES / Span.size / cells.length), 1, BATCH_ROWS);
+    this.columns = this.fields.map((_, index) =>
+      this.#rows.track(this.#wholeRows! + index * Span.size * this.#mostRows),
+    );
+    this.#select([...cells.keys()], cells.length);
   }
 
-  /** Points the kernel at the column for each cell. */
-  #aim(indexes: number[], width: number, strict: boolean): void {
-    const targets = (this.#dialect + DIALECT_BYTES) >> 2;
-    const { format } = this.#spec;
-    this.#width = indexes.reduce((most, index) => Math.max(most, index + 1), width);
-    const dialect = [
-      this.#separator.charCodeAt(0),
-      format === "csv",
-      strict,
-      format !== "handover",
-      this.#width,
-      targets << 2,
-    ];
-    words.set(dialect.map(Number), this.#dialect >> 2);
-    words.fill(UNWANTED, targets, targets + this.#width);
-    this.#twins = [];
-    indexes.forEach((cell, field) => {
-      if (words[targets + cell] === UNWANTED) words[targets + cell] = this.columns[field];
-      else this.#twins.push([this.columns[field], words[targets + cell]]);
-    });
+  /** With a `width`, a row that has more cells is bad. */
+  #select(cells: number[], width?: number): void {
+    this.#width = width;
+    this.#cutter.select({ separator: this.#separator, width, dropsBlank: true }, cells, this.columns);
   }
 
-  frame = (start: Address, end: Address, atEnd: boolean, most: number) => {
-    clearColumns(this.columns, this.#mostRows);
-    const count = kernel.scanSeparated(this.#dialect, start, end, atEnd, Math.min(most, this.#mostRows));
-    return { count, next: kernel.framedEnd() };
-  };
+  frame = (start: Address, end: Address, atEnd: boolean, most: number) =>
+    this.#cutter.frame(start, end, atEnd, Math.min(most, this.#mostRows));
 
   scan(count: number): void {
-    for (const [twin, original] of this.#twins) copyColumn(twin, original, count);
-    if (this.#spec.format !== "csv") for (const column of this.columns) kernel.unescapeColumn(column, count);
+    this.#cutter.finish(count);
   }
 
   reason(verdict: number): string {
@@ -137,11 +114,11 @@ class SeparatedScanner implements Scanner {
   }
 
   /**
-   * A quote with a separator on one side only is plainly an opening or a closing one. Counting quotes back from the
-   * first such tells whether the line at `start` is within a cell.
+   * A quote with a separator on one side only must open or close a cell. The number of quotes before the first such
+   * one tells whether the line at `start` is within a cell.
    */
   guessStart(start: Address, end: Address): Address {
-    if (this.#spec.format !== "csv") return start;
+    if (!this.hasQuotedLines) return start;
     const near = bytes.subarray(start, Math.min(end, start + GUESS_BYTES));
     const separator = this.#separator.charCodeAt(0);
     const isEdge = (at: number) => at < 0 || near[at] === separator || near[at] === LF || near[at] === CR;
@@ -160,6 +137,7 @@ class SeparatedScanner implements Scanner {
   }
 }
 
-export function separatedScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
-  return new SeparatedScanner(rows, wanted, spec);
+/** Returns the function that makes a scanner for tables with that syntax. */
+export function tableScanner(syntax: CellSyntax): (rows: Rows, wanted: Wanted, spec: ReadSpec) => Scanner {
+  return (rows, wanted, spec) => new SeparatedScanner(rows, wanted, spec, syntax);
 }

@@ -89,6 +89,11 @@ export function isPosition(field: string): boolean {
   return /^[1-9]\d{0,4}$/.test(field);
 }
 
+/** The number of the cell that a position names, counted from 0. */
+export function cellAt(position: string): number {
+  return Number(position) - 1;
+}
+
 /** Header names match like this when they don't match exactly. */
 export function looseName(name: string): string {
   return name.trim().normalize().toLowerCase();

@@ -1,9 +1,18 @@
 // Formats that are a template of values and fixed text: access logs, and key-value lines.
 import { UsageError } from "../core/errors.ts";
 import { cellStart, cellText, copyColumn } from "../kernels/columns.ts";
-import type { Column } from "../kernels/exports.ts";
+import {
+  type Column,
+  DASH_IS_MISSING,
+  DIGITS_ONLY,
+  MAY_END,
+  OPENING,
+  Placeholder as PlaceholderStruct,
+  QUOTED,
+} from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
-import { allocateBytes, allocateColumn, allocateWords } from "../kernels/memory.ts";
+import { allocateBytes, allocateColumn } from "../kernels/memory.ts";
+import { allocateStructs } from "../kernels/structs.ts";
 import { DROP, judge, RECORDS, type Rows, UNWANTED } from "./rows.ts";
 import { checkedFields, clearColumns, type Head, type Header, type Scanner, type Wanted } from "./scanner.ts";
 import type { ReadSpec } from "./spec.ts";
@@ -11,15 +20,8 @@ import type { ReadSpec } from "./spec.ts";
 const TAB = 0x09;
 const SPACE = 0x20;
 
-// The flags of `assembly/template.ts`.
-const QUOTED = 1;
-const DIGITS = 2;
-const DASH_IS_MISSING = 4;
-const MAY_END = 8;
-const OPENING = 16;
-
 /** A value, and the fixed text that ends it. */
-interface Step {
+interface Placeholder {
   name: string;
   text: string;
   flags: number;
@@ -50,11 +52,11 @@ const NUMERIC_NAME = /(^|_)(bytes|length|time|status|ratio)(_|$)/;
 const FROM_REQUEST = ["method", "url", "protocol"];
 const FROM_URL = ["path", "query"];
 
-function parseTemplate(template: string): Step[] {
+function parseTemplate(template: string): Placeholder[] {
   const [opening, ...rest] = template.split(/\$(\{\w+\}|\w+)/);
   if (rest.length === 0)
     throw new UsageError("--log-format has no $variable; put it in single quotes, so that the shell leaves them");
-  const steps: Step[] = opening ? [{ name: "_", text: opening, flags: OPENING }] : [];
+  const placeholders: Placeholder[] = opening ? [{ name: "_", text: opening, flags: OPENING }] : [];
   let mayEnd = false;
   for (let index = 0; index < rest.length; index += 2) {
     const name = rest[index].replace(/[{}]/g, "");
@@ -66,26 +68,36 @@ function parseTemplate(template: string): Step[] {
     mayEnd ||= usual === "bytes" || !text;
     const flags =
       (text.startsWith('"') ? QUOTED : 0) |
-      (usual === "status" || usual === "bytes" ? DIGITS : 0) |
+      (usual === "status" || usual === "bytes" ? DIGITS_ONLY : 0) |
       (NUMERIC_NAME.test(name) ? DASH_IS_MISSING : 0) |
       (mayEnd ? MAY_END : 0);
-    steps.push({ name, text, flags });
+    placeholders.push({ name, text, flags });
   }
-  return steps;
+  return placeholders;
 }
 
-/** Returns the function that scans a batch. It stops at the last step that is wanted or that a line must have. */
-function compile(steps: Step[], columns: Map<Step, Column>, dropsBlank: boolean): (count: number) => void {
-  const firstOptional = steps.findIndex((step) => step.flags & MAY_END);
+/** Returns the function that scans a batch. It stops at the last placeholder that is wanted or that a line must have. */
+function compile(
+  placeholders: Placeholder[],
+  columns: Map<Placeholder, Column>,
+  dropsBlank: boolean,
+): (count: number) => void {
+  const firstOptional = placeholders.findIndex((placeholder) => placeholder.flags & MAY_END);
   const needed =
-    steps.findLastIndex((step, index) => columns.has(step) || index <= firstOptional || firstOptional < 0) + 1;
-  const program = allocateWords(
-    steps.flatMap((step) => [columns.get(step) ?? UNWANTED, step.flags, ...allocateBytes(step.text)]),
+    placeholders.findLastIndex(
+      (placeholder, index) => columns.has(placeholder) || index <= firstOptional || firstOptional < 0,
+    ) + 1;
+  const template = allocateStructs(
+    PlaceholderStruct,
+    placeholders.map((placeholder) => {
+      const [text, textLength] = allocateBytes(placeholder.text);
+      return { column: columns.get(placeholder) ?? UNWANTED, flags: placeholder.flags, text, textLength };
+    }),
   );
   const targets = [...columns.values()];
   return (count) => {
     clearColumns(targets, count);
-    kernel.scanTemplate(count, program, needed, dropsBlank);
+    kernel.scanTemplate(count, template, needed, dropsBlank);
   };
 }
 
@@ -99,12 +111,14 @@ function dropBlankLines(count: number): void {
 export function keyValueScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
   const fields = checkedFields(wanted, ["key", "value"], "the format kv");
   const { separator = "\t" } = spec;
-  const steps = [
+  const placeholders = [
     { name: "key", text: separator, flags: MAY_END },
     { name: "value", text: "", flags: MAY_END },
   ];
   const columns = new Map(
-    steps.filter(({ name }) => fields.includes(name)).map((step) => [step, rows.field(step.name)]),
+    placeholders
+      .filter(({ name }) => fields.includes(name))
+      .map((placeholder) => [placeholder, rows.field(placeholder.name)]),
   );
   // A line without the separator is all key, as on Hadoop. Where every line is so, the file likely has another one.
   const open = ({ file, start, end, atEnd }: Head): Header => {
@@ -117,28 +131,31 @@ export function keyValueScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Sca
     fields,
     columns: fields.map((field) => rows.field(field)),
     open,
-    scan: compile(steps, columns, false),
+    scan: compile(placeholders, columns, false),
     reason: () => "",
   };
 }
 
 export function accessScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
-  const steps = parseTemplate(spec.logFormat ?? COMBINED);
-  const stepOf = new Map(steps.filter(({ name }) => name !== "_").map((step) => [step.name, step]));
+  const placeholders = parseTemplate(spec.logFormat ?? COMBINED);
+  const placeholderOf = new Map(
+    placeholders.filter(({ name }) => name !== "_").map((placeholder) => [placeholder.name, placeholder]),
+  );
   for (const [variable, usual] of USUAL_NAMES) {
-    if (stepOf.has(variable) && !stepOf.has(usual)) stepOf.set(usual, stepOf.get(variable)!);
+    if (placeholderOf.has(variable) && !placeholderOf.has(usual))
+      placeholderOf.set(usual, placeholderOf.get(variable)!);
   }
-  const known = [...stepOf.keys()].flatMap((name) =>
+  const known = [...placeholderOf.keys()].flatMap((name) =>
     name === "request" ? [name, "method", "url", ...FROM_URL, "protocol"] : name === "url" ? [name, ...FROM_URL] : name,
   );
   const fields = checkedFields(wanted, [...new Set(known)], "the access log");
 
-  const stepColumns = new Map<Step, Column>();
+  const cutColumns = new Map<Placeholder, Column>();
   const derivedColumns = new Map<string, Column>();
   const columnOf = (name: string, own?: Column): Column => {
-    const step = stepOf.get(name);
-    const column = (step ? stepColumns.get(step) : derivedColumns.get(name)) ?? own ?? allocateColumn();
-    if (step) stepColumns.set(step, column);
+    const placeholder = placeholderOf.get(name);
+    const column = (placeholder ? cutColumns.get(placeholder) : derivedColumns.get(name)) ?? own ?? allocateColumn();
+    if (placeholder) cutColumns.set(placeholder, column);
     else derivedColumns.set(name, column);
     return column;
   };
@@ -152,12 +169,12 @@ export function accessScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scann
   const urls = FROM_URL.some(isDerived) && columnOf("url");
   const requests = FROM_REQUEST.some(isDerived) && columnOf("request");
   const [methods, requestUrls, protocols, paths, queries] = [...FROM_REQUEST, ...FROM_URL].map(derived);
-  const scanSteps = compile(steps, stepColumns, true);
+  const cutValues = compile(placeholders, cutColumns, true);
   return {
     fields,
     columns,
     scan(count) {
-      scanSteps(count);
+      cutValues(count);
       if (!kernel.allKept(count)) dropBlankLines(count);
       if (requests) kernel.splitRequests(count, requests, methods, requestUrls, protocols);
       if (urls) kernel.splitUrls(count, urls, paths, queries);

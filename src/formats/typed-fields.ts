@@ -3,7 +3,7 @@ import { excerpt } from "../core/wording.ts";
 import { cellText } from "../kernels/columns.ts";
 import type { Address, Column } from "../kernels/exports.ts";
 import { bytes, doubles, kernel } from "../kernels/kernel.ts";
-import { allocate, BATCH_ROWS } from "../kernels/memory.ts";
+import { allocate, BATCH_ROWS, DOUBLE_BYTES } from "../kernels/memory.ts";
 import type { Rows } from "./rows.ts";
 import type { TimeZone } from "./time-zone.ts";
 
@@ -40,8 +40,8 @@ export interface Doubles {
 }
 
 function allocateDoubles(): [Address, Float64Array] {
-  const address = allocate(8 * BATCH_ROWS);
-  return [address, doubles.subarray(address / 8, address / 8 + BATCH_ROWS)];
+  const address = allocate(DOUBLE_BYTES * BATCH_ROWS);
+  return [address, doubles.subarray(address / DOUBLE_BYTES, address / DOUBLE_BYTES + BATCH_ROWS)];
 }
 
 /** A missing value is NaN. */

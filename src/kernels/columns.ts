@@ -1,14 +1,37 @@
 // Reading and writing columns of spans from TypeScript.
-import type { Address, Column } from "./exports.ts";
+import { type Address, type Column, DELIMITED, DESCENDING, KeyPiece, Span } from "./exports.ts";
 import { bytes, kernel, words } from "./kernel.ts";
-import { allocate, allocateBytes, allocateColumn, allocateWords, BATCH_ROWS } from "./memory.ts";
+import {
+  alignUp,
+  allocate,
+  allocateBytes,
+  allocateColumn,
+  BATCH_ROWS,
+  borrowAligned,
+  SLACK_BYTES,
+  WORD_BYTES,
+} from "./memory.ts";
+import { allocateStructs } from "./structs.ts";
+
+// A span, as places in `words`.
+const SPAN_WORDS = Span.size / WORD_BYTES;
+const START = Span.offsets.start / WORD_BYTES;
+const LENGTH = Span.offsets.length / WORD_BYTES;
+
+const UTF16_UNIT_BYTES = 2;
+/** The most bytes of UTF-8 that one UTF-16 unit becomes. */
+const MAX_UTF8_PER_UNIT = 3;
+/** A longer text is measured, since room for the worst case might not be there. */
+const MEASURED_UNITS = 4096;
+/** Up to here, a loop copies ASCII text sooner than a call into Node. */
+const LOOPED_UNITS = 32;
 
 export function cellStart(column: Column, row: number): Address {
-  return words[(column >> 2) + 2 * row];
+  return words[(column >> 2) + SPAN_WORDS * row + START];
 }
 
 export function cellLength(column: Column, row: number): number {
-  return words[(column >> 2) + 2 * row + 1];
+  return words[(column >> 2) + SPAN_WORDS * row + LENGTH];
 }
 
 export function cellEnd(column: Column, row: number): Address {
@@ -16,8 +39,8 @@ export function cellEnd(column: Column, row: number): Address {
 }
 
 export function setCell(column: Column, row: number, start: Address, length: number): void {
-  words[(column >> 2) + 2 * row] = start;
-  words[(column >> 2) + 2 * row + 1] = length;
+  words[(column >> 2) + SPAN_WORDS * row + START] = start;
+  words[(column >> 2) + SPAN_WORDS * row + LENGTH] = length;
 }
 
 /** A view that is valid as long as the batch is. */
@@ -32,13 +55,14 @@ export function cellText(column: Column, row: number): string {
 /** Puts the text in scratch memory. `undefined` is a field that the record lacks. */
 export function setCellText(column: Column, row: number, text: string | undefined): void {
   if (text === undefined) return setCell(column, row, 0, 0);
-  const start = kernel.borrowScratch(text.length > 4096 ? Buffer.byteLength(text) : 3 * text.length);
+  const start = kernel.borrowScratch(
+    text.length > MEASURED_UNITS ? Buffer.byteLength(text) : MAX_UTF8_PER_UNIT * text.length,
+  );
   let length = 0;
-  // A loop beats the call into Node for short ASCII text.
-  for (let unit; length < 32 && length < text.length && (unit = text.charCodeAt(length)) < 0x80; length++) {
+  for (let unit; length < LOOPED_UNITS && length < text.length && (unit = text.charCodeAt(length)) < 0x80; length++) {
     bytes[start + length] = unit;
   }
-  if (length < text.length) length = bytes.write(text, start, 3 * text.length);
+  if (length < text.length) length = bytes.write(text, start, MAX_UTF8_PER_UNIT * text.length);
   kernel.keepScratch(start + length);
   setCell(column, row, start, length);
 }
@@ -54,7 +78,7 @@ export function constantColumn(content: string | Uint8Array): Column {
 }
 
 export function copyColumn(to: Column, from: Column, count: number): void {
-  kernel.copyBytes(to, from, count * 8);
+  kernel.copyBytes(to, from, count * Span.size);
 }
 
 /** A column whose cells all have one width and lie side by side, from the address that is returned with it. */
@@ -68,13 +92,15 @@ export function fixedColumn(width: number): [Column, Address] {
 /** The strings of a column of valid UTF-8, much sooner than one by one. Long ones share their batch's memory. */
 export function columnTexts(column: Column, count: number): string[] {
   const total = kernel.totalLength(column, count);
-  const bounds = (kernel.borrowScratch(3 * total + 8 * count + 256) + 7) & ~7;
-  const narrow = bounds + 8 * count + 8;
-  const wide = (narrow + total + 64) & ~1;
+  // Two words for each cell and two for the lengths, then the ASCII text, then the UTF-16 text.
+  const boundsBytes = 2 * WORD_BYTES * (count + 1);
+  const bounds = borrowAligned(boundsBytes + total + UTF16_UNIT_BYTES * total + 2 * SLACK_BYTES);
+  const narrow = bounds + boundsBytes;
+  const wide = alignUp(narrow + total + SLACK_BYTES, UTF16_UNIT_BYTES);
   kernel.gatherTexts(column, count, narrow, wide, bounds);
   let at = bounds >> 2;
   const narrowText = bytes.toString("latin1", narrow, narrow + words[at + 2 * count]);
-  const wideText = bytes.toString("utf16le", wide, wide + 2 * words[at + 2 * count + 1]);
+  const wideText = bytes.toString("utf16le", wide, wide + UTF16_UNIT_BYTES * words[at + 2 * count + 1]);
   const texts: string[] = [];
   for (let row = 0; row < count; row++, at += 2) {
     const start = words[at];
@@ -95,8 +121,12 @@ export interface Piece {
 export function joiner(pieces: readonly Piece[]): (count: number) => Column {
   const [first] = pieces;
   if (pieces.length === 1 && !first.delimited && !first.descending) return () => first.column;
-  const layout = allocateWords(
-    pieces.flatMap((piece) => [piece.column, (piece.delimited ? 1 : 0) | (piece.descending ? 2 : 0)]),
+  const layout = allocateStructs(
+    KeyPiece,
+    pieces.map(({ column, delimited, descending }) => ({
+      column,
+      flags: (delimited ? DELIMITED : 0) | (descending ? DESCENDING : 0),
+    })),
   );
   const joined = allocateColumn();
   return (count) => {

@@ -42,6 +42,7 @@ const module = new WebAssembly.Module(
 export const kernel = new WebAssembly.Instance(module, { env: { memory }, host }).exports as unknown as Kernel;
 
 // Views of all of kernel memory. It is under 2 GiB, so every address is a positive 32-bit integer.
+// An address becomes an index as `words[address >> 2]` and `doubles[address >> 3]`.
 export const bytes = Buffer.from(memory.buffer);
 export const words = new Int32Array(memory.buffer);
 export const doubles = new Float64Array(memory.buffer);

@@ -1,13 +1,18 @@
 // Hands out kernel memory. Nothing is freed singly: each task starts afresh.
 import { KIB, MIB } from "../core/units.ts";
-import { type Address, type Column, HEAP_BASE } from "./exports.ts";
+import { type Address, BATCH_ROWS, type Column, HEAP_BASE, Span } from "./exports.ts";
 import { bytes, kernel, KERNEL_BYTES, outOfMemory, words } from "./kernel.ts";
 
 /** Kernels read and write whole vectors, up to this far past the end of a buffer. */
-const SLACK_BYTES = 128;
+export const SLACK_BYTES = 128;
+export const CACHE_LINE_BYTES = 64;
 
-/** The most rows or pairs in a batch. A column has room for twice as many, which the word lister needs. */
-export const BATCH_ROWS = 512;
+export { BATCH_ROWS };
+/** The size of an address, a length or an index. */
+export const WORD_BYTES = Int32Array.BYTES_PER_ELEMENT;
+export const DOUBLE_BYTES = Float64Array.BYTES_PER_ELEMENT;
+/** A column has room for two batches, since `listWords` may list more words than it is asked for. */
+export const COLUMN_ROWS = 2 * BATCH_ROWS;
 /** Input is read, and output written, in blocks that stay in cache. */
 export const BLOCK_BYTES = 256 * KIB;
 /** The longest record that memory allows. One lies in the input block, in scratch, in a batch and in the table. */
@@ -29,6 +34,16 @@ export function clearScratch(): void {
   kernel.resetScratch(scratch, scratch + SCRATCH_BYTES);
 }
 
+/** `unit` is a power of two. */
+export function alignUp(address: Address, unit: number): Address {
+  return (address + unit - 1) & -unit;
+}
+
+/** Like the kernel `borrowScratch`, but the address suits a column. */
+export function borrowAligned(size: number): Address {
+  return alignUp(kernel.borrowScratch(size + Span.size), Span.size);
+}
+
 export function freeBytes(): number {
   return KERNEL_BYTES - top - 2 * SLACK_BYTES;
 }
@@ -36,18 +51,18 @@ export function freeBytes(): number {
 /** The bytes are not zeroed. */
 export function allocate(size: number): Address {
   if (size > freeBytes()) throw outOfMemory("the job");
-  const start = (top + 63) & ~63;
+  const start = alignUp(top, CACHE_LINE_BYTES);
   top = start + size + SLACK_BYTES;
   return start;
 }
 
 export function allocateColumn(): Column {
-  return allocate(2 * BATCH_ROWS * 8);
+  return allocate(COLUMN_ROWS * Span.size);
 }
 
-/** Lays out a kernel's struct, or an array of them, from 32-bit fields. */
+/** Lays out an array of addresses or other 32-bit numbers. `structs.ts` does the same for structs. */
 export function allocateWords(values: readonly number[]): Address {
-  const start = allocate(values.length * 4);
+  const start = allocate(values.length * WORD_BYTES);
   words.set(values, start >> 2);
   return start;
 }

@@ -1,5 +1,5 @@
 // Fills and reads the kernels' structs by field name. `exports.ts` has their layouts.
-import type { Flag, Pointer } from "./exports.ts";
+import { type Flag, OUTCOME, Outcome, type Pointer } from "./exports.ts";
 import { words } from "./kernel.ts";
 import { allocate } from "./memory.ts";
 
@@ -12,7 +12,7 @@ interface Struct {
 }
 
 type Field<S extends Struct> = keyof S["offsets"] & string;
-export type Fields<S extends Struct> = Record<Field<S>, number | Flag>;
+type Fields<S extends Struct> = Record<Field<S>, number | Flag>;
 
 export function readField<S extends Struct>(struct: S, at: Pointer<S["name"]>, field: Field<S>): number {
   return words[(at + struct.offsets[field]) >> 2];
@@ -22,16 +22,25 @@ export function writeField<S extends Struct>(struct: S, at: Pointer<S["name"]>, 
   words[(at + struct.offsets[field]) >> 2] = value;
 }
 
+export function writeStruct<S extends Struct>(struct: S, at: Pointer<S["name"]>, fields: Fields<S>): void {
+  for (const field of Object.keys(struct.offsets) as Field<S>[]) writeField(struct, at, field, Number(fields[field]));
+}
+
 /** Lays out an array of structs, and returns the address of the first. */
 export function allocateStructs<S extends Struct>(struct: S, items: readonly Fields<S>[]): Pointer<S["name"]> {
   const start = allocate(items.length * struct.size);
-  const fields = Object.keys(struct.offsets) as Field<S>[];
-  items.forEach((item, index) => {
-    for (const field of fields) writeField(struct, start + index * struct.size, field, Number(item[field]));
-  });
+  items.forEach((fields, index) => writeStruct(struct, start + index * struct.size, fields));
   return start;
 }
 
 export function allocateStruct<S extends Struct>(struct: S, fields: Fields<S>): Pointer<S["name"]> {
   return allocateStructs(struct, [fields]);
 }
+
+/** The further results of the latest kernel calls, read from memory at each use. `assembly/outcome.ts` lists them. */
+export const outcome = Object.defineProperties(
+  {},
+  Object.fromEntries(
+    Object.entries(Outcome.offsets).map(([field, offset]) => [field, { get: () => words[(OUTCOME + offset) >> 2] }]),
+  ),
+) as Readonly<Record<Field<typeof Outcome>, number>>;

@@ -1,8 +1,8 @@
 // Writes a job's keys and values as rows.
-import { MAX_NESTING } from "../core/limits.ts";
 import { Cursor } from "../encoding/cursor.ts";
 import { toJson } from "../encoding/json.ts";
 import { writeValue } from "../encoding/values.ts";
+import { MAX_NESTING } from "../kernels/exports.ts";
 import { OUTPUT_FORMATS } from "./formats.ts";
 import type { RowWriter } from "./row-writer.ts";
 

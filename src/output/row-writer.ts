@@ -3,6 +3,7 @@ import { cellBytes } from "../kernels/columns.ts";
 import type { Address, Column } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, BLOCK_BYTES } from "../kernels/memory.ts";
+import { outcome } from "../kernels/structs.ts";
 import { csvCell, startsFormula, tsvCell } from "./escape.ts";
 import type { FragmentWriter } from "./fragment-writer.ts";
 import type { Fragment, RowStyle } from "./spec.ts";
@@ -161,7 +162,7 @@ export class RowWriter {
   packed(pack: (to: Address, limit: Address) => number): void {
     if (this.#limit - this.#out.at < PIECE_BYTES) this.#flush();
     this.rowCount += pack(this.#out.at, this.#limit);
-    this.#out.at = kernel.packedEnd();
+    this.#out.at = outcome.packedEnd;
   }
 
   /** Writes each cell of a column as a row. Only for the style `text`. */
@@ -170,7 +171,7 @@ export class RowWriter {
     for (let row = 0; row < count;) {
       const wasEmpty = out.at === this.#start;
       const next = kernel.packLines(out.at, this.#limit, column, row, count);
-      out.at = kernel.packedEnd();
+      out.at = outcome.packedEnd;
       if (next === row && wasEmpty) {
         this.#fragments.write(cellBytes(column, row++));
         bytes[out.at++] = LF;

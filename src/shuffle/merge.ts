@@ -1,15 +1,18 @@
 import type { Heartbeat } from "../core/heartbeat.ts";
 import { clamp, MIB } from "../core/units.ts";
 import { cellLength, cellStart } from "../kernels/columns.ts";
-import type { Address } from "../kernels/exports.ts";
+import { type Address, NO_RUN, Span } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
-import { allocateBytes, BATCH_ROWS, BLOCK_BYTES, clearScratch, freeBytes } from "../kernels/memory.ts";
+import { allocateBytes, BATCH_ROWS, BLOCK_BYTES, clearScratch, freeBytes, WORD_BYTES } from "../kernels/memory.ts";
+import { outcome } from "../kernels/structs.ts";
 import { Pairs } from "./pairs.ts";
 import { RunReader } from "./run-reader.ts";
-import { type KeyRange, mergeBytes, type Run } from "./run.ts";
+import { ALLOCATION_OVERHEAD_BYTES, type KeyRange, mergeBytes, type Run } from "./run.ts";
 
 /** Larger buffers mean fewer reads, but all of them together should stay near the cache. */
 const BUFFER_BYTES = 4 * MIB;
+/** The buffers take no more of the free memory than this, since the reducer needs the rest. */
+const BUFFER_SHARE = 1 / 8;
 
 type Bound = [Address, number] | undefined;
 
@@ -20,11 +23,13 @@ export class MergedPairs extends Pairs {
   #from: Bound;
   #to: Bound;
   #ended = true;
+  /** The run whose block the last batch used up. The block is replaced only once that batch is done with. */
+  #runToFeed: number = NO_RUN;
 
   constructor(runs: readonly Run[], heartbeat: Heartbeat) {
     super();
-    const share = clamp(Math.floor(Math.min(BUFFER_BYTES, freeBytes() / 8) / runs.length), 0, BLOCK_BYTES);
-    this.#readers = runs.map((run) => new RunReader(run, Math.max(share, mergeBytes(run) - 256)));
+    const share = clamp(Math.floor(Math.min(BUFFER_BYTES, freeBytes() * BUFFER_SHARE) / runs.length), 0, BLOCK_BYTES);
+    this.#readers = runs.map((run) => new RunReader(run, Math.max(share, mergeBytes(run) - ALLOCATION_OVERHEAD_BYTES)));
     this.#heartbeat = heartbeat;
   }
 
@@ -33,6 +38,7 @@ export class MergedPairs extends Pairs {
     this.#from = bound(range.from);
     this.#to = bound(range.to);
     this.#ended = this.#readers.length === 0;
+    this.#runToFeed = NO_RUN;
     this.#readers.forEach((reader, run) => {
       reader.seek(range);
       this.#feed(run);
@@ -50,9 +56,9 @@ export class MergedPairs extends Pairs {
   next(): number {
     clearScratch();
     while (!this.#ended) {
-      const hungry = kernel.hungryRun();
-      if (hungry >= 0) this.#feed(hungry);
+      if (this.#runToFeed !== NO_RUN) this.#feed(this.#runToFeed);
       const merged = kernel.mergePairs(this.keys, this.values, this.shared, BATCH_ROWS);
+      this.#runToFeed = outcome.runToFeed;
       const last = this.#to ? this.#countBelow(this.#to, merged) : merged;
       const first = this.#from ? this.#countBelow(this.#from, last) : 0;
       this.#ended = merged === 0 || last < merged;
@@ -60,9 +66,9 @@ export class MergedPairs extends Pairs {
       this.#from = undefined;
       if (first > 0) {
         for (const [array, width] of [
-          [this.keys, 8],
-          [this.values, 8],
-          [this.shared, 4],
+          [this.keys, Span.size],
+          [this.values, Span.size],
+          [this.shared, WORD_BYTES],
         ]) {
           bytes.copyWithin(array, array + first * width, array + last * width);
         }

@@ -1,16 +1,13 @@
-import type { Address, Column } from "../kernels/exports.ts";
+import { type Address, type Column, SAME_KEY } from "../kernels/exports.ts";
 import { words } from "../kernels/kernel.ts";
-import { allocate, allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
-
-/** In `shared`: the key equals the one before it. */
-const SAME_KEY = -1;
+import { allocate, allocateColumn, BATCH_ROWS, WORD_BYTES } from "../kernels/memory.ts";
 
 /** Pairs in key order, a batch at a time. A batch is valid until the next call of `next`. */
 export abstract class Pairs {
   readonly keys: Column = allocateColumn();
   readonly values: Column = allocateColumn();
-  /** For each pair, as 32 bits: how many bytes its key shares with the one before, perhaps rounded down to four. */
-  readonly shared: Address = allocate(4 * BATCH_ROWS);
+  /** A word for each pair: SAME_KEY, or how many bytes its key shares with the one before, perhaps rounded down. */
+  readonly shared: Address = allocate(WORD_BYTES * BATCH_ROWS);
 
   /** Fills the columns, and returns the number of pairs: 0 at the end. */
   abstract next(): number;

@@ -3,7 +3,16 @@ import { damagedScratch, readScratch } from "../core/files.ts";
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel, view } from "../kernels/kernel.ts";
 import { allocate } from "../kernels/memory.ts";
-import { DIRECTORY_ENTRY_BYTES, FRAME_BYTES, type KeyRange, type Run, SAMPLE_KEY_AT, SAMPLE_LENGTH_AT } from "./run.ts";
+import {
+  CHECKSUM_AT,
+  DIRECTORY_AT,
+  DIRECTORY_ENTRY_BYTES,
+  FRAME_BYTES,
+  type KeyRange,
+  type Run,
+  SAMPLE_KEY_AT,
+  SAMPLE_LENGTH_AT,
+} from "./run.ts";
 
 /** Whether the sample at `at` is below (negative), at or above the key. */
 function compareSample(samples: Buffer, at: number, key: string): number {
@@ -37,16 +46,16 @@ export class RunReader {
     const { path, partitions, bytes: runBytes } = this.#run;
     const entry = Buffer.allocUnsafe(DIRECTORY_ENTRY_BYTES);
     readScratch(path, entry, runBytes - (partitions - partition) * DIRECTORY_ENTRY_BYTES);
-    if (entry.readDoubleLE(24) !== crc32(entry.subarray(0, 24))) throw damagedScratch(path);
+    if (entry.readDoubleLE(DIRECTORY_AT.crc) !== crc32(entry.subarray(0, DIRECTORY_AT.crc))) throw damagedScratch(path);
     this.#at = this.#filled = this.#buffer;
-    this.#position = entry.readDoubleLE(0);
-    this.#end = entry.readDoubleLE(8);
-    const sampleBytes = entry.readDoubleLE(16) - this.#end;
+    this.#position = entry.readDoubleLE(DIRECTORY_AT.blocks);
+    this.#end = entry.readDoubleLE(DIRECTORY_AT.samples);
+    const sampleBytes = entry.readDoubleLE(DIRECTORY_AT.end) - this.#end;
     if (sampleBytes === 0 || (from === undefined && to === undefined)) return;
 
     const samples = Buffer.allocUnsafe(sampleBytes);
     readScratch(path, samples, this.#end);
-    if (samples.readUint32LE(4) !== crc32(samples.subarray(FRAME_BYTES))) throw damagedScratch(path);
+    if (samples.readUint32LE(CHECKSUM_AT) !== crc32(samples.subarray(FRAME_BYTES))) throw damagedScratch(path);
     const starts: number[] = [];
     for (
       let at = FRAME_BYTES;
@@ -82,7 +91,9 @@ export class RunReader {
     const start = this.#at + FRAME_BYTES;
     const end = start + view.getUint32(this.#at, true);
     const isSound =
-      this.#holdsBlock && end > start && kernel.checksum(start, end - start) === view.getInt32(this.#at + 4, true);
+      this.#holdsBlock &&
+      end > start &&
+      kernel.checksum(start, end - start) === view.getInt32(this.#at + CHECKSUM_AT, true);
     if (!isSound) throw damagedScratch(this.#run.path);
     this.#at = end;
     return [start, end];

@@ -9,12 +9,18 @@
 // All keys before a sample's block are smaller than the sample, and none from there on is. A sample is only as long
 // as it takes to say that.
 
+export { MAX_FAN_IN } from "../kernels/exports.ts";
+
+/** The length and the checksum before a block, or before a partition's samples. */
 export const FRAME_BYTES = 8;
+export const CHECKSUM_AT = 4;
 export const SAMPLE_LENGTH_AT = 8;
 export const SAMPLE_KEY_AT = 10;
+/** Where the fields of a directory entry lie. */
+export const DIRECTORY_AT = { blocks: 0, samples: 8, end: 16, crc: 24 } as const;
 export const DIRECTORY_ENTRY_BYTES = 32;
-/** The most runs that the kernel can merge at once. */
-export const MAX_FAN_IN = 1024;
+/** More than the slack and alignment that kernel memory adds to a buffer. */
+export const ALLOCATION_OVERHEAD_BYTES = 256;
 /** The least that a merge reads of a run at a time. */
 const MIN_READ_BYTES = 65_536;
 
@@ -42,5 +48,5 @@ export interface KeyRange {
 
 /** The memory that merging takes for a run, at least. */
 export function mergeBytes(run: Run): number {
-  return Math.max(MIN_READ_BYTES, run.largestBlock + FRAME_BYTES) + 256;
+  return Math.max(MIN_READ_BYTES, run.largestBlock + FRAME_BYTES) + ALLOCATION_OVERHEAD_BYTES;
 }

@@ -3,9 +3,23 @@
 // Records grow from the front of the stretch. The hash index lies at its far end, and the sort's entries take that
 // place when the index is no longer needed.
 import { MIB } from "../core/units.ts";
-import type { Address, Column } from "../kernels/exports.ts";
+import {
+  type Address,
+  BY_PREFIX,
+  BY_WHOLE_KEY,
+  type Column,
+  Entry,
+  PARTITION_PREFIX_BYTES,
+  type Pointer,
+  RECORD_ALIGNMENT,
+  SLOT_BYTES,
+  Sort,
+  Table as TableState,
+  TableRecord,
+} from "../kernels/exports.ts";
 import { bytes, kernel, outOfMemory, words } from "../kernels/kernel.ts";
-import { allocate, allocateWords, BATCH_ROWS } from "../kernels/memory.ts";
+import { allocate, BATCH_ROWS, CACHE_LINE_BYTES, COLUMN_ROWS, DOUBLE_BYTES, WORD_BYTES } from "../kernels/memory.ts";
+import { allocateStruct, readField, writeField } from "../kernels/structs.ts";
 import { IndexReview } from "./index-review.ts";
 import { Pairs } from "./pairs.ts";
 
@@ -14,27 +28,17 @@ const SORT_RUN_BYTES = 32 * MIB;
 /** A table that finds repeats may grow to this. */
 const MAX_TABLE_BYTES = 256 * MIB;
 const FIRST_INDEX_BITS = 12;
-const SLOT_BYTES = 8;
-const ENTRY_BYTES = 16;
-const SORT_STATE_BYTES = 16;
 /** For each record: an index that is a quarter full and the one it grows from, or two sort entries. */
-const WORKSPACE_BYTES = 48;
-const RECORD_OVERHEAD_BYTES = 12;
+const WORKSPACE_BYTES = Math.max((4 + 2) * SLOT_BYTES, 2 * Entry.size);
+const RECORD_OVERHEAD_BYTES = TableRecord.size + RECORD_ALIGNMENT;
 
-// The fields of the kernel's Table.
-const HEAP = 0;
-const TOP = 1;
-const RECORD_COUNT = 2;
-const INDEX = 3;
-const INDEX_BITS = 4;
+type StateField = keyof typeof TableState.offsets;
 
 /** A state that counts is a double. */
-export const COUNT_BYTES = 8;
+export const COUNT_BYTES = DOUBLE_BYTES;
 
 /** How a key gives its partition: by Hadoop's hash of it, or of so many of its fields, or by its first two bytes. */
 export type PartitionRule = "hash" | { hashedFields: number } | "prefix";
-/** As a prefix: hash the rest of the key. */
-export const HASH_THE_REST = 0xffff;
 
 export interface TableOptions {
   bytes: number;
@@ -46,14 +50,14 @@ export interface TableOptions {
 
 /** Sorts entries as they are read. */
 class SortedPairs extends Pairs {
-  readonly #sort = allocate(SORT_STATE_BYTES);
+  readonly #sort = allocate(Sort.size);
   #start = 0;
   #at = 0;
   #end = 0;
   #skip = 0;
 
   open(start: Address, end: Address, spare: Address, skip: number): this {
-    kernel.startSort(this.#sort, start, (end - start) / ENTRY_BYTES, spare, skip);
+    kernel.startSort(this.#sort, start, (end - start) / Entry.size, spare, skip);
     this.#start = this.#at = start;
     this.#end = end;
     this.#skip = skip;
@@ -61,43 +65,43 @@ class SortedPairs extends Pairs {
   }
 
   next(): number {
-    const count = Math.min(BATCH_ROWS, (this.#end - this.#at) / ENTRY_BYTES);
+    const count = Math.min(BATCH_ROWS, (this.#end - this.#at) / Entry.size);
     const isFirst = this.#at === this.#start;
     kernel.listPairs(this.#sort, this.#at, count, isFirst, this.#skip, this.keys, this.values, this.shared);
-    this.#at += count * ENTRY_BYTES;
+    this.#at += count * Entry.size;
     return count;
   }
 }
 
 export class Table {
   /** After `put`: the address of each pair's value in the table. Valid until the next `put` or `append`. */
-  readonly states: Address = allocate(4 * 2 * BATCH_ROWS);
+  readonly states: Address = allocate(WORD_BYTES * COLUMN_ROWS);
   readonly #options: TableOptions;
   readonly #sorted = new SortedPairs();
   readonly #partitionEnds: Address;
-  readonly #table: Address;
+  readonly #table: Pointer<"Table">;
   readonly #end: Address;
   readonly #review = new IndexReview();
   #indexedCount = 0;
 
   constructor(options: TableOptions) {
     this.#options = options;
-    this.#partitionEnds = allocate(4 * options.partitions);
+    this.#partitionEnds = allocate(WORD_BYTES * options.partitions);
     const heap = allocate(options.bytes);
-    this.#table = allocateWords([heap, heap, 0, 0, 0]);
-    this.#end = (heap + options.bytes) & ~63;
+    this.#table = allocateStruct(TableState, { heap, top: heap, recordCount: 0, index: 0, indexBits: 0 });
+    this.#end = (heap + options.bytes) & -CACHE_LINE_BYTES;
   }
 
-  #get(field: number): number {
-    return words[(this.#table >> 2) + field];
+  #get(field: StateField): number {
+    return readField(TableState, this.#table, field);
   }
 
-  #set(field: number, value: number): void {
-    words[(this.#table >> 2) + field] = value;
+  #set(field: StateField, value: number): void {
+    writeField(TableState, this.#table, field, value);
   }
 
   get #usedBytes(): number {
-    return this.#get(TOP) - this.#get(HEAP) + this.#get(RECORD_COUNT) * WORKSPACE_BYTES;
+    return this.#get("top") - this.#get("heap") + this.#get("recordCount") * WORKSPACE_BYTES;
   }
 
   /** Adds every pair as a record of its own. `values` may be 0. */
@@ -116,24 +120,24 @@ export class Table {
     this.#makeRoom(keys, values, count, stateBytes);
     const kind = this.#review.kind(kindNumber);
     if (kind.unindexedRuns > 0) return kernel.appendPairs(this.#table, keys, values, count, stateBytes, this.states);
-    const before = this.#get(RECORD_COUNT);
-    while (2 * (this.#indexedCount + count) > 1 << this.#get(INDEX_BITS)) this.#growIndex();
+    const before = this.#get("recordCount");
+    while (2 * (this.#indexedCount + count) > 1 << this.#get("indexBits")) this.#growIndex();
     kernel.putPairs(this.#table, keys, values, count, stateBytes, replace, this.states);
-    const inserts = this.#get(RECORD_COUNT) - before;
+    const inserts = this.#get("recordCount") - before;
     this.#indexedCount += inserts;
     kind.lookups += count;
     kind.inserts += inserts;
   }
 
   #growIndex(): void {
-    const oldBits = this.#get(INDEX_BITS);
+    const oldBits = this.#get("indexBits");
     const oldBytes = oldBits && SLOT_BYTES << oldBits;
     const bits = Math.max(FIRST_INDEX_BITS, oldBits + 1);
     const index = this.#end - (SLOT_BYTES << bits);
     bytes.copyWithin(index - oldBytes, this.#end - oldBytes, this.#end);
     bytes.fill(0, index, this.#end + SLOT_BYTES);
-    this.#set(INDEX, index);
-    this.#set(INDEX_BITS, bits);
+    this.#set("index", index);
+    this.#set("indexBits", bits);
     kernel.moveSlots(this.#table, index - oldBytes, oldBytes / SLOT_BYTES);
   }
 
@@ -152,22 +156,22 @@ export class Table {
 
   flush(): void {
     const { partitions, rule, drain } = this.#options;
-    const count = this.#get(RECORD_COUNT);
+    const count = this.#get("recordCount");
     if (count === 0) return;
-    const spare = this.#end - count * ENTRY_BYTES;
-    const entries = spare - count * ENTRY_BYTES;
-    const skip = rule === "prefix" ? 2 : 0;
-    const ruleCode = rule === "prefix" ? -2 : rule === "hash" ? -1 : rule.hashedFields;
+    const spare = this.#end - count * Entry.size;
+    const entries = spare - count * Entry.size;
+    const skip = rule === "prefix" ? PARTITION_PREFIX_BYTES : 0;
+    const ruleCode = rule === "prefix" ? BY_PREFIX : rule === "hash" ? BY_WHOLE_KEY : rule.hashedFields;
     kernel.listEntries(this.#table, entries, spare, ruleCode, partitions, this.#partitionEnds);
     const ends = [entries, ...words.subarray(this.#partitionEnds >> 2, (this.#partitionEnds >> 2) + partitions)];
-    drain(this.#get(TOP) - this.#get(HEAP), (partition) => {
+    drain(this.#get("top") - this.#get("heap"), (partition) => {
       const [start, end] = ends.slice(partition, partition + 2);
       if (start === end) return undefined;
       return this.#sorted.open(start, end, spare + start - entries, skip);
     });
-    this.#set(TOP, this.#get(HEAP));
-    this.#set(RECORD_COUNT, 0);
-    this.#set(INDEX_BITS, 0);
+    this.#set("top", this.#get("heap"));
+    this.#set("recordCount", 0);
+    this.#set("indexBits", 0);
     this.#indexedCount = 0;
     this.#review.endRun();
   }

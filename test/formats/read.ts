@@ -1,13 +1,14 @@
-// Reads text as the engine does, split by split, and holds the result against a model's.
+// Reads text as the engine does, split by split, and compares the result with a model's.
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, vi } from "vitest";
 import { Heartbeat } from "../../src/core/heartbeat.ts";
 import { zeroCounters } from "../../src/core/stats.ts";
-import { forAllInputs, type ReadSpec } from "../../src/formats/spec.ts";
+import type { Wanted } from "../../src/formats/scanner.ts";
+import { forAllInputs, type InputFormats, type ReadSpec } from "../../src/formats/spec.ts";
 import { identityOf, type Input } from "../../src/input/input.ts";
-import { RecordReader } from "../../src/input/reader.ts";
+import { type ReaderOptions, RecordReader } from "../../src/input/reader.ts";
 import { cellText } from "../../src/kernels/columns.ts";
 import { resetMemory } from "../../src/kernels/memory.ts";
 import { sharedFolder } from "../temporary.ts";
@@ -61,6 +62,23 @@ export function byLine(text: string, parse: (line: string) => string[] | "bad" |
   });
 }
 
+export function fileInput(path: string, index = 0): Input {
+  const stats = statSync(path);
+  return { name: "input", path, index, bytes: stats.size, identity: identityOf(stats), access: "file" };
+}
+
+export function readerOptions(formats: InputFormats, wanted: Wanted): Omit<ReaderOptions, "onBad"> {
+  return {
+    formats,
+    wanted,
+    text: "fields",
+    maxRecordBytes: 2 ** 20,
+    counters: zeroCounters(),
+    heartbeat,
+    tolerant: true,
+  };
+}
+
 async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: number) {
   const records: string[][] = [];
   const bad: Reading[] = [];
@@ -69,13 +87,7 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
   for (let start = 0; start < input.bytes; start += splitBytes) {
     resetMemory();
     const reader = new RecordReader({
-      formats: forAllInputs(spec),
-      wanted,
-      text: "fields",
-      maxRecordBytes: 2 ** 20,
-      counters: zeroCounters(),
-      heartbeat,
-      tolerant: true,
+      ...readerOptions(forAllInputs(spec), wanted),
       onBad: ({ line, relative }) => bad.push({ badLine: line + (relative ? linesBefore : 0) }),
     });
     const split = { input, start, end: start + splitBytes };
@@ -106,17 +118,9 @@ export async function expectReading(
   same = (record: string[]): unknown => record,
 ): Promise<void> {
   writeFileSync(path, text);
-  const stats = statSync(path);
-  const input: Input = {
-    name: "input",
-    path,
-    index: 0,
-    bytes: stats.size,
-    identity: identityOf(stats),
-    access: "file",
-  };
-  limits.readBytes = Math.max(readBytes, stats.size >> 7);
-  const { records, bad } = await read(input, spec, wanted, Math.max(splitBytes, stats.size >> 5));
+  const input = fileInput(path);
+  limits.readBytes = Math.max(readBytes, input.bytes >> 7);
+  const { records, bad } = await read(input, spec, wanted, Math.max(splitBytes, input.bytes >> 5));
   expect({ records: records.map(same), bad }).toEqual({
     records: expected.filter((reading) => Array.isArray(reading)).map(same),
     bad: expected.filter((reading) => !Array.isArray(reading)),

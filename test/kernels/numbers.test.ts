@@ -7,11 +7,10 @@ import { bytes, kernel } from "../../src/kernels/kernel.ts";
 import { allocate, allocateBytes, allocateColumn, allocateWords } from "../../src/kernels/memory.ts";
 import { damaged, property } from "../property.ts";
 import { batchOf } from "./cells.ts";
+import { Decimal, MAX, MIN, SUM } from "../../src/kernels/exports.ts";
 
 const NUMBER = /^ *[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)? *$/i;
 const PLACES = 200;
-const DECIMAL_BYTES = 24;
-const [SUM, MIN, MAX] = [1, 2, 3];
 
 const digits = (minLength: number, maxLength: number) =>
   fc.string({ unit: fc.constantFrom(..."0001234567899"), minLength, maxLength, size: "max" });
@@ -66,7 +65,7 @@ property("ordered numbers keep their value, and sort as bytes", 500, numbers, (t
 
 property("decimal sums, minima and maxima are those of BigInt", 1000, cells, (texts) => {
   const rows = batchOf(texts);
-  const decimals = allocate(DECIMAL_BYTES * texts.length);
+  const decimals = allocate(Decimal.size * texts.length);
   do kernel.parseDecimals(rows.field("f"), rows.count, decimals);
   while (rows.settle());
   const kept = texts.filter(isKept);
@@ -76,7 +75,7 @@ property("decimal sums, minima and maxima are those of BigInt", 1000, cells, (te
   if (fitting.length === 0) return;
 
   const folded = (kind: number) => {
-    const [state] = allocateBytes(new Uint8Array(DECIMAL_BYTES));
+    const [state] = allocateBytes(new Uint8Array(Decimal.size));
     kernel.foldDecimals(allocateWords(kept.map(() => state)), rows.count, 0, kind, decimals);
     const text = allocate(64);
     return bytes.toString("latin1", text, kernel.writeDecimal(text, state, kind !== SUM));

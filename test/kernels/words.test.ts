@@ -6,6 +6,7 @@ import { allocate, allocateColumn } from "../../src/kernels/memory.ts";
 import { WORD_MODELS } from "../models.ts";
 import { property, textOf } from "../property.ts";
 import { batchOf } from "./cells.ts";
+import { outcome } from "../../src/kernels/structs.ts";
 
 const SPACE = 0x20;
 const PADDING_BYTES = 128;
@@ -24,7 +25,7 @@ for (const [rule, fold] of [
     bytes.fill(SPACE, end, end + PADDING_BYTES);
     const listed = allocateColumn();
     const words: string[] = [];
-    for (let at = start; at <= end; at = kernel.listedEnd()) {
+    for (let at = start; at <= end; at = outcome.listedEnd) {
       const count = kernel.listWords(at, end, listed, most);
       for (let row = 0; row < count; row++) words.push(cellText(listed, row));
     }

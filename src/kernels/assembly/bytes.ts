@@ -95,6 +95,17 @@ export function zeroBytes(word: u64): u64 {
   return (word - BYTE_ONES) & ~word & BYTE_TOPS;
 }
 
+const EIGHT_ZEROS: u64 = BYTE_ONES * ZERO;
+/** Added to a byte, this reaches the top bit if the byte is 10 or more. */
+const TEN_TO_TOP: u64 = BYTE_ONES * (0x80 - 10);
+
+/** Tests eight bytes at once. The lowest set bit is in the first byte of `word` that is no digit. */
+// @inline
+export function nonDigits(word: u64): u64 {
+  const values = word ^ EIGHT_ZEROS;
+  return ((values + TEN_TO_TOP) | values) & BYTE_TOPS;
+}
+
 /** The first `byte` from `at` on, or `end`. */
 // @inline
 export function findByte(at: usize, end: usize, byte: u32): usize {

@@ -1,121 +1,52 @@
 // Separated values: RFC 4180 with `quoting`, tab-separated text without. Frames and cuts in one pass.
+//
+// A few thousand bytes at a time are indexed first. A mark is the address of a separator, line break or quote, and a
+// stop is a mark that is no separator. If a row's first stop is a line break, and is as many marks away as the row
+// should have cells, then the wanted cells lie between known marks and the others need no look. Any other row is
+// left to `scanRow`.
 import { listBits, mask64 } from "./bits";
-import { copy, CR, findByte, findEither, LF, QUOTE, setSpan } from "./bytes";
-import { afterTerminator, setFramedEnd } from "./lines";
-import { isMissing } from "./number";
-import { BAD, DROP, judge, KEEP, RECORDS, UNWANTED } from "./rows";
-import { borrowScratch, keepScratch } from "./scratch";
+import { CR, LF, QUOTE, setSpan } from "./bytes";
+import { cellEnds, Dialect, scanRow } from "./csv-row";
+import { outcome } from "./outcome";
+import { RECORDS, UNWANTED } from "./rows";
 
 const CRLF: u16 = u16(CR) | (u16(LF) << 8);
-const EXTRA_CELL: u8 = BAD;
-const BROKEN_QUOTE: u8 = BAD + 1;
 
-@unmanaged
-class Dialect {
-  separator: u32;
-  quoting: u32;
-  /** A filled cell past the last column makes the row bad. */
-  strict: u32;
-  /** A row of nothing but separators is no record, nor is a line of blanks where there should be several cells. */
-  dropsBlank: u32;
-  cellCount: u32;
-  /** For each cell, the address of its column. */
-  columns: usize;
-}
-
-// @inline
-function cellEnds(bytes: v128, separator: v128): v128 {
-  const lineEnds = v128.or(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(bytes, i8x16.splat(CR)));
-  return v128.or(i8x16.eq(bytes, separator), lineEnds);
-}
-
-// @inline
-function unquotedEnd(at: usize, end: usize, separator: v128): usize {
-  let hits = 0;
-  for (; at < end; at += 16) {
-    hits = i8x16.bitmask(cellEnds(v128.load(at), separator));
-    if (hits != 0) break;
-  }
-  return min(end, at + ctz(hits));
-}
-
-/** The quote that closes the cell whose text begins at `at`, or `end`. */
-function closingQuote(at: usize, end: usize): usize {
-  at = findByte(at, end, QUOTE);
-  while (at + 1 < end && load<u8>(at + 1) == QUOTE) at = findByte(at + 2, end, QUOTE);
-  return at;
-}
-
-function storeQuoted(column: usize, row: u32, start: usize, end: usize): void {
-  if (column == UNWANTED || findByte(start, end, QUOTE) == end) {
-    setSpan(column, row, start, end);
-    return;
-  }
-  const text = borrowScratch(u32(end - start));
-  let to = text;
-  while (start < end) {
-    const pieceEnd = min(end, findByte(start, end, QUOTE) + 1);
-    to = copy(to, start, u32(pieceEnd - start));
-    start = pieceEnd + 1;
-  }
-  keepScratch(to);
-  setSpan(column, row, text, to);
-}
-
-/**
- * Reads any one row, cell by cell. A row with a broken quote ends with the line of that quote. Returns where the
- * next row begins, or 0 if that depends on bytes that have not been read yet.
- */
-function scanRow(dialect: Dialect, row: u32, record: usize, end: usize, atEnd: bool): usize {
-  const separator = dialect.separator;
-  const cellCount = dialect.cellCount;
-  let verdict = KEEP;
-  let index: u32 = 0;
-  let stop = record - 1;
-  do {
-    const cell = stop + 1;
-    const column = index < cellCount ? load<usize>(dialect.columns + (index << 2)) : UNWANTED;
-    let emptyEnd = cell;
-    if (load<u8>(cell) == QUOTE && dialect.quoting && cell < end) {
-      stop = closingQuote(cell + 1, end) + 1;
-      if (stop >= end && !atEnd) return 0;
-      const after = load<u8>(stop);
-      if (stop == end || (stop < end && (after == separator || after == LF || after == CR))) {
-        storeQuoted(column, row, cell + 1, stop - 1);
-      } else {
-        verdict = BROKEN_QUOTE;
-        stop = findEither(cell, end, LF, CR);
-      }
-      emptyEnd = cell + 2;
-    } else {
-      stop = unquotedEnd(cell, end, i8x16.splat(i8(separator)));
-      setSpan(column, row, cell, stop);
-    }
-    if (index++ >= cellCount) if (stop != emptyEnd && dialect.strict && verdict == KEEP) verdict = EXTRA_CELL;
-  } while (stop < end && load<u8>(stop) == separator);
-  setSpan(RECORDS, row, record, stop);
-  const isBlank = stop - record == index - 1 || (index == 1 && cellCount > 1 && isMissing(record, stop));
-  judge(row, isBlank && dialect.dropsBlank ? DROP : verdict);
-  return stop < end ? afterTerminator(stop, end, atEnd) : atEnd ? end : 0;
-}
-
-/** Few enough bytes are listed at a time that the list stays in cache, but several rows' worth. */
+/** Few enough bytes are listed at a time that the list stays in cache, but enough for ROWS_PER_LIST rows. */
 const LEAST_LISTED: u32 = 2048;
 const MOST_LISTED: u32 = 16384;
-/** The addresses of separators, line breaks and quotes, after one spare entry and before a 0. */
-const MARKS: usize = memory.data(4 * (MOST_LISTED + 128), 16);
-/** One bit for each listed byte: it is a line break or a quote. Ones follow. */
+const ROWS_PER_LIST: u32 = 8;
+
+const MARK_BYTES: u32 = sizeof<u32>();
+/** Room for the spare entry, the final 0, and what `listBits` writes past the end. */
+const SPARE_MARKS: u32 = 128;
+/** The marks in order, after one spare entry and before a 0. */
+const MARKS: usize = memory.data(MARK_BYTES * (MOST_LISTED + SPARE_MARKS), 16);
+const FIRST_MARK: usize = MARKS + MARK_BYTES;
+/** One bit for each listed byte, set for a stop. A word of ones follows, which ends every search. */
 const STOPS: usize = memory.data(MOST_LISTED / 8 + 16, 16);
-/** For each wanted cell: four times its number, and its column. */
-const WANTED: usize = memory.data(8 * MOST_LISTED, 16);
+/** A load of 64 stop bits begins at a whole byte, so up to 7 lie before the place sought. Seven bytes' worth are sure. */
+const SURE_BITS: u32 = 56;
+
+@unmanaged
+class WantedCell {
+  /** How far the mark that ends the cell is from the row's first mark, in bytes. */
+  markOffset: u32;
+  column: usize;
+}
+
+const WANTED: usize = memory.data(offsetof<WantedCell>() * MOST_LISTED, 16);
+/** The bytes that are listed, and the end of their marks. */
 let listedFrom: usize = 0;
 let listedTo: usize = 0;
 let marksEnd: usize = 0;
 
+/** Lists whole windows of 64 bytes. The bytes after the last are left to `scanRow`. */
 function listMarks(dialect: Dialect, at: usize, end: usize): void {
   const separator = i8x16.splat(i8(dialect.separator));
+  // Without quoting, LF stands in for the quote: it is a stop anyway, so the loop needs no branch.
   const quote = i8x16.splat(dialect.quoting ? QUOTE : LF);
-  let marks = MARKS + 4;
+  let marks = FIRST_MARK;
   let stopsEnd = STOPS;
   for (listedFrom = at; at + 64 <= end; at += 64, stopsEnd += 8) {
     const a = v128.load(at);
@@ -143,18 +74,20 @@ function listMarks(dialect: Dialect, at: usize, end: usize): void {
 function nextStop(at: usize, from: usize): usize {
   let bits = load<u64>(STOPS + ((at - from) >> 3)) >> ((at - from) & 7);
   while (bits == 0) {
-    at += 56;
+    at += SURE_BITS;
     bits = load<u64>(STOPS + ((at - from) >> 3)) >> ((at - from) & 7);
   }
   return at + usize(ctz(bits));
 }
 
+/** Fills WANTED, and returns its end. Marks and column addresses have one size, so one offset serves for both. */
 function listWanted(dialect: Dialect): usize {
   let wantedEnd = WANTED;
-  for (let offset: u32 = 0; offset < 4 * min(dialect.cellCount, MOST_LISTED); offset += 4) {
-    store<u32>(wantedEnd, offset);
-    store<u32>(wantedEnd, load<u32>(dialect.columns + offset), 4);
-    if (load<usize>(dialect.columns + offset) != UNWANTED) wantedEnd += 8;
+  for (let offset: u32 = 0; offset < MARK_BYTES * min(dialect.cellCount, MOST_LISTED); offset += MARK_BYTES) {
+    const cell = changetype<WantedCell>(wantedEnd);
+    cell.markOffset = offset;
+    cell.column = load<usize>(dialect.columns + offset);
+    if (load<usize>(dialect.columns + offset) != UNWANTED) wantedEnd += offsetof<WantedCell>();
   }
   return wantedEnd;
 }
@@ -169,7 +102,7 @@ let nextMark: usize = 0;
  * Returns false if it stopped because the list ended.
  */
 function scanPlainRows(dialect: Dialect, wantedEnd: usize, most: u32): bool {
-  const least = 4 * max<u32>(dialect.cellCount, 1) - 4;
+  const separatorMarkBytes = MARK_BYTES * max<u32>(dialect.cellCount, 1) - MARK_BYTES;
   const from = listedFrom;
   const to = listedTo;
   let row = nextRow;
@@ -177,28 +110,32 @@ function scanPlainRows(dialect: Dialect, wantedEnd: usize, most: u32): bool {
   let first = nextMark;
   if (start >= to) return false;
   let stop = start;
-  store<u32>(first - 4, start - 1);
+  // A cell begins after the mark before it. The first row may have none, so it gets one: hence the spare entry.
+  store<u32>(first - MARK_BYTES, start - 1);
   for (; row < most; row++) {
     stop = nextStop(start, from);
     // The byte after it must be listed too, for CRLF.
     if (stop + 1 >= to) break;
-    let last = first + least;
+    let last = first + separatorMarkBytes;
     if (last >= marksEnd) break;
     if (load<usize>(last) != stop) {
+      // The row has too few cells, or more than are wanted. Only the second is ordinary, and only without a header.
       if (dialect.strict || load<usize>(last) > stop) break;
-      while (load<usize>(last) != stop) last += 4;
+      while (load<usize>(last) != stop) last += MARK_BYTES;
     }
     const ending = load<u16>(stop);
-    if (u8(ending) == QUOTE || last - first == 4 * (stop - start)) break;
-    for (let wanted = WANTED; wanted < wantedEnd; wanted += 8) {
+    // A row with a mark for each of its bytes has only separators, and `scanRow` decides whether it is a record.
+    if (u8(ending) == QUOTE || last - first == MARK_BYTES * (stop - start)) break;
+    for (let wanted = WANTED; wanted < wantedEnd; wanted += offsetof<WantedCell>()) {
+      // One load fetches both fields of the WantedCell, and another the marks on both sides of the cell.
       const cell = load<u64>(wanted);
-      const edges = load<u64>(first - 4 + u32(cell));
+      const edges = load<u64>(first - MARK_BYTES + u32(cell));
       setSpan(usize(cell >> 32), row, usize(edges) + 1, usize(edges >> 32));
     }
     setSpan(RECORDS, row, start, stop);
     const breakBytes = 1 + u32(ending == CRLF);
     start = stop + breakBytes;
-    first = last + 4 * breakBytes;
+    first = last + MARK_BYTES * breakBytes;
   }
   nextRow = row;
   nextStart = start;
@@ -206,21 +143,25 @@ function scanPlainRows(dialect: Dialect, wantedEnd: usize, most: u32): bool {
   return stop + 1 < to;
 }
 
-/** Frames up to `most` rows and stores their cells. The verdicts must be cleared beforehand. */
+/** Frames up to `most` rows, stores their cells and sets `outcome.framedEnd`. The verdicts must be clear beforehand. */
 export function scanSeparated(dialect: Dialect, start: usize, end: usize, atEnd: bool, most: u32): u32 {
   const wantedEnd = listWanted(dialect);
   let rowBytes: u32 = 0;
   listedFrom = listedTo = 0;
   nextRow = 0;
   nextStart = start;
-  nextMark = MARKS + 4;
+  nextMark = FIRST_MARK;
   store<u32>(nextMark, 0);
   while (nextStart < end) {
     const hasMarks = scanPlainRows(dialect, wantedEnd, most);
     if (nextRow == most || nextStart == end) break;
     if (!hasMarks && listedFrom != nextStart) {
-      nextMark = MARKS + 4;
-      listMarks(dialect, nextStart, min(end, nextStart + min(MOST_LISTED, max(LEAST_LISTED, 8 * rowBytes))));
+      nextMark = FIRST_MARK;
+      listMarks(
+        dialect,
+        nextStart,
+        min(end, nextStart + min(MOST_LISTED, max(LEAST_LISTED, ROWS_PER_LIST * rowBytes))),
+      );
       continue;
     }
     let next: usize;
@@ -234,8 +175,9 @@ export function scanSeparated(dialect: Dialect, start: usize, end: usize, atEnd:
       isQuoted = load<u8>(next) == QUOTE && next < end;
     } while (++nextRow < most && isQuoted);
     if (next == 0) break;
-    while (load<u32>(nextMark) - 1 < next - 1) nextMark += 4;
+    // Passes the marks of those rows. Less 1, the 0 that ends the list is the largest address, and stops the loop.
+    while (load<u32>(nextMark) - 1 < next - 1) nextMark += MARK_BYTES;
   }
-  setFramedEnd(nextStart);
+  outcome.framedEnd = nextStart;
   return nextRow;
 }

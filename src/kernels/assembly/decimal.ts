@@ -146,15 +146,16 @@ export function writeInteger(to: usize, value: u64, width: u32): usize {
   return to + 8 - skipped;
 }
 
-const SIZE = changetype<Decimal>(memory.data(24, 8));
+/** The absolute value of a negative number that is being written. */
+const ABSOLUTE = changetype<Decimal>(memory.data(offsetof<Decimal>(), 8));
 
 /** Writes 64 bytes at most, and returns the end. `shortest` leaves out trailing zeros. */
 export function writeDecimal(to: usize, value: Decimal, shortest: bool): usize {
   if (value.head < 0) {
     store<u8>(to++, MINUS);
-    assign(SIZE, value);
-    negate(SIZE);
-    value = SIZE;
+    assign(ABSOLUTE, value);
+    negate(ABSOLUTE);
+    value = ABSOLUTE;
   }
   const high = value.head >> 8;
   if (high != 0) to = writeInteger(to, high, 1);

@@ -4,30 +4,38 @@
 //   a constant          is a plain constant of `../exports.ts`, which does not load the kernels
 //   an unmanaged class  is a layout in `../exports.ts`, with `size` and `offsets`; `../structs.ts` fills one by name
 //
-// To add one, export it from its file and list it here.
+// To add one, export it from its file and list it here. A second result goes into `Outcome`.
 export { COUNT, MAX, MIN, SUM, Tally } from "./aggregate";
 export { countMet, countPresent, countRows, foldDecimals, mergeStates, tallyDoubles, writeCount } from "./aggregate";
-export { clearBytes, compare, copyBytes, totalLength } from "./bytes";
+export { clearBytes, compare, copyBytes, Span, totalLength } from "./bytes";
 export { scanSeparated } from "./csv";
+export { Dialect } from "./csv-row";
 export { Decimal, isTooWide, parseDecimals, writeDecimal } from "./decimal";
 export { copyEscaped, copyPlain, unescapeColumn } from "./escapes";
-export { PAIR, readPair, scanLogfmt, scanWords } from "./fields";
+export { readPair, scanLogfmt, scanWords } from "./fields";
 export { GroupCell, GroupShape, packGroups, passedCount, passLane } from "./groups";
 export { scanJson } from "./json";
-export { hadoopHash, joinColumns, splitKey } from "./keys";
-export { countLines, framedAscii, framedEnd, frameLines } from "./lines";
-export { feedRun, hungryRun, mergePairs, startMerge } from "./merge";
+export { MAX_NESTING } from "./json-parser";
+export { Edge, Path } from "./json-paths";
+export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitKey } from "./keys";
+export { countLines, frameLines } from "./lines";
+export { feedRun, MAX_FAN_IN, mergePairs, NO_RUN, startMerge } from "./merge";
 export { orderNumbers, parseDoubles } from "./number";
+export { OUTCOME, Outcome } from "./outcome";
+export { splitRequests, splitUrls } from "./requests";
 export { ACCEPTS_EMPTY, ACCEPTS_EQUAL, ACCEPTS_GREATER, ACCEPTS_LESS } from "./rows";
-export { allKept, compactColumn, compareCells, dropUnmet, hasField, RECORDS, UNWANTED, VERDICTS } from "./rows";
-export { checksum, countKeys, firstOfEachKey, packedEnd, packLines, packPairs } from "./run";
+export { allKept, compactColumn, compareCells, dropUnmet, hasField } from "./rows";
+export { BAD, BATCH_ROWS, DROP, RECORDS, UNWANTED, VERDICTS } from "./rows";
+export { checksum, countKeys, firstOfEachKey, packLines, packPairs } from "./run";
+export { LONG_HEADER_BYTES, SAME_KEY, SHARED_ROUNDING } from "./run";
 export { borrowScratch, keepScratch, resetScratch } from "./scratch";
-export { listEntries, listPairs, startSort } from "./sort";
-export { appendPairs, moveSlots, putPairs } from "./table";
-export { scanTemplate, splitRequests, splitUrls } from "./template";
+export { BY_PREFIX, BY_WHOLE_KEY, HASH_THE_REST, PARTITION_PREFIX_BYTES } from "./sort";
+export { Entry, listEntries, listPairs, Sort, startSort } from "./sort";
+export { appendPairs, moveSlots, putPairs, Record as TableRecord, RECORD_ALIGNMENT, SLOT_BYTES, Table } from "./table";
+export { DASH_IS_MISSING, DIGITS_ONLY, MAY_END, OPENING, Placeholder, QUOTED, scanTemplate } from "./template";
 export { parseTimes } from "./time";
 export { gatherTexts } from "./utf8";
-export { foldAscii, foldRaw, foldUnicode, listedEnd, listWords } from "./words";
+export { foldAscii, foldRaw, foldUnicode, listWords } from "./words";
 
 export const HEAP_BASE: usize = __heap_base;
 
@@ -36,6 +44,7 @@ export {
   foldHashes,
   hashAsJavaStrings,
   keyRanges,
+  KeySpec,
   packJoined,
   unwrapPairs,
   writeLengths,

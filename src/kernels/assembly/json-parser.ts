@@ -2,7 +2,7 @@
 // returns where its value ends, or 0 if that is malformed.
 import { COLON, COMMA, CR, isBlank, LF, QUOTE, SPACE, spanAt } from "./bytes";
 import { clearFields, follow, NO_PATH, Path, storeValue } from "./json-paths";
-import { learnBone, learning, SKELETON_DEPTH, startLearning, stopLearning } from "./json-skeleton";
+import { learnPiece, learning, SKELETON_DEPTH, startLearning, stopLearning } from "./json-skeleton";
 import { forgetEscapes, skipBareValue, skipString } from "./json-tokens";
 import { BAD, DROP, judge, recordEnd, RECORDS } from "./rows";
 
@@ -12,7 +12,8 @@ export const OPEN_OBJECT: u8 = 123;
 const CLOSE_OBJECT: u8 = 125;
 
 const TOO_DEEP: u8 = BAD + 1;
-export const MAX_JSON_DEPTH: u32 = 1000;
+/** A stated limit, for JSON input and for a job's keys and values. docs/guarantees.md lists it for users. */
+export const MAX_NESTING: u32 = 1000;
 
 let row: u32 = 0;
 let end: usize = 0;
@@ -51,7 +52,7 @@ function parseValue(start: usize, path: Path, depth: u32, inSkeleton: bool): usi
   if (path.column) storeValue(path.column, row, start, stop);
   if (inSkeleton && learning) {
     if (depth > SKELETON_DEPTH) stopLearning();
-    else if (!opensUp) learnBone(start, stop, path);
+    else if (!opensUp) learnPiece(start, stop, path);
     else if (path.column) stopLearning();
   }
   return stop;
@@ -70,7 +71,7 @@ function skipValue(at: usize, depth: u32): usize {
 }
 
 function parseArray(at: usize, depth: u32): usize {
-  if (depth > MAX_JSON_DEPTH) return tooDeep();
+  if (depth > MAX_NESTING) return tooDeep();
   if (load<u8>(skipSpace(at + 1)) == CLOSE_ARRAY) return skipSpace(at + 1) + 1;
   do {
     at = skipValue(skipSpace(at + 1), depth);
@@ -81,7 +82,7 @@ function parseArray(at: usize, depth: u32): usize {
 }
 
 function parseObject(at: usize, path: Path, depth: u32, inSkeleton: bool): usize {
-  if (depth > MAX_JSON_DEPTH) return tooDeep();
+  if (depth > MAX_NESTING) return tooDeep();
   if (load<u8>(skipSpace(at + 1)) == CLOSE_OBJECT) return skipSpace(at + 1) + 1;
   do {
     const key = skipSpace(at + 1);
@@ -99,7 +100,7 @@ function parseObject(at: usize, path: Path, depth: u32, inSkeleton: bool): usize
   return load<u8>(at) == CLOSE_OBJECT ? at + 1 : 0;
 }
 
-/** For an array or object that stands between two bones of a skeleton. */
+/** For an array or object that stands between two fixed pieces of a skeleton. */
 export function skipContainer(at: usize, ofRow: u32): usize {
   end = recordEnd(ofRow);
   return skipValue(at, SKELETON_DEPTH);
@@ -124,6 +125,6 @@ export function parseLine(ofRow: u32, root: Path, learns: bool): bool {
   const stop = isObject ? parseObject(first, root, 1, true) : skipValue(first, 0);
   const isValid = stop != 0 && skipSpace(stop) == end;
   if (!isValid) judge(row, failure);
-  else if (learning) learnBone(end, end, NO_PATH);
+  else if (learning) learnPiece(end, end, NO_PATH);
   return isValid && learning;
 }

@@ -17,13 +17,14 @@ export class Path {
 }
 
 @unmanaged
-class Edge {
+export class Edge {
   name: usize;
   nameLength: u32;
   path: Path;
 }
 
-export const NO_PATH = changetype<Path>(memory.data(24, 8));
+/** Where a key that is not wanted leads: no column and no edges. */
+export const NO_PATH = changetype<Path>(memory.data(offsetof<Path>(), 8));
 
 /** Where a key leads. `name` is its text between the quotes, which `skipString` has just passed. */
 // @inline

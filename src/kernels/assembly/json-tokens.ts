@@ -1,12 +1,26 @@
 // JSON's strings, numbers and words. Each `skip` function returns where its token ends, or 0 if it is malformed.
 // None checks for the end of the record: a terminator, or the zero after the block, stops them all.
 import { mask32 } from "./bits";
-import { BACKSLASH, DOT, isDigit, LOWER_CASE_BIT, MINUS, PLUS, QUOTE, setSpan, SLASH, SPACE, ZERO } from "./bytes";
+import {
+  BACKSLASH,
+  DOT,
+  isDigit,
+  LOWER_CASE_BIT,
+  MINUS,
+  nonDigits,
+  PLUS,
+  QUOTE,
+  setSpan,
+  SLASH,
+  SPACE,
+  ZERO,
+} from "./bytes";
 import { borrowScratch, keepScratch } from "./scratch";
 
 const LETTER_A: u32 = 97;
 const LETTER_E: u32 = 101;
 const LETTER_U: u32 = 117;
+/** The first four letters of each word, as one load reads them. */
 const TRUE: u32 = 0x65757274;
 const FALS: u32 = 0x736c6166;
 export const NULL: u32 = 0x6c6c756e;
@@ -81,8 +95,7 @@ function skipDigits(at: usize): usize {
   const start = at;
   let run: u32;
   do {
-    const digits = load<u64>(at) ^ 0x3030303030303030;
-    run = u32(ctz(((digits + 0x7676767676767676) | digits) & 0x8080808080808080)) >> 3;
+    run = u32(ctz(nonDigits(load<u64>(at)))) >> 3;
     at += run;
   } while (run == 8);
   return at == start ? 0 : at;

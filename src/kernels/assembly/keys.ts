@@ -7,11 +7,11 @@ import { borrowScratch, keepScratch } from "./scratch";
 const ESCAPE: u8 = 1;
 
 /** Escaped and ended as above. Without this flag the bytes are taken as they are. */
-const TEXT: u32 = 1;
-const DESCENDING: u32 = 2;
+export const DELIMITED: u32 = 1;
+export const DESCENDING: u32 = 2;
 
 @unmanaged
-class Piece {
+export class KeyPiece {
   column: usize;
   flags: u32;
 }
@@ -43,21 +43,22 @@ function writeText(to: usize, from: usize, length: u32): usize {
 
 /** Joins each row's cells from the columns that `pieces` lists. */
 export function joinColumns(pieces: usize, pieceCount: u32, count: u32, joined: usize): void {
-  const piecesEnd = pieces + pieceCount * offsetof<Piece>();
+  const piecesEnd = pieces + pieceCount * offsetof<KeyPiece>();
   let most = count * pieceCount;
-  for (let address = pieces; address < piecesEnd; address += offsetof<Piece>()) {
-    const piece = changetype<Piece>(address);
-    most += totalLength(piece.column, count) << (piece.flags & TEXT);
+  for (let address = pieces; address < piecesEnd; address += offsetof<KeyPiece>()) {
+    const piece = changetype<KeyPiece>(address);
+    most += totalLength(piece.column, count) << (piece.flags & DELIMITED);
   }
   let to = borrowScratch(most);
   for (let offset: u32 = 0; offset < count << 3; offset += 8) {
     const start = to;
-    for (let address = pieces; address < piecesEnd; address += offsetof<Piece>()) {
+    for (let address = pieces; address < piecesEnd; address += offsetof<KeyPiece>()) {
+      // One load fetches both fields of the piece, and another both halves of its cell.
       const piece = load<u64>(address);
       const flags = u32(piece >> 32);
       const cell = load<u64>(usize(piece) + offset);
       let from = to;
-      to = flags & TEXT ? writeText(to, usize(cell), u32(cell >> 32)) : copy(to, usize(cell), u32(cell >> 32));
+      to = flags & DELIMITED ? writeText(to, usize(cell), u32(cell >> 32)) : copy(to, usize(cell), u32(cell >> 32));
       if (flags & DESCENDING) for (; from < to; from += 16) v128.store(from, v128.not(v128.load(from)));
     }
     setSpan(joined + offset, 0, start, to);

@@ -1,24 +1,7 @@
 // Lines as Hadoop reads them: LF, CRLF and a lone CR end one.
 import { mask64 } from "./bits";
 import { CR, LF, setSpan } from "./bytes";
-
-/** Where the first record that the last framing call did not deliver begins. */
-let framedTo: usize = 0;
-
-export function framedEnd(): usize {
-  return framedTo;
-}
-
-export function setFramedEnd(end: usize): void {
-  framedTo = end;
-}
-
-let sawOnlyAscii = false;
-
-/** If true, all that the last `frameLines` delivered is ASCII. */
-export function framedAscii(): bool {
-  return sawOnlyAscii;
-}
+import { outcome } from "./outcome";
 
 // @inline
 function lineEnds(bytes: v128, lf: v128, cr: v128): v128 {
@@ -37,8 +20,8 @@ const GROUP_BYTES: u32 = 4096;
 const WINDOWS: usize = memory.data(4 * (GROUP_BYTES / 64 + 1), 16);
 
 /**
- * Lists the 64-byte windows that have a line break or a byte beyond ASCII, without a branch on that: taken as signed,
- * both are low. Returns the list's end.
+ * Lists the 64-byte windows that have a line break or a byte beyond ASCII, and returns the list's end. One comparison
+ * finds both, since as signed bytes neither is above CR. Every window is written, and the list grows only for a hit.
  */
 // @inline
 function listWindows(at: usize, end: usize): usize {
@@ -53,7 +36,7 @@ function listWindows(at: usize, end: usize): usize {
   return windowsEnd;
 }
 
-/** Writes the spans of up to `most` whole lines. `atEnd` says that no bytes follow `end`. */
+/** Writes the spans of up to `most` whole lines. `atEnd` says that no bytes follow `end`. See `Outcome` too. */
 export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, most: u32): u32 {
   const lf = i8x16.splat(LF);
   const cr = i8x16.splat(CR);
@@ -79,8 +62,8 @@ export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, 
         setSpan(lines, count, line, at);
         line = next;
         if (++count == most) {
-          sawOnlyAscii = i8x16.bitmask(seen) == 0;
-          framedTo = line;
+          outcome.framedAscii = u32(i8x16.bitmask(seen) == 0);
+          outcome.framedEnd = line;
           return count;
         }
       }
@@ -90,8 +73,8 @@ export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, 
     setSpan(lines, count++, line, end);
     line = end;
   }
-  sawOnlyAscii = i8x16.bitmask(seen) == 0;
-  framedTo = line;
+  outcome.framedAscii = u32(i8x16.bitmask(seen) == 0);
+  outcome.framedEnd = line;
   return count;
 }
 

@@ -5,7 +5,8 @@
 // of its bytes exist (3), and the run (10). A smaller code is a smaller key, and an equal key has only its run.
 // Keys are read again only when two codes tie, and then only from that word on, so shared prefixes cost nothing.
 import { commonPrefix, lesser, setSpan } from "./bytes";
-import { LONG_HEADER, SAME_KEY } from "./run";
+import { outcome } from "./outcome";
+import { LONG_HEADER, LONG_HEADER_BYTES, SAME_KEY, SHORT_HEADER_BYTES } from "./run";
 
 const RUN_BITS: u64 = 10;
 const RUN_MASK: u64 = (1 << RUN_BITS) - 1;
@@ -14,7 +15,9 @@ const WORD_SHIFT: u64 = RUN_BITS + 35;
 const LAST_WORD: u32 = (1 << 19) - 3;
 const EXHAUSTED: u64 = ~RUN_MASK;
 
-export const MAX_RUNS: u32 = 1 << u32(RUN_BITS);
+/** The most runs that can be merged at once. */
+export const MAX_FAN_IN: u32 = 1 << u32(RUN_BITS);
+export const NO_RUN = -1;
 
 @unmanaged
 class Cursor {
@@ -25,12 +28,13 @@ class Cursor {
   end: usize;
 }
 
-const CURSORS: usize = memory.data(MAX_RUNS * 16, 16);
+const CURSORS: usize = memory.data(MAX_FAN_IN * offsetof<Cursor>(), 16);
 /** Node 0 is the winner. Run r plays first at node (r + runCount) / 2. */
-const TREE: usize = memory.data(MAX_RUNS * 8, 16);
+const TREE: usize = memory.data(MAX_FAN_IN * 8, 16);
 
 let runCount: u32 = 0;
-let hungry = -1;
+/** The run whose block the last `mergePairs` used up. */
+let runToFeed = NO_RUN;
 
 // @inline
 function cursorOf(code: u64): Cursor {
@@ -58,12 +62,12 @@ function advance(run: u64, isFirst: bool): u64 {
   const at = cursor.next;
   if (at == cursor.end) return EXHAUSTED | run;
   const header = load<u32>(at);
-  let key = at + 3;
+  let key = at + SHORT_HEADER_BYTES;
   let keyLength = header & 0xff;
   let valueLength = (header >> 8) & 0xff;
   let shared = (header >> 16) & 0xff;
   if (keyLength == LONG_HEADER) {
-    key = at + 13;
+    key = at + LONG_HEADER_BYTES;
     keyLength = load<u32>(at, 1);
     valueLength = load<u32>(at, 5);
     shared = load<u32>(at, 9);
@@ -123,21 +127,19 @@ export function feedRun(run: u32, start: usize, end: usize): void {
 
 export function startMerge(runs: u32): void {
   runCount = runs;
-  hungry = -1;
+  runToFeed = NO_RUN;
   store<u64>(TREE, build(1));
 }
 
-/** The run that must be fed before the next `mergePairs`, or -1. Its old block is in use until then. */
-export function hungryRun(): i32 {
-  return hungry;
-}
-
-/** Lists up to `most` pairs. None means that all runs have ended. */
+/**
+ * Lists up to `most` pairs. None means that all runs have ended. If `outcome` names a run, that must be fed before the
+ * next call, but not while these pairs are in use: they lie in its old block.
+ */
 export function mergePairs(keys: usize, values: usize, shared: usize, most: u32): u32 {
   const leaves = runCount;
-  let winner = hungry < 0 ? load<u64>(TREE) : replay(hungry, leaves);
+  let winner = runToFeed == NO_RUN ? load<u64>(TREE) : replay(runToFeed, leaves);
   let count: u32 = 0;
-  hungry = -1;
+  runToFeed = NO_RUN;
   while (count < most && winner < EXHAUSTED) {
     const cursor = cursorOf(winner);
     const value = cursor.key + cursor.keyLength;
@@ -145,11 +147,12 @@ export function mergePairs(keys: usize, values: usize, shared: usize, most: u32)
     setSpan(values, count, value, cursor.next);
     store<u32>(shared + (count++ << 2), winner <= RUN_MASK ? SAME_KEY : sharedBytes(winner));
     if (cursor.next == cursor.end) {
-      hungry = i32(winner & RUN_MASK);
+      runToFeed = i32(winner & RUN_MASK);
       break;
     }
     winner = replay(winner & RUN_MASK, leaves);
   }
   store<u64>(TREE, winner);
+  outcome.runToFeed = runToFeed;
   return count;
 }

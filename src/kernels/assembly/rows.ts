@@ -1,18 +1,21 @@
-// The batch of records that a scanner fills and the later steps narrow down.
+// The batch of records that a scanner fills and the operators narrow down.
 //
 //   RECORDS    one span for each row: the record without its terminator
 //   VERDICTS   one byte for each row: KEEP, DROP, or a scanner's own code for a bad record
 //   columns    one span for each row and field; (0, 0) where the record lacks the field
 import { compareBytes, spanAt } from "./bytes";
 
-export const MAX_ROWS: u32 = 512;
-export const RECORDS: usize = memory.data(MAX_ROWS * 8, 16);
-export const VERDICTS: usize = memory.data(MAX_ROWS + 16, 16);
+/** The most rows or pairs in a batch. */
+export const BATCH_ROWS: u32 = 512;
+/** The batch's records, without their terminators. */
+export const RECORDS: usize = memory.data(BATCH_ROWS * 8, 16);
+export const VERDICTS: usize = memory.data(BATCH_ROWS + 16, 16);
 /** Scanners store the fields that nobody asked for here, which is cheaper than a branch. */
-export const UNWANTED: usize = memory.data(MAX_ROWS * 8, 16);
+export const UNWANTED: usize = memory.data(BATCH_ROWS * 8, 16);
 
 export const KEEP: u8 = 0;
 export const DROP: u8 = 1;
+/** Scanners may use the numbers above this for particular faults. */
 export const BAD: u8 = 2;
 
 // @inline

@@ -5,20 +5,18 @@
 //
 // `shared` is how many bytes the key has in common with the one before it, perhaps rounded down to four.
 import { copy, LF, spanAt } from "./bytes";
+import { outcome } from "./outcome";
 
 export const LONG_HEADER: u32 = 255;
+export const SHORT_HEADER_BYTES: u32 = 3;
+export const LONG_HEADER_BYTES: u32 = 13;
+/** `shared` may be rounded down to a multiple of this, since the merge compares keys a word at a time. */
+export const SHARED_ROUNDING: u32 = 4;
 /** In a batch's `shared` column: the key equals the one before it. */
 export const SAME_KEY: u32 = u32(-1);
 
-let writtenTo: usize = 0;
-
-/** The end of what the last `pack` function wrote. */
-export function packedEnd(): usize {
-  return writtenTo;
-}
-
 export function setPackedEnd(end: usize): void {
-  writtenTo = end;
+  outcome.packedEnd = end;
 }
 
 /** Packs the pairs from `row` on that end before `limit`, and returns the first row that is left. */
@@ -34,22 +32,22 @@ export function packPairs(
   for (; row < count; row++) {
     const key = spanAt(keys, row);
     const value = spanAt(values, row);
-    if (to + 13 + key.length + value.length > limit) break;
+    if (to + LONG_HEADER_BYTES + key.length + value.length > limit) break;
     const same = min(key.length, load<u32>(shared + (row << 2)));
     if (max(key.length, value.length) < LONG_HEADER) {
       store<u32>(to, key.length | (value.length << 8) | (same << 16));
-      to += 3;
+      to += SHORT_HEADER_BYTES;
     } else {
       store<u8>(to, LONG_HEADER);
       store<u32>(to, key.length, 1);
       store<u32>(to, value.length, 5);
       store<u32>(to, same, 9);
-      to += 13;
+      to += LONG_HEADER_BYTES;
     }
     to = copy(to, key.start, key.length);
     if (value.length != 0) to = copy(to, value.start, value.length);
   }
-  writtenTo = to;
+  outcome.packedEnd = to;
   return row;
 }
 
@@ -61,7 +59,7 @@ export function packLines(to: usize, limit: usize, column: usize, row: u32, coun
     to = copy(to, line.start, line.length);
     store<u8>(to++, LF);
   }
-  writtenTo = to;
+  outcome.packedEnd = to;
   return row;
 }
 

@@ -8,14 +8,14 @@ import { SAME_KEY } from "./run";
 import { Record, Table } from "./table";
 
 @unmanaged
-class Entry {
+export class Entry {
   /** Seven key bytes from the current depth, big-endian, then how many bytes are left there: 8 means more than 7. */
   prefix: u64;
   record: Record;
   keyLength: u32;
 }
 
-/** Entries that are still to be sorted. It is kept in their own, so far unused, part of the spare array. */
+/** Entries that are still to be sorted. The note is kept in their part of the spare array, which is unused until then. */
 @unmanaged
 class Pending {
   next: usize;
@@ -23,18 +23,20 @@ class Pending {
   depth: u32;
 }
 
-const ENTRY_BYTES: u32 = 16;
+const ENTRY_BYTES: u32 = offsetof<Entry>();
 const PREFIX_BYTES: u32 = 7;
 const GOES_ON: u8 = 8;
 const INSERTION_LIMIT: u32 = 20;
 const WARMED_ENTRIES: u32 = 512;
 const WARMED: usize = memory.data(4 * WARMED_ENTRIES, 16);
+/** Copying a record, which goes by whole vectors, reads about this far past its end. */
+const OVERREAD_BYTES: u32 = 24;
 const MAX_RADIX_BITS: u32 = 11;
 const BUCKETS: usize = memory.data(4 << MAX_RADIX_BITS, 16);
 
 /** A sort that is under way. Another may run between two of its batches, as when a combiner's table fills. */
 @unmanaged
-class Sort {
+export class Sort {
   /** The list of pending ranges is in the order of the entries. */
   firstPending: usize;
   toSpare: usize;
@@ -166,8 +168,8 @@ function warmRecords(start: usize, end: usize): void {
   let listEnd = WARMED;
   sort.warmedTo = min(sort.entriesEnd, start + WARMED_ENTRIES * ENTRY_BYTES);
   for (; at < sort.warmedTo; at += ENTRY_BYTES, listEnd += 4) store<Record>(listEnd, entryAt(at).record);
-  // Records tend to be alike, and copying one reads a little past its end.
-  warm(WARMED, listEnd, u32(first.end - changetype<usize>(first)) + 24);
+  // Records tend to be alike, so the size of the first serves for all.
+  warm(WARMED, listEnd, u32(first.end - changetype<usize>(first)) + OVERREAD_BYTES);
 }
 
 /** Sorts the first pending range some more. */
@@ -190,16 +192,19 @@ function sortPending(start: usize): void {
   }
 }
 
-/** The partition is the key's first two bytes, or follows from Hadoop's hash of the key. */
-const BY_PREFIX = -2;
-const BY_WHOLE_KEY = -1;
+// A partition rule from 0 up is a number of text fields to hash, so the other two rules are negative.
+/** The partition is the number that the key begins with. */
+export const BY_PREFIX = -2;
+/** The partition follows from Hadoop's hash of the key. */
+export const BY_WHOLE_KEY = -1;
+export const PARTITION_PREFIX_BYTES: u32 = sizeof<u16>();
 /** As a prefix: hash the rest of the key. */
-const HASH_THE_REST: u32 = 0xffff;
+export const HASH_THE_REST: u32 = 0xffff;
 
 // @inline
 function partitionOf(record: Record, rule: i32, partitions: u32): u32 {
   if (rule == BY_PREFIX && load<u16>(record.key) != HASH_THE_REST) return load<u16>(record.key);
-  const skip: u32 = rule == BY_PREFIX ? 2 : 0;
+  const skip: u32 = rule == BY_PREFIX ? PARTITION_PREFIX_BYTES : 0;
   const hash =
     rule > BY_WHOLE_KEY ? hadoopHashOfFields(record.key, rule) : hadoopHash(record.key + skip, record.keyLength - skip);
   return u32(hash & 0x7fffffff) % partitions;
@@ -207,7 +212,7 @@ function partitionOf(record: Record, rule: i32, partitions: u32): u32 {
 
 /**
  * Makes an entry for each record, partition after partition, and writes where each partition's entries end to
- * `ends`. A `rule` from 0 up is the number of text fields to hash.
+ * `ends`. `rule` is BY_PREFIX, BY_WHOLE_KEY or the number of text fields to hash.
  */
 export function listEntries(table: Table, entries: usize, spare: usize, rule: i32, partitions: u32, ends: usize): void {
   const listed = partitions == 1 ? entries : spare;

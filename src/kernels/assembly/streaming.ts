@@ -1,6 +1,6 @@
 // Hadoop Streaming's pairs: lines cut into a key and a value, joined again, and the key fields that sort and part them.
 import { copy, findByte, isBlank, LF, sameBytes, setSpan, spanAt } from "./bytes";
-import { setPackedEnd } from "./run";
+import { outcome } from "./outcome";
 
 /** The first separator from `at` on, or `end`. */
 // @inline
@@ -51,13 +51,13 @@ export function packJoined(
     to = copy(copy(copy(to, key.start, key.length), separator, length), value.start, value.length);
     store<u8>(to++, LF);
   }
-  setPackedEnd(to);
+  outcome.packedEnd = to;
   return row;
 }
 
 /** One `-k` option. Fields and bytes count from 1. An `endField` of 0 is the key's end, an `endByte` of 0 the field's. */
 @unmanaged
-class KeySpec {
+export class KeySpec {
   separator: usize;
   separatorLength: u32;
   startField: u32;

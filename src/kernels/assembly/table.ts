@@ -38,9 +38,13 @@ export class Record {
   }
 }
 
+export const SLOT_BYTES: u32 = 8;
+/** Records begin at multiples of this. */
+export const RECORD_ALIGNMENT: u32 = 4;
+
 // @inline
 function padded(address: usize): usize {
-  return (address + 3) & ~3;
+  return (address + (RECORD_ALIGNMENT - 1)) & ~(RECORD_ALIGNMENT - 1);
 }
 
 /** Keys are looked up this many at a time, so that their cache misses overlap and their lines stay in cache. */
@@ -99,7 +103,7 @@ function findFirstSlots(table: Table, keys: usize, end: u32, usual: u32): void {
 // @inline
 function findCandidates(table: Table, end: u32): void {
   const index = table.index;
-  const indexEnd = index + (8 << table.indexBits);
+  const indexEnd = index + (SLOT_BYTES << table.indexBits);
   for (let at: u32 = 0; at < end; at += 4) {
     const hash = load<u32>(at, HASHES);
     let slot: usize = load<u32>(at, CANDIDATES);
@@ -115,7 +119,7 @@ function probe(slot: usize, hash: u32, index: usize, indexEnd: usize): u64 {
   let entry = load<u64>(slot);
   while (entry != 0) {
     if (u32(entry >> 32) == hash) break;
-    slot = slot + 8 == indexEnd ? index : slot + 8;
+    slot = slot + SLOT_BYTES == indexEnd ? index : slot + SLOT_BYTES;
     entry = load<u64>(slot);
   }
   return entry;

@@ -1,72 +1,84 @@
 // Lines that follow a template of values and fixed text, as access logs and key-value lines do.
+//
+// The template is a list of placeholders. Each is cut from many rows before the next is looked at.
 import { mask64 } from "./bits";
 import {
   BACKSLASH,
-  findByte,
   findEither,
   isDigit,
-  lesser,
   maskOfFirst,
   MINUS,
+  nonDigits,
   sameBytes,
   setSpan,
-  SPACE,
   spanAt,
   zeroBytes,
 } from "./bytes";
 import { BAD, DROP, judge, RECORDS, UNWANTED } from "./rows";
 
 /** The value is in quotes, so a backslash hides the byte after it. */
-const QUOTED: u32 = 1;
+export const QUOTED: u32 = 1;
 /** The value is digits, or a dash. */
-const DIGITS: u32 = 2;
+export const DIGITS_ONLY: u32 = 2;
 /** A dash is a missing value. */
-const DASH_IS_MISSING: u32 = 4;
+export const DASH_IS_MISSING: u32 = 4;
 /** The line may end within this value. */
-const MAY_END: u32 = 8;
-/** The value is empty: the step stands for the text that opens the line. */
-const OPENING: u32 = 16;
+export const MAY_END: u32 = 8;
+/** The value is empty: the placeholder stands for the text that opens the line. */
+export const OPENING: u32 = 16;
 
-const QUESTION_MARK: u8 = 63;
+/** How many bytes a search looks at in one go: a 64-bit word, a vector, or four vectors. */
+const WORD_WIDTH: u32 = 8;
+const VECTOR_WIDTH: u32 = 16;
+const WIDEST: u32 = 64;
+/** No word equals this once a mask of zeros is applied. */
+const NEVER_MATCHES: u64 = 1;
 
 /** A value and the fixed text that ends it. With no such text, the value is the rest of the line. */
 @unmanaged
-class Step {
+export class Placeholder {
   column: usize;
   flags: u32;
   text: usize;
   textLength: u32;
 }
 
-function findText(at: usize, end: usize, step: Step): usize {
-  const length = step.textLength;
+/** Where the placeholder's text first occurs, or `end`. This is the slow search that handles every case. */
+function findText(at: usize, end: usize, placeholder: Placeholder): usize {
+  const length = placeholder.textLength;
   if (length == 0) return end;
-  const first = load<u8>(step.text);
+  const first = load<u8>(placeholder.text);
   while (at < end) {
-    at = findEither(at, end, first, step.flags & QUOTED ? BACKSLASH : first);
+    at = findEither(at, end, first, placeholder.flags & QUOTED ? BACKSLASH : first);
     if (at + length > end) break;
-    if (sameBytes(at, step.text, length)) return at;
+    if (sameBytes(at, placeholder.text, length)) return at;
+    // If the stop was not the text, it was a backslash, which hides the next byte.
     at += load<u8>(at) == first ? 1 : 2;
   }
   return end;
 }
 
+/** From 1 to 8 bytes. Less 1, a length of 0 wraps round to the largest number, so one comparison does. */
+// @inline
+function fitsWord(length: u32): bool {
+  return length - 1 < WORD_WIDTH;
+}
+
 // @inline
 function allDigits(at: usize, end: usize): bool {
   const length = u32(end - at);
-  if (length - 1 < 8) {
-    const digits = load<u64>(at) ^ 0x3030303030303030;
-    return (((digits + 0x7676767676767676) | digits) & 0x8080808080808080) << (64 - 8 * length) == 0;
-  }
+  // The shift drops the bytes past the end.
+  if (fitsWord(length)) return nonDigits(load<u64>(at)) << (64 - 8 * length) == 0;
   while (at < end && isDigit(load<u8>(at))) at++;
   return at == end && length != 0;
 }
 
-/** Rows go through the steps this many at a time, so that they stay in the nearest cache. */
+/** Rows go through the placeholders this many at a time, so that they stay in the nearest cache. */
 const STRIDE: u32 = 128;
 /** For each row of a stride, where what is left of it begins and ends. Both are 0 once the row has ended. */
 const RESTS: usize = memory.data(STRIDE * 8, 16);
-const CHECKED = DIGITS | DASH_IS_MISSING | OPENING;
+/** The flags that `checkValue` acts on. */
+const CHECKED = DIGITS_ONLY | DASH_IS_MISSING | OPENING;
 
 // @inline
 function stopsIn(at: usize, first: v128, escape: v128): v128 {
@@ -74,45 +86,58 @@ function stopsIn(at: usize, first: v128, escape: v128): v128 {
   return v128.or(i8x16.eq(bytes, first), i8x16.eq(bytes, escape));
 }
 
-/** How many of the next 8, 16 or 64 bytes come before a stop. A `width` of 8 heeds no `escape`. */
+/**
+ * How many of the next `width` bytes come before a stop, which is the text's first byte or `escape`. `firsts` and
+ * `first` repeat that byte. WORD_WIDTH does not look for `escape`, so it is not for quoted values.
+ */
 // @inline
 function bytesBeforeStop(at: usize, width: u32, firsts: u64, first: v128, escape: v128): u32 {
-  if (width == 8) return u32(ctz(zeroBytes(load<u64>(at) ^ firsts))) >> 3;
+  if (width == WORD_WIDTH) return u32(ctz(zeroBytes(load<u64>(at) ^ firsts))) >> 3;
   const a = stopsIn(at, first, escape);
-  if (width == 16) return ctz(i8x16.bitmask(a) | 0x10000);
+  // The added bit makes the count `width` where there is no stop.
+  if (width == VECTOR_WIDTH) return ctz(i8x16.bitmask(a) | (1 << VECTOR_WIDTH));
   const b = stopsIn(at + 16, first, escape);
   return u32(ctz(mask64(a, b, stopsIn(at + 32, first, escape), stopsIn(at + 48, first, escape))));
 }
 
 /** The narrowest search that passes a value like the first row's in one go. */
 // @inline
-function searchWidth(step: Step): u32 {
+function searchWidth(placeholder: Placeholder): u32 {
   const at = load<usize>(RESTS);
-  const length = findText(at, load<usize>(RESTS, 4), step) - at;
-  return length >= 16 ? 64 : length >= 8 || step.flags & QUOTED ? 16 : 8;
+  const length = findText(at, load<usize>(RESTS, 4), placeholder) - at;
+  return length >= VECTOR_WIDTH
+    ? WIDEST
+    : length >= WORD_WIDTH || placeholder.flags & QUOTED
+      ? VECTOR_WIDTH
+      : WORD_WIDTH;
 }
 
-/** Returns where the value ends: at its start, if it is a dash that stands for nothing. */
+/** Judges a value that breaks its flags. Returns where it ends: at its start, if it is a dash for a missing value. */
 // @inline
 function checkValue(flags: u32, at: usize, stop: usize, row: u32): usize {
   const dash = u32(stop - at == 1) & u32(load<u8>(at) == MINUS);
-  if (flags & DIGITS ? !(dash | u32(allDigits(at, stop))) : (flags & OPENING) != 0 && stop != at) judge(row, BAD);
+  if (flags & DIGITS_ONLY ? !(dash | u32(allDigits(at, stop))) : (flags & OPENING) != 0 && stop != at) judge(row, BAD);
   return flags & DASH_IS_MISSING ? stop - dash : stop;
 }
 
-/** One step for many rows: their searches don't wait for each other, and the step's branches go the same way. */
-function cutValues(step: Step, firstRow: u32, count: u32): void {
-  const flags = step.flags;
-  const length = step.textLength;
-  const cells = step.column == UNWANTED ? 0 : step.column + (firstRow << 3);
-  const first = v128.load8_splat(step.text);
+/**
+ * Cuts one placeholder's value from many rows. Their searches don't depend on each other, so the processor overlaps
+ * them, and the branches on the flags go the same way for each.
+ */
+function cutValues(placeholder: Placeholder, firstRow: u32, count: u32): void {
+  const flags = placeholder.flags;
+  const length = placeholder.textLength;
+  const cells = placeholder.column == UNWANTED ? 0 : placeholder.column + (firstRow << 3);
+  const first = v128.load8_splat(placeholder.text);
   const firsts = i64x2.extract_lane(first, 0);
+  // Outside quotes the first byte stands in for the backslash, so the search needs no branch.
   const escape = flags & QUOTED ? i8x16.splat(BACKSLASH) : first;
-  const width = searchWidth(step);
-  // The first stop is nearly always the text. A text that one word can't check gets a word that nothing matches.
-  const isShort = length - 1 < 8;
+  const width = searchWidth(placeholder);
+  // The first stop nearly always begins the text, which one masked comparison confirms. A text that is empty or
+  // longer than a word always fails that comparison, and so goes to `findText`.
+  const isShort = fitsWord(length);
   const mask = isShort ? load<u64>(maskOfFirst(length)) : 0;
-  const text = isShort ? load<u64>(step.text) & mask : 1;
+  const text = isShort ? load<u64>(placeholder.text) & mask : NEVER_MATCHES;
   for (let offset: u32 = 0; offset < count << 3; offset += 8) {
     const rest = load<u64>(RESTS + offset);
     const at = usize(rest);
@@ -125,8 +150,10 @@ function cutValues(step: Step, firstRow: u32, count: u32): void {
     }
     if ((load<u64>(stop) & mask) == text && stop + length <= end) store<usize>(RESTS + offset, stop + length);
     else {
+      // The row ended at an earlier placeholder.
       if (at == 0) continue;
-      stop = findText(at, end, step);
+      stop = findText(at, end, placeholder);
+      // Adding to the whole word moves the start, which is its low half, and leaves the end.
       store<u64>(RESTS + offset, stop == end ? 0 : rest + (stop + length - at));
       if (stop == end && !(flags & MAY_END)) judge(firstRow + (offset >> 3), BAD);
     }
@@ -136,68 +163,17 @@ function cutValues(step: Step, firstRow: u32, count: u32): void {
 }
 
 /** The wanted columns must be cleared beforehand. */
-export function scanTemplate(count: u32, steps: usize, stepCount: u32, dropsBlank: bool): void {
-  const stepsEnd = steps + stepCount * offsetof<Step>();
+export function scanTemplate(count: u32, placeholders: usize, placeholderCount: u32, dropsBlank: bool): void {
+  const placeholdersEnd = placeholders + placeholderCount * offsetof<Placeholder>();
   for (let first: u32 = 0; first < count; first += STRIDE) {
     const stride = min(STRIDE, count - first);
     for (let offset: u32 = 0; offset < stride << 3; offset += 16) {
       const spans = v128.load(RECORDS + (first << 3) + offset);
+      // Turns two spans at once from start and length into start and end, by adding each start to the lane after it.
       v128.store(RESTS + offset, i32x4.add(spans, i64x2.shl(spans, 32)));
     }
-    for (let step = steps; step < stepsEnd; step += offsetof<Step>()) cutValues(changetype<Step>(step), first, stride);
+    for (let placeholder = placeholders; placeholder < placeholdersEnd; placeholder += offsetof<Placeholder>())
+      cutValues(changetype<Placeholder>(placeholder), first, stride);
   }
   for (let row: u32 = 0; row < count; row++) if (spanAt(RECORDS, row).length == 0 && dropsBlank) judge(row, DROP);
-}
-
-/** One bit for each `byte` in a text of up to 64 bytes. */
-// @inline
-function placesOf(byte: v128, at: usize, length: u32): u64 {
-  const a = i8x16.eq(v128.load(at), byte);
-  const b = i8x16.eq(v128.load(at, 16), byte);
-  return mask64(a, b, i8x16.eq(v128.load(at, 32), byte), i8x16.eq(v128.load(at, 48), byte)) & ((u64(1) << length) - 1);
-}
-
-/** Cuts requests of exactly three words. Any other leaves the three fields empty. */
-export function splitRequests(count: u32, requests: usize, methods: usize, urls: usize, protocols: usize): void {
-  for (let row: u32 = 0; row < count; row++) {
-    const start = spanAt(requests, row).start;
-    const end = start + spanAt(requests, row).length;
-    let first: usize;
-    let second: usize;
-    let hasThird: bool;
-    if (end - start < 64) {
-      const spaces = placesOf(i8x16.splat(SPACE), start, u32(end - start));
-      const later = spaces & (spaces - 1);
-      first = start + usize(ctz(spaces));
-      second = start + usize(ctz(later));
-      hasThird = (later & (later - 1)) != 0;
-    } else {
-      first = findByte(start, end, SPACE);
-      second = findByte(first + 1, end, SPACE);
-      hasThird = findByte(second + 1, end, SPACE) != end;
-    }
-    if (u32(first == start) | u32(second == first + 1) | u32(second + 1 >= end) | u32(hasThird)) {
-      setSpan(methods, row, start, start);
-      setSpan(urls, row, start, start);
-      setSpan(protocols, row, start, start);
-      continue;
-    }
-    setSpan(methods, row, start, first);
-    setSpan(urls, row, first + 1, second);
-    setSpan(protocols, row, second + 1, end);
-  }
-}
-
-export function splitUrls(count: u32, urls: usize, paths: usize, queries: usize): void {
-  for (let row: u32 = 0; row < count; row++) {
-    const start = spanAt(urls, row).start;
-    const end = start + spanAt(urls, row).length;
-    const length = u32(end - start);
-    const mark =
-      length < 64
-        ? start + lesser(length, u32(ctz(placesOf(i8x16.splat(QUESTION_MARK), start, length))))
-        : findByte(start, end, QUESTION_MARK);
-    setSpan(paths, row, start, mark);
-    setSpan(queries, row, mark + u32(mark < end), end);
-  }
 }

@@ -1,7 +1,8 @@
-// Word counting in two steps: fold a text so that only words and spaces are left, then list its words.
+// Word counting in two passes: fold a text so that only words and spaces are left, then list its words.
 import { listBits, mask64 } from "./bits";
 import { CR, LOWER_CASE_BIT, SPACE, TAB, ZERO } from "./bytes";
 import { foldCodePoint } from "./host";
+import { outcome } from "./outcome";
 import { codePointAt, sequenceLength } from "./utf8";
 
 const APOSTROPHE: u32 = 0x27;
@@ -112,15 +113,9 @@ function spaces(at: usize): v128 {
   return i8x16.eq(v128.load(at), i8x16.splat(SPACE));
 }
 
-let listedTo: usize = 0;
-
-export function listedEnd(): usize {
-  return listedTo;
-}
-
 /**
  * Lists the words of a folded text that 64 spaces follow: about `most` of them, and never over 64 more.
- * `listedEnd` says where to go on.
+ * `outcome.listedEnd` says where to go on.
  */
 export function listWords(at: usize, end: usize, words: usize, most: u32): u32 {
   // First the places where a word begins or ends, which alternate just as the two halves of a span do.
@@ -132,7 +127,7 @@ export function listWords(at: usize, end: usize, words: usize, most: u32): u32 {
     inWord = letters >> 63;
   }
   const count = u32(edges - words) >> 3;
-  listedTo = inWord ? load<u32>(edges - 4) : at;
+  outcome.listedEnd = inWord ? load<u32>(edges - 4) : at;
   // An end less its start is a length.
   for (let pair = words; pair < edges; pair += 16) {
     const places = v128.load(pair);

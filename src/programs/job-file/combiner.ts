@@ -5,7 +5,7 @@ import { readKey } from "../../encoding/keys.ts";
 import { writeValue } from "../../encoding/values.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Definition } from "../../job/types.ts";
-import type { Address } from "../../kernels/exports.ts";
+import { type Address, PARTITION_PREFIX_BYTES } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, RECORD_ROOM } from "../../kernels/memory.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
@@ -114,7 +114,7 @@ export class Combiner {
 
   #beginPair(): Address {
     view.setUint16(this.#out.at, this.#partition, true);
-    return (this.#out.at += 2) - 2;
+    return (this.#out.at += PARTITION_PREFIX_BYTES) - PARTITION_PREFIX_BYTES;
   }
 
   #endPair(start: Address, keyEnd: Address): void {

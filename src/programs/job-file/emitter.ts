@@ -6,10 +6,10 @@ import { writeValue } from "../../encoding/values.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Definition } from "../../job/types.ts";
 import { cellEnd, cellStart, setCell } from "../../kernels/columns.ts";
-import type { Address } from "../../kernels/exports.ts";
+import { type Address, HASH_THE_REST, PARTITION_PREFIX_BYTES, Span } from "../../kernels/exports.ts";
 import { bytes, doubles, kernel, view, words } from "../../kernels/kernel.ts";
-import { allocate, BATCH_ROWS, RECORD_ROOM } from "../../kernels/memory.ts";
-import { COUNT_BYTES, HASH_THE_REST, type Table } from "../../shuffle/table.ts";
+import { allocate, BATCH_ROWS, DOUBLE_BYTES, RECORD_ROOM, WORD_BYTES } from "../../kernels/memory.ts";
+import { COUNT_BYTES, type Table } from "../../shuffle/table.ts";
 import { type Aggregation, isMissing } from "./aggregation.ts";
 import { Combiner } from "./combiner.ts";
 import type { KeyLayout } from "./key-layout.ts";
@@ -22,6 +22,8 @@ const MOST_BATCHED_UNITS = 4096;
 
 // V8 compiles a module's own constants into its code, but fetches imported ones at each use.
 const [BYTES, WORDS, DOUBLES] = [bytes, words, doubles];
+const SPAN_WORDS = Span.size / WORD_BYTES;
+const [START, LENGTH] = [Span.offsets.start / WORD_BYTES, Span.offsets.length / WORD_BYTES];
 
 export class Emitter {
   readonly #context: MapContext;
@@ -40,8 +42,8 @@ export class Emitter {
   readonly #tallied = new PairBatch();
   readonly #encoded = new PairBatch();
   readonly #spread = new PairBatch();
-  readonly #numbers = allocate(8 * BATCH_ROWS);
-  readonly #refused = allocate(4 * BATCH_ROWS);
+  readonly #numbers = allocate(DOUBLE_BYTES * BATCH_ROWS);
+  readonly #refused = allocate(WORD_BYTES * BATCH_ROWS);
   readonly #combiner: Combiner | undefined;
   readonly #table: Table;
   #count = 0;
@@ -59,7 +61,7 @@ export class Emitter {
     this.#choosesParts = context.partitions > 1 && job.partition !== undefined;
     this.#talliesWords =
       (this.#strategy === "tally" || this.#strategy === "count") && layout.hasPlainStrings && !this.#choosesParts;
-    this.#prefixBytes = context.partitions > 1 ? 2 : 0;
+    this.#prefixBytes = context.partitions > 1 ? PARTITION_PREFIX_BYTES : 0;
     const rule = context.partitions > 1 ? "prefix" : "hash";
     const combiner = (this.#combiner = Combiner.create(context, job, layout, aggregation));
     this.#table = context.table(rule, 1, (size, pairsOf) => {
@@ -87,9 +89,9 @@ export class Emitter {
     for (let index = 0; index < length; index++) seen |= BYTES[at + index] = key.charCodeAt(index);
     if (seen >= 0x80) return false;
     const row = this.#tallied.count++;
-    const cell = (this.#tallied.keys >> 2) + 2 * row;
-    WORDS[cell] = start;
-    WORDS[cell + 1] = (this.#out.at = at + length) - start;
+    const cell = (this.#tallied.keys >> 2) + SPAN_WORDS * row;
+    WORDS[cell + START] = start;
+    WORDS[cell + LENGTH] = (this.#out.at = at + length) - start;
     DOUBLES[(this.#numbers >> 3) + row] = value;
     return true;
   }
@@ -117,14 +119,14 @@ export class Emitter {
   #addTextKey(batch: PairBatch, key: string, value: unknown): void {
     const partition = this.#choosesParts ? this.#layout.chosenPartition(key, value, this.#partitions) : HASH_THE_REST;
     if (key.length >= LEAST_BATCHED_UNITS && key.length <= MOST_BATCHED_UNITS) {
-      this.#waitingBytes += 3 * key.length + 2;
+      this.#waitingBytes += 3 * key.length + PARTITION_PREFIX_BYTES;
       return batch.texts.add(key, batch.count, partition);
     }
     const out = this.#out;
     const start = out.at;
     if (this.#partitions > 1) {
       view.setUint16(start, partition, true);
-      out.at += 2;
+      out.at += PARTITION_PREFIX_BYTES;
     }
     out.writeText(key);
     setCell(batch.keys, batch.count, start, out.at - start);
@@ -134,13 +136,13 @@ export class Emitter {
     const out = this.#out;
     const start = out.at;
     const partitions = this.#partitions;
-    if (partitions > 1) out.at += 2;
+    if (partitions > 1) out.at += PARTITION_PREFIX_BYTES;
     this.#layout.write(out, key);
     setCell(batch.keys, batch.count, start, out.at - start);
     if (partitions === 1) return;
     const partition = this.#choosesParts
       ? this.#layout.chosenPartition(key, value, partitions)
-      : (this.#hashOf(key, start + 2, out.at) & 0x7fffffff) % partitions;
+      : (this.#hashOf(key, start + PARTITION_PREFIX_BYTES, out.at) & 0x7fffffff) % partitions;
     view.setUint16(start, partition, true);
   }
 
@@ -163,7 +165,7 @@ export class Emitter {
   #addSpread(keyStart: Address, keyEnd: Address, value: unknown): void {
     const out = this.#out;
     const start = out.at;
-    const length = this.#layout.groupEnd(bytes, keyStart + (this.#partitions > 1 ? 2 : 0), keyEnd) - keyStart;
+    const length = this.#layout.groupEnd(bytes, keyStart + this.#prefixBytes, keyEnd) - keyStart;
     out.reserve(length);
     kernel.copyBytes(start, keyStart, length);
     out.at += length;

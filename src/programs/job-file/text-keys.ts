@@ -1,12 +1,12 @@
 // Encodes a batch's string keys in one call, which takes a fraction of the time of a call or a loop for each.
 import type { Cursor } from "../../encoding/cursor.ts";
 import { setCell } from "../../kernels/columns.ts";
-import type { Address, Column } from "../../kernels/exports.ts";
+import { type Address, type Column, PARTITION_PREFIX_BYTES } from "../../kernels/exports.ts";
 import { bytes, view } from "../../kernels/kernel.ts";
 import { BATCH_ROWS } from "../../kernels/memory.ts";
 
 /** Between two keys: room for a partition number. It also keeps halves of surrogate pairs from joining. */
-const GAP = "\0\0";
+const GAP = "\0".repeat(PARTITION_PREFIX_BYTES);
 
 /** Where so many UTF-16 units of UTF-8 end. */
 function skipUnits(at: Address, units: number): Address {

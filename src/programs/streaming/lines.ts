@@ -13,6 +13,7 @@ import {
   clearScratch,
   RECORD_ROOM,
 } from "../../kernels/memory.ts";
+import { outcome } from "../../kernels/structs.ts";
 import { CHUNK_BYTES } from "./pipes.ts";
 import type { Command, Cutting, Joining } from "./spec.ts";
 
@@ -76,7 +77,7 @@ export class LinePacker {
     const limit = this.#buffer + FEED_BYTES;
     for (let row = 0; ;) {
       row = kernel.packJoined(this.#top, limit, this.#left, separator, length, this.#right, row, count);
-      this.#top = kernel.packedEnd();
+      this.#top = outcome.packedEnd;
       if (row === count) return;
       if (this.#top > this.#buffer) yield this.rest();
       else {
@@ -132,7 +133,7 @@ export class LineCutter {
   #passLines(atEnd: boolean): void {
     let at = this.#buffer;
     for (let count; (count = kernel.frameLines(at, this.#top, atEnd, this.#lines, BATCH_ROWS)) > 0;) {
-      at = kernel.framedEnd();
+      at = outcome.framedEnd;
       this.#cut(count);
       this.#sink(count);
     }

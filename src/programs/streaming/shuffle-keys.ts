@@ -1,18 +1,12 @@
-import type { MapContext } from "../../engine/task/map-context.ts";
 // How pairs travel through the shuffle, which knows only byte order and partition prefixes.
 //
 // With a comparator, the shuffle's key is made of the key's fields, and the pair itself travels wrapped in the value.
+import type { MapContext } from "../../engine/task/map-context.ts";
 import { copyColumn, fixedColumn, joiner, type Piece } from "../../kernels/columns.ts";
-import type { Address, Column } from "../../kernels/exports.ts";
+import { type Address, type Column, KeySpec as KeySpecStruct, PARTITION_PREFIX_BYTES } from "../../kernels/exports.ts";
 import { kernel, words } from "../../kernels/kernel.ts";
-import {
-  allocate,
-  allocateBytes,
-  allocateColumn,
-  allocateWords,
-  BATCH_ROWS,
-  clearScratch,
-} from "../../kernels/memory.ts";
+import { allocate, allocateBytes, allocateColumn, BATCH_ROWS, clearScratch, WORD_BYTES } from "../../kernels/memory.ts";
+import { allocateStruct } from "../../kernels/structs.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import type { Table, TableOptions } from "../../shuffle/table.ts";
 import type { KeySpec } from "./key-specs.ts";
@@ -23,28 +17,30 @@ const HASH_FACTOR = 31;
 const DIGIT_ZERO = 0x30;
 
 /** Works on a batch of so many rows. */
-type BatchStep = (count: number) => void;
+type BatchAction = (count: number) => void;
 
 function rangeFinder(
   keys: Column,
   separator: string,
   spec: KeySpec,
-): { ranges: Column; presence: Column; find: BatchStep } {
+): { ranges: Column; presence: Column; find: BatchAction } {
   const { startField, startByte, endField, endByte, numeric } = spec;
-  const layout = allocateWords([
-    ...allocateBytes(separator),
+  const [start, separatorLength] = allocateBytes(separator);
+  const layout = allocateStruct(KeySpecStruct, {
+    separator: start,
+    separatorLength,
     startField,
     startByte,
     endField,
     endByte,
-    Number(numeric),
-  ]);
+    isNumeric: numeric,
+  });
   const [ranges, presence] = [allocateColumn(), allocateColumn()];
   return { ranges, presence, find: (count) => kernel.keyRanges(keys, count, layout, ranges, presence) };
 }
 
 /** Writes the hash of each key to `hashes`. */
-function hasher(partitioning: Partitioning, keys: Column, hashes: Address): BatchStep {
+function hasher(partitioning: Partitioning, keys: Column, hashes: Address): BatchAction {
   if (partitioning === "string") return (count) => kernel.hashAsJavaStrings(keys, count, hashes);
   const finders =
     typeof partitioning === "object"
@@ -61,13 +57,13 @@ function hasher(partitioning: Partitioning, keys: Column, hashes: Address): Batc
   };
 }
 
-/** The pieces of a key whose byte order is the comparator's. What they need is added to `steps`. */
-function orderedPieces({ separator, specs }: KeyFields, keys: Column, steps: BatchStep[]): Piece[] {
+/** The pieces of a key whose byte order is the comparator's. What they need is added to `actions`. */
+function orderedPieces({ separator, specs }: KeyFields, keys: Column, actions: BatchAction[]): Piece[] {
   return specs.flatMap((spec) => {
     const { ranges, presence, find } = rangeFinder(keys, separator, spec);
     const column = spec.numeric ? allocateColumn() : ranges;
-    steps.push(find);
-    if (spec.numeric) steps.push((count) => kernel.orderNumbers(ranges, count, column, true));
+    actions.push(find);
+    if (spec.numeric) actions.push((count) => kernel.orderNumbers(ranges, count, column, true));
     return [
       { column: presence, descending: spec.reverse },
       { column, delimited: true, descending: spec.reverse },
@@ -95,19 +91,19 @@ export class Collector {
     { keys, values }: PairColumns,
     { share, drain, partition }: CollectorOptions = {},
   ) {
-    const steps: BatchStep[] = [];
-    const keyPieces = order ? orderedPieces(order, keys, steps) : [{ column: keys }];
+    const actions: BatchAction[] = [];
+    const keyPieces = order ? orderedPieces(order, keys, actions) : [{ column: keys }];
     const valuePieces = [{ column: values }];
     if (order) {
-      const [column, lengths] = fixedColumn(4);
-      steps.push((count) => kernel.writeLengths(keys, count, lengths));
+      const [column, lengths] = fixedColumn(WORD_BYTES);
+      actions.push((count) => kernel.writeLengths(keys, count, lengths));
       valuePieces.unshift({ column }, { column: keys });
     }
     const needsPrefix = context.partitions > 1 && Boolean(partition || order || partitioning !== "text");
     if (needsPrefix) {
-      const [column, prefixes] = fixedColumn(2);
-      const hashes = allocate(4 * BATCH_ROWS);
-      steps.push(
+      const [column, prefixes] = fixedColumn(PARTITION_PREFIX_BYTES);
+      const hashes = allocate(WORD_BYTES * BATCH_ROWS);
+      actions.push(
         partition
           ? (count) => words.fill(partition(), hashes >> 2, (hashes >> 2) + count)
           : hasher(partitioning, keys, hashes),
@@ -119,7 +115,7 @@ export class Collector {
     this.open = () => (this.#table = context.table(needsPrefix ? "prefix" : "hash", share, drain));
     this.add = (count) => {
       clearScratch();
-      for (const step of steps) step(count);
+      for (const action of actions) action(count);
       this.#table.append(joinKeys(count), joinValues(count), count);
     };
   }

@@ -4,6 +4,7 @@ import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
 import type { Address } from "../../kernels/exports.ts";
 import { bytes, FOLDINGS, kernel } from "../../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
+import { outcome } from "../../kernels/structs.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
 import { writeCounted } from "../counted.ts";
 import type { WordRule } from "./plan.ts";
@@ -47,7 +48,7 @@ export function load(rule: WordRule): Program {
       return {
         reader,
         map() {
-          for (let [at, end] = fold(reader.rows, rule); at <= end; at = kernel.listedEnd()) {
+          for (let [at, end] = fold(reader.rows, rule); at <= end; at = outcome.listedEnd) {
             const count = kernel.listWords(at, end, words, BATCH_ROWS - 32);
             table.put(words, 0, count, COUNT_BYTES);
             kernel.countRows(table.states, count, 0);
