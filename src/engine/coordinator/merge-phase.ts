@@ -6,16 +6,23 @@ import { MAX_FAN_IN, mergeBytes, type Run } from "../../shuffle/run.ts";
 import type { Budget } from "./budget.ts";
 import type { RunningJob } from "./running-job.ts";
 
-/** What is left of kernel memory beside scratch, outputs and larger read buffers. */
 const MERGE_SHARE = 0.6;
 const FIXED_BYTES = 5 * MIB;
 
-/** Side by side, since dropping gigabytes from the page cache takes a while. */
+/** The kernel memory that a task has for reading runs. The rest is for scratch, outputs and larger read buffers. */
+export function mergeRoom({ kernelBytes }: Budget): number {
+  return kernelBytes * MERGE_SHARE - FIXED_BYTES;
+}
+
+/** Removes them side by side, since dropping gigabytes from the page cache takes a while. */
 export async function removeRuns(runs: Run[]): Promise<void> {
   await Promise.all(runs.map(({ path }) => rm(path, { force: true })));
 }
 
-/** Groups runs from the front, just enough of them that all fit in `room` afterwards, or else as many as fit. */
+/**
+ * Groups neighbours from the front, and stops once all runs would fit in `room`. If one pass can't achieve that, it
+ * groups them all. A run that is alone in its group stays as it is.
+ */
 function planPass(runs: Run[], weightOf: (run: Run) => number, room: number, workers: number): Run[][] {
   let excess = sum(runs, weightOf) - room;
   const groupRoom = Math.min(room, excess / workers + room / 16);
@@ -38,11 +45,11 @@ function planPass(runs: Run[], weightOf: (run: Run) => number, room: number, wor
 /** `merge` is called for all groups of a pass at once, after `onPass` with the bytes in them. */
 export async function mergeToFit(
   runs: Run[],
-  { kernelBytes, workers }: Budget,
+  budget: Budget,
   merge: (group: Run[]) => Promise<Run>,
   onPass?: (bytes: number) => void,
 ): Promise<Run[]> {
-  const room = kernelBytes * MERGE_SHARE - FIXED_BYTES;
+  const room = mergeRoom(budget);
   const weightOf = (run: Run) => Math.max(mergeBytes(run), room / MAX_FAN_IN + 1);
   const replace = async (group: Run[]) => {
     if (group.length === 1) return group[0];
@@ -51,7 +58,7 @@ export async function mergeToFit(
     return run;
   };
   while (runs.length > 1 && sum(runs, weightOf) > room) {
-    const groups = planPass(runs, weightOf, room, workers);
+    const groups = planPass(runs, weightOf, room, budget.workers);
     onPass?.(totalBytes(groups.filter((group) => group.length > 1).flat()));
     runs = await Promise.all(groups.map(replace));
   }
