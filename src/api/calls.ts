@@ -5,9 +5,10 @@ import { type OptionTable, type Parsed, parseOptions } from "../core/options.ts"
 import type { Stats } from "../core/stats.ts";
 import { RUN_OPTIONS, RUN_OPTIONS_BUT_OUTPUT } from "../engine/coordinator/options.ts";
 import type { PlannedJob } from "../engine/task/step.ts";
+import { DEDUPE_OPTIONS, dedupeJob } from "../programs/dedupe/plan.ts";
 import { GROUP_OPTIONS, groupJob } from "../programs/group/plan.ts";
 import { JOB_FILE_OPTIONS, jobFile } from "../programs/job-file/plan.ts";
-import { DEDUPE_OPTIONS, dedupeJob, SORT_OPTIONS, sortJob } from "../programs/sort/plan.ts";
+import { SORT_OPTIONS, sortJob } from "../programs/sort/plan.ts";
 import { WORDCOUNT_OPTIONS, wordcountJob } from "../programs/wordcount/plan.ts";
 import { runPlanned } from "./run.ts";
 import { streamPairs } from "./stream.ts";

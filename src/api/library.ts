@@ -3,10 +3,11 @@ import type { Given, Many } from "../core/options.ts";
 import type { Stats } from "../core/stats.ts";
 import type { RUN_OPTIONS, RUN_OPTIONS_BUT_OUTPUT } from "../engine/coordinator/options.ts";
 import type { Job } from "../job/types.ts";
+import type { DEDUPE_OPTIONS } from "../programs/dedupe/plan.ts";
 import type { GROUP_OPTIONS } from "../programs/group/plan.ts";
 import type { JOB_FILE_OPTIONS } from "../programs/job-file/plan.ts";
 import type { TestOptions } from "../programs/job-file/test-job.ts";
-import type { DEDUPE_OPTIONS, SORT_OPTIONS } from "../programs/sort/plan.ts";
+import type { SORT_OPTIONS } from "../programs/sort/plan.ts";
 import type { WORDCOUNT_OPTIONS } from "../programs/wordcount/plan.ts";
 
 /** What every job takes. A size is bytes or text such as "256M"; a time is milliseconds or text such as "30s". */

@@ -1,4 +1,4 @@
-import { DEDUPE_OPTIONS, dedupeJob } from "../programs/sort/plan.ts";
+import { DEDUPE_OPTIONS, dedupeJob } from "../programs/dedupe/plan.ts";
 import { JOB_COMMAND_OPTIONS, jobCommand } from "./job-command.ts";
 
 export const dedupeCommand = jobCommand({

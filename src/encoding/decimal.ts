@@ -36,13 +36,19 @@ export function formatDecimal({ digits, places }: Decimal, shortest: boolean): s
 }
 
 /** The double nearest to `total / count`. */
-export function meanOf(total: string, count: number): number {
+function meanOf(total: string, count: number): number {
   const point = total.indexOf(".");
   const divisor = count * Number(`1e${point < 0 ? 0 : total.length - point - 1}`);
   if (total.length <= 15 && Number.isSafeInteger(divisor)) return Number(total.replace(".", "")) / divisor;
   const { digits, places } = parseDecimal(total);
   const extraPlaces = 60;
   return Number(`${(digits * 10n ** BigInt(extraPlaces)) / BigInt(count)}e-${places + extraPlaces}`);
+}
+
+/** The same as text. A mean beyond the doubles is given by its whole digits. */
+export function meanText(total: string, count: number): string {
+  const mean = meanOf(total, count);
+  return String(Number.isFinite(mean) ? mean : BigInt(total.split(".")[0]) / BigInt(count));
 }
 
 const NOUGHT = 0x80;

@@ -2,10 +2,10 @@
 import type { LoadProgram, Program } from "../engine/task/program.ts";
 import type { ProgramFiles } from "../engine/task/step.ts";
 import * as lookup from "../query/lookup.ts";
+import * as arrange from "./arrange/program.ts";
 import * as dedupe from "./dedupe/program.ts";
 import * as group from "./group/program.ts";
 import * as jobFile from "./job-file/program.ts";
-import * as reorder from "./reorder.ts";
 import * as sort from "./sort/program.ts";
 import * as wordcount from "./wordcount/program.ts";
 
@@ -14,7 +14,7 @@ const PROGRAMS: Record<string, (options: never, files: ProgramFiles) => unknown>
   group: group.load,
   sort: sort.load,
   dedupe: dedupe.load,
-  reorder: reorder.load,
+  arrange: arrange.load,
   lookup: lookup.load,
   "job-file": jobFile.load,
   // These two bring libraries that are slow to load.

@@ -1,95 +1,50 @@
+// Conditions, as in --where and count:COND: their syntax tree and its parser. `predicate.ts` evaluates a tree.
 import { UsageError } from "../core/errors.ts";
 import { compileRegex } from "../core/regex.ts";
-import { clearVerdicts, type Rows } from "../formats/rows.ts";
-import type { TimeZone } from "../formats/time-zone.ts";
-import { numberParser, type Parser, timeField } from "../formats/typed-fields.ts";
-import { cellBytes, columnTexts, constantColumn } from "../kernels/columns.ts";
-import type { Address } from "../kernels/exports.ts";
-import { bytes, doubles, kernel } from "../kernels/kernel.ts";
-import { allocate, allocateBytes, allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
-import type { Condition } from "./spec.ts";
 
-// The bits of the kernel `compareCells`.
-const LESS = 1;
-const EQUAL = 2;
-export const GREATER = 4;
-const EMPTY_TOO = 8;
-const ACCEPTED = {
-  "=": EQUAL | EMPTY_TOO,
-  "!=": LESS | GREATER | EMPTY_TOO,
-  "<": LESS,
-  "<=": LESS | EQUAL,
-  ">": GREATER,
-  ">=": GREATER | EQUAL,
-};
-
-/** After `run`, `met` has a byte for each row: 1 if it meets the condition. */
-export interface Test {
-  met: Address;
-  run: Parser;
+export interface Comparison {
+  kind: "compare";
+  field: string;
+  operator: "=" | "!=" | "<" | "<=" | ">" | ">=";
+  value: string;
 }
 
-/** Whether a kernel, run on one cell, found nothing bad in it. */
-function accepts(read: () => void): boolean {
-  clearVerdicts();
-  read();
-  const isSound = Boolean(kernel.allKept(1));
-  clearVerdicts();
-  return isSound;
+export interface Match {
+  kind: "match";
+  field: string;
+  regex: string;
 }
 
-function orderTest(
-  rows: Rows,
-  { field, operator, operand }: Condition,
-  accepted: number,
-  met: Address,
-  zone: TimeZone,
-): Parser {
-  const written = constantColumn(operand);
-  const ordered = allocateColumn();
-  if (operand.trim() && accepts(() => kernel.orderNumbers(written, 1, ordered, false))) {
-    const [start, length] = allocateBytes(cellBytes(ordered, 0));
-    return numberParser(rows, field, (column) => {
-      kernel.orderNumbers(column, rows.count, ordered, false);
-      kernel.compareCells(ordered, rows.count, start, length, accepted, met);
-    });
+export type Test = Comparison | Match;
+
+/** Plain data, so that tasks can be given it. */
+export type Condition = Test | { kind: "not"; operand: Condition };
+
+export function parseCondition(text: string, option: string): Condition {
+  const match = /^(.+?)(\s*)(!=|!~|<=|>=|==?|<|>|~)(.*)$/s.exec(text);
+  if (!match) {
+    throw new UsageError(
+      `${option} needs a condition such as 'status>=500', not "${text}"\nThe operators are = != < <= > >= ~ !~. Quote it for the shell.`,
+    );
   }
-  const parsed = allocate(16);
-  if (!operand.trim() || !accepts(() => kernel.parseTimes(written, 1, parsed, parsed + 8))) {
-    throw new UsageError(`${field}${operator} compares with a number or a date such as 2024-03-01, not "${operand}"`);
-  }
-  const bound = bytes[parsed + 8] ? zone.instantOf(doubles[parsed / 8]) : doubles[parsed / 8];
-  const { values, parse } = timeField(rows, field, zone);
-  return () => {
-    const isWhole = parse();
-    for (let row = 0; row < rows.count; row++) {
-      const time = values[row];
-      bytes[met + row] = accepted & (time < bound ? LESS : time > bound ? GREATER : time === bound ? EQUAL : 0) ? 1 : 0;
-    }
-    return isWhole;
-  };
+  const [, name, spaces, operator, rest] = match;
+  const [field, value] = [name.trim(), spaces ? rest.trimStart() : rest];
+  if (!operator.endsWith("~"))
+    return { kind: "compare", field, operator: operator === "==" ? "=" : (operator as Comparison["operator"]), value };
+  compileRegex(option, value);
+  const test: Match = { kind: "match", field, regex: value };
+  return operator === "~" ? test : { kind: "not", operand: test };
 }
 
-export function createTest(rows: Rows, condition: Condition, zone: TimeZone): Test {
-  const { operator, operand } = condition;
-  const column = rows.field(condition.field);
-  const met = allocate(BATCH_ROWS);
-  if (operator === "~" || operator === "!~") {
-    const regex = compileRegex("--where", operand);
-    const run = () => {
-      columnTexts(column, rows.count).forEach(
-        (text, row) => (bytes[met + row] = Number(regex.test(text) === (operator === "~"))),
-      );
-      return true;
-    };
-    return { met, run };
-  }
-  if (operator !== "=" && operator !== "!=")
-    return { met, run: orderTest(rows, condition, ACCEPTED[operator], met, zone) };
-  const [start, length] = allocateBytes(operand);
-  const run = () => {
-    kernel.compareCells(column, rows.count, start, length, ACCEPTED[operator], met);
-    return true;
-  };
-  return { met, run };
+/** The leaves of the tree. */
+export function testsOf(condition: Condition): Test[] {
+  return condition.kind === "not" ? testsOf(condition.operand) : [condition];
+}
+
+export function fieldsOf(condition: Condition): string[] {
+  return testsOf(condition).map(({ field }) => field);
+}
+
+export function runsJavaScript(condition: Condition): boolean {
+  return testsOf(condition).some(({ kind }) => kind === "match");
 }

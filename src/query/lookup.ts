@@ -15,7 +15,9 @@ import { cellLength, cellStart, cellText, setCell } from "../kernels/columns.ts"
 import type { Address, Column } from "../kernels/exports.ts";
 import { bytes, kernel, KERNEL_BYTES, words } from "../kernels/kernel.ts";
 import { allocate } from "../kernels/memory.ts";
-import type { LookupFile, LookupShape, LookupSpec } from "./spec.ts";
+import type { Lookup, LookupShape } from "./spec.ts";
+
+type LookupFile = Pick<Lookup, "on" | "encoding"> & { file: string };
 
 const MAX_TABLE_BYTES = Math.floor(KERNEL_BYTES / 3);
 const MAX_ROW_BYTES = MIB;
@@ -85,7 +87,7 @@ export async function load(table: LookupFile): Promise<Pick<Program, "descriptio
 
 /** A row is a column of spans: its key, then the cells that the job uses. A slot has a row's address, or 0. */
 export class LookupTable {
-  readonly #spec: LookupSpec & LookupFile;
+  readonly #spec: Lookup & LookupFile;
   readonly #reader: RecordReader;
   readonly #cells: number[];
   readonly #slotCount: number;
@@ -93,7 +95,7 @@ export class LookupTable {
   #top: Address;
   readonly #end: Address;
 
-  constructor(spec: LookupSpec & LookupFile, onHeader: ReaderOptions["onHeader"]) {
+  constructor(spec: Lookup & LookupFile, onHeader: ReaderOptions["onHeader"]) {
     const { keyCell, rowCount, textBytes } = spec.shape;
     this.#spec = spec;
     this.#reader = tableReader(spec, onHeader);

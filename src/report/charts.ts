@@ -51,10 +51,10 @@ function sizeScale(mostBytes: number): Plot.ScaleOptions {
 }
 
 export function timelineChart(stats: Stats): Markup {
-  const lanes = new Set(stats.tasks.map((task) => task.worker)).size;
+  const workers = new Set(stats.tasks.map((task) => task.worker)).size;
   const chart = draw("Tasks per worker over time", {
     width: FULL_WIDTH,
-    height: 44 + Math.max(lanes, 1) * (lanes > 8 ? 18 : 30),
+    height: 44 + Math.max(workers, 1) * (workers > 8 ? 18 : 30),
     marginLeft: 76,
     x: { ...timeScale(stats), grid: true },
     y: { type: "band", label: null, tickSize: 0, tickFormat: (worker) => `worker ${worker}` },

@@ -1,5 +1,5 @@
 import { type Address, type Column, SAME_KEY } from "../kernels/exports.ts";
-import { words } from "../kernels/kernel.ts";
+import { kernel, words } from "../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS, WORD_BYTES } from "../kernels/memory.ts";
 
 /** Pairs in key order, a batch at a time. A batch is valid until the next call of `next`. */
@@ -14,6 +14,11 @@ export abstract class Pairs {
 
   sharedBytes(row: number): number {
     return words[(this.shared >> 2) + row];
+  }
+
+  /** How many keys begin among the rows from `first` up to `end`. */
+  keysBetween(first: number, end: number): number {
+    return kernel.countKeys(this.shared + WORD_BYTES * first, end - first);
   }
 
   repeatsKey(row: number): boolean {

@@ -1,12 +1,12 @@
 // The parts of reducing `group` that would take a call for each pair or cell: rows that need nothing but their
-// fixed-size states, and the stretches of a lane that only need counting.
+// fixed-size states, and the pairs of a side key that only need counting.
 import { COUNT, mergeStates, SUM, writeCount } from "./aggregate";
 import { BACKSLASH, LF, sameBytes, SPACE, spanAt, TAB } from "./bytes";
 import { Decimal, isPresent, writeDecimal } from "./decimal";
 import { SAME_KEY, setPackedEnd } from "./run";
 
-/** No cell is longer. */
-const CELL_BYTES: u32 = 64;
+/** No count or decimal takes more as text. */
+export const MAX_NUMBER_BYTES: u32 = 64;
 
 /** One aggregate of a result row: the kind of its state, and where that lies among a key's states. */
 @unmanaged
@@ -48,14 +48,14 @@ function writeFields(to: usize, key: usize, length: u32, fieldCount: u32): bool 
 
 /**
  * From the main pair at `row` on, writes groups as tab-separated rows that end before `limit`. Stops at a group that
- * has a lane or needs escapes, and at the last, which may go on in the next batch. Returns that group's first row.
+ * has a side key or needs escapes, and at the last, which may go on in the next batch. Returns that group's first row.
  */
 export function packGroups(to: usize, limit: usize, shape: GroupShape, row: u32, count: u32): u32 {
   while (true) {
     const key = spanAt(shape.keys, row);
     let next = row + 1;
     while (next < count && load<u32>(shape.shared + (next << 2)) == SAME_KEY) next++;
-    if (next == count || to + key.length + shape.cellCount * CELL_BYTES > limit) break;
+    if (next == count || to + key.length + shape.cellCount * MAX_NUMBER_BYTES > limit) break;
     const following = spanAt(shape.keys, next);
     if (following.length > key.length) if (sameBytes(following.start, key.start, key.length)) break;
     if (!writeFields(to, key.start, key.length, shape.fieldCount)) break;
@@ -80,24 +80,31 @@ export function packGroups(to: usize, limit: usize, shape: GroupShape, row: u32,
   return row;
 }
 
-let passed: f64 = 0;
-
-/** The counts that the last `passLane` passed, added up. */
-export function passedCount(): f64 {
-  return passed;
+/** The first pair from `row` on whose key shares less than `prefixBytes` with the one before. */
+export function endOfPrefix(shared: usize, row: u32, count: u32, prefixBytes: u32): u32 {
+  while (row < count && load<u32>(shared + (row << 2)) >= prefixBytes) row++;
+  return row;
 }
 
 /**
- * Passes the pairs from `row` on whose keys share `laneBytes` with the one before, as long as their counts add up to
- * less than `most`. Returns the first row that is left.
+ * Adds the counts of the pairs that `endOfPrefix` would pass to the double at `total`, as long as that stays below
+ * `limit`. Returns the first row that is left.
  */
-export function passLane(values: usize, shared: usize, row: u32, count: u32, laneBytes: u32, most: f64): u32 {
-  let total: f64 = 0;
-  for (; row < count && load<u32>(shared + (row << 2)) >= laneBytes; row++) {
-    const more = total + load<f64>(spanAt(values, row).start);
-    if (more >= most) break;
-    total = more;
+export function addCountsBelow(
+  values: usize,
+  shared: usize,
+  row: u32,
+  count: u32,
+  prefixBytes: u32,
+  total: usize,
+  limit: f64,
+): u32 {
+  let sum = load<f64>(total);
+  for (; row < count && load<u32>(shared + (row << 2)) >= prefixBytes; row++) {
+    const more = sum + load<f64>(spanAt(values, row).start);
+    if (more >= limit) break;
+    sum = more;
   }
-  passed = total;
+  store<f64>(total, sum);
   return row;
 }

@@ -13,7 +13,7 @@ export { Dialect } from "./csv-row";
 export { Decimal, isTooWide, parseDecimals, writeDecimal } from "./decimal";
 export { copyEscaped, copyPlain, unescapeColumn } from "./escapes";
 export { readPair, scanLogfmt, scanWords } from "./fields";
-export { GroupCell, GroupShape, packGroups, passedCount, passLane } from "./groups";
+export { addCountsBelow, endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
 export { scanJson } from "./json";
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";

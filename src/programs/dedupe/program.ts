@@ -3,23 +3,23 @@ import type { Program } from "../../engine/task/program.ts";
 import { RECORDS } from "../../formats/rows.ts";
 import { cellLength, cellStart, fixedColumn, joiner } from "../../kernels/columns.ts";
 import { kernel, view } from "../../kernels/kernel.ts";
-import { Refiner } from "../../query/refiner.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
 import { writeCounted } from "../counted.ts";
-import type { DedupeSpec } from "../sort/plan.ts";
-import { writeRecords } from "../sort/records.ts";
+import { QueryReader } from "../query-reader.ts";
+import { writeRecords } from "../records.ts";
+import type { DedupeSpec } from "./plan.ts";
 
 /** The number of the input and the offset in it, big-endian. */
 const POSITION_BYTES = 12;
 
-export function load({ refine, by, count: counts, keepOrder }: DedupeSpec): Program {
+export function load({ query, by, count: counts, keepOrder }: DedupeSpec): Program {
   const keyIsRecord = by.length === 0;
   const positionAt = counts ? COUNT_BYTES : 0;
   const recordAt = positionAt + (keepOrder ? POSITION_BYTES : 0);
   return {
     createMapper(context) {
-      const refiner = new Refiner(context, refine);
-      const { rows, reader } = refiner;
+      const input = new QueryReader(context, query);
+      const { rows, reader } = input;
       const [positions, positionCells] = fixedColumn(POSITION_BYTES);
       const keyPieces = keyIsRecord
         ? [{ column: RECORDS }]
@@ -28,15 +28,15 @@ export function load({ refine, by, count: counts, keepOrder }: DedupeSpec): Prog
         ...(keepOrder ? [{ column: positions }] : []),
         ...(keyIsRecord ? [] : [{ column: RECORDS }]),
       ];
-      const joinKeys = joiner([...refiner.keyPrefix, ...keyPieces]);
+      const joinKeys = joiner([...input.keyPrefix, ...keyPieces]);
       const joinValues = valuePieces.length > 0 ? joiner(valuePieces) : () => 0;
-      const table = context.table(refiner.ruleOr(keyIsRecord ? "hash" : { hashedFields: by.length }));
+      const table = context.table(input.ruleOr(keyIsRecord ? "hash" : { hashedFields: by.length }));
       return {
         reader,
-        start: refiner.start,
+        start: input.operators.start,
         map() {
-          refiner.refine();
-          refiner.route();
+          input.operators.run();
+          input.route();
           for (let row = 0, at = positionCells; keepOrder && row < rows.count; row++, at += POSITION_BYTES) {
             view.setUint32(at, reader.input!.index);
             view.setFloat64(at + 4, rows.offsetOf(row));

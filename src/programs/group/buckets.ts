@@ -1,15 +1,15 @@
-import type { Rows } from "../../formats/rows.ts";
-import type { TimeZone } from "../../formats/time-zone.ts";
-import { type Parser, timeField } from "../../formats/typed-fields.ts";
+import { timeField } from "../../formats/typed-fields.ts";
 import { cellLength, cellStart, setCell, setCellText } from "../../kernels/columns.ts";
 import type { Column } from "../../kernels/exports.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
+import type { BatchValues } from "./batch-values.ts";
 
-/** A column with the start of each time's bucket, as text, and the parser that fills it. */
-export function timeBuckets(rows: Rows, field: string, bucketMs: number, zone: TimeZone): [Column, Parser] {
+/** A column with the start of each time's bucket, as text. */
+export function timeBuckets(batch: BatchValues, field: string, bucketMs: number): Column {
+  const { rows, zone } = batch;
   const column = allocateColumn();
   const { values, parse } = timeField(rows, field, zone);
-  const fill = () => {
+  batch.addParser(() => {
     if (!parse()) return false;
     // Logs are nearly in time order, so a bucket's text mostly serves the next row too.
     let previous = NaN;
@@ -20,6 +20,6 @@ export function timeBuckets(rows: Rows, field: string, bucketMs: number, zone: T
       previous = bucket;
     }
     return true;
-  };
-  return [column, fill];
+  });
+  return column;
 }

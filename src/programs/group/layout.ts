@@ -1,81 +1,84 @@
-// How a group travels through the shuffle.
-//
-// Its main pair has the group's fields as the key, and the aggregates' fixed-size states as the value. What has no
-// fixed size travels in lanes, as further pairs that sort just after it: the key goes on with the lane's number.
-// So distinct values and percentiles spill and merge like any other keys.
+// How a group travels through the shuffle. Its main pair has the group's fields as the key, and the states of
+// `states.ts` as the value. All else follows in the pairs of `side-keys.ts`.
 import { UsageError } from "../../core/errors.ts";
-import type { Condition } from "../../query/spec.ts";
-import { COUNT_BYTES } from "../../shuffle/table.ts";
-import type { Aggregate } from "./plan.ts";
+import { kernel } from "../../kernels/kernel.ts";
+import {
+  type Accumulators,
+  type Aggregate,
+  AGGREGATES,
+  type Cell,
+  type Count,
+  type ExactNumber,
+} from "../../query/aggregates.ts";
+import type { Condition } from "../../query/condition.ts";
+import { DistinctTexts, KeptText, OrderedNumbers, type SideKey, WideNumbers } from "./side-keys.ts";
+import { CountState, type DecimalFold, DecimalState, State } from "./states.ts";
 
-/** The kinds of `assembly/aggregate.ts`, in its order. */
-export const STATE_KINDS = ["count", "sum", "min", "max"] as const;
-export const DECIMAL_BYTES = 24;
-const MAX_LANES = 255;
+/** A side key's number is one byte. */
+const MAX_SIDE_KEYS = 255;
 
-/** A count is of all records, of those that meet `condition`, or of those that have `field`. */
-export interface State {
-  kind: (typeof STATE_KINDS)[number];
-  field?: string;
-  condition?: Condition;
-  offset: number;
-}
-
-/**
- * distinct, ordered, wide: the key ends with the text, with the number in sortable form, or with a number that is
- * too wide for a state; the value is a count. first, last: the value is the text.
- */
-export interface Lane {
-  kind: "distinct" | "ordered" | "wide" | "first" | "last";
-  field: string;
-}
-
-/** Where an aggregate finds what it needs: offsets into the states, and the number of a lane. */
-export type Source = Aggregate & { count: number; decimal: number; lane: number };
-
-export class GroupLayout {
+/** It holds the state of one task, so each task makes its own. */
+export class GroupLayout implements Accumulators {
   readonly states: State[] = [];
-  readonly lanes: Lane[] = [];
-  readonly sources: Source[];
+  readonly sideKeys: SideKey[] = [];
+  /** One for each aggregate. */
+  readonly cells: Cell[];
   stateBytes = 0;
+  readonly #made = new Map<string, State | SideKey>();
 
   constructor(aggregates: readonly Aggregate[]) {
-    this.sources = aggregates.map((aggregate) => ({
-      ...aggregate,
-      count: -1,
-      decimal: -1,
-      lane: -1,
-      ...this.#needsOf(aggregate),
-    }));
-    if (this.lanes.length > MAX_LANES) throw new UsageError(`--agg can have ${MAX_LANES} aggregates of fields at most`);
+    this.cells = aggregates.map((aggregate) => AGGREGATES[aggregate.kind].cell(this, aggregate as Required<Aggregate>));
+    if (this.sideKeys.length > MAX_SIDE_KEYS)
+      throw new UsageError(`--agg can have ${MAX_SIDE_KEYS} aggregates of fields at most`);
   }
 
-  #needsOf(aggregate: Aggregate): Partial<Pick<Source, "count" | "decimal" | "lane">> {
-    if (aggregate.kind === "count") return { count: this.#state({ kind: "count", condition: aggregate.condition }) };
-    const { kind, field } = aggregate;
-    if (kind === "distinct" || kind === "first" || kind === "last") return { lane: this.#lane(kind, field) };
-    if (kind === "percentile")
-      return { count: this.#state({ kind: "count", field }), lane: this.#lane("ordered", field) };
-    const needs = {
-      decimal: this.#state({ kind: kind === "mean" ? "sum" : kind, field }),
-      lane: this.#lane("wide", field),
-    };
-    return kind === "mean" ? { ...needs, count: this.#state({ kind: "count", field }) } : needs;
+  /** Makes the accumulator of this description, unless an earlier aggregate has asked for it. */
+  #shared<Made extends State | SideKey>(description: unknown[], make: () => Made): Made {
+    const name = JSON.stringify(description);
+    if (this.#made.has(name)) return this.#made.get(name) as Made;
+    const made: State | SideKey = make();
+    this.#made.set(name, made);
+    if (made instanceof State) {
+      made.offset = this.stateBytes;
+      this.stateBytes += made.size;
+      this.states.push(made);
+    } else this.sideKeys.push(made);
+    return made as Made;
   }
 
-  #state(wanted: Omit<State, "offset">): number {
-    const known = this.states.find(
-      ({ kind, field, condition }) => kind === wanted.kind && field === wanted.field && condition === wanted.condition,
-    );
-    if (known) return known.offset;
-    const offset = this.stateBytes;
-    this.states.push({ ...wanted, offset });
-    this.stateBytes += wanted.kind === "count" ? COUNT_BYTES : DECIMAL_BYTES;
-    return offset;
+  records(condition?: Condition): Count {
+    const make = () =>
+      new CountState((batch, offset) => {
+        if (!condition) return (states) => kernel.countRows(states, batch.rows.count, offset);
+        const met = batch.meeting(condition);
+        return (states) => kernel.countMet(states, batch.rows.count, offset, met);
+      });
+    return this.#shared(["records", condition], make);
   }
 
-  #lane(kind: Lane["kind"], field: string): number {
-    const known = this.lanes.findIndex((lane) => lane.kind === kind && lane.field === field);
-    return known >= 0 ? known : this.lanes.push({ kind, field }) - 1;
+  numbers(field: string): Count {
+    const make = () =>
+      new CountState(({ rows }, offset) => {
+        const column = rows.field(field);
+        return (states) => kernel.countPresent(states, rows.count, offset, column);
+      });
+    return this.#shared(["numbers", field], make);
+  }
+
+  decimal(fold: DecimalFold, field: string): ExactNumber {
+    const wide = this.#shared(["wide", field], () => new WideNumbers(field));
+    return this.#shared([fold, field], () => new DecimalState(fold, field, wide));
+  }
+
+  distinct(field: string): Count {
+    return this.#shared(["distinct", field], () => new DistinctTexts(field));
+  }
+
+  percentile(field: string, percent: number): Cell {
+    return this.#shared(["ordered", field], () => new OrderedNumbers(field, this.numbers(field))).percentile(percent);
+  }
+
+  text(which: "first" | "last", field: string): Cell {
+    return this.#shared([which, field], () => new KeptText(which, field));
   }
 }

@@ -1,21 +1,19 @@
 import type { Program } from "../../engine/task/program.ts";
-import { Refiner } from "../../query/refiner.ts";
-import { GroupLayout } from "./layout.ts";
 import { GroupMapper } from "./mapper.ts";
 import type { GroupSpec } from "./plan.ts";
 import { GroupReducer } from "./reducer.ts";
 
-export function load({ refine, by, aggregates }: GroupSpec): Program {
-  const layout = new GroupLayout(aggregates);
+export function load(spec: GroupSpec): Program {
+  const { query, by } = spec;
   return {
-    createMapper: (context) => new GroupMapper(context, new Refiner(context, refine), by, layout),
+    createMapper: (context) => new GroupMapper(context, spec),
     reduce(pairs, context) {
       const out = context.output();
-      const reducer = new GroupReducer(out, by.length, layout);
+      const reducer = new GroupReducer(out, spec);
       reducer.reduce(pairs);
       context.counters.reduceInputGroups = out.rowCount;
       // Hadoop's hash of an empty key is 1.
-      const ownsOnlyRow = by.length === 0 && !refine.route && context.task.part === 1 % context.task.step.reducers;
+      const ownsOnlyRow = by.length === 0 && !query.route && context.task.part === 1 % context.task.step.reducers;
       if (ownsOnlyRow && out.rowCount === 0) reducer.writeEmptyGroup();
     },
     groupBytes(key) {

@@ -5,14 +5,14 @@ import { numberParser, parseAll, type Parser, timeField } from "../../formats/ty
 import { fixedColumn, joiner, type Piece } from "../../kernels/columns.ts";
 import { kernel, view } from "../../kernels/kernel.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
-import { Refiner } from "../../query/refiner.ts";
+import { QueryReader } from "../query-reader.ts";
+import { writeRecords } from "../records.ts";
 import type { SortKey, SortSpec } from "./plan.ts";
-import { writeRecords } from "./records.ts";
 
 /** Microseconds from this far before 1970 are positive, and 0 is left for a missing time, which sorts first. */
 const TIME_BIAS = 2 ** 58;
 
-function timePiece({ rows, zone }: Refiner, field: string): [Piece, Parser] {
+function timePiece({ rows, zone }: QueryReader, field: string): [Piece, Parser] {
   const [column, cells] = fixedColumn(8);
   const { values, parse } = timeField(rows, field, zone);
   const order = () => {
@@ -29,15 +29,15 @@ function timePiece({ rows, zone }: Refiner, field: string): [Piece, Parser] {
 
 /** A missing value sorts first, or last when descending. */
 function keyPiece(
-  refiner: Refiner,
+  input: QueryReader,
   { field = RECORD_FIELD, type, descending }: SortKey,
   isLast: boolean,
 ): [Piece, Parser?] {
-  const { rows } = refiner;
+  const { rows } = input;
   const delimited = descending || !isLast;
   if (type === "text") return [{ column: rows.field(field), delimited, descending }];
   if (type === "time") {
-    const [piece, parse] = timePiece(refiner, field);
+    const [piece, parse] = timePiece(input, field);
     return [{ ...piece, descending }, parse];
   }
   const column = allocateColumn();
@@ -47,23 +47,23 @@ function keyPiece(
   return [{ column, delimited, descending }, parse];
 }
 
-export function load({ refine, keys }: SortSpec): Program {
+export function load({ query, keys }: SortSpec): Program {
   const keyIsRecord = keys[0].field === undefined && keys[0].type === "text" && !keys[0].descending;
   return {
     createMapper(context) {
-      const refiner = new Refiner(context, refine);
-      const { rows } = refiner;
-      const pieces = keys.map((key, index) => keyPiece(refiner, key, index === keys.length - 1));
+      const input = new QueryReader(context, query);
+      const { rows } = input;
+      const pieces = keys.map((key, index) => keyPiece(input, key, index === keys.length - 1));
       const parsers = pieces.flatMap(([, parse]) => parse ?? []);
-      const joinKeys = joiner([...refiner.keyPrefix, ...pieces.map(([piece]) => piece)]);
-      const table = context.table(refiner.ruleOr("hash"));
+      const joinKeys = joiner([...input.keyPrefix, ...pieces.map(([piece]) => piece)]);
+      const table = context.table(input.ruleOr("hash"));
       return {
-        reader: refiner.reader,
-        start: refiner.start,
+        reader: input.reader,
+        start: input.operators.start,
         map() {
-          refiner.refine();
+          input.operators.run();
           parseAll(parsers);
-          refiner.route();
+          input.route();
           table.append(joinKeys(rows.count), keyIsRecord ? 0 : RECORDS, rows.count);
           context.counters.mapOutputRecords += rows.count;
         },

@@ -2,7 +2,7 @@ import { choice, count, type Parsed } from "../../core/options.ts";
 import { reducersOf } from "../../engine/task/reducers.ts";
 import type { PlannedJob, Step } from "../../engine/task/step.ts";
 import { forAllInputs } from "../../formats/spec.ts";
-import { withTop } from "../reorder-step.ts";
+import { withTop } from "../arrange/plan.ts";
 
 const WORD_RULES = ["unicode", "ascii", "raw"] as const;
 export type WordRule = (typeof WORD_RULES)[number];

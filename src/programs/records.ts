@@ -1,6 +1,6 @@
-import { cellLength, cellStart } from "../../kernels/columns.ts";
-import type { Column } from "../../kernels/exports.ts";
-import type { RowWriter } from "../../output/row-writer.ts";
+import { cellLength, cellStart } from "../kernels/columns.ts";
+import type { Column } from "../kernels/exports.ts";
+import type { RowWriter } from "../output/row-writer.ts";
 
 /** Writes each cell of the column as a row. */
 export function writeRecords(out: RowWriter, column: Column, count: number): void {

@@ -1,11 +1,10 @@
-import type { Program } from "../engine/task/program.ts";
-import type { Rows } from "../formats/rows.ts";
-import { cellBytes, cellEnd, cellLength, cellStart, fixedColumn, joiner } from "../kernels/columns.ts";
-import type { Column } from "../kernels/exports.ts";
-import { bytes, kernel, view } from "../kernels/kernel.ts";
-import { allocate, allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
-import { GREATER } from "../query/condition.ts";
-import type { ReorderOptions } from "./reorder-step.ts";
+import type { Program } from "../../engine/task/program.ts";
+import type { Rows } from "../../formats/rows.ts";
+import { cellBytes, cellEnd, cellLength, cellStart, fixedColumn, joiner } from "../../kernels/columns.ts";
+import { ACCEPTS_GREATER, type Column, Span } from "../../kernels/exports.ts";
+import { bytes, kernel, view } from "../../kernels/kernel.ts";
+import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
+import type { ArrangeSpec } from "./plan.ts";
 
 /**
  * Returns a function that drops a batch's rows if `top` earlier rows of their part are known to be at least as large.
@@ -22,7 +21,7 @@ function outrankedDropper(rows: Rows, ordered: Column, top: number): (part: numb
     if (bound) {
       const start = kernel.borrowScratch(bound.length);
       bytes.set(bound, start);
-      kernel.compareCells(ordered, rows.count, start, bound.length, GREATER, met);
+      kernel.compareCells(ordered, rows.count, start, bound.length, ACCEPTS_GREATER, met);
       kernel.dropUnmet(met, rows.count);
       rows.settle();
     }
@@ -32,7 +31,7 @@ function outrankedDropper(rows: Rows, ordered: Column, top: number): (part: numb
   };
 }
 
-export function load({ numeric, by }: ReorderOptions): Program {
+export function load({ numeric, by }: ArrangeSpec): Program {
   const first = by === "position" ? 1 : 0;
   const keptCells = numeric.length - first;
   return {
@@ -65,7 +64,7 @@ export function load({ numeric, by }: ReorderOptions): Program {
     },
     reduce(pairs, context) {
       const out = context.output();
-      const cells = allocate(8 * keptCells);
+      const cells = allocate(Span.size * keptCells);
       const most = by === "position" ? Infinity : by.top;
       for (let count; out.rowCount < most && (count = pairs.next()) > 0;) {
         for (let row = 0; row < count && out.rowCount < most; row++) {

@@ -1,0 +1,40 @@
+import { commaList, flag, type Parsed, repeated } from "../../core/options.ts";
+import type { PlannedJob, Step } from "../../engine/task/step.ts";
+import { QUERY_OPTIONS } from "../../query/options.ts";
+import type { Query } from "../../query/spec.ts";
+import { arrangeStep } from "../arrange/plan.ts";
+import { planRecords } from "../records-plan.ts";
+
+export const DEDUPE_OPTIONS = {
+  by: repeated("Keep the first record for each value of these fields", commaList),
+  count: flag("Add a tab and how often it occurred", "c"),
+  keepOrder: flag("Write in input order"),
+  ...QUERY_OPTIONS,
+};
+
+export interface DedupeSpec {
+  query: Query;
+  by: string[];
+  count: boolean;
+  keepOrder: boolean;
+}
+
+export function dedupeJob(options: Parsed<typeof DEDUPE_OPTIONS>): PlannedJob {
+  const { by = [], count = false, keepOrder = false } = options;
+  return {
+    name: "dedupe",
+    protectedFiles: options.lookup ? [options.lookup] : [],
+    async plan(planning) {
+      const { query, files, ...planned } = await planRecords(options, by, planning);
+      const step: Step = {
+        ...planned.step,
+        program: { name: "dedupe", files, options: { query, by, count, keepOrder } satisfies DedupeSpec },
+        cut: "anywhere",
+        columns: count ? ["record", "count"] : ["record"],
+      };
+      return keepOrder
+        ? [step, arrangeStep(step, { by: "position", numeric: count ? [false, false, true] : [false, false] })]
+        : [step];
+    },
+  };
+}

@@ -1,0 +1,99 @@
+// The accumulators of fixed size. They lie side by side in the value of a group's main pair.
+import { formatDecimal, parseDecimal } from "../../encoding/decimal.ts";
+import { type Address, COUNT, Decimal, MAX, MAX_NUMBER_BYTES, MIN, SUM } from "../../kernels/exports.ts";
+import { bytes, kernel, view } from "../../kernels/kernel.ts";
+import type { RowWriter } from "../../output/row-writer.ts";
+import type { Cell, Count, ExactNumber } from "../../query/aggregates.ts";
+import { COUNT_BYTES } from "../../shuffle/table.ts";
+import type { BatchValues } from "./batch-values.ts";
+import { foldWide, type WideNumbers } from "./side-keys.ts";
+
+/** Adds a batch to its groups. `states` has the address of each row's states. */
+export type Update = (states: Address) => void;
+
+export abstract class State implements Cell {
+  /** As the kernel `mergeStates` knows it. */
+  abstract readonly kind: number;
+  abstract readonly size: number;
+  /** Among a group's states. */
+  offset = 0;
+  /** On the reduce side: where the state of the current group is. */
+  address: Address = 0;
+
+  abstract updater(batch: BatchValues): Update;
+  abstract write(out: RowWriter): void;
+}
+
+type Counter = (batch: BatchValues, offset: number) => Update;
+
+export class CountState extends State implements Count {
+  readonly kind = COUNT;
+  readonly size = COUNT_BYTES;
+  readonly #counter: Counter;
+
+  constructor(counter: Counter) {
+    super();
+    this.#counter = counter;
+  }
+
+  updater(batch: BatchValues): Update {
+    return this.#counter(batch, this.offset);
+  }
+
+  get value(): number {
+    return view.getFloat64(this.address, true);
+  }
+
+  write(out: RowWriter): void {
+    out.count(this.value);
+  }
+}
+
+const DECIMAL_KINDS = { sum: SUM, min: MIN, max: MAX };
+export type DecimalFold = keyof typeof DECIMAL_KINDS;
+
+/** The few numbers that are too wide for it come by a side key, and join it when it is read. */
+export class DecimalState extends State implements ExactNumber {
+  readonly kind: number;
+  readonly size = Decimal.size;
+  readonly #fold: DecimalFold;
+  readonly #field: string;
+  readonly #wide: WideNumbers;
+
+  constructor(fold: DecimalFold, field: string, wide: WideNumbers) {
+    super();
+    this.kind = DECIMAL_KINDS[fold];
+    this.#fold = fold;
+    this.#field = field;
+    this.#wide = wide;
+  }
+
+  updater(batch: BatchValues): Update {
+    const { address } = batch.decimals(this.#field);
+    return (states) => kernel.foldDecimals(states, batch.rows.count, this.offset, this.kind, address);
+  }
+
+  /** A state without a value is all zeros. As a sum, that is the value 0. */
+  get #hasValue(): boolean {
+    return this.kind === SUM || bytes[this.address] !== 0;
+  }
+
+  /** A sum keeps the decimal places of its longest value. */
+  get #isShortest(): boolean {
+    return this.kind !== SUM;
+  }
+
+  get text(): string | undefined {
+    const digits = kernel.borrowScratch(MAX_NUMBER_BYTES);
+    const end = kernel.writeDecimal(digits, this.address, this.#isShortest);
+    const own = this.#hasValue ? bytes.toString("latin1", digits, end) : undefined;
+    const wide = this.#wide.folded?.[this.#fold];
+    return wide ? formatDecimal(own ? foldWide(this.#fold, wide, parseDecimal(own)) : wide, this.#isShortest) : own;
+  }
+
+  write(out: RowWriter): void {
+    if (this.#wide.folded) out.literal(this.text!);
+    else if (this.#hasValue) out.endNumber(kernel.writeDecimal(out.beginCell(), this.address, this.#isShortest));
+    else out.missing();
+  }
+}

@@ -1,0 +1,84 @@
+// The aggregates of `group`, one descriptor each. A descriptor says what to keep for a group, by asking for
+// accumulators, and how its cell follows from them. Aggregates that ask for the same accumulator share it.
+import { meanText } from "../encoding/decimal.ts";
+import type { RowWriter } from "../output/row-writer.ts";
+import type { Condition } from "./condition.ts";
+
+/** Knows the group that is being reduced, and writes one cell of its row. */
+export interface Cell {
+  write(out: RowWriter): void;
+}
+
+export interface Count extends Cell {
+  readonly value: number;
+}
+
+export interface ExactNumber extends Cell {
+  /** Nothing if the group has no value. */
+  readonly text: string | undefined;
+}
+
+/** What the engine can keep for each group, exactly and under the memory cap. Missing values are left out. */
+export interface Accumulators {
+  /** Of the records that meet the condition, or of all. */
+  records(condition?: Condition): Count;
+  numbers(field: string): Count;
+  decimal(kind: "sum" | "min" | "max", field: string): ExactNumber;
+  distinct(field: string): Count;
+  percentile(field: string, percent: number): Cell;
+  text(which: "first" | "last", field: string): Cell;
+}
+
+/** One aggregate of a command, such as `p95:ms`. Plain data. */
+export interface Aggregate {
+  kind: AggregateKind;
+  /** The name of its column. */
+  name: string;
+  field?: string;
+  condition?: Condition;
+  /** For a percentile. */
+  percent?: number;
+}
+
+type Argument = Required<Pick<Aggregate, "field" | "condition" | "percent">>;
+
+interface Descriptor {
+  /** What follows the colon. */
+  takes: "field" | "optional condition";
+  /** Its cells are text. Otherwise they are numbers. */
+  isText?: true;
+  cell(group: Accumulators, argument: Argument): Cell;
+}
+
+/** A cell that is worked out from accumulators. `compute` gives a number's text, or nothing for a missing value. */
+function computed(compute: () => string | undefined): Cell {
+  return {
+    write(out) {
+      const text = compute();
+      if (text === undefined) out.missing();
+      else out.literal(text);
+    },
+  };
+}
+
+const DESCRIPTORS = {
+  count: { takes: "optional condition", cell: (group, { condition }) => group.records(condition) },
+  sum: { takes: "field", cell: (group, { field }) => group.decimal("sum", field) },
+  min: { takes: "field", cell: (group, { field }) => group.decimal("min", field) },
+  max: { takes: "field", cell: (group, { field }) => group.decimal("max", field) },
+  mean: {
+    takes: "field",
+    cell(group, { field }) {
+      const [total, count] = [group.decimal("sum", field), group.numbers(field)];
+      return computed(() => (count.value > 0 ? meanText(total.text!, count.value) : undefined));
+    },
+  },
+  /** Written with its percent, as in `p99.9`. */
+  pNN: { takes: "field", cell: (group, { field, percent }) => group.percentile(field, percent) },
+  distinct: { takes: "field", cell: (group, { field }) => group.distinct(field) },
+  first: { takes: "field", isText: true, cell: (group, { field }) => group.text("first", field) },
+  last: { takes: "field", isText: true, cell: (group, { field }) => group.text("last", field) },
+} satisfies Record<string, Descriptor>;
+
+export type AggregateKind = keyof typeof DESCRIPTORS;
+export const AGGREGATES: Record<AggregateKind, Descriptor> = DESCRIPTORS;
