@@ -12,7 +12,7 @@ export const groupCommand = jobCommand({
 
 Usage: mapfold group [options] [files, folders, globs or -]
 
-The format is told from the file. To see its fields: mapfold peek FILE`,
+The format is detected from the file. To see its fields: mapfold peek FILE`,
   options: { ...GROUP_OPTIONS, ...JOB_COMMAND_OPTIONS },
   job: (options) => groupJob(options, options.output === undefined && isatty(1)),
 });
