@@ -203,3 +203,17 @@ test("an option that a call does not have is refused, unless it is undefined", a
   expect(existsSync(output)).toBe(false);
   expect((await runJob(job, { ...options, output, top: undefined })).counters.outputRecords).toBe(2);
 });
+
+test.each([
+  ["wordcount", { format: "nonsense" }, 'wordcount has no option "format"'],
+  ["wordcount", { words: "latin" }, "--words needs one of unicode, ascii, raw"],
+  ["group", { format: "nonsense" }, "--format needs one of lines"],
+  ["group", { by: { path: 1 } }, "--by needs a string"],
+  ["sort", { reverse: "no" }, "--reverse needs true or false"],
+  ["sort", { memory: "much" }, "--memory needs a size"],
+  ["dedupe", { signal: new AbortController() }, "signal needs an AbortSignal"],
+])("%s refuses %j as the command would", async (call, wrong, message) => {
+  const { output, options } = setUp(COUNT);
+  const refusal = { name: "UsageError", message: expect.stringContaining(message) };
+  await expect(library[call]({ ...options, output, ...wrong })).rejects.toMatchObject(refusal);
+});
