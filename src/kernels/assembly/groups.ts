@@ -3,7 +3,8 @@
 import { COUNT, mergeStates, SUM, writeCount } from "./aggregate";
 import { BACKSLASH, LF, sameBytes, SPACE, spanAt, TAB } from "./bytes";
 import { Decimal, isPresent, writeDecimal } from "./decimal";
-import { SAME_KEY, setPackedEnd } from "./run";
+import { outcome } from "./outcome";
+import { SAME_KEY } from "./run";
 
 /** No count or decimal takes more as text. */
 export const MAX_NUMBER_BYTES: u32 = 64;
@@ -76,7 +77,7 @@ export function packGroups(to: usize, limit: usize, shape: GroupShape, row: u32,
     }
     store<u8>(to - 1, LF);
   }
-  setPackedEnd(to);
+  outcome.packedEnd = to;
   return row;
 }
 

@@ -15,10 +15,6 @@ export const SHARED_ROUNDING: u32 = 4;
 /** In a batch's `shared` column: the key equals the one before it. */
 export const SAME_KEY: u32 = u32(-1);
 
-export function setPackedEnd(end: usize): void {
-  outcome.packedEnd = end;
-}
-
 /** Packs the pairs from `row` on that end before `limit`, and returns the first row that is left. */
 export function packPairs(
   to: usize,
