@@ -3,6 +3,8 @@ import { cellBytes, cellStart } from "../kernels/columns.ts";
 import { type Address, BAD, type Column, DROP, RECORDS, UNWANTED, VERDICTS } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
+import type { ReadSpec } from "./spec.ts";
+import { TimeZone } from "./time-zone.ts";
 
 export { BAD, DROP, RECORDS, UNWANTED };
 
@@ -22,6 +24,15 @@ export function clearVerdicts(first = 0): void {
   kernel.clearBytes(VERDICTS + first, BATCH_ROWS - first);
 }
 
+/** Whether a kernel, run on one cell outside of any batch, finds nothing bad in it. */
+export function acceptsCell(read: () => void): boolean {
+  clearVerdicts();
+  read();
+  const isSound = Boolean(kernel.allKept(1));
+  clearVerdicts();
+  return isSound;
+}
+
 /**
  * A batch of records and their fields, as columns of spans in kernel memory. A scanner or an operator gives
  * verdicts, and `settle` then takes the rows out that may not go on. All is valid until the next batch is read.
@@ -37,8 +48,40 @@ export class Rows {
   bad: BadRow[] = [];
   /** Doubts about this batch that the user should hear of. */
   readonly notices: string[] = [];
+  /** For all batches so far. See `tally`. */
+  readonly tallies = new Map<string, number>();
   /** Every column that must stay in step with the records. */
   readonly #columns = new Set([RECORDS]);
+
+  #spec!: ReadSpec;
+  #zone!: TimeZone;
+
+  constructor(spec: ReadSpec) {
+    this.spec = spec;
+  }
+
+  /** How the input of these rows is read. */
+  get spec(): ReadSpec {
+    return this.#spec;
+  }
+
+  set spec(spec: ReadSpec) {
+    if (!this.#spec || spec.tz !== this.#spec.tz) this.#zone = new TimeZone(spec.tz);
+    this.#spec = spec;
+  }
+
+  /** The zone of stamps that name none, and of buckets. */
+  get zone(): TimeZone {
+    return this.#zone;
+  }
+
+  /**
+   * Counts something for a notice at the end of the job. The sentence has the thing in braces, in the singular:
+   * "left out {comment line}" becomes "left out 3 comment lines".
+   */
+  tally(sentence: string, count = 1): void {
+    if (count > 0) this.tallies.set(sentence, (this.tallies.get(sentence) ?? 0) + count);
+  }
 
   /** Returns the field's column, which is made if it is new. */
   field(name: string): Column {

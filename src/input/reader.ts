@@ -62,7 +62,7 @@ interface FormatReader {
 }
 
 export class RecordReader {
-  readonly rows = new Rows();
+  readonly rows: Rows;
   /** The input that is open. */
   input: Input | undefined;
   readonly #options: ReaderOptions;
@@ -80,6 +80,7 @@ export class RecordReader {
   constructor(options: ReaderOptions) {
     const { wanted, formats } = (this.#options = options);
     const own = wanted === "all" ? wanted : [...new Set(wanted)].filter((name) => !isCommonField(name));
+    this.rows = new Rows(formats[0].spec);
     this.rows.setField(RECORD_FIELD, RECORDS);
     this.rows.field(FILE_FIELD);
     for (const spec of new Set(formats.map((format) => format.spec)))
@@ -117,6 +118,7 @@ export class RecordReader {
     this.input = input;
     this.#format = this.#formats.get(specOfInput(this.#options.formats, input.index))!;
     this.rows.file = input.name;
+    this.rows.spec = this.spec;
     fillColumn(this.rows.field(FILE_FIELD), this.#fileName, bytes.write(input.name, this.#fileName, MAX_NAME_BYTES));
     window.attach((this.#source = openSource(input, this.#options.heartbeat)));
     window.countsLines = this.#options.tolerant || input.access !== "file";

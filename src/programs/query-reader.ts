@@ -1,6 +1,5 @@
 import type { MapContext } from "../engine/task/map-context.ts";
 import type { Rows } from "../formats/rows.ts";
-import { TimeZone } from "../formats/time-zone.ts";
 import type { RecordReader } from "../input/reader.ts";
 import { fixedColumn, type Piece } from "../kernels/columns.ts";
 import { PARTITION_PREFIX_BYTES } from "../kernels/exports.ts";
@@ -14,7 +13,6 @@ import type { PartitionRule } from "../shuffle/table.ts";
 export class QueryReader {
   readonly reader: RecordReader;
   readonly rows: Rows;
-  readonly zone: TimeZone;
   readonly operators: Required<Operator>;
   /** With --route: what a key must begin with, once `route` has run. */
   readonly keyPrefix: Piece[] = [];
@@ -23,10 +21,8 @@ export class QueryReader {
   constructor(context: MapContext, query: Query) {
     this.reader = context.read(query.inputFields, "fields");
     this.rows = this.reader.rows;
-    this.zone = new TimeZone(this.reader.spec.tz);
     this.operators = createOperators(query.operators, {
       rows: this.rows,
-      zone: this.zone,
       counters: context.counters,
       files: context.task.step.program.files ?? {},
       notice: (file, notice) => context.headers.push({ file, notice }),
@@ -36,9 +32,7 @@ export class QueryReader {
 
   #router({ field, values }: Route): () => void {
     const [column, cells] = fixedColumn(PARTITION_PREFIX_BYTES);
-    const tests = values.map((value) =>
-      createPredicate(this.rows, { kind: "compare", field, operator: "=", value }, this.zone),
-    );
+    const tests = values.map((value) => createPredicate(this.rows, { kind: "compare", field, operator: "=", value }));
     this.keyPrefix.push({ column });
     return () => {
       for (const test of tests) test.evaluate();

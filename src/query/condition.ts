@@ -37,7 +37,7 @@ export function parseCondition(text: string, option: string): Condition {
 }
 
 /** The leaves of the tree. */
-export function testsOf(condition: Condition): Test[] {
+function testsOf(condition: Condition): Test[] {
   return condition.kind === "not" ? testsOf(condition.operand) : [condition];
 }
 

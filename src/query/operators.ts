@@ -2,10 +2,9 @@
 // of the input or rows of a result.
 import { compileRegex } from "../core/regex.ts";
 import type { Counters } from "../core/stats.ts";
+import { parseAll } from "../formats/parser.ts";
 import { matchGroups } from "../formats/plain.ts";
 import type { Rows } from "../formats/rows.ts";
-import type { TimeZone } from "../formats/time-zone.ts";
-import { parseAll } from "../formats/typed-fields.ts";
 import { kernel } from "../kernels/kernel.ts";
 import { LookupTable } from "./lookup.ts";
 import { createPredicate } from "./predicate.ts";
@@ -14,7 +13,6 @@ import type { Extract, Lookup, OperatorSpec, Where } from "./spec.ts";
 /** What operators work on, and report to. */
 export interface Scope {
   rows: Rows;
-  zone: TimeZone;
   counters: Counters;
   /** The program's files. */
   files: Record<string, string>;
@@ -43,8 +41,8 @@ function lookup(spec: Lookup, { rows, counters, files, notice }: Scope): Operato
   };
 }
 
-function where({ condition }: Where, { rows, zone }: Scope): Operator {
-  const { met, evaluate } = createPredicate(rows, condition, zone);
+function where({ condition }: Where, { rows }: Scope): Operator {
+  const { met, evaluate } = createPredicate(rows, condition);
   return {
     run() {
       parseAll([evaluate]);

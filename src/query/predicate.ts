@@ -1,13 +1,14 @@
 // Evaluates a condition on a batch of rows, a column at a time.
 import { UsageError } from "../core/errors.ts";
 import { compileRegex } from "../core/regex.ts";
-import { clearVerdicts, type Rows } from "../formats/rows.ts";
-import type { TimeZone } from "../formats/time-zone.ts";
-import { numberParser, type Parser, timeField } from "../formats/typed-fields.ts";
-import { cellBytes, columnTexts, constantColumn } from "../kernels/columns.ts";
+import { orderedNumberOf, orderedNumbers } from "../formats/numbers.ts";
+import { type Parser } from "../formats/parser.ts";
+import { type Rows } from "../formats/rows.ts";
+import { orderedTimeOf, orderedTimes } from "../formats/times.ts";
+import { columnTexts } from "../kernels/columns.ts";
 import { ACCEPTS_EMPTY, ACCEPTS_EQUAL, ACCEPTS_GREATER, ACCEPTS_LESS, type Address } from "../kernels/exports.ts";
-import { bytes, doubles, kernel } from "../kernels/kernel.ts";
-import { allocate, allocateBytes, allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
+import { bytes, kernel } from "../kernels/kernel.ts";
+import { allocate, allocateBytes, BATCH_ROWS } from "../kernels/memory.ts";
 import type { Comparison, Condition, Match } from "./condition.ts";
 
 const ACCEPTED = {
@@ -25,42 +26,17 @@ export interface Predicate {
   evaluate: Parser;
 }
 
-/** Whether a kernel, run on one cell, found nothing bad in it. */
-function accepts(read: () => void): boolean {
-  clearVerdicts();
-  read();
-  const isSound = Boolean(kernel.allKept(1));
-  clearVerdicts();
-  return isSound;
-}
-
-function orderTest(rows: Rows, { field, operator, value: operand }: Comparison, met: Address, zone: TimeZone): Parser {
-  const accepted = ACCEPTED[operator];
-  const written = constantColumn(operand);
-  const ordered = allocateColumn();
-  if (operand.trim() && accepts(() => kernel.orderNumbers(written, 1, ordered, false))) {
-    const [start, length] = allocateBytes(cellBytes(ordered, 0));
-    return numberParser(rows, field, (column) => {
-      kernel.orderNumbers(column, rows.count, ordered, false);
-      kernel.compareCells(ordered, rows.count, start, length, accepted, met);
-    });
-  }
-  const parsed = allocate(16);
-  if (!operand.trim() || !accepts(() => kernel.parseTimes(written, 1, parsed, parsed + 8))) {
-    throw new UsageError(`${field}${operator} compares with a number or a date such as 2024-03-01, not "${operand}"`);
-  }
-  const bound = bytes[parsed + 8] ? zone.instantOf(doubles[parsed / 8]) : doubles[parsed / 8];
-  const { values, parse } = timeField(rows, field, zone);
+function orderTest(rows: Rows, { field, operator, value }: Comparison, met: Address): Parser {
+  const number = orderedNumberOf(value);
+  const bound = number ?? orderedTimeOf(value, rows);
+  if (!bound)
+    throw new UsageError(`${field}${operator} compares with a number or a date such as 2024-03-01, not "${value}"`);
+  const { column, parse } = number ? orderedNumbers(rows, field) : orderedTimes(rows, field);
+  const [start, length] = allocateBytes(bound);
   return () => {
-    const isWhole = parse();
-    for (let row = 0; row < rows.count; row++) {
-      const time = values[row];
-      bytes[met + row] =
-        accepted & (time < bound ? ACCEPTS_LESS : time > bound ? ACCEPTS_GREATER : time === bound ? ACCEPTS_EQUAL : 0)
-          ? 1
-          : 0;
-    }
-    return isWhole;
+    if (!parse()) return false;
+    kernel.compareCells(column, rows.count, start, length, ACCEPTED[operator], met);
+    return true;
   };
 }
 
@@ -82,13 +58,11 @@ function matchTest(rows: Rows, { field, regex: source }: Match, met: Address): P
   };
 }
 
-function evaluator(rows: Rows, condition: Condition, met: Address, zone: TimeZone): Parser {
+function evaluator(rows: Rows, condition: Condition, met: Address): Parser {
   if (condition.kind === "match") return matchTest(rows, condition, met);
   if (condition.kind === "compare")
-    return ["=", "!="].includes(condition.operator)
-      ? textTest(rows, condition, met)
-      : orderTest(rows, condition, met, zone);
-  const evaluate = evaluator(rows, condition.operand, met, zone);
+    return ["=", "!="].includes(condition.operator) ? textTest(rows, condition, met) : orderTest(rows, condition, met);
+  const evaluate = evaluator(rows, condition.operand, met);
   return () => {
     if (!evaluate()) return false;
     for (let row = 0; row < rows.count; row++) bytes[met + row] ^= 1;
@@ -96,7 +70,7 @@ function evaluator(rows: Rows, condition: Condition, met: Address, zone: TimeZon
   };
 }
 
-export function createPredicate(rows: Rows, condition: Condition, zone: TimeZone): Predicate {
+export function createPredicate(rows: Rows, condition: Condition): Predicate {
   const met = allocate(BATCH_ROWS);
-  return { met, evaluate: evaluator(rows, condition, met, zone) };
+  return { met, evaluate: evaluator(rows, condition, met) };
 }

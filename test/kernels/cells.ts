@@ -6,7 +6,7 @@ import { resetMemory } from "../../src/kernels/memory.ts";
 export function batchOf(texts: readonly string[]): Rows {
   resetMemory();
   clearVerdicts();
-  const rows = new Rows();
+  const rows = new Rows({ format: "lines" });
   texts.forEach((text, row) => setCellText(rows.field("f"), row, text));
   rows.count = texts.length;
   copyColumn(RECORDS, rows.field("f"), rows.count);

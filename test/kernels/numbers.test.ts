@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { orderedNumberText } from "../../src/encoding/decimal.ts";
-import { numberField, parseAll } from "../../src/formats/typed-fields.ts";
+import { numberField } from "../../src/formats/numbers.ts";
+import { parseAll } from "../../src/formats/parser.ts";
 import { cellBytes, cellStart } from "../../src/kernels/columns.ts";
 import { bytes, kernel } from "../../src/kernels/kernel.ts";
 import { allocate, allocateBytes, allocateColumn, allocateWords } from "../../src/kernels/memory.ts";

@@ -1,13 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { TimeZone } from "../../src/formats/time-zone.ts";
-import { parseAll, timeField } from "../../src/formats/typed-fields.ts";
+import { parseAll } from "../../src/formats/parser.ts";
+import { timeField } from "../../src/formats/times.ts";
 import { property } from "../property.ts";
 import { batchOf } from "./cells.ts";
 
 function timesOf(texts: string[], zone = "UTC"): number[] {
   const rows = batchOf(texts);
-  const { values, parse } = timeField(rows, "f", new TimeZone(zone));
+  rows.spec = { format: "lines", tz: zone };
+  const { values, parse } = timeField(rows, "f");
   parseAll([parse]);
   return [...values.subarray(0, rows.count)];
 }

@@ -62,6 +62,7 @@ export class MapLedger {
   #header: { file: string; signature: string } | undefined;
   /** Several tasks may make the same remark on an input. */
   readonly #remarks = new Set<string>();
+  readonly #tallies = new Map<string, number>();
   #goodRecords = 0;
   #badRecords = 0;
   readonly #metFields = new Set<string>();
@@ -134,6 +135,8 @@ export class MapLedger {
     this.#badRecords += counters.badRecords;
     this.#goodRecords += counters.mapInputRecords - counters.badRecords;
     for (const header of result.headers) this.#addHeader(header);
+    for (const [sentence, count] of result.tallies)
+      this.#tallies.set(sentence, (this.#tallies.get(sentence) ?? 0) + count);
     for (const field of result.metFields) this.#metFields.add(field);
     for (const field of result.seenFields) this.#seenFields.add(field);
     this.#addRuns(result);
@@ -201,6 +204,8 @@ export class MapLedger {
     notices.push(...this.#unmet(this.#step.expectedFields), ...remarks.slice(0, MAX_REMARKS));
     if (remarks.length > MAX_REMARKS)
       notices.push(`and ${counted(remarks.length - MAX_REMARKS, "more remark")} on the inputs`);
+    for (const [sentence, count] of [...this.#tallies].sort())
+      notices.push(sentence.replace(/\{([a-z -]+)\}/i, (_, thing) => counted(count, thing)));
     return this.shuffle;
   }
 }

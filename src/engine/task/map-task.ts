@@ -91,6 +91,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     endedAt: reader.position,
     lines: reader.lines,
     headers: context.headers,
+    tallies: reader.rows.tallies,
     rejects: context.rejects,
     rejectsPath: context.flushRejects(),
     metFields: fields.met,

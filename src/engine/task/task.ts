@@ -110,6 +110,8 @@ export interface MapResult extends StepResult {
   /** The line breaks that it passed in its last input, if it counted them. */
   lines: number;
   headers: (Omit<Header, "dataStart"> & { file: string })[];
+  /** What it has counted for notices. See `Rows.tally`. */
+  tallies: Map<string, number>;
   /** The first few, and a file of all as JSON lines if that was asked for. */
   rejects: PlacedReject[];
   rejectsPath?: string;

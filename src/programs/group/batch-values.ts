@@ -1,6 +1,7 @@
+import { numberParser, orderedNumbers } from "../../formats/numbers.ts";
+import { parseAll, type Parser } from "../../formats/parser.ts";
 import type { Rows } from "../../formats/rows.ts";
-import type { TimeZone } from "../../formats/time-zone.ts";
-import { numberParser, parseAll, type Parser } from "../../formats/typed-fields.ts";
+import { copyColumn } from "../../kernels/columns.ts";
 import { type Address, type Column, Decimal } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
@@ -10,6 +11,8 @@ import { createPredicate } from "../../query/predicate.ts";
 /** A field as the kernels' decimals. */
 export interface Decimals {
   address: Address;
+  /** The same numbers as text. */
+  texts: Column;
   /** Some number of the batch is too wide for one. */
   hasWide: boolean;
 }
@@ -17,13 +20,12 @@ export interface Decimals {
 /** A batch's fields in the forms that keys and aggregates ask for. `parse` fills them all, and takes bad rows out. */
 export class BatchValues {
   readonly rows: Rows;
-  readonly zone: TimeZone;
   readonly #parsers: Parser[] = [];
   readonly #decimals = new Map<string, Decimals>();
+  readonly #ordered = new Map<string, Column>();
 
-  constructor(rows: Rows, zone: TimeZone) {
+  constructor(rows: Rows) {
     this.rows = rows;
-    this.zone = zone;
   }
 
   addParser(parser: Parser): void {
@@ -37,9 +39,11 @@ export class BatchValues {
   decimals(field: string): Decimals {
     const known = this.#decimals.get(field);
     if (known) return known;
-    const decimals = { address: allocate(Decimal.size * BATCH_ROWS), hasWide: false };
-    const read = (column: Column) =>
-      (decimals.hasWide = Boolean(kernel.parseDecimals(column, this.rows.count, decimals.address)));
+    const decimals = { address: allocate(Decimal.size * BATCH_ROWS), texts: allocateColumn(), hasWide: false };
+    const read = (numbers: Column) => {
+      decimals.hasWide = Boolean(kernel.parseDecimals(numbers, this.rows.count, decimals.address));
+      copyColumn(decimals.texts, numbers, this.rows.count);
+    };
     this.#decimals.set(field, decimals);
     this.addParser(numberParser(this.rows, field, read));
     return decimals;
@@ -47,15 +51,22 @@ export class BatchValues {
 
   /** The numbers in a form whose byte order is their order. */
   orderedNumbers(field: string): Column {
-    const ordered = allocateColumn();
-    const read = (column: Column) => kernel.orderNumbers(column, this.rows.count, ordered, false);
-    this.addParser(numberParser(this.rows, field, read));
-    return ordered;
+    const known = this.#ordered.get(field);
+    if (known) return known;
+    const { column, parse } = orderedNumbers(this.rows, field);
+    this.#ordered.set(field, column);
+    this.addParser(parse);
+    return column;
+  }
+
+  /** A column that is empty where the field has no number. */
+  presentNumbers(field: string): Column {
+    return this.#ordered.get(field) ?? this.decimals(field).texts;
   }
 
   /** A byte for each row: 1 if it meets the condition. */
   meeting(condition: Condition): Address {
-    const { met, evaluate } = createPredicate(this.rows, condition, this.zone);
+    const { met, evaluate } = createPredicate(this.rows, condition);
     this.addParser(evaluate);
     return met;
   }

@@ -58,9 +58,9 @@ export class GroupLayout implements Accumulators {
 
   numbers(field: string): Count {
     const make = () =>
-      new CountState(({ rows }, offset) => {
-        const column = rows.field(field);
-        return (states) => kernel.countPresent(states, rows.count, offset, column);
+      new CountState((batch, offset) => {
+        const column = batch.presentNumbers(field);
+        return (states) => kernel.countPresent(states, batch.rows.count, offset, column);
       });
     return this.#shared(["numbers", field], make);
   }

@@ -29,7 +29,7 @@ export class GroupMapper implements Mapper {
   constructor(context: MapContext, { query, by, aggregates }: GroupSpec) {
     const layout = new GroupLayout(aggregates);
     const input = (this.#input = new QueryReader(context, query));
-    const batch = (this.#batch = new BatchValues(input.rows, input.zone));
+    const batch = (this.#batch = new BatchValues(input.rows));
     this.#context = context;
     this.reader = input.reader;
     this.#stateBytes = layout.stateBytes;
@@ -37,8 +37,8 @@ export class GroupMapper implements Mapper {
       bucketMs ? timeBuckets(batch, field, bucketMs) : input.rows.field(field),
     );
     this.#joinKeys = joiner([...input.keyPrefix, ...fields.map((column) => ({ column, delimited: true }))]);
-    this.#stateUpdates = layout.states.map((state) => state.updater(batch));
     this.#sideUpdates = layout.sideKeys.map((sideKey, number) => this.#sideUpdate(sideKey.valuesOf(batch), number));
+    this.#stateUpdates = layout.states.map((state) => state.updater(batch));
     this.#table = context.table(input.ruleOr({ hashedFields: by.length }));
   }
 

@@ -128,7 +128,7 @@ export class WideNumbers implements SideKey {
         bytes[picked + row] = Number(kernel.isTooWide(decimals.address, row));
       return decimals.hasWide;
     };
-    return { cells: batch.rows.field(this.#field), pick };
+    return { cells: decimals.texts, pick };
   }
 
   take(pairs: Pairs, row: number, _count: number, prefixBytes: number): number {

@@ -4,10 +4,11 @@ import { Cursor } from "../../encoding/cursor.ts";
 import { objectLiteral } from "../../encoding/shapes.ts";
 import { readValue } from "../../encoding/values.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
+import { numberField } from "../../formats/numbers.ts";
+import { parseAll, type Parser } from "../../formats/parser.ts";
 import { BAD, judge, RECORDS, type Rows } from "../../formats/rows.ts";
 import { areIntermediate } from "../../formats/spec.ts";
-import { TimeZone } from "../../formats/time-zone.ts";
-import { numberField, parseAll, type Parser, timeField } from "../../formats/typed-fields.ts";
+import { timeField } from "../../formats/times.ts";
 import type { RecordReader } from "../../input/reader.ts";
 import type { Fields } from "../../job/types.ts";
 import { cellLength, cellStart, cellText, columnTexts } from "../../kernels/columns.ts";
@@ -39,16 +40,15 @@ function bigintField(rows: Rows, field: string): FieldValues {
   };
 }
 
-function fieldValues(rows: Rows, field: string, type: Fields[string], zone: TimeZone): FieldValues {
+function fieldValues(rows: Rows, field: string, type: Fields[string]): FieldValues {
   if (type === "text") return { read: () => columnTexts(rows.field(field), rows.count) };
   if (type === "bigint") return bigintField(rows, field);
-  const { parse, values } = type === "time" ? timeField(rows, field, zone) : numberField(rows, field);
+  const { parse, values } = type === "time" ? timeField(rows, field) : numberField(rows, field);
   return { parse, read: () => values };
 }
 
-function typedRecords({ rows, spec }: RecordReader, fields: Fields): MakeRecords {
-  const zone = new TimeZone(spec.tz);
-  const sources = Object.entries(fields).map(([field, type]) => fieldValues(rows, field, type, zone));
+function typedRecords(rows: Rows, fields: Fields): MakeRecords {
+  const sources = Object.entries(fields).map(([field, type]) => fieldValues(rows, field, type));
   const parsers = sources.flatMap((source) => source.parse ?? []);
   const build = compileBuilder(Object.keys(fields));
   return () => {
@@ -89,5 +89,5 @@ export function openRecords(context: MapContext, fields: Fields | undefined): [R
     return [reader, handedOverPairs(reader.rows)];
   }
   const reader = fields ? context.read(Object.keys(fields), "fields") : context.read("all", "records");
-  return [reader, fields ? typedRecords(reader, fields) : wholeRecords(reader)];
+  return [reader, fields ? typedRecords(reader.rows, fields) : wholeRecords(reader)];
 }

@@ -1,4 +1,3 @@
-import { UsageError } from "../../core/errors.ts";
 import { commaList, flag, type Parsed, repeated } from "../../core/options.ts";
 import type { PlannedJob } from "../../engine/task/step.ts";
 import { QUERY_OPTIONS } from "../../query/options.ts";

@@ -1,49 +1,34 @@
 import type { Program } from "../../engine/task/program.ts";
-import { RECORDS } from "../../formats/rows.ts";
+import { orderedNumbers } from "../../formats/numbers.ts";
+import { type Ordered, parseAll, type Parser } from "../../formats/parser.ts";
+import { RECORDS, type Rows } from "../../formats/rows.ts";
 import { RECORD_FIELD } from "../../formats/spec.ts";
-import { numberParser, parseAll, type Parser, timeField } from "../../formats/typed-fields.ts";
-import { fixedColumn, joiner, type Piece } from "../../kernels/columns.ts";
-import { kernel, view } from "../../kernels/kernel.ts";
+import { orderedTimes } from "../../formats/times.ts";
+import { joiner, type Piece } from "../../kernels/columns.ts";
+import { kernel } from "../../kernels/kernel.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
 import { QueryReader } from "../query-reader.ts";
 import { writeRecords } from "../records.ts";
 import type { SortKey, SortSpec } from "./plan.ts";
 
-/** Microseconds from this far before 1970 are positive, and 0 is left for a missing time, which sorts first. */
-const TIME_BIAS = 2 ** 58;
-
-function timePiece({ rows, zone }: QueryReader, field: string): [Piece, Parser] {
-  const [column, cells] = fixedColumn(8);
-  const { values, parse } = timeField(rows, field, zone);
-  const order = () => {
-    if (!parse()) return false;
-    for (let row = 0; row < rows.count; row++) {
-      const microseconds = Math.round(values[row] * 1000);
-      view.setUint32(cells + 8 * row, Math.floor(microseconds / 2 ** 32) + TIME_BIAS / 2 ** 32);
-      view.setUint32(cells + 8 * row + 4, microseconds);
-    }
-    return true;
+/** As `sort -n` reads a line: the number that it begins with, else zero. */
+function leadingNumbers(rows: Rows, field: string): Ordered {
+  const column = allocateColumn();
+  const cells = rows.field(field);
+  const parse = () => {
+    kernel.orderNumbers(cells, rows.count, column, true);
+    return !rows.settle(() => "it begins with a number of over 9,999 digits");
   };
-  return [{ column }, order];
+  return { column, parse };
 }
 
+const ORDERS = { num: orderedNumbers, time: orderedTimes, leading: leadingNumbers };
+
 /** A missing value sorts first, or last when descending. */
-function keyPiece(
-  input: QueryReader,
-  { field = RECORD_FIELD, type, descending }: SortKey,
-  isLast: boolean,
-): [Piece, Parser?] {
-  const { rows } = input;
+function keyPiece(rows: Rows, { field = RECORD_FIELD, type, descending }: SortKey, isLast: boolean): [Piece, Parser?] {
   const delimited = descending || !isLast;
   if (type === "text") return [{ column: rows.field(field), delimited, descending }];
-  if (type === "time") {
-    const [piece, parse] = timePiece(input, field);
-    return [{ ...piece, descending }, parse];
-  }
-  const column = allocateColumn();
-  const parse = numberParser(rows, field, (cells) =>
-    kernel.orderNumbers(cells, rows.count, column, type === "leading"),
-  );
+  const { column, parse } = ORDERS[type](rows, field);
   return [{ column, delimited, descending }, parse];
 }
 
@@ -53,7 +38,7 @@ export function load({ query, keys }: SortSpec): Program {
     createMapper(context) {
       const input = new QueryReader(context, query);
       const { rows } = input;
-      const pieces = keys.map((key, index) => keyPiece(input, key, index === keys.length - 1));
+      const pieces = keys.map((key, index) => keyPiece(rows, key, index === keys.length - 1));
       const parsers = pieces.flatMap(([, parse]) => parse ?? []);
       const joinKeys = joiner([...input.keyPrefix, ...pieces.map(([piece]) => piece)]);
       const table = context.table(input.ruleOr("hash"));
