@@ -16,7 +16,9 @@ test.each(EXAMPLES.filter(([command]) => !needsShell(command)))("%s", (command, 
 });
 
 test.each(["group", "sort", "dedupe", "wordcount", "peek"])("every option of %s is in the manual", (command) => {
-  const manual = (page("commands.md") + page("formats.md")).match(/--[\w-]+/g)!;
+  const manual = PAGES.map(page)
+    .join("")
+    .match(/--[\w-]+/g)!;
   const options = mapfold([command, "--help"]).stdout.match(/(?<=^ +(?:-\w, )?)--[\w-]+/gm)!;
   expect(options.filter((option) => !manual.includes(option) && !/^--(version|spark)/.test(option))).toEqual([]);
 });

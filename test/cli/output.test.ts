@@ -110,6 +110,6 @@ test("--stats and --report describe the job, and the manual has every name", () 
     outputBytes: 8,
   });
   expect(readFileSync(join(cwd, "report.html"), "utf8")).toMatch(/<title>.*wordcount/);
-  const manual = readFileSync(new URL("../../docs/commands.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../docs/options.md", import.meta.url), "utf8");
   expect(Object.keys({ ...stats, ...stats.counters }).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
