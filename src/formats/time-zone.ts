@@ -1,11 +1,15 @@
 const DAY_MS = 86_400_000;
 const QUARTER_HOUR_MS = 900_000;
+const MONTHS_A_YEAR = 12;
+const EPOCH_YEAR = 1970;
 const MAX_CACHED = 100_000;
 
 /** Converts between instants and a zone's wall clock. Both are epoch milliseconds, the second as if in UTC. */
 export class TimeZone {
   readonly #format: Intl.DateTimeFormat | undefined;
   readonly #offsets = new Map<number, number>();
+  /** The last bucket of months that was asked for, on the wall clock, and the instant at which it starts. */
+  #months = { count: 0, from: 0, until: 0, start: 0 };
 
   constructor(timeZone = "UTC") {
     if (timeZone !== "UTC") this.#format = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
@@ -51,5 +55,18 @@ export class TimeZone {
     const start = Math.floor((time + offset - origin) / bucketMs) * bucketMs + origin;
     // The hour that occurs twice in autumn is two buckets.
     return this.offsetAt(start - offset) === offset && bucketMs < DAY_MS ? start - offset : this.instantOf(start);
+  }
+
+  /** The start of the bucket of so many calendar months that holds `time`. They are counted from January 1970. */
+  monthStart(time: number, months: number): number {
+    const wallClock = Math.floor(time) + this.offsetAt(time);
+    const known = this.#months;
+    if (known.count === months && wallClock >= known.from && wallClock < known.until) return known.start;
+    const date = new Date(wallClock);
+    const month = (date.getUTCFullYear() - EPOCH_YEAR) * MONTHS_A_YEAR + date.getUTCMonth();
+    const first = Math.floor(month / months) * months;
+    const from = Date.UTC(EPOCH_YEAR, first);
+    this.#months = { count: months, from, until: Date.UTC(EPOCH_YEAR, first + months), start: this.instantOf(from) };
+    return this.#months.start;
   }
 }

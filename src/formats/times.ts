@@ -34,7 +34,7 @@ export function timeField(rows: Rows, field: string, cells = rows.field(field)):
 }
 
 /** The length of a time in the form whose byte order is the order in time. */
-const ORDERED_TIME_BYTES = 8;
+export const ORDERED_TIME_BYTES = 8;
 /** Microseconds from this far before 1970 are positive. */
 const TIME_BIAS = 2 ** 58;
 
