@@ -18,7 +18,7 @@ export function numberParser(
 ): Parser {
   const fault = (text: string) =>
     /\d,\d/.test(text) ? "no number: a comma could mark decimals or thousands, so write 1234.5" : "no number";
-  return fieldParser(rows, field, cells, () => read(cells), fault);
+  return fieldParser(rows, field, cells, read, fault);
 }
 
 export function numberField(rows: Rows, field: string, cells = rows.field(field)): Doubles {

@@ -2,9 +2,10 @@
 import { excerpt } from "../core/wording.ts";
 import { cellText } from "../kernels/columns.ts";
 import type { Address, Column } from "../kernels/exports.ts";
-import { doubles } from "../kernels/kernel.ts";
+import { doubles, kernel } from "../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, DOUBLE_BYTES } from "../kernels/memory.ts";
-import type { Rows } from "./rows.ts";
+import { markerBlanker } from "./markers.ts";
+import { clearVerdicts, type Rows } from "./rows.ts";
 
 /** Fills an array of its own from the batch. Returns false if that took bad rows out, which outdates the array. */
 export type Parser = () => boolean;
@@ -14,20 +15,32 @@ export function parseAll(parsers: readonly Parser[]): void {
   while (!parsers.every((parse) => parse()));
 }
 
-/** `read` judges the cells that it can't take as bad, and `fault` says what such a text is. */
+/**
+ * `read` judges the cells that it can't take as bad, and `fault` says what such a text is. A marker of a missing value
+ * must be among those: `read` then runs again, on a copy of the column in which the markers are empty.
+ */
 export function fieldParser(
   rows: Rows,
   field: string,
   cells: Column,
-  read: () => void,
-  fault: (text: string) => string,
+  read: (cells: Column) => void,
+  fault: (text: string, verdict: number) => string,
 ): Parser {
-  const reason = (row: number) => {
+  const reason = (row: number, verdict: number) => {
     const text = cellText(cells, row);
-    return `${field} is "${excerpt(text)}", which is ${fault(text)}`;
+    return `${field} is "${excerpt(text)}", which is ${fault(text, verdict)}`;
   };
+  const withoutMarkers = markerBlanker(rows, field, cells);
+  // A column is not searched for markers until it has had a cell that `read` refused.
+  let isClean = true;
   return () => {
-    read();
+    if (isClean) {
+      read(cells);
+      if (kernel.allKept(rows.count)) return true;
+      isClean = false;
+      clearVerdicts();
+    }
+    read(withoutMarkers());
     return !rows.settle(reason);
   };
 }

@@ -39,6 +39,8 @@ export function acceptsCell(read: () => void): boolean {
  */
 export class Rows {
   count = 0;
+  /** Goes up by one with each batch, and is never 0. */
+  batch = 1;
   /** The columns of the fields, by name. */
   readonly fields = new Map<string, Column>();
   /** The name of the input, and the position in it that address 0 would have. */

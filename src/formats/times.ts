@@ -1,5 +1,6 @@
 // Reads a field's cells as times, and words the bad records that this finds.
 import { cellText, constantColumn, setCell } from "../kernels/columns.ts";
+import type { Column } from "../kernels/exports.ts";
 import { bytes, kernel, view } from "../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
 import { allocateDoubles, type Doubles, fieldParser, type Ordered } from "./parser.ts";
@@ -13,9 +14,9 @@ export function timeField(rows: Rows, field: string, cells = rows.field(field)):
   const [address, values] = allocateDoubles();
   const local = allocate(BATCH_ROWS);
   let isFirst = true;
-  const read = () => {
+  const read = (stamps: Column) => {
     const { zone } = rows;
-    kernel.parseTimes(cells, rows.count, address, local);
+    kernel.parseTimes(stamps, rows.count, address, local);
     if (isFirst && rows.count > 0 && SPREADSHEET_DAY.test(cellText(cells, 0))) {
       rows.notices.push(
         `${field} is read as seconds since 1970. If it holds a spreadsheet's day numbers, save them as dates such as 2024-03-01.`,

@@ -200,6 +200,7 @@ export class RecordReader {
     while (cellStart(RECORDS, count - 1) > last) next = cellStart(RECORDS, --count);
     clearVerdicts(count);
     rows.count = count;
+    rows.batch++;
     rows.origin = this.#window.origin;
     this.#batchEnd = next;
     this.#batchLines = areLines ? count : undefined;

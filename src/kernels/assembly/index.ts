@@ -19,6 +19,7 @@ export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";
 export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitKey } from "./keys";
 export { countLines, frameLines } from "./lines";
+export { blankMarkers } from "./markers";
 export { feedRun, MAX_FAN_IN, mergePairs, NO_RUN, startMerge } from "./merge";
 export { orderNumbers, parseDoubles } from "./number";
 export { OUTCOME, Outcome } from "./outcome";
