@@ -5,6 +5,7 @@ import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
 import type { ReadSpec } from "./spec.ts";
 import { TimeZone } from "./time-zone.ts";
+import { Top } from "./top.ts";
 
 export { BAD, DROP, RECORDS, UNWANTED };
 
@@ -52,6 +53,8 @@ export class Rows {
   readonly notices: string[] = [];
   /** For all batches so far. See `tally`. */
   readonly tallies = new Map<string, number>();
+  /** What is decided about the input of these rows. */
+  readonly top = new Top(this.notices);
   /** Every column that must stay in step with the records. */
   readonly #columns = new Set([RECORDS]);
 
@@ -83,6 +86,17 @@ export class Rows {
    */
   tally(sentence: string, count = 1): void {
     if (count > 0) this.tallies.set(sentence, (this.tallies.get(sentence) ?? 0) + count);
+  }
+
+  /** Returns a function that takes back whatever is counted or reported from now on. */
+  savedReports(): () => void {
+    const [tallies, notices, bad] = [[...this.tallies], this.notices.length, this.bad.length];
+    return () => {
+      this.tallies.clear();
+      for (const [sentence, count] of tallies) this.tallies.set(sentence, count);
+      this.notices.length = notices;
+      this.bad.length = bad;
+    };
   }
 
   /** Returns the field's column, which is made if it is new. */

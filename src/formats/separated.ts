@@ -62,7 +62,7 @@ class SeparatedScanner implements Scanner {
     const top = findHeader(head, named, this.#spec, this.#cutter);
     if (top === "more") return undefined;
     if (top === "empty") return { dataStart: head.end };
-    this.#separator = top.separator;
+    this.#separator = this.#rows.top.separator = top.separator;
     if (this.#wholeRows) {
       if (!noHeader) checkText(top, head.file);
       this.#takeAll(noHeader ? top.cells.map(() => "") : top.cells);

@@ -8,6 +8,8 @@ export interface Input {
   index: number;
   /** The stored size when the job began. No more than this is read. */
   bytes: number;
+  /** When it last changed, as of the job's start. For a pipe, the job's start. */
+  modifiedMs: number;
   /** Device and inode, to notice a file that was replaced. */
   identity: string;
   /**

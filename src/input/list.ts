@@ -37,7 +37,8 @@ async function expand(name: string): Promise<string[]> {
 /** Reads the first bytes now, which also shows before any work starts that the file can be read. */
 export function describeFile(name: string, encoding: string | undefined): Omit<Input, "index"> {
   const stats = statSync(name);
-  const input = { name, path: resolve(name), bytes: stats.size, identity: identityOf(stats), encoding };
+  const modifiedMs = stats.isFile() ? stats.mtimeMs : Date.now();
+  const input = { name, path: resolve(name), bytes: stats.size, modifiedMs, identity: identityOf(stats), encoding };
   if (!stats.isFile()) return { ...input, bytes: 0, access: "pipe" };
   const buffer = Buffer.alloc(SIGNATURE_BYTES);
   const head = buffer.subarray(
@@ -62,6 +63,7 @@ export async function listInputs(names: readonly string[], encoding: string | un
             path: "-",
             index: inputs.length,
             bytes: 0,
+            modifiedMs: Date.now(),
             identity: "-",
             access: "pipe",
             encoding,

@@ -24,6 +24,7 @@ import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, clearScratch, RECORD_ROOM } from "../kernels/memory.ts";
 import type { Input, Split } from "./input.ts";
 import { openSource, type Source } from "./source.ts";
+import { TopCopy } from "./top-copy.ts";
 import { Window } from "./window.ts";
 
 const BYTE_ORDER_MARK = Buffer.from("\ufeff");
@@ -71,6 +72,7 @@ export class RecordReader {
   readonly #formats = new Map<ReadSpec, FormatReader>();
   #format: FormatReader;
   readonly #fileName = allocate(MAX_NAME_BYTES);
+  readonly #topCopy = new TopCopy();
   #source: Source | undefined;
   #relative = false;
   /** Where the batch that `next` returned ends, and how many lines it has if that is known. */
@@ -124,7 +126,14 @@ export class RecordReader {
     window.countsLines = this.#options.tolerant || input.access !== "file";
     this.#relative = start > 0 && window.countsLines;
 
-    if (start < BYTE_ORDER_MARK.length || this.scanner.open) await this.#passHeader(start === 0);
+    const { top } = this.rows;
+    top.open({ file: input.name, modifiedMs: input.modifiedMs, textsOf: (field) => this.#textsOfTop(field) });
+    const mayNeedTop = top.expected.length > 0;
+    if (start < BYTE_ORDER_MARK.length || this.scanner.open || mayNeedTop) await this.#passHeader(start === 0);
+    this.#topCopy.begin(window);
+    if (this.#collectsTop) this.#topCopy.takeFrom(window);
+    // A decoded file is never slow. Of a pipe, only what lies before the split is sure to have come.
+    await this.#collectTop(input.access === "stream" ? Infinity : (knownStart ?? start));
     if (knownStart !== undefined) window.seek(knownStart);
     else if (start > 0 && start >= window.position) await this.#guessStart(start);
     if (start > 0) window.lines = 0;
@@ -152,6 +161,33 @@ export class RecordReader {
     if (report) this.#options.onHeader?.(header, this.input!);
   }
 
+  /** A file's top is read when it is asked for. Any other input's has to be kept as it goes by. */
+  get #collectsTop(): boolean {
+    return this.input!.access !== "file" && this.rows.top.expected.length > 0 && !this.#topCopy.isComplete;
+  }
+
+  async #extend(): Promise<void> {
+    await this.#window.extend();
+    if (this.#collectsTop) this.#topCopy.takeFrom(this.#window);
+  }
+
+  /** Reads on until the top is complete, or the window reaches the position `until`. */
+  async #collectTop(until: number): Promise<void> {
+    while (this.#collectsTop && this.#window.origin + this.#window.end < until) await this.#extend();
+  }
+
+  #hasDoubtAtTop(): boolean {
+    return this.rows.top.expected.some(({ field, isInDoubt }) => this.#textsOfTop(field).some(isInDoubt));
+  }
+
+  #textsOfTop(field: string): string[] {
+    const { scanner, framer } = this.#format;
+    const column = field === RECORD_FIELD ? RECORDS : scanner.columns[scanner.fields.indexOf(field)];
+    if (column === undefined) return [];
+    if (this.input!.access === "file") this.#topCopy.readFrom(this.#source!);
+    return this.#topCopy.textsOf(column, this.rows, scanner, framer);
+  }
+
   async #guessStart(start: number): Promise<void> {
     const window = this.#window;
     const delimiterBytes = Buffer.byteLength(this.spec.recordDelimiter ?? "\n");
@@ -171,7 +207,7 @@ export class RecordReader {
         break;
       }
       if (window.isFull) window.consume(window.end - OVERLAP_BYTES);
-      await window.extend();
+      await this.#extend();
       this.#options.heartbeat.beat();
     }
     return window.position - from;
@@ -182,6 +218,7 @@ export class RecordReader {
     const window = this.#window;
     for (this.endBatch(); window.position <= last; this.endBatch()) {
       clearScratch();
+      if (this.#collectsTop && this.#hasDoubtAtTop()) await this.#collectTop(Infinity);
       clearVerdicts();
       const framed = (this.scanner.frame ?? this.#format.framer)(window.start, window.end, window.atEnd, BATCH_ROWS);
       if (framed.count > 0) {
@@ -189,7 +226,7 @@ export class RecordReader {
         if (this.rows.count > 0) return true;
       } else if (window.atEnd) break;
       else if (window.isFull) await this.#refuseLongRecord();
-      else await window.extend();
+      else await this.#extend();
     }
     return false;
   }

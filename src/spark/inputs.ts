@@ -69,7 +69,8 @@ async function childrenOf(files: HadoopFiles, folder: FileStatus): Promise<[stri
 
 /** Like a spool, it can be read anywhere but not at once, so tasks count lines as they go. */
 export function inputOf(name: string, status: FileStatus, index: number): Input {
-  return { name, path: status.path, index, bytes: status.bytes, identity: versionOf(status), access: "spool" };
+  const { path, bytes, modifiedMs } = status;
+  return { name, path, index, bytes, modifiedMs, identity: versionOf(status), access: "spool" };
 }
 
 /** Returns the inputs, and the identities of their files. */

@@ -64,7 +64,15 @@ export function byLine(text: string, parse: (line: string) => string[] | "bad" |
 
 export function fileInput(path: string, index = 0): Input {
   const stats = statSync(path);
-  return { name: "input", path, index, bytes: stats.size, identity: identityOf(stats), access: "file" };
+  return {
+    name: "input",
+    path,
+    index,
+    bytes: stats.size,
+    modifiedMs: stats.mtimeMs,
+    identity: identityOf(stats),
+    access: "file",
+  };
 }
 
 export function readerOptions(formats: InputFormats, wanted: Wanted): Omit<ReaderOptions, "onBad"> {

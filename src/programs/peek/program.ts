@@ -37,6 +37,7 @@ export function load(wanted: number): Program {
           const lines = [
             `file:   ${excerpt(reader.rows.file)}`,
             `format: ${reader.spec.format}`,
+            ...reader.rows.top.explanations.map((sentence, index) => `${index ? "        " : "read as:"} ${sentence}`),
             `fields: ${[...names].join(", ")}`,
           ];
           shown.forEach((fields, index) => {
