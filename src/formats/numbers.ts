@@ -1,10 +1,15 @@
-// Reads a field's cells as numbers, and words the bad records that this finds.
+// Reads a field's cells as numbers, however they are written.
+import { BadRecordError } from "../core/errors.ts";
+import { excerpt } from "../core/wording.ts";
 import { cellBytes, cellText, constantColumn } from "../kernels/columns.ts";
-import type { Column } from "../kernels/exports.ts";
-import { kernel } from "../kernels/kernel.ts";
+import { AMBIGUOUS, type Column, VERDICTS } from "../kernels/exports.ts";
+import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn } from "../kernels/memory.ts";
+import { decimalMarkOf } from "./decimal-mark.ts";
+import { keepsPlainNumbers, NumberRewriter, unitOf } from "./notation.ts";
+import { AMBIGUITY, numberFault, ROUNDED } from "./number-faults.ts";
 import { allocateDoubles, type Doubles, fieldParser, type Ordered, type Parser } from "./parser.ts";
-import { acceptsCell, type Rows } from "./rows.ts";
+import { acceptsCell, clearVerdicts, judge, type Rows } from "./rows.ts";
 
 /**
  * `read` runs one of the kernels that judge what is no number. It gets a column of numbers as those kernels read them,
@@ -16,17 +21,45 @@ export function numberParser(
   read: (numbers: Column) => void,
   cells = rows.field(field),
 ): Parser {
-  const fault = (text: string) =>
-    /\d,\d/.test(text) ? "no number: a comma could mark decimals or thousands, so write 1234.5" : "no number";
-  return fieldParser(rows, field, cells, read, fault);
+  const currentMark = decimalMarkOf(rows, field);
+  const rewriter = new NumberRewriter(rows, field);
+  // Where both ways give the same numbers, a batch is first tried in the way that the last one needed.
+  let wasRewritten = false;
+  const readWritten = (written: Column) => {
+    const mark = currentMark();
+    if (!wasRewritten && keepsPlainNumbers(mark)) {
+      read(written);
+      if (kernel.allKept(rows.count)) return;
+      clearVerdicts();
+    }
+    wasRewritten = rewriter.rewrite(written, mark);
+    // To leave these out as bad records would drop just the large values of a sound column.
+    if (mark.doubtful && bytes.subarray(VERDICTS, VERDICTS + rows.count).includes(AMBIGUOUS))
+      throw new BadRecordError(`${rows.file}: ${field} has "${excerpt(mark.doubtful)}", which is ${AMBIGUITY}`);
+    read(rewriter.plain);
+  };
+  return fieldParser(rows, field, cells, readWritten, (text, verdict) =>
+    numberFault(text, verdict, { field, mark: currentMark(), unit: unitOf(rows.spec, field) }),
+  );
 }
 
-export function numberField(rows: Rows, field: string, cells = rows.field(field)): Doubles {
+export const WHOLE_NUMBER = /^\s*[+-]?\d+\s*$/;
+
+function isRoundedInteger(text: string, value: number): boolean {
+  return WHOLE_NUMBER.test(text) && (!Number.isFinite(value) || BigInt(value) !== BigInt(text));
+}
+
+/** Each number as the nearest double. With `exactIntegers`, an integer that this would round is a bad record. */
+export function numberField(rows: Rows, field: string, cells = rows.field(field), exactIntegers = false): Doubles {
   const [address, values] = allocateDoubles();
   const read = (numbers: Column) => {
     kernel.parseDoubles(numbers, rows.count, address);
-    for (let row = 0; row < rows.count; row++)
-      if (values[row] === Infinity) values[row] = Number(cellText(numbers, row));
+    for (let row = 0; row < rows.count; row++) {
+      if (!(Math.abs(values[row]) > Number.MAX_SAFE_INTEGER)) continue;
+      const text = cellText(numbers, row);
+      values[row] = Number(text);
+      if (exactIntegers && isRoundedInteger(text, values[row])) judge(row, ROUNDED);
+    }
   };
   return { values, parse: numberParser(rows, field, read, cells) };
 }

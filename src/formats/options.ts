@@ -1,8 +1,9 @@
 // How users say what their records look like: on the command line, to the library, or in a job file.
 import { UsageError } from "../core/errors.ts";
-import { choice, flag, type Given, parsed, section, text } from "../core/options.ts";
+import { assignments, choice, flag, type Given, parsed, section, text } from "../core/options.ts";
 import { checkedRegex } from "../core/regex.ts";
 import { FORMAT_NAMES } from "./registry.ts";
+import { UNIT_NAMES } from "./units.ts";
 
 const ESCAPES: Record<string, string> = { t: "\t", n: "\n", r: "\r", 0: "\0", "\\": "\\" };
 
@@ -21,6 +22,13 @@ function checkedZone(timeZone: string, option: string): string {
   }
 }
 
+const UNITS_BY_FIELD = assignments(`field=unit: reads 1.2s or 3KB as a number of ${UNIT_NAMES.join(", ")}`);
+
+function checkedUnits(...[given, option]: Parameters<typeof UNITS_BY_FIELD.parse>) {
+  const units = Object.entries(UNITS_BY_FIELD.parse(given, option));
+  return Object.fromEntries(units.map(([field, unit]) => [field, choice("", UNIT_NAMES).parse(unit as never, option)]));
+}
+
 /** Their values reach every scanner, as part of the ReadSpec. They must be plain data. */
 export const FORMAT_OPTIONS = section("Reading:", {
   format: choice(FORMAT_NAMES.join(", "), FORMAT_NAMES),
@@ -30,6 +38,8 @@ export const FORMAT_OPTIONS = section("Reading:", {
   regex: parsed("Its named groups are the fields; other records are left out", checkedRegex),
   recordDelimiter: parsed("Ends records in place of line breaks", delimiter),
   recordStart: parsed("A regular expression for the first line of a multi-line record", checkedRegex),
+  decimal: choice("The decimal mark, point or comma [as each column shows]", ["point", "comma"]),
+  unit: { ...UNITS_BY_FIELD, parse: checkedUnits },
   tz: parsed("The zone of time buckets and of stamps without one [UTC]", checkedZone),
 });
 

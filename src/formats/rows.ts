@@ -44,6 +44,8 @@ export class Rows {
   batch = 1;
   /** The columns of the fields, by name. */
   readonly fields = new Map<string, Column>();
+  /** The fields whose numbers mapfold wrote itself. They have a decimal point, whatever the input has. */
+  readonly computedFields = new Set<string>();
   /** The name of the input, and the position in it that address 0 would have. */
   file = "";
   origin = 0;

@@ -10,6 +10,7 @@ export interface TopOfInput {
   file: string;
   modifiedMs: number;
   textsOf(field: string): string[];
+  isComplete(): boolean;
 }
 
 export class Top {
@@ -20,7 +21,7 @@ export class Top {
   readonly #notices: string[];
   readonly #decided = new Map<string, unknown>();
   readonly #explanations = new Set<string>();
-  #input: TopOfInput = { file: "", modifiedMs: 0, textsOf: () => [] };
+  #input: TopOfInput = { file: "", modifiedMs: 0, textsOf: () => [], isComplete: () => true };
 
   constructor(notices: string[]) {
     this.#notices = notices;
@@ -37,6 +38,11 @@ export class Top {
   /** When the input last changed, as of the job's start. For a pipe, the job's start. */
   get modifiedMs(): number {
     return this.#input.modifiedMs;
+  }
+
+  /** False while the top of a slow pipe is still coming. */
+  get isComplete(): boolean {
+    return this.#input.isComplete();
   }
 
   /**

@@ -4,7 +4,7 @@ import { BAD, judge } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 import { isShort, joinEights, joinPairs, shortDigits, wholeLength } from "./short-number";
 
-const LETTER_E: u8 = 101;
+export const LETTER_E: u8 = 101;
 /** Far above any double, and low enough that a number written out in full stays small. */
 const MAX_MAGNITUDE = 9999;
 
@@ -23,7 +23,7 @@ class Numeral {
 export const numeral = changetype<Numeral>(memory.data(32, 8));
 
 // @inline
-function skipDigits(at: usize, end: usize): usize {
+export function skipDigits(at: usize, end: usize): usize {
   while (at < end && isDigit(load<u8>(at))) at++;
   return at;
 }

@@ -1,17 +1,17 @@
 // Turns a batch of rows into the values that a job's `map` gets.
-import { excerpt } from "../../core/wording.ts";
 import { Cursor } from "../../encoding/cursor.ts";
 import { objectLiteral } from "../../encoding/shapes.ts";
 import { readValue } from "../../encoding/values.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
-import { numberField } from "../../formats/numbers.ts";
+import { NOT_WHOLE } from "../../formats/number-faults.ts";
+import { numberField, numberParser, WHOLE_NUMBER } from "../../formats/numbers.ts";
 import { parseAll, type Parser } from "../../formats/parser.ts";
-import { BAD, judge, RECORDS, type Rows } from "../../formats/rows.ts";
+import { judge, RECORDS, type Rows } from "../../formats/rows.ts";
 import { areIntermediate } from "../../formats/spec.ts";
 import { timeField } from "../../formats/times.ts";
 import type { RecordReader } from "../../input/reader.ts";
 import type { Fields } from "../../job/types.ts";
-import { cellLength, cellStart, cellText, columnTexts } from "../../kernels/columns.ts";
+import { cellLength, cellStart, columnTexts } from "../../kernels/columns.ts";
 import { bytes } from "../../kernels/kernel.ts";
 
 /** Makes the batch's records. It may take bad rows out first. */
@@ -26,24 +26,20 @@ function compileBuilder(names: readonly string[]): Build {
 }
 
 function bigintField(rows: Rows, field: string): FieldValues {
-  const column = rows.field(field);
   let values: (bigint | undefined)[] = [];
-  return {
-    parse() {
-      values = columnTexts(column, rows.count).map((text, row) => {
-        if (/^\s*[+-]?\d+\s*$/.test(text)) return BigInt(text);
-        return text.trim() ? void judge(row, BAD) : undefined;
-      });
-      return !rows.settle((row) => `${field} is "${excerpt(cellText(column, row))}", which is no whole number`);
-    },
-    read: () => values,
-  };
+  const parse = numberParser(rows, field, (numbers) => {
+    values = columnTexts(numbers, rows.count).map((text, row) => {
+      if (WHOLE_NUMBER.test(text)) return BigInt(text);
+      return text.trim() ? void judge(row, NOT_WHOLE) : undefined;
+    });
+  });
+  return { parse, read: () => values };
 }
 
 function fieldValues(rows: Rows, field: string, type: Fields[string]): FieldValues {
   if (type === "text") return { read: () => columnTexts(rows.field(field), rows.count) };
   if (type === "bigint") return bigintField(rows, field);
-  const { parse, values } = type === "time" ? timeField(rows, field) : numberField(rows, field);
+  const { parse, values } = type === "time" ? timeField(rows, field) : numberField(rows, field, rows.field(field), true);
   return { parse, read: () => values };
 }
 

@@ -2,6 +2,7 @@ import stringWidth from "string-width";
 import { excerpt } from "../../core/wording.ts";
 import { toJson } from "../../encoding/json.ts";
 import type { Program } from "../../engine/task/program.ts";
+import { explainDecimalMarks } from "../../formats/decimal-mark.ts";
 import { flattened } from "../../formats/jsonl.ts";
 import { RECORD_FIELD } from "../../formats/spec.ts";
 import { wholeRecords } from "../job-file/records.ts";
@@ -24,6 +25,7 @@ export function load(wanted: number): Program {
         reader,
         isSatisfied: false,
         map() {
+          if (shown.length === 0) explainDecimalMarks(reader.rows, reader.scanner.fields);
           // Records that are not shown may have further fields.
           for (const fields of makeRecords().map(fieldsOf)) {
             for (const [name] of fields) names.add(name);
