@@ -44,7 +44,10 @@ function written(value: bigint, places?: number): string {
 const ascending = (a: bigint, b: bigint) => Number(a > b) - Number(a < b);
 const isKept = (text: string) => NUMBER.test(text) || !text.trim();
 
-property("doubles are those of Number(), and the rest is bad", 500, cells, (texts) => {
+/** Thousands marks and the dash for a missing value have their tests with the formats. */
+const unmarked = cells.map((texts) => texts.filter((text) => !/[ ,.]\d{3}[ ,.]|[ ,]\d{3}|^ *- *$/.test(text)));
+
+property("doubles are those of Number(), and the rest is bad", 500, unmarked, (texts) => {
   const rows = batchOf(texts);
   const { values, parse } = numberField(rows, "f");
   parseAll([parse]);
