@@ -1,6 +1,6 @@
 // Decides the decimal mark of each column of an input, from its top.
 import { excerpt } from "../core/wording.ts";
-import { FITS_COMMA, FITS_POINT } from "../kernels/exports.ts";
+import { FITS_COMMA, FITS_POINT, PLAIN_POINT_SEEN } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { FORMATS } from "./registry.ts";
 import type { Rows } from "./rows.ts";
@@ -17,7 +17,6 @@ export interface DecimalMark {
   doubtful?: string;
 }
 
-const HAS_MARK = /[.,]/;
 /** Outside of a table with `;`, this may as well be a list. */
 const COMMA_ALONE = /^\D*\d*,/;
 /** These find every text whose reading can depend on the records below it. */
@@ -58,8 +57,13 @@ function isTable({ spec }: Rows): boolean {
 }
 
 function markShownAtTop(rows: Rows, field: string): DecimalMark {
-  const texts = rows.top.textsOf(field).filter((text) => HAS_MARK.test(text));
-  return rows.top.separator === ";" ? markOfSemicolonTable(texts) : markOfOtherInput(texts, isTable(rows));
+  const hasSemicolons = rows.top.separator === ";";
+  let seen = 0;
+  const texts = rows.top.textsOf(field, (cells, count) => {
+    seen = kernel.keepFirstOfEachKind(cells, count, seen);
+    return !hasSemicolons && (seen & PLAIN_POINT_SEEN) !== 0;
+  });
+  return hasSemicolons ? markOfSemicolonTable(texts) : markOfOtherInput(texts, isTable(rows));
 }
 
 /** The mark, where it does not take the top to know it. */

@@ -1,15 +1,19 @@
 // Where things are decided about an input. Every task that opens it sees the same top, so a decision that rests on
 // the top alone can't depend on splits, workers, the sizes of reads, or whether the input is a file or a pipe.
 import { KIB } from "../core/units.ts";
+import type { Column } from "../kernels/exports.ts";
 
 /** The top is the whole records in this many bytes, from the end of the header on. */
 export const TOP_BYTES = 64 * KIB;
+
+/** Drops the rows of a batch of the top whose texts are not needed. Returns true if no further batch is. */
+export type Sieve = (cells: Column, count: number) => boolean;
 
 /** What the reader knows of the input that it opens. */
 export interface TopOfInput {
   file: string;
   modifiedMs: number;
-  textsOf(field: string): string[];
+  textsOf(field: string, sieve?: Sieve): string[];
   isComplete(): boolean;
 }
 
@@ -58,8 +62,8 @@ export class Top {
    * format does not cut itself. It may be called in the middle of a batch, which stays as it is. Each call reads
    * the top anew, so it belongs inside `decide`.
    */
-  textsOf(field: string): string[] {
-    return this.#input.textsOf(field);
+  textsOf(field: string, sieve?: Sieve): string[] {
+    return this.#input.textsOf(field, sieve);
   }
 
   /** Runs `decision` the first time that the open input needs it, and remembers the result under `question`. */

@@ -18,6 +18,7 @@ import {
   RECORD_FIELD,
   specOfInput,
 } from "../formats/spec.ts";
+import type { Sieve } from "../formats/top.ts";
 import { cellBytes, cellLength, cellStart, fillColumn } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
@@ -127,7 +128,7 @@ export class RecordReader {
     this.#relative = start > 0 && window.countsLines;
 
     const { top } = this.rows;
-    top.open({ file: input.name, modifiedMs: input.modifiedMs, textsOf: (field) => this.#textsOfTop(field), isComplete: () => !this.#collectsTop });
+    top.open({ file: input.name, modifiedMs: input.modifiedMs, textsOf: (field, sieve) => this.#textsOfTop(field, sieve), isComplete: () => !this.#collectsTop });
     const mayNeedTop = top.expected.length > 0;
     if (start < BYTE_ORDER_MARK.length || this.scanner.open || mayNeedTop) await this.#passHeader(start === 0);
     this.#topCopy.begin(window);
@@ -180,12 +181,12 @@ export class RecordReader {
     return this.rows.top.expected.some(({ field, isInDoubt }) => this.#textsOfTop(field).some(isInDoubt));
   }
 
-  #textsOfTop(field: string): string[] {
+  #textsOfTop(field: string, sieve?: Sieve): string[] {
     const { scanner, framer } = this.#format;
     const column = field === RECORD_FIELD ? RECORDS : scanner.columns[scanner.fields.indexOf(field)];
     if (column === undefined) return [];
     if (this.input!.access === "file") this.#topCopy.readFrom(this.#source!);
-    return this.#topCopy.textsOf(column, this.rows, scanner, framer);
+    return this.#topCopy.textsOf(column, this.rows, scanner, framer, sieve);
   }
 
   async #guessStart(start: number): Promise<void> {

@@ -2,7 +2,7 @@
 import type { Framer } from "../formats/framing.ts";
 import { clearVerdicts, RECORDS, type Rows } from "../formats/rows.ts";
 import type { Scanner } from "../formats/scanner.ts";
-import { TOP_BYTES } from "../formats/top.ts";
+import { type Sieve, TOP_BYTES } from "../formats/top.ts";
 import { cellText } from "../kernels/columns.ts";
 import { type Column, Span, VERDICTS } from "../kernels/exports.ts";
 import { bytes } from "../kernels/kernel.ts";
@@ -59,7 +59,7 @@ export class TopCopy {
   }
 
   /** The texts of one of the scanner's columns, in the whole records that are here. */
-  textsOf(column: Column, rows: Rows, scanner: Scanner, framer: Framer): string[] {
+  textsOf(column: Column, rows: Rows, scanner: Scanner, framer: Framer, sieve?: Sieve): string[] {
     const restorers = [
       saved(VERDICTS, BATCH_ROWS),
       ...[RECORDS, ...scanner.columns].map((each) => saved(each, rows.count * Span.size)),
@@ -72,8 +72,9 @@ export class TopCopy {
       const { count, next } = (scanner.frame ?? framer)(start, end, this.#hasAllInput, BATCH_ROWS);
       if (count === 0) break;
       scanner.scan(count);
+      const isEnough = sieve?.(column, count);
       for (let row = 0; row < count; row++) if (!bytes[VERDICTS + row]) texts.push(cellText(column, row));
-      start = next;
+      start = isEnough ? end : next;
     }
     for (const restore of restorers) restore();
     return texts;

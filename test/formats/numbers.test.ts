@@ -1,5 +1,8 @@
+import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text as textOf } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { addDecimals, formatDecimal, parseDecimal } from "../../src/encoding/decimal.ts";
@@ -11,7 +14,7 @@ import { RecordReader } from "../../src/input/reader.ts";
 import { columnTexts } from "../../src/kernels/columns.ts";
 import { kernel } from "../../src/kernels/kernel.ts";
 import { allocateColumn, resetMemory } from "../../src/kernels/memory.ts";
-import { cli } from "../helpers.ts";
+import { CLI, cli } from "../helpers.ts";
 import { damaged, property } from "../property.ts";
 import { sharedFolder } from "../temporary.ts";
 import { fileInput, readerOptions } from "./read.ts";
@@ -244,4 +247,15 @@ describe("commands", () => {
     expect(stdout).toBe("9007199254740993\t9007199254740992 1500\nundefined\tNaN NaN\n");
     expect(fileText("bad")).toMatch(/would round.*bigint[^]*no whole number/);
   });
+});
+
+test("a slow pipe's mark is taken from all its top, not from what came first", async () => {
+  const child = spawn(process.execPath, [CLI, "group", "--format", "csv", "--agg", "sum:n"]);
+  const output = textOf(child.stdout);
+  for (const piece of ["k;n\na;7\n", "a;1.200\n", "a;0,5\n"]) {
+    child.stdin.write(piece);
+    await setTimeout(200);
+  }
+  child.stdin.end();
+  expect(await output).toBe("1207.5\n");
 });

@@ -22,7 +22,7 @@ export { countLines, frameLines } from "./lines";
 export { blankMarkers } from "./markers";
 export { feedRun, MAX_FAN_IN, mergePairs, NO_RUN, startMerge } from "./merge";
 export { orderNumbers, parseDoubles } from "./number";
-export { FITS_COMMA, FITS_POINT, marksOfCell } from "./number-marks";
+export { FITS_COMMA, FITS_POINT, keepFirstOfEachKind, marksOfCell, PLAIN_POINT_SEEN } from "./number-marks";
 export { AMBIGUOUS, Notation, OTHER_MARK, Unit, writePlainNumbers } from "./plain-numbers";
 export { OUTCOME, Outcome } from "./outcome";
 export { splitRequests, splitUrls } from "./requests";

@@ -1,6 +1,7 @@
 // Digits with a decimal mark and thousands marks: 1,234.50, 1.234,50, 1'234.50, 1 234,50 and the Indian 12,34,567.
-import { COMMA, DOT, isBlank, isDigit, LOWER_CASE_BIT, MINUS, PLUS, SPACE, ZERO } from "./bytes";
+import { COMMA, DOT, findEither, isBlank, isDigit, LOWER_CASE_BIT, MINUS, PLUS, SPACE, spanAt, ZERO } from "./bytes";
 import { LETTER_E, skipDigits } from "./number";
+import { DROP, judge, KEEP, VERDICTS } from "./rows";
 
 const APOSTROPHE: u8 = 39;
 // UTF-8, with the first byte lowest.
@@ -94,6 +95,27 @@ export function marksOfCell(at: usize, length: u32): u32 {
   const end = at + length;
   const start = skipSign(skipBlanks(at, end), end);
   return marksFitting(start, endOfDigits(start, end), end);
+}
+
+/** With the marks that fit it, this makes a number's kind: the first thing after its digits is a comma. */
+const COMMA_FIRST: u32 = 4;
+/** The bit of the numbers that show a decimal point, such as 12.5. */
+export const PLAIN_POINT_SEEN: u32 = 1 << FITS_POINT;
+
+/** Drops all rows but the first of each kind that has a point or comma. `seen` and the result have a bit for each kind. */
+export function keepFirstOfEachKind(column: usize, count: u32, seen: u32): u32 {
+  for (let row: u32 = 0; row < count; row++) {
+    if (load<u8>(VERDICTS + row) != KEEP) continue;
+    const text = spanAt(column, row).start;
+    const end = text + spanAt(column, row).length;
+    const before = seen;
+    if (findEither(text, end, DOT, COMMA) < end) {
+      const mark = load<u8>(skipDigits(skipSign(skipBlanks(text, end), end), end));
+      seen |= 1 << (marksOfCell(text, u32(end - text)) | (mark == COMMA ? COMMA_FIRST : 0));
+    }
+    if (seen == before) judge(row, DROP);
+  }
+  return seen;
 }
 
 /** Writes the digits, with a point for the decimal mark. Returns the end. */

@@ -1,6 +1,6 @@
 // Rewrites numbers with thousands marks, a decimal comma or a unit, and nginx's lists, as `number.ts` reads them.
 import { COLON, COMMA, copy, DOT, findEither, MINUS, PLUS, QUOTE, setSpan, spanAt, ZERO } from "./bytes";
-import { numeral, readNumber } from "./number";
+import { numeral, readNumber, skipDigits } from "./number";
 import { endOfDigits, endOfExponent, FITS_COMMA, FITS_POINT, marksFitting } from "./number-marks";
 import { skipBlanks, skipSign, writeDigits } from "./number-marks";
 import { BAD, judge } from "./rows";
@@ -53,6 +53,9 @@ function refuse(verdict: u8): usize {
 function writeNumber(to: usize, at: usize, end: usize, notation: Notation): usize {
   const stop = endOfDigits(at, end);
   numberEnd = endOfExponent(stop, end);
+  const point = skipDigits(at, stop);
+  const isPlain = point == stop || (load<u8>(point) == DOT && skipDigits(point + 1, stop) == stop);
+  if (isPlain && point > at && notation.markIfPoint == FITS_POINT) return copy(to, at, u32(numberEnd - at));
   const fitting = marksFitting(at, stop, end);
   if (fitting == 0) return refuse(BAD);
   let mark = fitting & notation.marks;
