@@ -1,9 +1,9 @@
 import { existsSync, fsyncSync, lstatSync, mkdirSync, readdirSync, realpathSync, renameSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { errorCode, explained, OutputError, UsageError } from "../core/errors.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import { causeOf, errorCode, explained, OutputError, UsageError } from "../core/errors.ts";
 import { withFile } from "../core/files.ts";
 import { checkReplacedEntry, checkReplacing, holdsInput } from "./overwriting.ts";
-import { makeOwnedFolder, removeFolder } from "./owned-folder.ts";
+import { disown, makeOwnedFolder, removeFolder } from "./owned-folder.ts";
 
 const SUCCESS = "_SUCCESS";
 
@@ -20,6 +20,7 @@ export class OutputFolder {
   readonly #path: string;
   readonly #overwrite: boolean;
   readonly #holder: string;
+  #isStranded = false;
 
   /** `isInput` tells whether a path is one of the job's inputs. */
   constructor(name: string, overwrite: boolean, isInput: (path: string) => boolean) {
@@ -64,20 +65,40 @@ export class OutputFolder {
   }
 
   #tryRename(aside: string): boolean {
+    let isAside = false;
     try {
-      if (this.#replaceableFiles().length > 0 || (this.#overwrite && existsSync(this.#path)))
+      if (this.#replaceableFiles().length > 0 || (this.#overwrite && existsSync(this.#path))) {
         renameSync(this.#path, aside);
+        isAside = true;
+      }
       renameSync(this.draft, this.#path);
       return true;
     } catch (error) {
       if (["ENOTEMPTY", "EEXIST", "ENOENT"].includes(errorCode(error)!) && existsSync(this.draft)) return false;
-      if (existsSync(aside)) renameSync(aside, this.#path);
+      if (isAside) this.#putBack(aside, error);
       throw error;
+    }
+  }
+
+  /** If this fails too, the holder has the only copies of both results. */
+  #putBack(aside: string, cause: unknown): void {
+    try {
+      renameSync(aside, this.#path);
+    } catch {
+      this.#isStranded = true;
+      const kept = disown(this.#holder);
+      const [earlier, latest] = [aside, this.draft].map((path) => join(kept ?? this.#holder, basename(path)));
+      throw new OutputError(
+        `can't write ${this.#name}: ${causeOf(cause)}, and the earlier result can't be put back\n` +
+          `The earlier result is in ${earlier}, and the new one is in ${latest}. Move the one that you want to ${this.#name}` +
+          (kept ? "." : " before you run another job there, which would remove both."),
+        { cause },
+      );
     }
   }
 
   /** Removes the draft, or the replaced result. */
   dispose(): void {
-    removeFolder(this.#holder);
+    if (!this.#isStranded) removeFolder(this.#holder);
   }
 }

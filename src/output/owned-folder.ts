@@ -7,10 +7,12 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
+  renameSync,
   rmSync,
+  writeFileSync,
 } from "node:fs";
 import { hostname } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { crc32 } from "node:zlib";
 import { errorCode, explained, OutputError } from "../core/errors.ts";
 
@@ -18,6 +20,8 @@ const PID_NAMESPACE = "/proc/self/ns/pid";
 /** Process numbers mean something only on one machine, and there only in one container. */
 const REALM = crc32(hostname() + (existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE) : "")).toString(36);
 const OWNED_NAME = new RegExp(`^\\.mapfold-${REALM}-(\\d+)-\\w{6}$`);
+/** A folder that holds a file of this name is never cleared. */
+const KEEP_MARK = "KEEP";
 
 function isRunning(pid: number): boolean {
   try {
@@ -37,7 +41,27 @@ function clearLeftovers(parent: string): void {
   for (const name of readdirSync(parent)) {
     const pid = OWNED_NAME.exec(name)?.[1];
     const path = join(parent, name);
-    if (pid && !isRunning(Number(pid)) && lstatSync(path).uid === (process.getuid?.() ?? 0)) removeFolder(path);
+    if (!pid || isRunning(Number(pid)) || existsSync(join(path, KEEP_MARK))) continue;
+    if (lstatSync(path).uid === (process.getuid?.() ?? 0)) removeFolder(path);
+  }
+}
+
+/**
+ * Takes an owned folder out of the reach of later runs, and returns its path. The disk is failing when this is needed,
+ * so there are two ways. It returns nothing if neither works.
+ */
+export function disown(folder: string): string | undefined {
+  const kept = join(dirname(folder), basename(folder).replace(REALM, "kept"));
+  try {
+    renameSync(folder, kept);
+    return kept;
+  } catch {
+    try {
+      writeFileSync(join(folder, KEEP_MARK), "");
+      return folder;
+    } catch {
+      return undefined;
+    }
   }
 }
 

@@ -57,6 +57,17 @@ test.each([
   expect(stderr).toMatch(/^mapfold: can't write out: i\/o error/);
 });
 
+test.each([
+  ["", []],
+  [", and their folder can't be renamed either", ["failure"]],
+])("if the old result can't be put back%s, both are kept and named", (_, more) => {
+  const { cwd, end, stderr, out } = commitWith(["nothing", "failure", "failure", ...more]);
+  expect([end, out]).toEqual([1, undefined]);
+  const [, earlier, latest] = /earlier result is in (\S+), and the new one is in (\S+)\. /.exec(stderr)!;
+  mapfold(SORT, { cwd });
+  expect([filesIn(earlier), filesIn(latest)]).toEqual([OLD, NEW]);
+});
+
 test("a result that another job puts there between the renames is replaced too", () => {
   const { cwd, end, out } = commitWith(["nothing", "rival"]);
   expect([end, out, leftovers(cwd)]).toEqual([0, NEW, []]);
