@@ -80,7 +80,12 @@ property(
     );
     const keys = options.by.length > 0 ? options.by.map((field) => (sale: Sale) => sale[field]) : [write];
     const expected = refined(all, refine).map((rows) => {
-      const groups = [...groupBy(rows, (sale) => JSON.stringify(keys.map((key) => key(sale)))).values()];
+      let keyless = 0;
+      const keyOf = (sale: Sale) =>
+        as === "csv" && keys.every((key) => key(sale) === "")
+          ? `${keyless++}`
+          : JSON.stringify(keys.map((key) => key(sale)));
+      const groups = [...groupBy(rows, keyOf).values()];
       if (!options.keepOrder)
         groups.sort(byFields(...keys.map((key) => (a: Sale[], b: Sale[]) => byBytes(key(a[0]), key(b[0])))));
       return groups.map((members) => write(members[0]) + (options.count ? `\t${members.length}` : ""));

@@ -27,7 +27,7 @@ export { AMBIGUOUS, Notation, OTHER_MARK, Unit, writePlainNumbers } from "./plai
 export { OUTCOME, Outcome } from "./outcome";
 export { splitRequests, splitUrls } from "./requests";
 export { ACCEPTS_EMPTY, ACCEPTS_EQUAL, ACCEPTS_GREATER, ACCEPTS_LESS } from "./rows";
-export { allKept, compactColumn, compareCells, dropUnmet, hasField } from "./rows";
+export { allFilled, allKept, compactColumn, compareCells, dropUnmet, hasField } from "./rows";
 export { BAD, BATCH_ROWS, DROP, RECORDS, UNWANTED, VERDICTS } from "./rows";
 export { checksum, countKeys, firstOfEachKey, packLines, packPairs } from "./run";
 export { LONG_HEADER_BYTES, SAME_KEY, SHARED_ROUNDING } from "./run";

@@ -49,6 +49,11 @@ export function hasField(column: usize, count: u32): bool {
   return false;
 }
 
+export function allFilled(column: usize, count: u32): bool {
+  for (let row: u32 = 0; row < count; row++) if (spanAt(column, row).length == 0) return false;
+  return true;
+}
+
 /** The bits of `accepted` in `compareCells`, which relies on their order. */
 export const ACCEPTS_LESS: u32 = 1;
 export const ACCEPTS_EQUAL: u32 = 2;

@@ -1,8 +1,12 @@
-import type { Program } from "../../engine/task/program.ts";
 // A pair's value has, each only if needed: a count, the first record's position in the input, and that record.
+// A record with none of the key's fields is no copy of any other, so its key ends with its position.
+import type { Program } from "../../engine/task/program.ts";
 import { RECORDS } from "../../formats/rows.ts";
-import { cellLength, cellStart, fixedColumn, joiner } from "../../kernels/columns.ts";
-import { kernel, view } from "../../kernels/kernel.ts";
+import type { RecordReader } from "../../input/reader.ts";
+import { cellLength, cellStart, fixedColumn, joiner, setCell } from "../../kernels/columns.ts";
+import type { Column } from "../../kernels/exports.ts";
+import { bytes, kernel, view } from "../../kernels/kernel.ts";
+import { allocateColumn } from "../../kernels/memory.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
 import { writeCounted } from "../counted.ts";
 import { QueryReader } from "../query-reader.ts";
@@ -11,6 +15,13 @@ import type { DedupeSpec } from "./plan.ts";
 
 /** The number of the input and the offset in it, big-endian. */
 const POSITION_BYTES = 12;
+const QUOTE = 0x22;
+
+/** A table has only the empty cell for a missing value. Where records name their fields, `""` is a value. */
+function hasValue({ scanner }: RecordReader, column: Column, row: number): boolean {
+  const start = cellStart(column, row);
+  return cellLength(column, row) > 0 || (scanner.parseWhole !== undefined && start > 0 && bytes[start - 1] === QUOTE);
+}
 
 export function load({ query, by, count: counts, keepOrder }: DedupeSpec): Program {
   const keyIsRecord = by.length === 0;
@@ -21,27 +32,45 @@ export function load({ query, by, count: counts, keepOrder }: DedupeSpec): Progr
       const input = new QueryReader(context, query);
       const { rows, reader } = input;
       const [positions, positionCells] = fixedColumn(POSITION_BYTES);
-      const keyPieces = keyIsRecord
-        ? [{ column: RECORDS }]
-        : by.map((field) => ({ column: rows.field(field), delimited: true }));
+      const keyColumns = by.map((field) => rows.field(field));
+      const keyPieces = keyIsRecord ? [{ column: RECORDS }] : keyColumns.map((column) => ({ column, delimited: true }));
+      const keyEndings = allocateColumn();
       const valuePieces = [
         ...(keepOrder ? [{ column: positions }] : []),
         ...(keyIsRecord ? [] : [{ column: RECORDS }]),
       ];
       const joinKeys = joiner([...input.keyPrefix, ...keyPieces]);
+      const joinEndedKeys = joiner([...input.keyPrefix, ...keyPieces, { column: keyEndings }]);
       const joinValues = valuePieces.length > 0 ? joiner(valuePieces) : () => 0;
       const table = context.table(input.ruleOr(keyIsRecord ? "hash" : { hashedFields: by.length }));
+
+      const notePosition = (row: number) => {
+        const at = positionCells + POSITION_BYTES * row;
+        view.setUint32(at, reader.input!.index);
+        view.setFloat64(at + 4, rows.offsetOf(row));
+        return at;
+      };
+      /** Fills `keyEndings`, and returns whether any record needs one. */
+      const endKeys = () => {
+        if (keyIsRecord || keyColumns.some((column) => kernel.allFilled(column, rows.count))) return false;
+        let keyless = 0;
+        for (let row = 0; row < rows.count; row++) {
+          const hasKey = keyColumns.some((column) => hasValue(reader, column, row));
+          setCell(keyEndings, row, notePosition(row), hasKey ? 0 : POSITION_BYTES);
+          if (!hasKey) keyless++;
+        }
+        rows.tally(`kept {record} with no ${by.join(" or ")} to compare`, keyless);
+        return keyless > 0;
+      };
       return {
         reader,
         start: input.operators.start,
         map() {
           input.operators.run();
           input.route();
-          for (let row = 0, at = positionCells; keepOrder && row < rows.count; row++, at += POSITION_BYTES) {
-            view.setUint32(at, reader.input!.index);
-            view.setFloat64(at + 4, rows.offsetOf(row));
-          }
-          table.put(joinKeys(rows.count), joinValues(rows.count), rows.count, positionAt);
+          for (let row = 0; keepOrder && row < rows.count; row++) notePosition(row);
+          const keys = (endKeys() ? joinEndedKeys : joinKeys)(rows.count);
+          table.put(keys, joinValues(rows.count), rows.count, positionAt);
           if (counts) kernel.countRows(table.states, rows.count, 0);
           context.counters.mapOutputRecords += rows.count;
         },
