@@ -43,7 +43,8 @@ async function* gunzip(source: Chunks): Chunks {
 }
 
 async function* throughTool(tool: string, chunks: Chunks, name: string): Chunks {
-  const child = spawn(tool, ["-dc"]);
+  // In a session of its own it outlives a hang-up, as the job may. It ends by itself when its pipes close.
+  const child = spawn(tool, ["-dc"], { detached: process.platform !== "win32" });
   await once(child, "spawn").catch((error) => {
     if (errorCode(error) !== "ENOENT") throw error;
     throw new InputError(

@@ -20,6 +20,14 @@ describe.skipIf(!HAS_TERMINAL)("on a terminal", () => {
     expect(shown).not.toMatch(/[^\P{Cc}\n]/u);
   });
 
+  test("SIGHUP stops a job", () => {
+    const cwd = folderWith({
+      a: "a\n",
+      "job.mjs": 'export default { map() { process.kill(process.pid, "SIGHUP"); for (;;); } };',
+    });
+    expect(onTerminal("run -q job.mjs a", cwd, 129)).toBe("");
+  });
+
   test("a command without input does not wait for the keyboard", () => {
     expect(onTerminal("sort", folderWith(), 2)).toContain("name a file, or pipe something in");
   });

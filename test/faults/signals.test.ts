@@ -13,7 +13,6 @@ const leftovers = (cwd: string) =>
 test.each([
   ["SIGINT", 130],
   ["SIGTERM", 143],
-  ["SIGHUP", 129],
 ] as const)("%s stops a job that waits for input, and leaves nothing", async (signal, status) => {
   const cwd = folderWith({ "a.txt": "b\na\n" });
   const job = started([...SORT, "a.txt", "-"], cwd);
@@ -21,6 +20,15 @@ test.each([
   job.child.kill(signal);
   expect(await job.ended()).toEqual({ status, stderr: expect.not.stringContaining("mapfold:") });
   expect(readdirSync(cwd, { recursive: true }).sort()).toEqual(["a.txt", "tmp"]);
+});
+
+test("SIGHUP does not stop a job that has no terminal", async () => {
+  const cwd = folderWith({ "a.txt": "b\n" });
+  const job = started([...SORT, "a.txt", "-"], cwd);
+  await job.logged(/attempt ended/);
+  job.child.kill("SIGHUP");
+  expect((await job.ended("a\n")).status).toBe(0);
+  expect(filesIn(join(cwd, "out"))).toEqual(result("a\nb\n"));
 });
 
 test("a signal stops a job whose code never yields, and keeps the old result", async () => {
