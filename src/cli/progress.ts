@@ -66,9 +66,10 @@ function describeFigures({ doneBytes, totalBytes, elapsedMs }: Progress, phaseSt
 }
 
 /** Has no line end. */
-export function summaryLine({ counters, elapsedMs, workers, peakRssBytes }: Stats): string {
+export function summaryLine({ counters, steps, elapsedMs, workers, peakRssBytes }: Stats): string {
   const input = `${formatCounted(counters.mapInputRecords, "record")} (${formatSize(counters.inputBytes)})`;
   const rate = `${formatSize(perSecond(counters.inputBytes, elapsedMs))}/s`;
-  const means = `${rate}, ${formatCounted(workers, "worker")}, peak memory ${formatSize(peakRssBytes)}`;
+  const chain = steps.length > 1 ? `${steps.length} steps, ` : "";
+  const means = `${rate}, ${chain}${formatCounted(workers, "worker")}, peak memory ${formatSize(peakRssBytes)}`;
   return `Read ${input} and wrote ${formatCounted(counters.outputRecords, "record")} in ${formatTime(elapsedMs)}: ${means}`;
 }

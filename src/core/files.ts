@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import { explained, OutputError } from "./errors.ts";
+import { errorCode, explained, OutputError } from "./errors.ts";
 
 export function withFile<T>(path: string, flags: string | number, use: (fd: number) => T): T {
   const fd = openSync(path, flags);
@@ -20,8 +20,18 @@ export function readFully(fd: number, into: Uint8Array, position: number): numbe
   return done;
 }
 
+const sleeper = new Int32Array(new SharedArrayBuffer(4));
+
+/** Waits for the reader of a full pipe, even if the descriptor is set not to block. */
 export function writeFully(fd: number, bytes: Uint8Array): void {
-  for (let done = 0; done < bytes.length;) done += writeSync(fd, bytes, done);
+  for (let done = 0; done < bytes.length;) {
+    try {
+      done += writeSync(fd, bytes, done);
+    } catch (error) {
+      if (errorCode(error) !== "EAGAIN") throw error;
+      Atomics.wait(sleeper, 0, 0, 1);
+    }
+  }
 }
 
 /** Runs an operation on a scratch file, with errors that name the way out. */

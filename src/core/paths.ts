@@ -8,3 +8,8 @@ export function builtFile(name: string): string {
 export function isUrl(name: string): boolean {
   return /^[a-z][a-z\d+.-]+:\/\//i.test(name);
 }
+
+/** Whether Finder or Explorer puts a file of this name into folders, unasked. */
+export function isDesktopFile(name: string): boolean {
+  return /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/i.test(name);
+}

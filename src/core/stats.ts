@@ -35,6 +35,11 @@ export interface TaskStats extends PhaseStats {
   bytes: number;
 }
 
+/** One step of a chain. What a step writes is what the next one reads. */
+export interface StepStats {
+  counters: Counters;
+}
+
 export interface PartitionStats {
   step: number;
   partition: number;
@@ -64,7 +69,9 @@ export interface Stats {
   workers: number;
   memoryCapBytes: number;
   peakRssBytes: number;
+  /** `inputBytes` and `mapInputRecords` count the job's input alone. The rest add up over the steps. */
   counters: Counters;
+  steps: StepStats[];
   userCounters: Record<string, number>;
   inputs: InputStats[];
   phases: PhaseStats[];
@@ -104,6 +111,6 @@ export function zeroCounters(): Counters {
   };
 }
 
-export function addCounters(total: Counters, more: Counters): void {
-  for (const name of Object.keys(total) as (keyof Counters)[]) total[name] += more[name];
+export function addCounters(total: Counters, more: Counters, times = 1): void {
+  for (const name of Object.keys(total) as (keyof Counters)[]) total[name] += times * more[name];
 }

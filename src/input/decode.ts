@@ -1,10 +1,11 @@
 // Reads an input from the front, as UTF-8, whatever its compression and encoding.
-import { constants, createReadStream, fstatSync, openSync, statSync } from "node:fs";
+import { closeSync, constants, createReadStream, fstatSync, openSync, statSync } from "node:fs";
 import { Socket } from "node:net";
 import { addAbortSignal, type Readable } from "node:stream";
 import { causeOf, InputError, MapfoldError, UsageError } from "../core/errors.ts";
 import { MIB } from "../core/units.ts";
 import { type Chunks, chunksOf, peek } from "./chunks.ts";
+import { fingerprintOf, readSamples } from "./fingerprint.ts";
 import { identityOf, type Input } from "./input.ts";
 import { compressionOf, foreignEncodingOf, refusalOf, SIGNATURE_BYTES } from "./signature.ts";
 
@@ -18,7 +19,15 @@ export function changedWhileRead({ name }: Input): InputError {
 export function openUnchanged(input: Input): number {
   const stats = statSync(input.path, { throwIfNoEntry: false });
   if (!stats || identityOf(stats) !== input.identity || stats.size < input.bytes) throw changedWhileRead(input);
-  return openSync(input.path, "r");
+  const fd = openSync(input.path, "r");
+  try {
+    if (input.fingerprint !== undefined && fingerprintOf(readSamples(fd, input.bytes)) !== input.fingerprint)
+      throw changedWhileRead(input);
+    return fd;
+  } catch (error) {
+    closeSync(fd);
+    throw error;
+  }
 }
 
 function openStream(input: Input): Readable {
@@ -43,6 +52,7 @@ async function* storedChunks(input: Input, signal: AbortSignal | undefined): Chu
     yield chunk;
   }
   if (bytes < input.bytes) throw changedWhileRead(input);
+  if (input.bytes > 0) closeSync(openUnchanged(input));
 }
 
 export async function checkEncoding(encoding: string): Promise<void> {

@@ -12,6 +12,8 @@ export interface Input {
   modifiedMs: number;
   /** Device and inode, to notice a file that was replaced. */
   identity: string;
+  /** To notice a file that was cut and has grown again. See `fingerprint.ts`. */
+  fingerprint?: number;
   /**
    * file: read at any offset. stream: compressed or in another encoding, so one task decodes it from the front.
    * pipe: can be read only once. spool: the coordinator decodes it into segments, which any task can read.
@@ -20,6 +22,16 @@ export interface Input {
   encoding?: string;
   /** For a spool: its segments are this path and a number. */
   spoolPath?: string;
+}
+
+/** What the names that a user gave stand for. */
+export interface Listing {
+  /** In input order. */
+  inputs: Input[];
+  /** Of the files behind them. */
+  identities: string[];
+  /** On what was left out. */
+  notices: string[];
 }
 
 /** Owns the records that begin after `start`, up to and at `end`, as on Hadoop; and the one at 0 if `start` is 0. */

@@ -1,38 +1,16 @@
-// Turns the names that a user gives into inputs, in input order.
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { resolve, sep } from "node:path";
-import { explained, InputError, UsageError } from "../core/errors.ts";
+// The inputs of a job that runs on this machine.
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { explained, InputError } from "../core/errors.ts";
 import { readFully, withFile } from "../core/files.ts";
 import { isUrl } from "../core/paths.ts";
-import { identityOf, type Input } from "./input.ts";
-import { isPlainText, SIGNATURE_BYTES } from "./signature.ts";
+import { LOCAL_FILES } from "./file-tree.ts";
+import { fingerprintOf, readSamples } from "./fingerprint.ts";
+import { identityOf, type Input, type Listing } from "./input.ts";
+import { isPlainText } from "./signature.ts";
+import { Walk } from "./walk.ts";
 
 export const STDIN_NAMES = ["-", "/dev/stdin"];
-
-export function inByteOrder(names: string[]): string[] {
-  return names
-    .map((name) => Buffer.from(name))
-    .sort(Buffer.compare)
-    .map(String);
-}
-
-async function expand(name: string): Promise<string[]> {
-  if (STDIN_NAMES.includes(name) || existsSync(name)) return [name];
-  if (isUrl(name)) {
-    throw new UsageError(
-      `${name} is not on this machine\nTo read it on a cluster, run the job there with --spark MASTER.`,
-    );
-  }
-  const { glob, isDynamicPattern } = await import("tinyglobby");
-  const pattern = name.split(sep).join("/");
-  if (!isDynamicPattern(pattern)) return [name];
-  const options = { onlyFiles: false, expandDirectories: false, absolute: resolve(name) === name };
-  const matches = await glob(pattern, options);
-  // As in a folder, names like _SUCCESS are left out, unless the pattern spells out the underscore.
-  const shown = matches.filter((match) => !/(^|\/)_[^/]*\/?$/.test(match) || /(^|\/)_[^/]*$/.test(pattern));
-  if (shown.length === 0) throw new InputError(`no file matches ${name}`);
-  return inByteOrder(shown);
-}
 
 /** Reads the first bytes now, which also shows before any work starts that the file can be read. */
 export function describeFile(name: string, encoding: string | undefined): Omit<Input, "index"> {
@@ -40,45 +18,26 @@ export function describeFile(name: string, encoding: string | undefined): Omit<I
   const modifiedMs = stats.isFile() ? stats.mtimeMs : Date.now();
   const input = { name, path: resolve(name), bytes: stats.size, modifiedMs, identity: identityOf(stats), encoding };
   if (!stats.isFile()) return { ...input, bytes: 0, access: "pipe" };
-  const buffer = Buffer.alloc(SIGNATURE_BYTES);
-  const head = buffer.subarray(
-    0,
-    withFile(name, "r", (fd) => readFully(fd, buffer, 0)),
-  );
-  // Files that the kernel makes up as they are read have content but no size.
-  if (stats.size === 0) return { ...input, access: head.length > 0 ? "pipe" : "file" };
-  return { ...input, access: isPlainText(head, encoding) ? "file" : "stream" };
+  return withFile(name, "r", (fd) => {
+    // Files that the kernel makes up as they are read have content but no size.
+    if (stats.size === 0) return { ...input, access: readFully(fd, Buffer.alloc(1), 0) > 0 ? "pipe" : "file" };
+    const samples = readSamples(fd, stats.size);
+    const access = isPlainText(samples[0], encoding) ? "file" : "stream";
+    return { ...input, access, fingerprint: fingerprintOf(samples) };
+  });
 }
 
-export async function listInputs(names: readonly string[], encoding: string | undefined): Promise<Input[]> {
+export async function listInputs(names: readonly string[], encoding: string | undefined): Promise<Listing> {
   const inputs: Input[] = [];
-  const seen = new Set<string>();
-  const isNew = (identity: string) => seen.size < seen.add(identity).size;
-  const add = (name: string): void =>
-    explained(InputError, `can't read ${name}`, () => {
-      if (STDIN_NAMES.includes(name)) {
-        if (isNew("-"))
-          inputs.push({
-            name: "-",
-            path: "-",
-            index: inputs.length,
-            bytes: 0,
-            modifiedMs: Date.now(),
-            identity: "-",
-            access: "pipe",
-            encoding,
-          });
-        return;
-      }
-      // Some file systems number inodes beyond 2^53, and some not at all.
-      const stats = statSync(name, { bigint: true });
-      if (!isNew(stats.ino ? `${stats.dev}:${stats.ino}` : resolve(name))) return;
-      if (!stats.isDirectory()) inputs.push({ ...describeFile(name, encoding), index: inputs.length });
-      else {
-        const children = inByteOrder(readdirSync(name).filter((child) => !/^[._]/.test(child)));
-        for (const child of children) add(name.endsWith(sep) || name.endsWith("/") ? name + child : name + sep + child);
-      }
-    });
-  for (const name of names) for (const match of await expand(name)) add(match);
-  return inputs;
+  const add = (input: Omit<Input, "index">) => inputs.push({ ...input, index: inputs.length });
+  const walk = new Walk(LOCAL_FILES, (name) =>
+    add(explained(InputError, `can't read ${name}`, () => describeFile(name, encoding))),
+  );
+  for (const name of names) {
+    if (isUrl(name) && !(await LOCAL_FILES.find(name))) throw await LOCAL_FILES.missing(name);
+    if (!STDIN_NAMES.includes(name)) await walk.add(name);
+    else if (!inputs.some(({ path }) => path === "-"))
+      add({ name: "-", path: "-", bytes: 0, modifiedMs: Date.now(), identity: "-", access: "pipe", encoding });
+  }
+  return { inputs, identities: inputs.map(({ identity }) => identity), notices: await walk.notices() };
 }

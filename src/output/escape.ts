@@ -2,8 +2,9 @@
 
 const PLAIN_NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
+/** A lone `-`, which logs write for a missing value, is text to a spreadsheet. */
 export function startsFormula(text: string): boolean {
-  return /^([\t\r]|\s*[=+\-@])/.test(text);
+  return text !== "-" && /^([\t\r]|\s*[=+\-@])/.test(text);
 }
 
 /** Spreadsheets run text that starts like a formula, unless an apostrophe comes first. */

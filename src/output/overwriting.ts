@@ -1,5 +1,6 @@
 // What --overwrite may replace, on any file system: a folder of nothing but result files, none of them an input.
 import { UsageError } from "../core/errors.ts";
+import { isDesktopFile } from "../core/paths.ts";
 import { excerpt } from "../core/wording.ts";
 
 const RESULT_FILE = /^(_SUCCESS|([A-Za-z0-9]+-[mr]|part)-\d{5,}(\.gz|\.deflate)?)$/;
@@ -19,7 +20,7 @@ export function checkReplacing(output: string, overwrite: boolean, isFolder: () 
 }
 
 export function checkReplacedEntry(output: string, name: string, isFile: boolean): void {
-  if (isFile && RESULT_FILE.test(name)) return;
+  if (isFile && (RESULT_FILE.test(name) || isDesktopFile(name))) return;
   throw refusal(output, `holds ${excerpt(name)}, which mapfold did not write, so --overwrite won't replace it`);
 }
 

@@ -36,7 +36,7 @@ export async function renderReport(stats: Stats): Promise<string> {
     section("Tasks per worker", charts.timelineChart(stats), "wide"),
     section("Time per phase", charts.phaseChart(stats)),
     section("Memory", charts.memoryChart(stats)),
-    section("Counters", counterTable(stats), "tall"),
+    section("Counters", counterTable(stats), stats.steps.length > 2 ? "wide" : "tall"),
     section("Partition sizes", partitions),
     section("Inputs", inputTable(stats)),
     Object.keys(stats.userCounters).length > 0
@@ -117,12 +117,15 @@ function inputTable({ inputs }: Stats): Markup {
   return html`${table("figures", rows)}${more > 0 ? note(`And ${formatCounted(more, "smaller input")}.`) : ""}`;
 }
 
-function counterTable({ counters }: Stats): Markup {
+/** A chain has a further column for each step. */
+function counterTable({ counters, steps }: Stats): Markup {
+  const shown = steps.length > 1 ? steps : [];
+  const columns = [counters, ...shown.map((step) => step.counters)];
   const rows = Object.entries(COUNTER_LABELS).map(([name, label]) => {
     const format = name.endsWith("Bytes") ? formatSize : formatCount;
-    return [label, format(counters[name as keyof Counters])];
+    return [label, ...columns.map((column) => format(column[name as keyof Counters]))];
   });
-  return table("figures", rows);
+  return table("figures", rows, shown.length > 0 ? ["", "Job", ...shown.map((_, index) => `Step ${index + 1}`)] : []);
 }
 
 function userCounterTable({ userCounters }: Stats): Markup {

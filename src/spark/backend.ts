@@ -57,9 +57,9 @@ export class SparkBackend implements Backend {
     const driver = new Driver(this.#submission, scratch, stop.signal, settings.logger);
     const files = new HadoopFiles(driver.call);
     this.#connection = { driver, files, scratch };
-    const [inputs, identities] = await listHadoopInputs(files, settings.input, settings.encoding);
-    this.#inputIdentities = identities;
-    return { inputs, identities: [...identities] };
+    const listing = await listHadoopInputs(files, settings.input, settings.encoding);
+    this.#inputIdentities = new Set(listing.identities);
+    return listing;
   }
 
   async open(inputs: Input[]): Promise<PlanningTools> {

@@ -4,6 +4,7 @@ import { createReadStream } from "node:fs";
 import { appendToScratch } from "../core/files.ts";
 import { MIB } from "../core/units.ts";
 import type { Chunks } from "../input/chunks.ts";
+import { SAMPLE_BYTES, samplePositions } from "../input/fingerprint.ts";
 import type { Sink } from "../output/sink.ts";
 import type { Call } from "./message.ts";
 
@@ -42,10 +43,6 @@ export class HadoopFiles {
     return (await this.#call({ op: "list", path: folder })).fields.files;
   }
 
-  async match(pattern: string): Promise<FileStatus[]> {
-    return (await this.#call({ op: "match", path: pattern })).fields.files;
-  }
-
   async makeFolder(path: string): Promise<void> {
     await this.#call({ op: "make", path });
   }
@@ -64,6 +61,14 @@ export class HadoopFiles {
     return bytes > 0
       ? (await this.#call({ op: "read", path: file.path, position, bytes, alone })).body
       : Buffer.alloc(0);
+  }
+
+  /** What the file's fingerprint is made of. */
+  async samples(file: StoredFile, alone?: true): Promise<Buffer[]> {
+    const samples = [];
+    for (const position of samplePositions(file.bytes))
+      samples.push(Buffer.from(await this.read(file, position, SAMPLE_BYTES, alone)));
+    return samples;
   }
 
   async *chunks(file: StoredFile): Chunks {

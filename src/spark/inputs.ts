@@ -1,14 +1,15 @@
 // Turns the names that a user gives into inputs on Hadoop's file systems, in the same order as on one machine.
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { posix } from "node:path";
 import { InputError, UsageError } from "../core/errors.ts";
-import { isUrl } from "../core/paths.ts";
 import { HEAD_BYTES } from "../engine/coordinator/streams.ts";
 import { peek } from "../input/chunks.ts";
 import { decodedChunks } from "../input/decode.ts";
-import { identityOf, type Input } from "../input/input.ts";
-import { inByteOrder } from "../input/list.ts";
-import { compressionOf, foreignEncodingOf, SIGNATURE_BYTES } from "../input/signature.ts";
+import { type FileTree, LOCAL_FILES, type TreeEntry } from "../input/file-tree.ts";
+import { fingerprintOf } from "../input/fingerprint.ts";
+import { identityOf, type Input, type Listing } from "../input/input.ts";
+import { compressionOf, foreignEncodingOf } from "../input/signature.ts";
+import { Walk } from "../input/walk.ts";
 import type { FileStatus, HadoopFiles } from "./hadoop-files.ts";
 import { versionOf } from "./version.ts";
 
@@ -28,43 +29,28 @@ export function identityOfStatus({ realPath }: FileStatus): string {
   return stats ? identityOf(stats) : realPath;
 }
 
-function sorted(named: [string, FileStatus][]): [string, FileStatus][] {
-  const byName = new Map(named);
-  return inByteOrder([...byName.keys()]).map((name) => [name, byName.get(name)!]);
-}
-
-async function expand(files: HadoopFiles, name: string): Promise<[string, FileStatus][]> {
-  const status = await files.find(name);
-  if (status) return [[name, status]];
-  if (!/[*?[{]/.test(name)) {
-    const path = await files.locate(name);
-    throw new InputError(`can't read ${name}: no such file or directory${path === name ? "" : ` (${path})`}`);
-  }
-  const withoutScheme = (path: string) => path.replace(/^[^/]*(\/\/[^/]*)?/, "");
-  const here = withoutScheme(await files.locate("."));
-  const nameOf = (path: string) =>
-    isUrl(name) ? path : name.startsWith("/") ? withoutScheme(path) : posix.relative(here, withoutScheme(path));
-  // Hidden names match only where the pattern spells out their first character. It has no **, so the levels line up.
-  const levels = name.split("/").filter(Boolean).reverse();
-  const isShown = ({ path }: FileStatus) =>
-    path
-      .split("/")
-      .reverse()
-      .every((part, level) => !(level === 0 ? /^[._]/ : /^\./).test(part) || !/^[*?[]/.test(levels[level] ?? ""));
-  const matches = (await files.match(name)).filter(isShown);
-  if (matches.length === 0) throw new InputError(`no file matches ${name}`);
-  return sorted(matches.map((match) => [nameOf(match.path), match]));
-}
-
-/** Hadoop leaves out a local file that it can't open, such as a dead link, and says nothing. */
-async function childrenOf(files: HadoopFiles, folder: FileStatus): Promise<[string, FileStatus][]> {
-  const isShown = (name: string) => !/^[._]/.test(name);
-  const children = new Map((await files.list(folder.path)).map((child) => [posix.basename(child.path), child]));
-  const localPath = localPathOf(folder.realPath);
-  const missing = localPath && readdirSync(localPath).find((name) => isShown(name) && !children.has(name));
-  if (missing)
-    throw new InputError(`can't read ${localPath}/${missing}: Hadoop does not find it\nRename or remove it.`);
-  return sorted([...children].filter(([name]) => isShown(name)));
+/** It keeps what a folder's listing tells of each file, since every question to Hadoop takes a round trip. */
+function hadoopTree(files: HadoopFiles): FileTree<TreeEntry & FileStatus> {
+  const listed = new Map<string, FileStatus>();
+  const statusOf = async (name: string) => listed.get(name.replace(/(?<=[^/:])\/$/, "")) ?? (await files.find(name));
+  return {
+    async find(name) {
+      const status = await statusOf(name);
+      return status && { ...status, identity: identityOfStatus(status) };
+    },
+    async list(name) {
+      const folder = (await statusOf(name))!;
+      const children = new Map((await files.list(folder.path)).map((child) => [posix.basename(child.path), child]));
+      for (const [base, child] of children) listed.set(name === "." ? base : name.replace(/\/?$/, "/") + base, child);
+      // Hadoop leaves out a local file that it can't open, such as a dead link, and says nothing.
+      const localPath = localPathOf(folder.realPath);
+      return localPath === undefined ? [...children.keys()] : LOCAL_FILES.list(localPath);
+    },
+    async missing(name) {
+      const path = await files.locate(name);
+      return new InputError(`can't read ${name}: no such file or directory${path === name ? "" : ` (${path})`}`);
+    },
+  };
 }
 
 /** Like a spool, it can be read anywhere but not at once, so tasks count lines as they go. */
@@ -73,30 +59,28 @@ export function inputOf(name: string, status: FileStatus, index: number): Input 
   return { name, path, index, bytes, modifiedMs, identity: versionOf(status), access: "spool" };
 }
 
-/** Returns the inputs, and the identities of their files. */
 export async function listHadoopInputs(
   files: HadoopFiles,
   names: readonly string[],
   encoding: string | undefined,
-): Promise<[Input[], Set<string>]> {
+): Promise<Listing> {
   const inputs: Input[] = [];
-  const seen = new Set<string>();
-  const add = async (name: string, status: FileStatus): Promise<void> => {
-    if (seen.size === seen.add(identityOfStatus(status)).size) return;
-    if (!status.isFolder) return void inputs.push({ ...inputOf(name, status, inputs.length), encoding });
-    for (const [base, child] of await childrenOf(files, status)) await add(name.replace(/\/?$/, "/") + base, child);
-  };
-  for (const name of names) for (const [match, status] of await expand(files, name)) await add(match, status);
+  const walk = new Walk(hadoopTree(files), (name, status) =>
+    inputs.push({ ...inputOf(name, status, inputs.length), encoding }),
+  );
+  for (const name of names) await walk.add(name);
 
   const waiting = inputs.values();
   const sniffAll = async () => {
     for (const input of waiting) {
-      const head = await files.read(input, 0, SIGNATURE_BYTES, true);
+      const samples = await files.samples(input, true);
+      input.fingerprint = fingerprintOf(samples);
+      const [head] = samples;
       if (head.length > 0 && (compressionOf(head) || foreignEncodingOf(head, encoding))) input.access = "stream";
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_READS }, sniffAll));
-  return [inputs, seen];
+  return { inputs, identities: [...walk.identities], notices: await walk.notices() };
 }
 
 export async function headOf(files: HadoopFiles, input: Input): Promise<Buffer> {

@@ -15,6 +15,7 @@ export function sampleStats(changes: Partial<Stats> = {}): Stats {
     memoryCapBytes: GIB,
     peakRssBytes: 400 * MIB,
     counters: { ...zeroCounters(), inputBytes: GIB, mapInputRecords: 12_345_678, outputRecords: 1 },
+    steps: [],
     userCounters: {},
     inputs: [{ name: "book.txt", bytes: GIB, splittable: true }],
     phases: [

@@ -1,5 +1,5 @@
 // What `execute` needs of the place where a job's files are and its tasks run: this machine, or a Spark cluster.
-import type { Input } from "../../input/input.ts";
+import type { Input, Listing } from "../../input/input.ts";
 import type { PlannedJob, Planning, Step } from "../task/step.ts";
 import type { Shuffle } from "./map-ledger.ts";
 import type { EngineOptions, Settings } from "./settings.ts";
@@ -23,8 +23,7 @@ export type PlanningTools = Pick<Planning, "scratch" | "shippedRuntime" | "head"
 
 /** Serves one job. The methods are called in this order. */
 export interface Backend {
-  /** The inputs in input order, and the identities of the files behind them. */
-  listInputs(): Promise<{ inputs: Input[]; identities: string[] }>;
+  listInputs(): Promise<Listing>;
   /** Checks the output's place, and makes the folders to work in. `isInput` is for paths on this machine. */
   open(inputs: Input[], isInput: (path: string) => boolean): Promise<PlanningTools>;
   /** For tasks that run elsewhere: copies the programs' files there, and returns steps that name the copies. */

@@ -10,7 +10,8 @@ import { isSplittable } from "./splits.ts";
 import { Tracker } from "./tracker.ts";
 
 async function runToCommit(backend: Backend, { job, settings, tracker, stop: { signal } }: JobSetup): Promise<void> {
-  const { inputs, identities } = await backend.listInputs();
+  const { inputs, identities, notices } = await backend.listInputs();
+  tracker.stats.notices.push(...notices);
   tracker.stats.inputs = inputs.map((input) => ({
     name: input.name,
     bytes: input.bytes,
@@ -22,7 +23,9 @@ async function runToCommit(backend: Backend, { job, settings, tracker, stop: { s
 
   const tools = await backend.open(inputs, isInput);
   const { reducers, outputFormat, encoding } = settings;
-  const planned = await job.plan({ ...tools, reducers, outputFormat, encoding, firstName: inputs[0]?.name ?? "" });
+  // An empty file, such as the _SUCCESS that a glob finds first, says nothing about the format.
+  const first = inputs.find((input) => input.bytes > 0 || input.access === "pipe") ?? inputs[0];
+  const planned = await job.plan({ ...tools, reducers, outputFormat, encoding, firstName: first?.name ?? "" });
   const steps = (await backend.ship?.(planned)) ?? planned;
   startRejects(settings);
   await runSteps(backend, tracker, steps, inputs);

@@ -51,10 +51,9 @@ export class LocalBackend implements Backend {
     tracker.stats.workers = this.#budget.workers;
   }
 
-  async listInputs() {
+  listInputs() {
     const { input, encoding } = this.#setup.settings;
-    const inputs = await listInputs(input, encoding);
-    return { inputs, identities: inputs.map(({ identity }) => identity) };
+    return listInputs(input, encoding);
   }
 
   async open(inputs: Input[], isInput: (path: string) => boolean): Promise<PlanningTools> {

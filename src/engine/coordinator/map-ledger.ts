@@ -1,5 +1,5 @@
 // Takes the results of map tasks in input order, and keeps what the rest of the job needs of them.
-import { createReadStream, rmSync, writeFileSync } from "node:fs";
+import { createReadStream, rmSync } from "node:fs";
 import { createInterface } from "node:readline";
 import {
   BadRecordError,
@@ -14,6 +14,7 @@ import type { Reject } from "../../core/stats.ts";
 import { totalBytes } from "../../core/sum.ts";
 import { counted, excerpt, unknownField } from "../../core/wording.ts";
 import type { Split } from "../../input/input.ts";
+import { writeSideFile } from "../../output/side-file.ts";
 import type { CutSample, Run } from "../../shuffle/run.ts";
 import type { Step } from "../task/step.ts";
 import {
@@ -145,7 +146,7 @@ export class MapLedger {
   async #listRejects(path: string): Promise<void> {
     const file = this.#settings.rejects!;
     let lines = "";
-    const flush = () => explained(OutputError, `can't write ${file}`, () => writeFileSync(file, lines, { flag: "a" }));
+    const flush = () => explained(OutputError, `can't write ${file}`, () => writeSideFile(file, lines, "a"));
     for await (const line of createInterface({ input: createReadStream(path) })) {
       lines += `${JSON.stringify(this.#rejectOf(JSON.parse(line)))}\n`;
       if (lines.length < REJECTS_BUFFER_LENGTH) continue;

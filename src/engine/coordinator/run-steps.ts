@@ -12,15 +12,17 @@ export async function runSteps(backend: Backend, tracker: Tracker, steps: Step[]
   for (const [index, step] of steps.entries()) {
     const isLast = index === steps.length - 1;
     const started = backend.startStep(step, index, isLast);
-    tracker.step = index;
+    tracker.beginStep(index);
     tracker.beginPhase("map", inputs.every(isSplittable) ? totalBytes(inputs) : undefined);
     const shuffle = await started.map(inputs);
+    tracker.checkEmits();
     shuffle.partitionBytes.forEach((bytes, partition) =>
       tracker.stats.partitions.push({ step: index, partition, bytes }),
     );
     inputHeader ??= shuffle.header;
     if (isLast && inputHeader !== undefined) started.putHeader(inputHeader);
     if (step.reducers > 0) await started.reduce(shuffle);
+    tracker.checkEmits();
     if (isLast) tracker.beginPhase("commit");
     await started.finish();
     if (!isLast) inputs = await started.handOver();

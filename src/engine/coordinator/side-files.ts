@@ -1,9 +1,9 @@
 // The files that options write beside the result. None may take the place of an input, the output or another.
-import { statSync, writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
 import { explained, OutputError, UsageError } from "../../core/errors.ts";
 import { identityOf } from "../../input/input.ts";
-import { checkSideFile } from "../../output/side-file.ts";
+import { checkSideFile, descriptorOf, writeSideFile } from "../../output/side-file.ts";
 import type { PlannedJob } from "../task/step.ts";
 import type { Settings } from "./settings.ts";
 
@@ -29,13 +29,13 @@ export function checkSideFiles({ stats, rejects, report, output }: Settings, isI
     if (output !== undefined && (resolve(path) + sep).startsWith(resolve(output) + sep)) {
       throw new UsageError(`${option} can't be in the output folder, which holds only the result`);
     }
-    if (dirname(path) !== "/dev" && taken.has(resolve(path)))
-      throw new UsageError(`${option} names the same file as another option`);
-    taken.add(resolve(path));
     checkSideFile(option, path, isInput);
+    if (dirname(path) === "/dev" || descriptorOf(path) !== undefined) continue;
+    if (taken.has(resolve(path))) throw new UsageError(`${option} names the same file as another option`);
+    taken.add(resolve(path));
   }
 }
 
 export function startRejects({ rejects }: Settings): void {
-  if (rejects) explained(OutputError, `can't write ${rejects}`, () => writeFileSync(rejects, ""));
+  if (rejects) explained(OutputError, `can't write ${rejects}`, () => writeSideFile(rejects, ""));
 }

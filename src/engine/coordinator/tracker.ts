@@ -1,5 +1,13 @@
+import { JobCodeError } from "../../core/errors.ts";
 import { MAX_COUNTERS, MAX_NAMED_OUTPUTS, tooManyCounters, tooManyNamedOutputs } from "../../core/limits.ts";
-import { addCounters, type PhaseName, type Stats, type TaskStats, zeroCounters } from "../../core/stats.ts";
+import {
+  addCounters,
+  type Counters,
+  type PhaseName,
+  type Stats,
+  type TaskStats,
+  zeroCounters,
+} from "../../core/stats.ts";
 import { counted } from "../../core/wording.ts";
 import { PART, type StepResult } from "../task/task.ts";
 import type { Settings } from "./settings.ts";
@@ -13,6 +21,9 @@ export class Tracker {
   readonly stats: Stats;
   step = 0;
   steps = 1;
+  /** The counters as they stood when each step began. */
+  readonly #stepStarts: Counters[] = [];
+  #emits: NonNullable<StepResult["emits"]> = { any: false };
   readonly #settings: Settings;
   readonly #namedOutputs = new Set<string>();
   readonly #startMs = performance.now();
@@ -30,6 +41,7 @@ export class Tracker {
       memoryCapBytes: settings.memoryBytes,
       peakRssBytes: 0,
       counters: zeroCounters(),
+      steps: [],
       userCounters: {},
       inputs: [],
       phases: [],
@@ -44,6 +56,11 @@ export class Tracker {
 
   get nowMs(): number {
     return Math.round((performance.now() - this.#startMs) * 10) / 10;
+  }
+
+  beginStep(step: number): void {
+    this.step = step;
+    this.#stepStarts.push({ ...this.stats.counters });
   }
 
   beginPhase(name: PhaseName, totalBytes?: number): void {
@@ -65,11 +82,20 @@ export class Tracker {
     return entry;
   }
 
-  addResult({ counters, userCounters }: Pick<StepResult, "counters" | "userCounters">): void {
+  addResult({ counters, userCounters, emits }: Pick<StepResult, "counters" | "userCounters" | "emits">): void {
+    this.#emits.any ||= emits?.any ?? false;
+    this.#emits.mistake ??= emits?.mistake;
     addCounters(this.stats.counters, counters);
     for (const [name, amount] of userCounters)
       this.#userCounters.set(name, (this.#userCounters.get(name) ?? 0) + amount);
     if (this.#userCounters.size > MAX_COUNTERS) throw tooManyCounters();
+  }
+
+  /** For the end of a map or reduce phase. One task that emits nothing shows no mistake, but a whole phase does. */
+  checkEmits(): void {
+    const { any, mistake } = this.#emits;
+    if (mistake && !any) throw new JobCodeError((this.steps > 1 ? `in step ${this.step + 1}, ` : "") + mistake);
+    this.#emits = { any: false };
   }
 
   /** Each task keeps to the limit, but how tasks are cut must not decide whether a job does. */
@@ -114,7 +140,22 @@ export class Tracker {
     if (lookupMisses > 0) notices.push(`--lookup had no row for ${counted(lookupMisses, "record")}`);
   }
 
+  /** Gives each step its share of the counters, and takes what later steps read out of the job's input. */
+  #countSteps(): void {
+    const { counters, steps } = this.stats;
+    for (const [index, start] of this.#stepStarts.entries()) {
+      const own = { ...(this.#stepStarts[index + 1] ?? counters) };
+      addCounters(own, start, -1);
+      const before = steps.at(-1)?.counters;
+      if (before) Object.assign(before, { outputRecords: own.mapInputRecords, outputBytes: own.inputBytes });
+      steps.push({ counters: own });
+    }
+    const { inputBytes, mapInputRecords } = steps[0]?.counters ?? counters;
+    Object.assign(counters, { inputBytes, mapInputRecords });
+  }
+
   finish(): Stats {
+    this.#countSteps();
     this.#addNotices();
     const { stats } = this;
     stats.elapsedMs = stats.phases.at(-1)!.endMs = this.nowMs;

@@ -1,4 +1,4 @@
-import { JobCodeError } from "../../core/errors.ts";
+import { InputError, JobCodeError } from "../../core/errors.ts";
 import { totalBytes } from "../../core/sum.ts";
 import { flattened } from "../../formats/jsonl.ts";
 import { RECORDS } from "../../formats/rows.ts";
@@ -70,7 +70,9 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     const place =
       context.fatalPlace ??
       (error instanceof JobCodeError && !areIntermediate(task.step.formats) ? placeOfCurrentRow(mapper) : undefined);
-    await reader.close().catch(() => {});
+    // An input that has changed under the task is the cause of whatever else went wrong.
+    const change = await reader.close().catch((closing) => closing);
+    if (change instanceof InputError) return failedBy(change);
     return { ...failedBy(error), place, startedAt };
   } finally {
     context.close();

@@ -1,9 +1,7 @@
-import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
-import { errorCode } from "../../core/errors.ts";
+import { writeFully } from "../../core/files.ts";
 
 const CLEAR_LINE = "\r\x1b[K";
-const sleeper = new Int32Array(new SharedArrayBuffer(4));
 let atLineStart = true;
 
 /** Writes at once, since a busy thread's streams would hold the text back. On a terminal it clears the progress line. */
@@ -11,13 +9,10 @@ export function printToStderr(chunk: string | Uint8Array): void {
   if (chunk.length === 0) return;
   const bytes = Buffer.concat([Buffer.from(atLineStart && isatty(2) ? CLEAR_LINE : ""), Buffer.from(chunk)]);
   atLineStart = bytes.at(-1) === 0x0a;
-  for (let done = 0; done < bytes.length;) {
-    try {
-      done += writeSync(2, bytes, done);
-    } catch (error) {
-      if (errorCode(error) !== "EAGAIN") return;
-      Atomics.wait(sleeper, 0, 0, 1);
-    }
+  try {
+    writeFully(2, bytes);
+  } catch {
+    // A job does not fail for want of a place to print.
   }
 }
 

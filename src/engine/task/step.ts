@@ -89,7 +89,7 @@ export interface Planning {
   shippedRuntime?: string;
   /** The name and the first lines of the first input that has any. */
   head(): Promise<{ name: string; text: string }>;
-  /** The name of the first input. */
+  /** The name of the first input that is not empty. */
   firstName: string;
   /** Loads a program in a worker, and returns its `description`. */
   describe(program: ProgramSpec): Promise<unknown>;

@@ -20,6 +20,7 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
   readonly counters = zeroCounters();
   /** As in a StepResult. */
   extraFolder: string | undefined;
+  emits: StepResult["emits"];
   readonly #cleanups: (() => void)[] = [];
   readonly #userCounters = new Map<string, number>();
   readonly #outputs = new Map<string, RowWriter>();
@@ -76,6 +77,7 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
     const fragments = new Map([...this.#outputs].map(([name, writer]) => [name, writer.finish()]));
     if (!OUTPUT_FORMATS[this.task.style].isIntermediate)
       this.counters.outputRecords = this.#outputs.get(PART)?.rowCount ?? 0;
-    return { counters: this.counters, userCounters: this.#userCounters, fragments, extraFolder: this.extraFolder };
+    const { counters, extraFolder, emits } = this;
+    return { counters, userCounters: this.#userCounters, fragments, extraFolder, emits };
   }
 }

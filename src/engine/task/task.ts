@@ -98,6 +98,8 @@ export interface StepResult {
   fragments: Map<string, Fragment>;
   /** A scratch folder whose files go into the output folder as they are. */
   extraFolder?: string;
+  /** For a job file: whether its code emitted anything, and what is wrong with it if no task of the phase did. */
+  emits?: { any: boolean; mistake?: string };
 }
 
 export interface MapResult extends StepResult {

@@ -11,6 +11,7 @@ import { allocate, BATCH_ROWS, RECORD_ROOM } from "../../kernels/memory.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import type { Table } from "../../shuffle/table.ts";
 import type { Aggregation } from "./aggregation.ts";
+import { callCombine } from "./emit-guard.ts";
 import { Groups } from "./groups.ts";
 import { jobError } from "./job-error.ts";
 import { type KeyLayout, showKey } from "./key-layout.ts";
@@ -72,15 +73,13 @@ export class Combiner {
 
   #call(groups: Groups, job: Definition, layout: KeyLayout): void {
     const values = new GroupValues(groups);
-    const returned = job.combine!(groups.key(), values, (key, value) => {
+    callCombine(job, groups.key(), values, (key, value) => {
       const start = this.#beginPair();
       layout.write(this.#out, key);
       const keyEnd = this.#out.at;
       writeValue(this.#out, value);
       this.#endPair(start, keyEnd);
     });
-    if (returned instanceof Promise)
-      throw new TypeError("it returned a promise; declare it async, or make it synchronous");
     values.close();
   }
 

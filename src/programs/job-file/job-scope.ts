@@ -1,14 +1,17 @@
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import type { Context, Emit } from "../../job/types.ts";
 import { pairWriter } from "../../output/pair-writer.ts";
+import { EmitGuard } from "./emit-guard.ts";
 import { type ContextHost, createContext } from "./job-context.ts";
+
+/** A job that leaves something running for good, such as a connection, makes a thread wait for it only once. */
+let waitsForStragglers = true;
 
 /** The job's code during one task: its `context`, and the guard on each `emit` that it is given. */
 export class JobScope {
   readonly context: Context;
+  readonly guard = new EmitGuard();
   readonly #task: TaskContext;
-  #isOver = false;
-  #failure: { error: unknown } | undefined;
 
   constructor(task: TaskContext, params: Record<string, string>, record?: ContextHost["record"]) {
     this.#task = task;
@@ -24,7 +27,7 @@ export class JobScope {
 
   emitToOutput(name?: string): Emit {
     const write = pairWriter(this.#task.output(name));
-    return this.guarded({
+    return this.guard.guarded({
       emit: (key, value) => {
         this.#task.heartbeat.beat();
         write(key, value);
@@ -32,22 +35,9 @@ export class JobScope {
     });
   }
 
-  /** A failed emit has lost a pair, so the task fails even if the job's code catches the error. */
-  guarded(target: { emit(key: unknown, value: unknown): void }): Emit {
-    return (key, value) => {
-      if (this.#isOver) throw new TypeError("emit was called after its task had ended; is an await missing?");
-      try {
-        if (this.#failure) throw this.#failure.error;
-        target.emit(key, value);
-      } catch (error) {
-        this.#failure ??= { error };
-        throw error;
-      }
-    };
-  }
-
-  end(): void {
-    this.#isOver = true;
-    if (this.#failure) throw this.#failure.error;
+  async end(): Promise<void> {
+    const { guard } = this;
+    if (!(await guard.end(waitsForStragglers))) waitsForStragglers = false;
+    this.#task.emits = { any: guard.hasEmitted, mistake: guard.mistake };
   }
 }

@@ -108,9 +108,9 @@ class JobProgram implements Program {
       },
     };
     const scope = new JobScope(task, this.#params, readsInput ? record : undefined);
-    const { context } = scope;
+    const { context, guard } = scope;
     const emitter = task.partitions > 0 ? new Emitter(task, job, this.#layout, this.#aggregation) : undefined;
-    const emit = emitter ? scope.guarded(emitter) : scope.emitToOutput();
+    const emit = emitter ? guard.guarded(emitter) : scope.emitToOutput();
 
     /** Stays synchronous for as long as `map` does. */
     const mapFrom = (records: unknown[], first: number): PromiseLike<unknown> | undefined => {
@@ -118,7 +118,9 @@ class JobProgram implements Program {
         mapper.currentRow = row;
         heartbeat.beat();
         const returned = job.map(records[row], emit, context);
-        if (returned !== undefined && isThenable(returned)) return returned;
+        if (returned === undefined) continue;
+        if (isThenable(returned)) return returned;
+        guard.mapReturned(returned);
       }
       mapper.currentRow = -1;
       return undefined;
@@ -131,7 +133,7 @@ class JobProgram implements Program {
         const records = makeRecords();
         try {
           for (let pending = mapFrom(records, 0); pending; pending = mapFrom(records, mapper.currentRow + 1))
-            await pending;
+            guard.mapReturned(await pending);
         } catch (error) {
           if (emitter?.isCombining) mapper.currentRow = -1;
           throw jobError(error, readsInput ? "" : `in map, at the pair ${showKey(records[mapper.currentRow])}: `);
@@ -140,7 +142,7 @@ class JobProgram implements Program {
       finish: () =>
         asJob(async () => {
           await job.cleanup?.(emit, context);
-          scope.end();
+          await scope.end();
           if (emitter) emitter.finish();
           else task.counters.mapOutputRecords = task.output().rowCount;
         }),
@@ -173,7 +175,8 @@ class JobProgram implements Program {
           else if (reduce) {
             const values = new GroupValues(groups);
             const returned = reduce.call(job, key, values, emit, scope.context);
-            if (returned !== undefined && isThenable(returned)) await returned;
+            if (returned !== undefined)
+              scope.guard.reduceReturned(isThenable(returned) ? await returned : returned, reduce);
             values.close();
           } else while (groups.nextPair()) emit(job.groupBy ? groups.key() : key, groups.value());
         }
@@ -182,7 +185,7 @@ class JobProgram implements Program {
     );
     await asJob(async () => {
       await job.cleanup?.(emit, scope.context);
-      scope.end();
+      await scope.end();
     });
   }
 }

@@ -1,11 +1,12 @@
 // Runs a job on records in memory, in the calling thread, so that a unit test or a debugger can follow it.
-import { BadRecordError } from "../../core/errors.ts";
+import { BadRecordError, JobCodeError } from "../../core/errors.ts";
 import { Cursor } from "../../encoding/cursor.ts";
 import { compareItems, readKey } from "../../encoding/keys.ts";
 import { readValue, writeValue } from "../../encoding/values.ts";
 import { aggregatorsOf, checkedSteps } from "../../job/check.ts";
 import type { Context, Definition, Emit } from "../../job/types.ts";
 import { Aggregation, isMissing, type SpreadValues } from "./aggregation.ts";
+import { callCombine, EmitGuard } from "./emit-guard.ts";
 import { type ContextHost, createContext } from "./job-context.ts";
 import { KeyLayout } from "./key-layout.ts";
 import { GroupValues } from "./values.ts";
@@ -77,15 +78,16 @@ class Part {
 }
 
 /** Calls `reduce` or `combine` with values that can be read once, as in a real run. */
-async function withValues(pairs: Pair[], call: (values: GroupValues) => unknown): Promise<void> {
+async function withValues(pairs: Pair[], call: (values: GroupValues) => unknown): Promise<unknown> {
   let index = -1;
   const values = new GroupValues({
     nextPair: () => ++index < pairs.length,
     key: () => pairs[Math.max(0, index)][0],
     value: () => pairs[index][1],
   });
-  await call(values);
+  const returned = await call(values);
   values.close();
+  return returned;
 }
 
 /** Folds two halves and merges them, so that a test exercises `merge` too. */
@@ -107,7 +109,14 @@ function aggregate(aggregation: Aggregation, pairs: Pair[]): unknown {
   return aggregation.result(states, spread);
 }
 
+/** Fails as a real run does if the tasks of a phase have emitted nothing by mistake. */
+function checkEmits(guards: EmitGuard[]): void {
+  const mistake = guards.find((guard) => guard.mistake)?.mistake;
+  if (mistake && !guards.some((guard) => guard.hasEmitted)) throw new JobCodeError(mistake);
+}
+
 function contextFor(
+  guard: EmitGuard,
   phase: Context["phase"],
   partition: number,
   { params = {}, counters = {}, outputs = {} }: TestOptions,
@@ -119,11 +128,14 @@ function contextFor(
     partition,
     record,
     count: (name, amount) => (counters[name] = (Object.hasOwn(counters, name) ? counters[name] : 0) + amount),
-    openOutput: (name) => collectorOf((outputs[name] = Object.hasOwn(outputs, name) ? outputs[name] : [])),
+    openOutput: (name) =>
+      guard.guarded({ emit: collectorOf((outputs[name] = Object.hasOwn(outputs, name) ? outputs[name] : [])) }),
   });
 }
 
-async function mapAll(job: Definition, records: unknown[], emit: Emit, options: StepOptions): Promise<void> {
+async function mapAll(job: Definition, records: unknown[], collect: Emit, options: StepOptions): Promise<void> {
+  const guard = new EmitGuard();
+  const emit = guard.guarded({ emit: collect });
   let index = 0;
   const record: ContextHost["record"] = {
     file: () => options.file ?? "",
@@ -133,13 +145,15 @@ async function mapAll(job: Definition, records: unknown[], emit: Emit, options: 
       options.rejects.push({ record: records[index], reason });
     },
   };
-  const context = contextFor("map", 0, options, options.readsInput ? record : undefined);
+  const context = contextFor(guard, "map", 0, options, options.readsInput ? record : undefined);
   await job.setup?.(context);
   for (; index < records.length; index++) {
     const returned = job.map(records[index], emit, context);
-    if (returned !== undefined) await returned;
+    if (returned !== undefined) guard.mapReturned(await returned);
   }
   await job.cleanup?.(emit, context);
+  await guard.end();
+  checkEmits([guard]);
 }
 
 async function runStep(job: Definition, records: unknown[], options: StepOptions): Promise<Pair[]> {
@@ -157,19 +171,31 @@ async function runStep(job: Definition, records: unknown[], options: StepOptions
   };
   await mapAll(job, records, reducers === 0 ? emitResult : emitMapped, options);
 
+  const guards: EmitGuard[] = [];
   for (const [partition, mapped] of parts.entries()) {
+    const guard = new EmitGuard();
+    const emit = guard.guarded({ emit: emitResult });
     const part = combine ? new Part(layout) : mapped;
-    for (const { key, pairs } of combine ? mapped.groups(true) : [])
-      await withValues(pairs, (values) => combine!.call(job, key, values, part.add));
-    const context = contextFor("reduce", partition, options);
+    for (const { key, pairs } of combine ? mapped.groups(true) : []) {
+      await withValues(pairs, (values) =>
+        combine!.constructor === Function
+          ? callCombine(job, key, values, part.add)
+          : combine!.call(job, key, values, part.add),
+      );
+    }
+    const context = contextFor(guard, "reduce", partition, options);
     await job.setup?.(context);
     for (const { key, pairs } of part.groups(false)) {
-      if (aggregation) emitResult(key, aggregate(aggregation, pairs));
-      else if (typeof reduce !== "function") for (const pair of pairs) emitResult(...pair);
-      else await withValues(pairs, (values) => reduce.call(job, key, values, emitResult, context));
+      if (aggregation) emit(key, aggregate(aggregation, pairs));
+      else if (typeof reduce !== "function") for (const pair of pairs) emit(...pair);
+      else
+        guard.reduceReturned(await withValues(pairs, (values) => reduce.call(job, key, values, emit, context)), reduce);
     }
-    await job.cleanup?.(emitResult, context);
+    await job.cleanup?.(emit, context);
+    await guard.end();
+    guards.push(guard);
   }
+  checkEmits(guards);
   return result;
 }
 

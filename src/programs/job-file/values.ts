@@ -12,6 +12,11 @@ export interface GroupPairs {
   value(): unknown;
 }
 
+/** Without this error the member would be undefined, and the job would go on with that. */
+function noArray(member: string, instead: string): TypeError {
+  return new TypeError(`there is no ${member}, since values are streamed and are no array; write ${instead}`);
+}
+
 /** What `reduce` and `combine` get. A second pass is an error, since it would silently find nothing. */
 export class GroupValues implements Values {
   #pairs: GroupPairs | undefined;
@@ -32,6 +37,14 @@ export class GroupValues implements Values {
 
   get key(): unknown {
     return this.#open().key();
+  }
+
+  get length(): never {
+    throw noArray("values.length", "[...values].length, or use the aggregator count");
+  }
+
+  get 0(): never {
+    throw noArray("values[0]", "const [first] = values");
   }
 
   next(): IteratorResult<unknown> {

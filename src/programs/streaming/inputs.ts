@@ -1,9 +1,12 @@
 // Lists a job's input files by the rules of Hadoop's FileInputFormat.
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join, resolve, sep } from "node:path";
 import { causeOf, errorCode, UsageError } from "../../core/errors.ts";
+import { LOCAL_FILES } from "../../input/file-tree.ts";
+import { matchGlob } from "../../input/glob.ts";
 import type { Input } from "../../input/input.ts";
-import { describeFile, inByteOrder } from "../../input/list.ts";
+import { describeFile } from "../../input/list.ts";
+import { inByteOrder } from "../../input/walk.ts";
 import type { Configuration } from "./configuration.ts";
 import { IO_ERROR, SubmitError } from "./submit-error.ts";
 
@@ -35,9 +38,11 @@ async function expand(name: string): Promise<string[] | string> {
       ? [name]
       : `Input path does not exist: ${fileUri(name)} (names that begin with _ or . are hidden)`;
   }
-  const { glob } = await import("tinyglobby");
-  const pattern = name.replaceAll(/\*+/g, "*").replaceAll(/(?<!\\)[()|]/g, "\\$&");
-  const matches = shown(await glob(pattern, { onlyFiles: false, expandDirectories: false, absolute: true }));
+  // Hadoop has no **, and takes a backslash for an escape.
+  const pattern = name
+    .replaceAll(sep, "/")
+    .replaceAll(/\\(.)|\*+/g, (_, escaped) => (escaped ? escaped.replace(/[*?[{,}]/, "[$&]") : "*"));
+  const matches = shown((await matchGlob(LOCAL_FILES, pattern)).map((match) => resolve(match)));
   return matches.length > 0 ? matches : `Input Pattern ${fileUri(name)} matches 0 files`;
 }
 

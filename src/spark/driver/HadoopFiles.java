@@ -51,7 +51,6 @@ final class HadoopFiles {
     else if (request.is("close")) endFile();
     else if (request.is("find")) reply.with("files", find(system, path));
     else if (request.is("list")) reply.with("files", describe(system.listStatus(path), system.resolvePath(path)));
-    else if (request.is("match")) reply.with("files", describe(system.globStatus(path), null));
     else if (request.is("locate")) reply.with("path", system.makeQualified(path).toString());
     else if (request.is("make")) check(system.mkdirs(path));
     else if (request.is("move")) check(system.rename(path, new Path(request.text("to"))));
@@ -102,7 +101,7 @@ final class HadoopFiles {
     List described = new ArrayList();
     for (int index = 0; files != null && index < files.length; index++) {
       Path path = files[index].getPath();
-      described.add(describe(files[index], realFolder == null ? path.toString() : realFolder + "/" + path.getName()));
+      described.add(describe(files[index], realFolder + "/" + path.getName()));
     }
     return described;
   }
@@ -129,10 +128,21 @@ final class HadoopFiles {
       Path nested = new Path(output, draft.getName());
       if (system.exists(nested) && system.delete(nested, true)) throw new IOException("another job has put its result there");
     } catch (IOException error) {
-      if (aside != null && !system.exists(output)) system.rename(aside, output);
-      throw error;
+      if (aside == null || system.exists(output) || tryRename(system, aside, output)) throw error;
+      // The draft lies in the work folder, which is about to be removed.
+      Path kept = aside.suffix("-by");
+      String andNew = tryRename(system, draft, kept) ? ", and the new one in " + kept : "";
+      throw new IOException(error.getMessage() + ". The earlier result is kept in " + aside + andNew, error);
     }
     if (aside != null) system.delete(aside, true);
+  }
+
+  private static boolean tryRename(FileSystem system, Path from, Path to) {
+    try {
+      return system.rename(from, to);
+    } catch (IOException refused) {
+      return false;
+    }
   }
 
   void close() {

@@ -2,6 +2,7 @@
 import { hostname } from "node:os";
 import { InputError } from "../../core/errors.ts";
 import { decodedChunks } from "../../input/decode.ts";
+import { fingerprintOf } from "../../input/fingerprint.ts";
 import type { Input } from "../../input/input.ts";
 import { readInputsThrough, type Source, streamSource } from "../../input/source.ts";
 import type { HadoopFiles } from "../hadoop-files.ts";
@@ -21,12 +22,19 @@ export function readFromHadoop(files: HadoopFiles, inputs: Input[]): void {
   readInputsThrough((input) => (paths.has(input.path) ? sourceOf(files, input) : undefined));
 }
 
+async function isIntact(files: HadoopFiles, input: Input): Promise<boolean> {
+  const status = await files.find(input.path);
+  if (!status) return false;
+  if (versionOf(status) === input.identity) return true;
+  return status.bytes > input.bytes && fingerprintOf(await files.samples(input)) === input.fingerprint;
+}
+
+/** An input may have grown, but not changed in any other way. */
 export async function checkUnchanged(files: HadoopFiles, inputs: Input[]): Promise<void> {
-  for (const { name, path, identity } of inputs) {
-    const status = await files.find(path);
-    if (status && versionOf(status) === identity) continue;
+  for (const input of inputs) {
+    if (await isIntact(files, input)) continue;
     throw new InputError(
-      `${name} has changed since the job began, or ${hostname()} does not see the same file\n` +
+      `${input.name} has changed since the job began, or ${hostname()} does not see the same file\n` +
         "Put the input where all executors can read it, such as under hdfs://, and leave it alone while the job runs.",
     );
   }
