@@ -1,7 +1,8 @@
 // The public names.
-export { dedupe, group, runJob, sort, streamJob, testJob, wordcount } from "./api/library.ts";
+export { dedupe, filter, group, runJob, sort, streamJob, testJob, wordcount } from "./api/library.ts";
 export type {
   DedupeOptions,
+  FilterOptions,
   GroupOptions,
   RunJobOptions,
   RunOptions,

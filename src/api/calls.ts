@@ -6,6 +6,7 @@ import type { Stats } from "../core/stats.ts";
 import { RUN_OPTIONS, RUN_OPTIONS_BUT_OUTPUT } from "../engine/coordinator/options.ts";
 import type { PlannedJob } from "../engine/task/step.ts";
 import { DEDUPE_OPTIONS, dedupeJob } from "../programs/dedupe/plan.ts";
+import { FILTER_OPTIONS, filterJob } from "../programs/filter/plan.ts";
 import { GROUP_OPTIONS, groupJob } from "../programs/group/plan.ts";
 import { JOB_FILE_OPTIONS, jobFile } from "../programs/job-file/plan.ts";
 import { SORT_OPTIONS, sortJob } from "../programs/sort/plan.ts";
@@ -44,6 +45,7 @@ function builtIn<Table extends OptionTable>(name: string, table: Table, plan: (o
 }
 
 export const wordcount = builtIn("wordcount", WORDCOUNT_OPTIONS, wordcountJob);
+export const filter = builtIn("filter", FILTER_OPTIONS, filterJob);
 export const group = builtIn("group", GROUP_OPTIONS, groupJob);
 export const sort = builtIn("sort", SORT_OPTIONS, sortJob);
 export const dedupe = builtIn("dedupe", DEDUPE_OPTIONS, dedupeJob);

@@ -4,6 +4,7 @@ import type { Stats } from "../core/stats.ts";
 import type { RUN_OPTIONS, RUN_OPTIONS_BUT_OUTPUT } from "../engine/coordinator/options.ts";
 import type { Job } from "../job/types.ts";
 import type { DEDUPE_OPTIONS } from "../programs/dedupe/plan.ts";
+import type { FILTER_OPTIONS } from "../programs/filter/plan.ts";
 import type { GROUP_OPTIONS } from "../programs/group/plan.ts";
 import type { JOB_FILE_OPTIONS } from "../programs/job-file/plan.ts";
 import type { TestOptions } from "../programs/job-file/test-job.ts";
@@ -15,6 +16,7 @@ export type RunOptions = Given<typeof RUN_OPTIONS> & { input: Many };
 export type RunJobOptions = RunOptions & Given<typeof JOB_FILE_OPTIONS>;
 export type StreamJobOptions = Given<typeof RUN_OPTIONS_BUT_OUTPUT & typeof JOB_FILE_OPTIONS> & { input: Many };
 export type WordcountOptions = Given<typeof WORDCOUNT_OPTIONS>;
+export type FilterOptions = Given<typeof FILTER_OPTIONS>;
 export type GroupOptions = Given<typeof GROUP_OPTIONS>;
 export type SortOptions = Given<typeof SORT_OPTIONS>;
 export type DedupeOptions = Given<typeof DEDUPE_OPTIONS>;
@@ -50,6 +52,10 @@ export async function testJob<In, K, V>(
 
 export async function wordcount(options: RunOptions & WordcountOptions): Promise<Stats> {
   return (await calls()).wordcount(options);
+}
+
+export async function filter(options: RunOptions & FilterOptions): Promise<Stats> {
+  return (await calls()).filter(options);
 }
 
 export async function group(options: RunOptions & GroupOptions): Promise<Stats> {

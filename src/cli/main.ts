@@ -6,6 +6,7 @@ import { SubmitError } from "../programs/streaming/submit-error.ts";
 import { benchCommand } from "./bench.ts";
 import { type Command, parseCommand } from "./command.ts";
 import { dedupeCommand } from "./dedupe.ts";
+import { filterCommand } from "./filter.ts";
 import { generateCommand } from "./generate.ts";
 import { groupCommand } from "./group.ts";
 import { createLogger } from "./log.ts";
@@ -16,6 +17,7 @@ import { wordcountCommand } from "./wordcount.ts";
 
 const COMMANDS: Command[] = [
   groupCommand,
+  filterCommand,
   peekCommand,
   sortCommand,
   dedupeCommand,

@@ -1,6 +1,7 @@
 // Inputs that are read from front to back come as chunks. A chunk is valid until the next one is asked for.
 import { on } from "node:events";
 import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export type Chunks = AsyncGenerator<Buffer, void>;
 
@@ -40,14 +41,27 @@ export async function* prepended(first: Buffer, rest: Chunks): Chunks {
   }
 }
 
-/** Returns at least the first `bytes`, if there are so many, and the chunks as if none had been read. */
-export async function peek(chunks: Chunks, bytes: number): Promise<[Buffer, Chunks]> {
+async function* resumed(pending: Promise<IteratorResult<Buffer, void>>, rest: Chunks): Chunks {
+  const { done, value } = await pending;
+  if (!done) yield* prepended(value, rest);
+}
+
+/**
+ * Returns at least the first `bytes`, if there are so many, and the chunks as if none had been read. Given
+ * `patienceMs`, it returns less if whole lines of text have come, and the rest does not follow within that time.
+ */
+export async function peek(chunks: Chunks, bytes: number, patienceMs?: number): Promise<[Buffer, Chunks]> {
   let head = Buffer.alloc(0);
+  let timeUp: Promise<undefined> | undefined;
   while (head.length < bytes) {
-    const { done, value } = await chunks.next();
-    if (done) break;
-    if (head.length === 0 && value.length >= bytes) return [value, prepended(value, chunks)];
-    head = Buffer.concat([head, value]);
+    const pending = chunks.next();
+    if (patienceMs !== undefined && head.includes("\n") && !head.includes(0))
+      timeUp ??= sleep(patienceMs, undefined, { ref: false });
+    const next = await (timeUp ? Promise.race([pending, timeUp]) : pending);
+    if (!next) return [head, prepended(head, resumed(pending, chunks))];
+    if (next.done) break;
+    if (head.length === 0 && next.value.length >= bytes) return [next.value, prepended(next.value, chunks)];
+    head = Buffer.concat([head, next.value]);
   }
   return [head, prepended(head, chunks)];
 }

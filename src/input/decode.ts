@@ -86,7 +86,8 @@ async function* toUtf8(chunks: Chunks, encoding: string, name: string): Chunks {
 
 export async function* decodedChunks(input: Input, signal?: AbortSignal, stored = storedChunks(input, signal)): Chunks {
   try {
-    let [head, chunks] = await peek(stored, SIGNATURE_BYTES);
+    // No signature holds a line of text, so a slow pipe need not bring more than one.
+    let [head, chunks] = await peek(stored, SIGNATURE_BYTES, 0);
     for (let compression; (compression = compressionOf(head));) {
       const { decompress } = await import("./decompress.ts");
       [head, chunks] = await peek(decompress(compression, chunks, input.name), SIGNATURE_BYTES);

@@ -20,8 +20,17 @@ export interface Input {
    */
   access: "file" | "stream" | "pipe" | "spool";
   encoding?: string;
-  /** For a spool: its segments are this path and a number. */
-  spoolPath?: string;
+  spooling?: Spooling;
+}
+
+/** How a task finds the bytes of an input that the coordinator spools. */
+export interface Spooling {
+  /** Its segments are this path and a number. */
+  path: string;
+  /** Shared memory that says how far the coordinator has got. */
+  progress: BigInt64Array;
+  /** A task that has read all that has come ends there, so that its rows can be written. */
+  isStreamed: boolean;
 }
 
 /** What the names that a user gave stand for. */
@@ -40,13 +49,6 @@ export interface Split {
   start: number;
   /** Infinity for all of a stream. */
   end: number;
-}
-
-/** Every segment of a spool has this size, but for the last, which is shorter. */
-export const SEGMENT_BYTES = 4 * 2 ** 20;
-
-export function segmentPath(input: Input, segment: number): string {
-  return `${input.spoolPath}${segment}`;
 }
 
 export function identityOf({ dev, ino }: { dev: number; ino: number }): string {

@@ -148,7 +148,9 @@ export class RecordReader {
 
   async #passHeader(report: boolean): Promise<void> {
     const window = this.#window;
-    while (!window.atEnd && window.end - window.start < BYTE_ORDER_MARK.length) await window.extend();
+    // A slow pipe's first line may be shorter than a mark.
+    const mayBeMark = () => window.start === window.end || bytes[window.start] === BYTE_ORDER_MARK[0];
+    while (!window.atEnd && window.end - window.start < BYTE_ORDER_MARK.length && mayBeMark()) await window.extend();
     const isMarked = bytes.subarray(window.start, window.start + BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK);
     if (isMarked && !areIntermediate(this.#options.formats)) window.consume(window.start + BYTE_ORDER_MARK.length);
     if (!this.scanner.open) return;
@@ -225,7 +227,7 @@ export class RecordReader {
       if (framed.count > 0) {
         this.#takeBatch(framed, last - window.origin);
         if (this.rows.count > 0) return true;
-      } else if (window.atEnd) break;
+      } else if (window.atEnd || window.isPaused) break;
       else if (window.isFull) await this.#refuseLongRecord();
       else await this.#extend();
     }

@@ -1,18 +1,19 @@
 // The three ways in which a task gets an input's bytes.
-import { closeSync, existsSync } from "node:fs";
-import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { closeSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { explained, InputError } from "../core/errors.ts";
-import { onScratch, readFully, withFile } from "../core/files.ts";
+import { readFully } from "../core/files.ts";
 import type { Heartbeat } from "../core/heartbeat.ts";
 import type { Chunks } from "./chunks.ts";
 import { changedWhileRead, decodedChunks, openUnchanged } from "./decode.ts";
-import { type Input, SEGMENT_BYTES, segmentPath } from "./input.ts";
-
-const POLL_MS = 2;
+import type { Input } from "./input.ts";
+import { spoolSource } from "./spool.ts";
 
 export interface Source {
   /** Returns how many bytes it read: 0 only at the end. A stream goes on from its last read, whatever `position` is. */
   read(into: Buffer, position: number): number | Promise<number>;
+  /** Whether the task should end rather than wait for the byte at this position. A later task then goes on from there. */
+  pausesAt?(position: number): boolean;
   close(): void | Promise<unknown>;
 }
 
@@ -48,17 +49,6 @@ export function streamSource(chunks: Chunks): Source {
       return length;
     },
     close: () => chunks.return(),
-  };
-}
-
-function spoolSource(input: Input, heartbeat: Heartbeat): Source {
-  return {
-    async read(into, position) {
-      const path = segmentPath(input, Math.floor(position / SEGMENT_BYTES));
-      while ((heartbeat.waiting = !existsSync(path))) await sleep(POLL_MS);
-      return onScratch(path, () => withFile(path, "r", (fd) => readFully(fd, into, position % SEGMENT_BYTES)));
-    },
-    close() {},
   };
 }
 

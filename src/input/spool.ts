@@ -1,74 +1,111 @@
 // Decodes a pipe or a stream into scratch files, so that many tasks can read it, and read it again after a failure.
-import { closeSync, openSync, renameSync, rmSync } from "node:fs";
-import { onScratch, writeFully } from "../core/files.ts";
+import { closeSync, openSync, rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { InputError } from "../core/errors.ts";
+import { onScratch, readFully, withFile, writeFully } from "../core/files.ts";
+import type { Heartbeat } from "../core/heartbeat.ts";
+import { MIB } from "../core/units.ts";
 import type { Chunks } from "./chunks.ts";
-import { type Input, SEGMENT_BYTES, segmentPath, type Split } from "./input.ts";
+import type { Input, Split, Spooling } from "./input.ts";
+import type { Source } from "./source.ts";
+
+/** Every segment of a spool has this size, but for the last, which is shorter. */
+const SEGMENT_BYTES = 4 * MIB;
+const POLL_MS = 2;
+
+// The cells of `Spooling.progress`, and the values of STATE.
+const [BYTES, STATE] = [0, 1];
+const [OPEN, ENDED, FAILED] = [0n, 1n, 2n];
 
 export class Spool {
   readonly input: Input;
   ended = false;
-  readonly #splitBytes: number;
+  readonly #path: string;
+  readonly #progress = new BigInt64Array(new SharedArrayBuffer(2 * BigInt64Array.BYTES_PER_ELEMENT));
   #bytes = 0;
-  /** The bytes in complete segments, and the splits that tasks have been given. */
-  #readableBytes = 0;
-  #takenSplits = 0;
+  /** Where the last split that a task was given ends. */
+  #takenBytes: number | undefined;
   #releasedSegments: number;
 
   /** The first `headBytes` stay to the end, since every task reads the header again. */
-  constructor(input: Input, spoolPath: string, splitBytes: number, headBytes: number) {
-    this.input = { ...input, access: "spool", spoolPath };
-    this.#splitBytes = splitBytes;
+  constructor(input: Input, spooling: Omit<Spooling, "progress">, headBytes: number) {
+    this.input = { ...input, access: "spool", spooling: { ...spooling, progress: this.#progress } };
+    this.#path = spooling.path;
     this.#releasedSegments = Math.ceil(headBytes / SEGMENT_BYTES) + 1;
   }
 
-  /** Writes all chunks. `pace` is awaited after each segment. A segment gets its name only when it is complete. */
+  /** Writes all chunks. `pace` is awaited after each segment. */
   async fill(chunks: Chunks, pace: () => Promise<void>): Promise<void> {
-    const draft = segmentPath(this.input, -1);
-    const onDraft = <T>(action: () => T) => onScratch(draft, action);
     let fd: number | undefined;
-    const endSegment = (segment: number) =>
-      onDraft(() => {
-        closeSync(fd ?? openSync(draft, "w"));
-        fd = undefined;
-        renameSync(draft, segmentPath(this.input, segment));
-      });
     try {
       for await (let chunk of chunks) {
         while (chunk.length > 0) {
           const piece = chunk.subarray(0, SEGMENT_BYTES - (this.#bytes % SEGMENT_BYTES));
-          onDraft(() => writeFully((fd ??= openSync(draft, "w")), piece));
+          const path = this.#path + Math.floor(this.#bytes / SEGMENT_BYTES);
+          onScratch(path, () => writeFully((fd ??= openSync(path, "w")), piece));
           chunk = chunk.subarray(piece.length);
-          this.#bytes += piece.length;
+          Atomics.store(this.#progress, BYTES, BigInt((this.#bytes += piece.length)));
           if (this.#bytes % SEGMENT_BYTES !== 0) continue;
-          endSegment(this.#bytes / SEGMENT_BYTES - 1);
-          this.#readableBytes = this.#bytes;
+          const full = fd!;
+          fd = undefined;
+          onScratch(path, () => closeSync(full));
           await pace();
         }
       }
-      endSegment(Math.floor(this.#bytes / SEGMENT_BYTES));
+      this.ended = true;
     } finally {
+      Atomics.store(this.#progress, STATE, this.ended ? ENDED : FAILED);
       if (fd !== undefined) closeSync(fd);
     }
-    this.#readableBytes = this.#bytes;
-    this.ended = true;
   }
 
-  /** A split's last record lies past its end, so it is ready only when more than the split is there, or all is. */
-  get readySplits(): number {
-    const begun = Math.max(1, Math.ceil(this.#readableBytes / this.#splitBytes));
-    return begun - Number(!this.ended) - this.#takenSplits;
+  /**
+   * The bytes that splits can be made of. A split owns the record that begins at its end, so the last byte is kept
+   * back until the input has ended.
+   */
+  get readyBytes(): number {
+    return Math.max(0, this.#bytes - Number(!this.ended) - (this.#takenBytes ?? 0));
   }
 
-  take(most: number): Split[] {
-    return Array.from({ length: Math.min(most, this.readySplits) }, () => {
-      const start = this.#takenSplits++ * this.#splitBytes;
-      return { input: this.input, start, end: Math.min(start + this.#splitBytes, this.#readableBytes) };
+  /** All splits have been taken. An empty input has one. */
+  get isUsedUp(): boolean {
+    return this.ended && this.#takenBytes === this.#bytes;
+  }
+
+  /** The splits of the next `bytes`, or of all that is ready if that is less. */
+  take(bytes: number, splitBytes: number): Split[] {
+    const from = this.#takenBytes ?? 0;
+    const to = (this.#takenBytes = from + Math.min(bytes, this.readyBytes));
+    return Array.from({ length: Math.max(1, Math.ceil((to - from) / splitBytes)) }, (_, index) => {
+      const start = from + index * splitBytes;
+      return { input: this.input, start, end: Math.min(start + splitBytes, to) };
     });
   }
 
   /** Deletes the segments that lie well before `position`. */
   release(position: number): void {
-    while ((this.#releasedSegments + 2) * SEGMENT_BYTES <= position)
-      rmSync(segmentPath(this.input, this.#releasedSegments++));
+    while ((this.#releasedSegments + 2) * SEGMENT_BYTES <= position) rmSync(this.#path + this.#releasedSegments++);
   }
+}
+
+/** The other end of a spool, for a task. */
+export function spoolSource({ name, spooling }: Input, heartbeat: Heartbeat): Source {
+  const { path: prefix, progress, isStreamed } = spooling!;
+  // The state is loaded first, since the count of bytes is final only once the input has ended.
+  const isAhead = (position: number) =>
+    Atomics.load(progress, STATE) !== ENDED && position >= Atomics.load(progress, BYTES);
+  return {
+    async read(into, position) {
+      while ((heartbeat.waiting = isAhead(position))) {
+        if (Atomics.load(progress, STATE) === FAILED && isAhead(position)) throw new InputError(`can't read ${name}`);
+        await sleep(POLL_MS);
+      }
+      const wanted = into.subarray(0, Math.max(0, Number(Atomics.load(progress, BYTES)) - position));
+      if (wanted.length === 0) return 0;
+      const path = prefix + Math.floor(position / SEGMENT_BYTES);
+      return onScratch(path, () => withFile(path, "r", (fd) => readFully(fd, wanted, position % SEGMENT_BYTES)));
+    },
+    pausesAt: (position) => isStreamed && isAhead(position),
+    close() {},
+  };
 }

@@ -31,6 +31,11 @@ export class Window {
     return this.end - this.start === this.#capacity;
   }
 
+  /** What follows `end` has not come yet, and the task is not to wait for it. */
+  get isPaused(): boolean {
+    return this.#source!.pausesAt?.(this.origin + this.end) ?? false;
+  }
+
   attach(source: Source): void {
     this.#source = source;
     this.#empty(0);
@@ -68,7 +73,7 @@ export class Window {
       const length = await this.#source!.read(bytes.subarray(this.end, limit), this.origin + this.end);
       this.end += length;
       this.atEnd = length === 0;
-    } while (!this.atEnd && this.end < Math.min(limit, this.#base + 2 * unused));
+    } while (!this.atEnd && this.end < Math.min(limit, this.#base + 2 * unused) && !this.isPaused);
     bytes[this.end] = 0;
   }
 }

@@ -9,6 +9,8 @@ import { MIB } from "../core/units.ts";
 export interface Sink {
   /** The bytes may be reused once this settles. One call at a time. */
   write(bytes: Uint8Array): Promise<void>;
+  /** Passes on the rows that it holds back. */
+  flush?(): Promise<void>;
   end(): Promise<void>;
 }
 

@@ -62,6 +62,7 @@ export function tableSink(sink: Sink): Sink {
         if (isFitted) await drain();
       }
     },
+    flush: drain,
     async end() {
       await drain();
       await sink.end();

@@ -4,6 +4,7 @@ import type { ProgramFiles } from "../engine/task/step.ts";
 import * as lookup from "../query/lookup.ts";
 import * as arrange from "./arrange/program.ts";
 import * as dedupe from "./dedupe/program.ts";
+import * as filter from "./filter/program.ts";
 import * as group from "./group/program.ts";
 import * as jobFile from "./job-file/program.ts";
 import * as sort from "./sort/program.ts";
@@ -11,6 +12,7 @@ import * as wordcount from "./wordcount/program.ts";
 
 const PROGRAMS: Record<string, (options: never, files: ProgramFiles) => unknown> = {
   wordcount: wordcount.load,
+  filter: filter.load,
   group: group.load,
   sort: sort.load,
   dedupe: dedupe.load,

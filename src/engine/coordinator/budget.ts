@@ -17,7 +17,7 @@ export interface Budget {
   kernelBytes: number;
   youngBytes: number;
   heapBytes: number;
-  /** The buffers in which reduce tasks hand their output to the coordinator. */
+  /** The buffers in which tasks hand their output to the coordinator. */
   bufferCount: number;
   bufferBytes: number;
 }
@@ -42,6 +42,11 @@ export function divideMemory(capBytes: number, wantedWorkers: number, planningBy
     bufferCount,
     bufferBytes,
   };
+}
+
+/** A streamed step has twice the buffers, of half the size, so that no worker waits while a task's output is written. */
+export function streamBuffers({ bufferCount, bufferBytes }: Budget): [count: number, bufferBytes: number] {
+  return [2 * bufferCount, bufferBytes / 2];
 }
 
 /** A worker's heap sizes, as Node takes them. */

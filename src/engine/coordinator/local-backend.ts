@@ -66,7 +66,7 @@ export class LocalBackend implements Backend {
     this.#job = { settings, budget: this.#budget, pool, tracker, streams, scratch, signal: stop.signal };
     // The threads start up while the job makes its plan.
     pool.warm(workersFor(inputs, pool.size));
-    return { scratch, head: () => streams.head(inputs), describe: pool.describe };
+    return { scratch, head: (how) => streams.head(inputs, how?.isStreamed), describe: pool.describe };
   }
 
   #resultDestination({ settings, signal }: RunningJob): Destination {

@@ -2,15 +2,21 @@
 import { hasUnsureStarts, specOfInput } from "../../formats/spec.ts";
 import type { Input, Split } from "../../input/input.ts";
 import { createClaim, readClaim, shortenClaim } from "../task/claim.ts";
-import { type Step, stepForTasks } from "../task/step.ts";
-import type { MapResult, MapTask, Outcome } from "../task/task.ts";
+import { isStreamed, type Step, stepForTasks } from "../task/step.ts";
+import { type MapResult, type MapTask, type Outcome, PART } from "../task/task.ts";
+import { streamBuffers } from "./budget.ts";
+import { LentBuffers } from "./lent-buffers.ts";
 import { MapLedger, type Shuffle } from "./map-ledger.ts";
 import type { PartWriter } from "./part-writer.ts";
+import { mayHaveOverrun, splitsUpTo } from "./row-limit.ts";
 import type { RunningJob } from "./running-job.ts";
 import { recordLimits } from "./settings.ts";
 import { SplitPlanner } from "./split-planner.ts";
 import type { PlannedTask } from "./splits.ts";
+import { Spools } from "./spools.ts";
 import { chooseSteal } from "./steal.ts";
+import { StreamPlanner } from "./stream-planner.ts";
+import { TaskSizer } from "./task-sizer.ts";
 
 const REVIEW_MS = 25;
 /** Results that wait for an earlier one hold memory and scratch space. */
@@ -26,46 +32,66 @@ function splitsOf({ task }: Work): Split[] {
   return task.splits.slice(0, readClaim(task.claim).end);
 }
 
+function hasReachedLimit({ state }: Work): boolean {
+  return typeof state === "object" && !("failure" in state.result) && state.result.limitAt !== undefined;
+}
+
 class MapPhase {
   readonly #job: RunningJob;
   readonly #step: Step;
   readonly #parts: PartWriter;
-  readonly #planner: SplitPlanner;
+  readonly #spools: Spools;
+  readonly #planner: SplitPlanner | StreamPlanner;
   readonly #ledger: MapLedger;
+  /** Only for a streamed step. A task is planned only when there is a buffer for it, so a slow reader slows the job. */
+  readonly #stream: { buffers: LentBuffers; sizer: TaskSizer } | undefined;
   /** All that has not been accepted yet, in input order. */
   readonly #queue: Work[] = [];
   #running = 0;
   #tableBytes = 0;
+  #wantedRows: number | undefined;
   #failure: { error: unknown } | undefined;
+  #isOver = false;
   #wake = () => {};
 
   constructor(job: RunningJob, step: Step, inputs: Input[], parts: PartWriter) {
     this.#job = job;
     this.#step = step;
     this.#parts = parts;
-    this.#planner = new SplitPlanner(job, step, inputs, () => this.#wake());
+    this.#spools = new Spools(job, isStreamed(step), () => this.#wake());
     this.#ledger = new MapLedger(step, job.settings, job.tracker);
+    this.#wantedRows = step.limit;
+    if (isStreamed(step)) {
+      const buffers = new LentBuffers(...streamBuffers(job.budget));
+      this.#stream = { buffers, sizer: new TaskSizer(buffers.bufferBytes) };
+      this.#planner = new StreamPlanner(job, inputs, this.#spools, this.#stream.sizer);
+    } else this.#planner = new SplitPlanner(job, step, inputs, this.#spools);
   }
 
   async run(): Promise<Shuffle> {
     const timer = setInterval(() => this.#wake(), REVIEW_MS);
     try {
-      for (;;) {
+      while (this.#wantedRows !== 0) {
         const changed = new Promise<void>((wake) => (this.#wake = wake));
         this.#job.signal.throwIfAborted();
-        this.#planner.check();
+        if (!this.#stream) this.#spools.check();
         if (this.#failure) throw this.#failure.error;
-        for (let work; this.#running < this.#job.pool.size && (work = this.#nextWork());) this.#start(work);
-        if (typeof this.#queue[0]?.state === "object") await this.#review(this.#queue[0], this.#queue[0].state);
-        else if (this.#queue.length === 0 && this.#planner.isFinished) return this.#ledger.finish();
+        this.#startMore();
+        const [first] = this.#queue;
+        // What a stream gave before it broke is taken first, since the limit may lie within that.
+        if (!first) this.#spools.check();
+        if (typeof first?.state === "object") await this.#review(first, first.state);
+        else if (!first && this.#planner.isFinished) break;
         else await changed;
       }
+      return this.#ledger.finish();
     } finally {
+      this.#isOver = this.#spools.isSatisfied = true;
       clearInterval(timer);
     }
   }
 
-  #workFor({ splits, knownStart, number }: PlannedTask): Work {
+  #workFor({ splits, knownStart, number }: PlannedTask, buffer = this.#stream?.buffers.lend()): Work {
     const task: MapTask = {
       kind: "map",
       step: stepForTasks(this.#step),
@@ -74,17 +100,31 @@ class MapPhase {
       claim: createClaim(splits.length),
       knownStart,
       number,
+      buffer,
+      limit: this.#wantedRows,
       ...recordLimits(this.#step, this.#job.settings),
     };
     return { task, state: "ready", startMs: 0 };
   }
 
+  /** Where a task on these splits begins, if all before it has been accepted. */
+  #startOf([{ start }]: Split[]): number | undefined {
+    return start > 0 ? this.#ledger.endedAt : undefined;
+  }
+
+  #startMore(): void {
+    for (let work; this.#running < this.#job.pool.size && (work = this.#nextWork());) this.#start(work);
+  }
+
   #nextWork(): Work | undefined {
     const queue = this.#queue;
     if (queue[0]?.state === "ready") return queue[0];
-    const planned = queue.length < MAX_WAITING_RESULTS + this.#running ? this.#planner.next() : undefined;
-    if (planned) return queue[queue.push(this.#workFor(planned)) - 1];
-    return this.#planner.isFinished ? this.#steal() : undefined;
+    if (this.#wantedRows === 0 || queue.some(hasReachedLimit)) return undefined;
+    const hasRoom = queue.length < MAX_WAITING_RESULTS + this.#running && !this.#stream?.buffers.areAllLent;
+    const planned = hasRoom ? this.#planner.next() : undefined;
+    if (!planned) return this.#planner.isFinished ? this.#steal() : undefined;
+    if (this.#stream && queue.length === 0) planned.knownStart = this.#startOf(planned.splits);
+    return queue[queue.push(this.#workFor(planned)) - 1];
   }
 
   /** Makes a new task of the last splits of a running one. */
@@ -113,18 +153,32 @@ class MapPhase {
     this.#running++;
     this.#job.pool
       .attempt(work.task)
+      .finally(() => this.#running--)
       .then((outcome) => {
-        work.state = outcome;
-        const { result } = outcome;
-        // A task that spills again and again starts new tables anyway.
-        if (!("failure" in result)) this.#tableBytes = result.runs.length === 1 ? result.runs[0].bytes : 0;
-        else if (!result.place?.relative && !this.#mayMisread(work)) throw this.#ledger.errorOf(result);
+        this.#takeNote(work, outcome);
+        // The loop may be waiting for a write.
+        if (this.#stream && !this.#isOver) this.#startMore();
       })
       .catch((error) => (this.#failure ??= { error }))
-      .then(() => {
-        this.#running--;
-        this.#wake();
-      });
+      .then(() => this.#wake());
+  }
+
+  /** What can be done with an outcome before its turn. */
+  #takeNote(work: Work, outcome: Outcome<MapResult>): void {
+    const { result, attempt } = (work.state = outcome);
+    if ("failure" in result) {
+      // A streamed step writes the rows before a failure first, and may never get to it.
+      if (!this.#stream && !result.place?.relative && !this.#mayMisread(work)) throw this.#ledger.errorOf(result);
+      return;
+    }
+    // A task that spills again and again starts new tables anyway.
+    this.#tableBytes = result.runs.length === 1 ? result.runs[0].bytes : 0;
+    this.#stream?.sizer.learn({
+      inputBytes: result.counters.inputBytes,
+      outputBytes: result.fragments.get(PART)?.bytes ?? 0,
+      elapsedMs: attempt.endMs - attempt.startMs,
+      setupMs: result.setupMs,
+    });
   }
 
   /** A task that began at a wrong guess may fail for that reason alone. */
@@ -133,18 +187,33 @@ class MapPhase {
     return start > 0 && hasUnsureStarts(specOfInput(this.#step.formats, input.index));
   }
 
-  /** Accepts the first task's result, or has it done again if it did not begin where the task before really ended. */
+  /** Accepts the first task's result, or has it done again if it began or ended in the wrong place. */
   async #review(work: Work, outcome: Outcome<MapResult>): Promise<void> {
+    const { number, buffer, limit } = work.task;
     const splits = splitsOf(work);
+    const redo = (own: Split[], ownLimit: number | undefined) => {
+      outcome.attempt.outcome = "discarded";
+      this.#queue[0] = this.#workFor({ splits: own, knownStart: this.#startOf(own), number }, buffer);
+      this.#queue[0].task.limit = ownLimit;
+    };
+    if (mayHaveOverrun(limit, this.#wantedRows!, outcome.result)) return redo(splits, this.#wantedRows);
+    if ("failure" in outcome.result && !outcome.result.place) this.#spools.check();
     const result = this.#ledger.review(work.task, outcome);
-    if (!result) {
-      this.#queue[0] = this.#workFor({ splits, knownStart: this.#ledger.endedAt, number: work.task.number });
-      return;
-    }
+    if (!result) return redo(splits, this.#wantedRows);
+    if (result.limitAt) return redo(splitsUpTo(splits, result.limitAt), undefined);
+
     await this.#ledger.accept(splits, result);
-    await this.#parts.appendMapped(result, work.task.number);
-    this.#planner.release(splits.at(-1)!);
+    if (this.#wantedRows !== undefined) this.#wantedRows -= result.counters.mapOutputRecords;
+    await this.#write(work.task, result);
+    this.#spools.release(splits.at(-1)!.input, Math.min(splits.at(-1)!.end, result.endedAt));
     this.#queue.shift();
+  }
+
+  async #write({ number, buffer }: MapTask, result: MapResult): Promise<void> {
+    if (this.#stream) this.#parts.inputHeader ??= this.#ledger.shuffle.header;
+    await this.#parts.appendMapped(result, number, buffer);
+    this.#stream?.buffers.takeBack(buffer);
+    if (this.#planner instanceof StreamPlanner && this.#planner.isTrickling) await this.#parts.flush();
   }
 }
 

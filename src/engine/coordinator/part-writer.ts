@@ -122,8 +122,8 @@ export class PartWriter {
   }
 
   /** `taskNumber` is that of a fixed task. */
-  async appendMapped(result: Written, taskNumber = 0): Promise<void> {
-    if (!this.#hasPartPerTask) return this.append("m", 0, result);
+  async appendMapped(result: Written, taskNumber = 0, buffer?: SharedArrayBuffer): Promise<void> {
+    if (!this.#hasPartPerTask) return this.append("m", 0, result, buffer);
     this.#part = taskNumber;
     await this.append("m", taskNumber, result);
     await this.#endPart(false);
@@ -165,6 +165,11 @@ export class PartWriter {
       if (path) rmSync(path);
       if (!OUTPUT_FORMATS[part.destination.format].isIntermediate) this.#counters.outputBytes += bytes;
     }
+  }
+
+  /** Passes on what the open outputs hold back, since no more may come for a while. */
+  async flush(): Promise<void> {
+    for (const { sink } of this.#open.values()) await sink.flush?.();
   }
 
   async finish(): Promise<void> {

@@ -4,6 +4,7 @@ import { MIB } from "../../core/units.ts";
 import { type Step, stepForTasks } from "../task/step.ts";
 import type { StepResult } from "../task/task.ts";
 import { planRanges } from "./cuts.ts";
+import { LentBuffers } from "./lent-buffers.ts";
 import type { Shuffle } from "./map-ledger.ts";
 import { removeRuns } from "./merge-phase.ts";
 import type { PartWriter } from "./part-writer.ts";
@@ -27,18 +28,15 @@ export async function runReducePhase(job: RunningJob, step: Step, shuffle: Shuff
   // can differ too much in size for that, and go on into scratch files.
   const isSmall = total < SMALL_SHUFFLE_BYTES;
   const mostPending = step.cut === "never" ? Infinity : isSmall ? Math.max(1, pool.startedCount) : budget.bufferCount;
-  const freeBuffers: SharedArrayBuffer[] = [];
+  const buffers = new LentBuffers(budget.bufferCount, budget.bufferBytes);
   const pending: Pending[] = [];
-  let bufferCount = 0;
   let fail: (error: unknown) => void;
   const failure = new Promise<never>((_, reject) => (fail = reject));
   failure.catch(() => {});
 
   const startMore = () => {
     for (let next; pending.length < mostPending && !(next = ranges.next()).done;) {
-      const buffer =
-        freeBuffers.pop() ??
-        (bufferCount++ < budget.bufferCount ? new SharedArrayBuffer(budget.bufferBytes) : undefined);
+      const buffer = buffers.lend();
       const result = pool.run({
         kind: "reduce",
         step: stepForTasks(step),
@@ -58,7 +56,7 @@ export async function runReducePhase(job: RunningJob, step: Step, shuffle: Shuff
     tracker.addOutputs(done.fragments.keys());
     await parts.append("r", part, done, buffer);
     pending.shift();
-    if (buffer) freeBuffers.push(buffer);
+    buffers.takeBack(buffer);
   }
   await removeRuns(shuffle.runs);
 }

@@ -8,7 +8,7 @@ import type { MapTask } from "../task/task.ts";
 /** Less is not worth starting another worker for, unless the job proves slow. */
 export const LEAST_TASK_BYTES = 2 * MIB;
 /** Splits are small, so that a task can give some away at a late moment. */
-const SPLITS_PER_WORKER = 64;
+const SPLITS_PER_TASK = 64;
 const LEAST_SPLIT_BYTES = 256;
 const MAX_SPLIT_BYTES = 8 * MIB;
 /** Guesses, for balancing only: how much text a stored byte of a stream holds, and what opening a file costs. */
@@ -29,6 +29,15 @@ export function weightOf({ input, start, end }: Split): number {
 
 export function totalWeight(inputs: readonly Input[]): number {
   return sum(inputs, (input) => weightOf({ input, start: 0, end: input.bytes }));
+}
+
+/** A stream with more text would keep the other workers waiting for the one task that reads it. */
+export function longestStream(inputs: readonly Input[], workers: number): number {
+  return Math.max(2 * LEAST_TASK_BYTES, (1.5 * totalWeight(inputs)) / workers);
+}
+
+export function splitSizeFor(taskBytes: number): number {
+  return clamp(Math.ceil(taskBytes / SPLITS_PER_TASK), LEAST_SPLIT_BYTES, MAX_SPLIT_BYTES);
 }
 
 /** How many workers the inputs can keep busy from the start. */
@@ -53,10 +62,7 @@ export function* evenTasks(inputs: readonly Input[], workers: number): Generator
   const taskWeight = total / workersFor(inputs, workers);
   let task: Split[] = [];
   let room = taskWeight;
-  for (const split of splitsOf(
-    inputs,
-    clamp(Math.ceil(total / workers / SPLITS_PER_WORKER), LEAST_SPLIT_BYTES, MAX_SPLIT_BYTES),
-  )) {
+  for (const split of splitsOf(inputs, splitSizeFor(total / workers))) {
     if (task.length === MAX_TASK_SPLITS || (task.length > 0 && weightOf(split) / 2 > room)) {
       yield { splits: task };
       task = [];

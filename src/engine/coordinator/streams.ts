@@ -5,6 +5,8 @@ import type { Chunks } from "../../input/chunks.ts";
 import type { Input } from "../../input/input.ts";
 
 export const HEAD_BYTES = 64 * KIB;
+/** How long a streamed step waits for the rest of the head, once a pipe has brought a line. */
+const PATIENCE_MS = 300;
 
 interface Head {
   name: string;
@@ -34,7 +36,7 @@ export class Streams {
     return this.#peeked.get(input.path) ?? decodedChunks(input, this.#signal);
   }
 
-  async #headOf(input: Input): Promise<Buffer> {
+  async #headOf(input: Input, isStreamed: boolean): Promise<Buffer> {
     if (input.access === "file") {
       const head = Buffer.alloc(Math.min(HEAD_BYTES, input.bytes));
       explained(InputError, `can't read ${input.name}`, () =>
@@ -44,13 +46,17 @@ export class Streams {
     }
     const { peek } = await import("../../input/chunks.ts");
     const opened = await this.open(input);
-    const [head, chunks] = await peek(opened, HEAD_BYTES);
+    const [head, chunks] = await peek(
+      opened,
+      HEAD_BYTES,
+      isStreamed && input.access === "pipe" ? PATIENCE_MS : undefined,
+    );
     if (input.access === "pipe") this.#peeked.set(input.path, chunks);
     else await opened.return();
     return head.subarray(0, HEAD_BYTES);
   }
 
-  head(inputs: readonly Input[]): Promise<Head> {
-    return firstText(inputs, (input) => this.#headOf(input));
+  head(inputs: readonly Input[], isStreamed = false): Promise<Head> {
+    return firstText(inputs, (input) => this.#headOf(input, isStreamed));
   }
 }

@@ -49,6 +49,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
   const { reader } = mapper;
   const fields = new FieldWatch([...(task.step.requiredFields ?? []), ...(task.step.expectedFields ?? [])]);
   let startedAt: number | undefined;
+  let setupMs = 0;
   try {
     for (let index = 0; !mapper.isSatisfied && claimSplit(task.claim, index); index++) {
       const split = task.splits[index];
@@ -57,7 +58,9 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
         await reader.open(split, index === 0 ? task.knownStart : undefined);
       if (index === 0) {
         startedAt = reader.position;
+        const startMs = performance.now();
         await mapper.start?.();
+        setupMs = performance.now() - startMs;
       }
       while (!mapper.isSatisfied && (await reader.next(split.end))) {
         fields.look(reader);
@@ -91,6 +94,8 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     cutSamples,
     startedAt: startedAt!,
     endedAt: reader.position,
+    limitAt: mapper.limitAt,
+    setupMs,
     lines: reader.lines,
     headers: context.headers,
     tallies: reader.rows.tallies,

@@ -3,7 +3,7 @@ import type { Pairs } from "../../shuffle/pairs.ts";
 import type { MapContext } from "./map-context.ts";
 import type { ProgramSpec } from "./step.ts";
 import type { TaskContext } from "./task-context.ts";
-import type { ReduceTask } from "./task.ts";
+import type { RecordPosition, ReduceTask } from "./task.ts";
 
 /** What a step does with records and pairs. Built-in commands and job files are all programs. */
 export interface Program {
@@ -25,6 +25,8 @@ export interface Mapper {
   finish(): void | Promise<void>;
   /** It needs no more input. */
   isSatisfied?: boolean;
+  /** As in a MapResult. */
+  limitAt?: RecordPosition;
   /** The row of the batch that an error is about, or -1. */
   currentRow?: number;
 }

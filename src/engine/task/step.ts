@@ -58,6 +58,8 @@ export interface Step {
   light?: boolean;
   /** Only the top of the first input is wanted. */
   topOnly?: boolean;
+  /** For a streamed step: it ends after so many rows. Its mapper must keep to `MapTask.limit`. */
+  limit?: number;
   /** The map tasks, in input order, for a program that can tell how its input was cut. Each runs whole. */
   fixedTasks?: FixedTask[];
   partFiles?: PartFiles;
@@ -68,6 +70,11 @@ export interface Step {
 /** The step as its tasks get it: without the list of them all, which would be copied for each. */
 export function stepForTasks(step: Step): Step {
   return { ...step, fixedTasks: undefined };
+}
+
+/** Whether its rows are written while it still reads. */
+export function isStreamed({ reducers, fixedTasks, topOnly }: Step): boolean {
+  return reducers === 0 && !fixedTasks && !topOnly;
 }
 
 export function partitionsOf(step: Step): number {
@@ -87,8 +94,8 @@ export interface Planning {
    * must hold all its imports but mapfold, which it imports by this specifier.
    */
   shippedRuntime?: string;
-  /** The name and the first lines of the first input that has any. */
-  head(): Promise<{ name: string; text: string }>;
+  /** The name and the first lines of the first input that has any. A streamed step makes do with less of a slow pipe. */
+  head(how?: { isStreamed: boolean }): Promise<{ name: string; text: string }>;
   /** The name of the first input that is not empty. */
   firstName: string;
   /** Loads a program in a worker, and returns its `description`. */

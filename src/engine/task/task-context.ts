@@ -58,10 +58,7 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
 
   #openPart(): RowWriter {
     const { task } = this;
-    const writer = new RowWriter(
-      task.style,
-      new FragmentWriter(this.newPath, task.kind === "reduce" ? task.buffer : undefined),
-    );
+    const writer = new RowWriter(task.style, new FragmentWriter(this.newPath, task.buffer));
     if (task.step.columns) writer.nameColumns(task.step.columns);
     return writer;
   }

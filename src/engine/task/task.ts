@@ -12,6 +12,8 @@ interface StepTask {
   /** The style of the step's own output, and of named outputs if there is a folder for them. */
   style: RowStyle;
   namedStyle: RowStyle | undefined;
+  /** Lent for the step's own output. */
+  buffer?: SharedArrayBuffer;
 }
 
 export interface MapTask extends StepTask {
@@ -24,6 +26,8 @@ export interface MapTask extends StepTask {
   knownStart?: number;
   /** As in a FixedTask, if it is one. */
   number?: number;
+  /** It stops at the record that would give this many rows, and reports that as `limitAt`. */
+  limit?: number;
   maxRecordBytes: number;
   /** How many bad records may be left out, and whether all of them are to be listed. */
   maxBad: number;
@@ -35,8 +39,6 @@ export interface ReduceTask extends StepTask {
   runs: Run[];
   range: KeyRange;
   part: number;
-  /** Lent for the output. */
-  buffer?: SharedArrayBuffer;
 }
 
 /** Makes one run of several. */
@@ -68,6 +70,12 @@ export interface Place {
   line: number;
   relative: boolean;
   text: string;
+}
+
+/** Where a record begins. */
+export interface RecordPosition {
+  inputIndex: number;
+  offset: number;
 }
 
 export type PlacedReject = Place & { reason: string };
@@ -109,6 +117,10 @@ export interface MapResult extends StepResult {
   /** Where it took the first record to begin, and where the record after its last begins. */
   startedAt: number;
   endedAt: number;
+  /** If it reached its `limit`. The rest of the result is then of no use. */
+  limitAt?: RecordPosition;
+  /** How long the mapper's `start` took. */
+  setupMs: number;
   /** The line breaks that it passed in its last input, if it counted them. */
   lines: number;
   headers: (Omit<Header, "dataStart"> & { file: string })[];

@@ -8,6 +8,7 @@
 export { COUNT, MAX, MIN, SUM, Tally } from "./aggregate";
 export { countMet, countPresent, countRows, foldDecimals, mergeStates, tallyDoubles, writeCount } from "./aggregate";
 export { clearBytes, compare, copyBytes, Span, totalLength } from "./bytes";
+export { packCells } from "./cells";
 export { scanSeparated } from "./csv";
 export { Dialect } from "./csv-row";
 export { Decimal, isTooWide, parseDecimals, writeDecimal } from "./decimal";

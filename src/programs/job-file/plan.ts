@@ -31,14 +31,14 @@ type JobOptions = Parsed<typeof JOB_FILE_OPTIONS>;
 
 /** The options beat what the job says. */
 async function reading(
-  { reading: own, fields }: StepOutline,
+  { reading: own, fields, reducers }: StepOutline,
   options: JobOptions,
   planning: Planning,
 ): Promise<ReadSpec> {
   const merged = { ...own, ...options };
   const stated = statedFormat(options) ?? statedFormat(own);
   if (stated || fields.length === 0) return readSpec(stated ?? "lines", merged);
-  const { name, text } = await planning.head();
+  const { name, text } = await planning.head({ isStreamed: (planning.reducers ?? reducers) === 0 });
   return readSpec(detectFormat(name, text, fields, merged), merged);
 }
 

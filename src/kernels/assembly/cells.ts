@@ -1,0 +1,44 @@
+// Writes columns as tab-separated rows.
+import { BACKSLASH, lesser, LF, SPACE, spanAt, TAB } from "./bytes";
+import { outcome } from "./outcome";
+
+const VECTOR_BYTES: u32 = 16;
+const ADDRESS_BYTES: u32 = 4;
+
+/**
+ * `columns` lists the address of each column. From `row` on, this writes rows that end before `limit`, and stops at
+ * one with a backslash or a control character, which may need an escape. Returns the first row that is left.
+ */
+export function packCells(to: usize, limit: usize, columns: usize, columnCount: u32, row: u32, count: u32): u32 {
+  const places = v128(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const columnsEnd = columns + ADDRESS_BYTES * columnCount;
+  for (; row < count; row++) {
+    let at = to;
+    let special = i8x16.splat(0);
+    for (let column = columns; column < columnsEnd; column += ADDRESS_BYTES) {
+      const cell = spanAt(load<usize>(column), row);
+      const start = cell.start;
+      const length = cell.length;
+      if (at + length >= limit) {
+        special = i8x16.splat(1);
+        break;
+      }
+      let done: u32 = 0;
+      do {
+        const bytes = v128.load(start + done);
+        v128.store(at + done, bytes);
+        const isSpecial = v128.or(i8x16.lt_u(bytes, i8x16.splat(SPACE)), i8x16.eq(bytes, i8x16.splat(BACKSLASH)));
+        const isWithin = i8x16.lt_u(places, i8x16.splat(i8(lesser(length - done, VECTOR_BYTES))));
+        special = v128.or(special, v128.and(isSpecial, isWithin));
+        done += VECTOR_BYTES;
+      } while (done < length);
+      store<u8>(at + length, TAB);
+      at += length + 1;
+    }
+    if (v128.any_true(special)) break;
+    store<u8>(at - 1, LF);
+    to = at;
+  }
+  outcome.packedEnd = to;
+  return row;
+}
