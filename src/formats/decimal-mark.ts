@@ -58,10 +58,11 @@ function isTable({ spec }: Rows): boolean {
 
 function markShownAtTop(rows: Rows, field: string): DecimalMark {
   const hasSemicolons = rows.top.separator === ";";
+  const last = hasSemicolons ? 0 : PLAIN_POINT_SEEN;
   let seen = 0;
   const texts = rows.top.textsOf(field, (cells, count) => {
-    seen = kernel.keepFirstOfEachKind(cells, count, seen);
-    return !hasSemicolons && (seen & PLAIN_POINT_SEEN) !== 0;
+    seen = kernel.keepFirstOfEachKind(cells, count, seen, last);
+    return (seen & last) !== 0;
   });
   return hasSemicolons ? markOfSemicolonTable(texts) : markOfOtherInput(texts, isTable(rows));
 }

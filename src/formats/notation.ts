@@ -17,7 +17,8 @@ const MARKS = {
 } satisfies Record<DecimalMark["kind"], unknown>;
 
 /** nginx's variables that have an amount for each server that was tried. */
-const UPSTREAM_AMOUNT = /^upstream_((connect|header|response|queue|session|first_byte)_time|response_length|bytes_\w+)$/;
+const UPSTREAM_AMOUNT =
+  /^upstream_((connect|header|response|queue|session|first_byte)_time|response_length|bytes_\w+)$/;
 const MOST_UNITS = Math.max(...UNIT_NAMES.map((unit) => sizesIn(unit).flatMap(({ names }) => names).length));
 
 export function unitOf({ unit }: ReadSpec, field: string): UnitName | undefined {

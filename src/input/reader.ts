@@ -128,7 +128,12 @@ export class RecordReader {
     this.#relative = start > 0 && window.countsLines;
 
     const { top } = this.rows;
-    top.open({ file: input.name, modifiedMs: input.modifiedMs, textsOf: (field, sieve) => this.#textsOfTop(field, sieve), isComplete: () => !this.#collectsTop });
+    top.open({
+      file: input.name,
+      modifiedMs: input.modifiedMs,
+      textsOf: (field, sieve) => this.#textsOfTop(field, sieve),
+      isComplete: () => !this.#collectsTop,
+    });
     const mayNeedTop = top.expected.length > 0;
     if (start < BYTE_ORDER_MARK.length || this.scanner.open || mayNeedTop) await this.#passHeader(start === 0);
     this.#topCopy.begin(window);

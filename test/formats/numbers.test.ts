@@ -203,9 +203,13 @@ test("a list of nginx is the sum of its amounts, and a list of statuses is no nu
     const text = lists.map((list) => `"${list}"\n`).join("");
     return (await read(text, { format: "access", logFormat: `"$${field}"` }, { field })).values;
   };
-  expect(
-    await listed("upstream_response_time", ["0.004, 0.026", "1.200", "0.004 : -, 9.999", "-, -", "-"]),
-  ).toEqual(["0.030", "1.200", "10.003", "", ""]);
+  expect(await listed("upstream_response_time", ["0.004, 0.026", "1.200", "0.004 : -, 9.999", "-, -", "-"])).toEqual([
+    "0.030",
+    "1.200",
+    "10.003",
+    "",
+    "",
+  ]);
   expect(await listed("upstream_bytes_received", ["0, 512"])).toEqual(["512"]);
   expect(await listed("upstream_status", ["502, 200"])).toEqual([bad("a list")]);
 });

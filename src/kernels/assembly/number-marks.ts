@@ -102,14 +102,17 @@ const COMMA_FIRST: u32 = 4;
 /** The bit of the numbers that show a decimal point, such as 12.5. */
 export const PLAIN_POINT_SEEN: u32 = 1 << FITS_POINT;
 
-/** Drops all rows but the first of each kind that has a point or comma. `seen` and the result have a bit for each kind. */
-export function keepFirstOfEachKind(column: usize, count: u32, seen: u32): u32 {
+/**
+ * Drops all rows but the first of each kind that has a point or comma, and all rows after one of a `last` kind.
+ * `seen`, `last` and the result have a bit for each kind.
+ */
+export function keepFirstOfEachKind(column: usize, count: u32, seen: u32, last: u32): u32 {
   for (let row: u32 = 0; row < count; row++) {
     if (load<u8>(VERDICTS + row) != KEEP) continue;
     const text = spanAt(column, row).start;
     const end = text + spanAt(column, row).length;
     const before = seen;
-    if (findEither(text, end, DOT, COMMA) < end) {
+    if ((seen & last) == 0 && findEither(text, end, DOT, COMMA) < end) {
       const mark = load<u8>(skipDigits(skipSign(skipBlanks(text, end), end), end));
       seen |= 1 << (marksOfCell(text, u32(end - text)) | (mark == COMMA ? COMMA_FIRST : 0));
     }

@@ -39,7 +39,8 @@ function bigintField(rows: Rows, field: string): FieldValues {
 function fieldValues(rows: Rows, field: string, type: Fields[string]): FieldValues {
   if (type === "text") return { read: () => columnTexts(rows.field(field), rows.count) };
   if (type === "bigint") return bigintField(rows, field);
-  const { parse, values } = type === "time" ? timeField(rows, field) : numberField(rows, field, rows.field(field), true);
+  const { parse, values } =
+    type === "time" ? timeField(rows, field) : numberField(rows, field, rows.field(field), true);
   return { parse, read: () => values };
 }
 
