@@ -1,5 +1,6 @@
 // How a step reads an input: a format of the registry, and the options that go with it.
 import { UsageError } from "../core/errors.ts";
+import type { Literals } from "../core/literals.ts";
 import { type Parsed, pickOptions } from "../core/options.ts";
 import { FORMAT_OPTIONS } from "./options.ts";
 import { FORMAT_NAMES, type FormatId, FORMATS } from "./registry.ts";
@@ -14,8 +15,16 @@ export function isCommonField(field: string): boolean {
 
 export type FormatSettings = Parsed<typeof FORMAT_OPTIONS>;
 
+/** One `--grep` as it was written, and the fixed text that its matches need, if any. */
+export interface Grep {
+  regex: string;
+  literals: Literals | undefined;
+}
+
 export interface ReadSpec extends Omit<FormatSettings, "format"> {
   format: FormatId;
+  /** Only the records that match all of these are read. */
+  greps?: Grep[];
   /** A field that the header has, when whole rows are read. */
   headerHas?: string;
   /** With no field named, what looks like a title is passed over all the same. */

@@ -6,6 +6,7 @@ import type { Counters } from "../core/stats.ts";
 import { formatSize, KIB } from "../core/units.ts";
 import { excerpt } from "../core/wording.ts";
 import { createFramer, type Framed, type Framer } from "../formats/framing.ts";
+import { GrepSearch } from "../formats/grep.ts";
 import { BAD, type BadRow, clearVerdicts, judge, RECORDS, Rows } from "../formats/rows.ts";
 import type { Header, Scanner, Wanted } from "../formats/scanner.ts";
 import { createScanner } from "../formats/scanners.ts";
@@ -61,6 +62,7 @@ interface FormatReader {
   spec: ReadSpec;
   scanner: Scanner;
   framer: Framer;
+  grep: GrepSearch | undefined;
 }
 
 export class RecordReader {
@@ -86,8 +88,11 @@ export class RecordReader {
     this.rows = new Rows(formats[0].spec);
     this.rows.setField(RECORD_FIELD, RECORDS);
     this.rows.field(FILE_FIELD);
-    for (const spec of new Set(formats.map((format) => format.spec)))
-      this.#formats.set(spec, { spec, scanner: createScanner(this.rows, own, spec), framer: createFramer(spec) });
+    for (const spec of new Set(formats.map((format) => format.spec))) {
+      const scanner = createScanner(this.rows, own, spec);
+      const grep = spec.greps && new GrepSearch(spec, scanner);
+      this.#formats.set(spec, { spec, scanner, framer: createFramer(spec), grep });
+    }
     this.#format = this.#formats.get(formats[0].spec)!;
     this.#window = new Window(Math.min(options.maxRecordBytes, RECORD_ROOM));
   }
@@ -228,8 +233,11 @@ export class RecordReader {
       clearScratch();
       if (this.#collectsTop && this.#hasDoubtAtTop()) await this.#collectTop(Infinity);
       clearVerdicts();
-      const framed = (this.scanner.frame ?? this.#format.framer)(window.start, window.end, window.atEnd, BATCH_ROWS);
-      if (framed.count > 0) {
+      const { scanner, framer, grep } = this.#format;
+      const framed =
+        grep?.frame?.(window.start, window.end, window.atEnd, last - window.origin) ??
+        (scanner.frame ?? framer)(window.start, window.end, window.atEnd, BATCH_ROWS);
+      if (framed.count > 0 || (grep?.frame && framed.next > window.start)) {
         this.#takeBatch(framed, last - window.origin);
         if (this.rows.count > 0) return true;
       } else if (window.atEnd || window.isPaused) break;
@@ -242,7 +250,7 @@ export class RecordReader {
   #takeBatch({ count, next, areLines, areAscii }: Framed, last: Address): void {
     const { rows, scanner } = this;
     const { counters, maxRecordBytes, text } = this.#options;
-    while (cellStart(RECORDS, count - 1) > last) next = cellStart(RECORDS, --count);
+    while (count > 0 && cellStart(RECORDS, count - 1) > last) next = cellStart(RECORDS, --count);
     clearVerdicts(count);
     rows.count = count;
     rows.batch++;
@@ -253,7 +261,8 @@ export class RecordReader {
     const { start } = this.#window;
     const isSuspect = text !== "none" && !areAscii && !isUtf8(new Uint8Array(bytes.buffer, start, next - start));
     const reason = (row: number, verdict: number) => scanner.reason(verdict, row);
-    if (scanner.frame) rows.settle(reason);
+    this.#format.grep?.judgeRows(rows, start, next, areAscii);
+    if (scanner.frame || this.#format.grep) rows.settle(reason);
     if (next - start > maxRecordBytes)
       this.#rejectWhere((row) => cellLength(RECORDS, row) > maxRecordBytes, this.#tooLong());
     if (isSuspect && (text === "records" || scanner.decodesRecords)) this.#rejectInvalidText([RECORD_FIELD]);

@@ -4,6 +4,7 @@ import { type Parsed, parsed, repeated, section, text } from "../core/options.ts
 import { compileRegex, groupNames } from "../core/regex.ts";
 import { FORMAT_OPTIONS } from "../formats/options.ts";
 import { parseCondition } from "./condition.ts";
+import { GREP_OPTIONS } from "./grep.ts";
 import type { Extract, Route } from "./spec.ts";
 
 function parseExtract(written: string, option: string): Extract {
@@ -22,6 +23,7 @@ function parseRoute(written: string, option: string): Route {
 
 export const QUERY_OPTIONS = {
   ...section("Choosing records:", {
+    ...GREP_OPTIONS,
     extract: repeated("'field~REGEX' adds the named groups as fields", parseExtract),
     lookup: text("A small table whose columns are added to each record"),
     on: text("The field that --lookup goes by"),

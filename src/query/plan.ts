@@ -6,6 +6,7 @@ import { detectFormat } from "../formats/detect.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
 import { forAllInputs, isCommonField, looseName, readSpec, statedFormat } from "../formats/spec.ts";
 import { fieldsOf, runsJavaScript } from "./condition.ts";
+import { withGrep } from "./grep.ts";
 import type { QuerySettings } from "./options.ts";
 import type { Lookup, LookupShape, Query, Where } from "./spec.ts";
 
@@ -68,7 +69,7 @@ export async function planQuery(
     query: { inputFields, operators: [...extracts, ...lookups, ...filters], route },
     files: options.lookup === undefined ? undefined : { lookup: options.lookup },
     step: {
-      formats: forAllInputs(readSpec(format, options)),
+      formats: forAllInputs(await withGrep(readSpec(format, options), options)),
       reducers,
       requiredFields: inputFields.filter((field) => fields.includes(field)),
       expectedFields: inputFields.filter((field) => !fields.includes(field)),

@@ -33,6 +33,7 @@ export { BAD, BATCH_ROWS, DROP, RECORDS, UNWANTED, VERDICTS } from "./rows";
 export { checksum, countKeys, firstOfEachKey, packLines, packPairs } from "./run";
 export { LONG_HEADER_BYTES, SAME_KEY, SHARED_ROUNDING } from "./run";
 export { borrowScratch, keepScratch, resetScratch } from "./scratch";
+export { dropMisses, frameHits, Needle } from "./search";
 export { BY_PREFIX, BY_WHOLE_KEY, HASH_THE_REST, PARTITION_PREFIX_BYTES } from "./sort";
 export { Entry, listEntries, listPairs, Sort, startSort } from "./sort";
 export { appendPairs, moveSlots, putPairs, Record as TableRecord, RECORD_ALIGNMENT, SLOT_BYTES, Table } from "./table";

@@ -11,6 +11,7 @@ import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
 import { detectFormat } from "../../formats/detect.ts";
 import { FORMAT_OPTIONS } from "../../formats/options.ts";
 import { forAllInputs, FROM_STEP_BEFORE, type ReadSpec, readSpec, statedFormat } from "../../formats/spec.ts";
+import { GREP_OPTIONS, withGrep } from "../../query/grep.ts";
 import { INLINE_MODULE } from "./job-error.ts";
 import type { JobFileSpec, StepOutline } from "./program.ts";
 
@@ -24,6 +25,7 @@ const AGGREGATOR_CODE = new RegExp(
 
 export const JOB_FILE_OPTIONS = {
   params: { ...assignments("name=value, for context.params", "D"), flag: "define" },
+  ...GREP_OPTIONS,
   ...FORMAT_OPTIONS,
 };
 
@@ -66,7 +68,7 @@ async function planSteps(code: JobCode, options: JobOptions, planning: Planning)
     files: { module },
   });
   const outlines = (await planning.describe(programOf(0, code.modulePath))) as StepOutline[];
-  const read = await reading(outlines[0], options, planning);
+  const read = await withGrep(await reading(outlines[0], options, planning), options);
   const taskModule = await moduleForTasks(code, planning);
   return outlines.map((outline, index) => {
     const reducers = (index === outlines.length - 1 ? planning.reducers : undefined) ?? outline.reducers ?? 1;
