@@ -1,8 +1,9 @@
 // How users say what their records look like: on the command line, to the library, or in a job file.
 import { UsageError } from "../core/errors.ts";
-import { assignments, choice, flag, type Given, parsed, section, text } from "../core/options.ts";
+import { assignments, choice, count, flag, type Given, parsed, section, text } from "../core/options.ts";
 import { checkedRegex } from "../core/regex.ts";
 import { FORMAT_NAMES } from "./registry.ts";
+import { checkedLayout } from "./time-layout.ts";
 import { UNIT_NAMES } from "./units.ts";
 
 const ESCAPES: Record<string, string> = { t: "\t", n: "\n", r: "\r", 0: "\0", "\\": "\\" };
@@ -41,6 +42,8 @@ export const FORMAT_OPTIONS = section("Reading:", {
   decimal: choice("The decimal mark, point or comma [as each column shows]", ["point", "comma"]),
   unit: { ...UNITS_BY_FIELD, parse: checkedUnits },
   tz: parsed("The zone of time buckets and of stamps without one [UTC]", checkedZone),
+  timeFormat: parsed("The layout of times, such as '%d/%m/%Y %H:%M', or excel", checkedLayout),
+  year: count("The year of stamps without one [by the file's last change]", 1000, 9999),
 });
 
 export type FormatOptions = Given<typeof FORMAT_OPTIONS>;

@@ -1,4 +1,4 @@
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const QUARTER_HOUR_MS = 900_000;
 const MONTHS_A_YEAR = 12;
 const EPOCH_YEAR = 1970;
@@ -6,12 +6,14 @@ const MAX_CACHED = 100_000;
 
 /** Converts between instants and a zone's wall clock. Both are epoch milliseconds, the second as if in UTC. */
 export class TimeZone {
+  readonly name: string;
   readonly #format: Intl.DateTimeFormat | undefined;
   readonly #offsets = new Map<number, number>();
   /** The last bucket of months that was asked for, on the wall clock, and the instant at which it starts. */
   #months = { count: 0, from: 0, until: 0, start: 0 };
 
   constructor(timeZone = "UTC") {
+    this.name = timeZone;
     if (timeZone !== "UTC") this.#format = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
   }
 

@@ -49,12 +49,12 @@ test("a title is passed over when fields are named and by peek, and is doubted o
   expect(run("sort", ",amount\n0,1\n1,2\n").stderr).toBe("");
 });
 
-test.each([
-  [SUM, "user, amount\nbo, 2\n", "a space follows each separator"],
-  ["group --by day:1d", "day\n45352\n", "a spreadsheet's day numbers"],
-])("%s of %j comes with a notice", (args, content, notice) => {
-  expect(run(args, content).stderr).toContain(notice);
-});
+test.each([[SUM, "user, amount\nbo, 2\n", "a space follows each separator"]])(
+  "%s of %j comes with a notice",
+  (args, content, notice) => {
+    expect(run(args, content).stderr).toContain(notice);
+  },
+);
 
 test.each<[string, string | Uint8Array, string]>([
   [SUM, 'user,amount\nbo,"1,234"\n', "a comma could mark decimals or thousands"],

@@ -38,7 +38,13 @@ export { BY_PREFIX, BY_WHOLE_KEY, HASH_THE_REST, PARTITION_PREFIX_BYTES } from "
 export { Entry, listEntries, listPairs, Sort, startSort } from "./sort";
 export { appendPairs, moveSlots, putPairs, Record as TableRecord, RECORD_ALIGNMENT, SLOT_BYTES, Table } from "./table";
 export { DASH_IS_MISSING, DIGITS_ONLY, MAY_END, OPENING, Placeholder, QUOTED, scanTemplate } from "./template";
-export { parseTimes } from "./time";
+export { addFractions, ORDERED_TIME_BYTES, orderTimes, parseTimes } from "./time";
+export { TimeReading, USUAL_NUMBERS, USUAL_STAMPS } from "./time";
+export { STEP_BLANKS, STEP_BYTE, STEP_EPOCH, STEP_FRACTION, STEP_HALF, STEP_MONTH_NAME } from "./time-layout";
+export { STEP_NUMBER, STEP_SERIAL_DAY, STEP_SHORT_YEAR, STEP_WEEKDAY, STEP_ZONE, TimeStep } from "./time-layout";
+export { MILLISECONDS, SECONDS } from "./time-number";
+export { DATE_OR_EPOCH, EARLY_EPOCH, NO_SUCH_TIME, NOT_IN_THAT_YEAR, UNCLEAR_ZONE } from "./time-parts";
+export { setMissingYear, TimeParts } from "./time-parts";
 export { gatherTexts } from "./utf8";
 export { foldAscii, foldRaw, foldUnicode, listWords } from "./words";
 

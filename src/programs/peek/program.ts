@@ -5,6 +5,7 @@ import type { Program } from "../../engine/task/program.ts";
 import { explainDecimalMarks } from "../../formats/decimal-mark.ts";
 import { flattened } from "../../formats/jsonl.ts";
 import { RECORD_FIELD } from "../../formats/spec.ts";
+import { explainYears } from "../../formats/times.ts";
 import { wholeRecords } from "../job-file/records.ts";
 
 type Field = [name: string, value: string];
@@ -35,6 +36,7 @@ export function load(wanted: number): Program {
         },
         finish() {
           if (shown.length === 0) for (const name of reader.scanner.fields) names.add(excerpt(name));
+          explainYears(reader.rows, shown.flat());
           const width = shown.flat().reduce((most, [name]) => Math.max(most, stringWidth(name)), 0);
           const lines = [
             `file:   ${excerpt(reader.rows.file)}`,

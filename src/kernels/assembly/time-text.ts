@@ -1,0 +1,137 @@
+// The text of one time, and the small pieces that all its spellings are made of. A function named `take…` moves past
+// what it reads. One that finds no number gives NONE, which every later range check refuses.
+import { isBlank, isDigit, LOWER_CASE_BIT, ZERO } from "./bytes";
+import { tenTo } from "./number";
+
+export const NONE = -1;
+const NANOSECOND_DIGITS: u32 = 9;
+const SHORT_NAME_LETTERS: u32 = 3;
+/** Java and browsers put U+202F before AM and PM. These are its bytes, first byte lowest. */
+const NARROW_SPACE: u32 = 0xaf80e2;
+const THREE_BYTES: u32 = 0xffffff;
+
+export let at: usize = 0;
+export let end: usize = 0;
+
+// @inline
+export function openText(start: usize, stop: usize): void {
+  at = start;
+  end = stop;
+}
+
+// @inline
+export function moveTo(place: usize): void {
+  at = place;
+}
+
+/** The next byte, or 0 at the end. */
+// @inline
+export function peek(): u32 {
+  return at < end ? load<u8>(at) : 0;
+}
+
+// @inline
+export function take(byte: u8): bool {
+  if (at == end || load<u8>(at) != byte) return false;
+  at++;
+  return true;
+}
+
+// @inline
+export function isLetter(byte: u32): bool {
+  return (byte | LOWER_CASE_BIT) - 0x61 < 26;
+}
+
+/** Takes a word that is given in lower case and written in any. */
+export function takeWord(word: string): bool {
+  if (at + word.length > end) return false;
+  for (let index = 0; index < word.length; index++) {
+    const byte = u32(load<u8>(at + index));
+    if ((isLetter(byte) ? byte | LOWER_CASE_BIT : byte) != letterOf(word, index)) return false;
+  }
+  at += word.length;
+  return true;
+}
+
+// @inline
+function letterOf(word: string, index: i32): u32 {
+  return load<u16>(changetype<usize>(word) + (index << 1));
+}
+
+/** Returns whether there were any. */
+export function takeBlanks(): bool {
+  const start = at;
+  while (isBlank(peek())) at++;
+  if (at + 3 <= end && (load<u32>(at) & THREE_BYTES) == NARROW_SPACE) at += 3;
+  return at > start;
+}
+
+// @inline
+export function digitsAhead(): u32 {
+  let stop = at;
+  while (stop < end && isDigit(load<u8>(stop))) stop++;
+  return u32(stop - at);
+}
+
+// @inline
+export function lettersAhead(): u32 {
+  let stop = at;
+  while (stop < end && isLetter(load<u8>(stop))) stop++;
+  return u32(stop - at);
+}
+
+/** A number of `least` to `most` digits. */
+// @inline
+export function takeNumber(least: u32, most: u32): i32 {
+  const start = at;
+  const limit = min(end, start + most);
+  let stop = start;
+  let value = 0;
+  for (; stop < limit; stop++) {
+    const digit = u32(load<u8>(stop)) - ZERO;
+    if (digit > 9) break;
+    value = value * 10 + digit;
+  }
+  at = stop;
+  return stop - start < least ? NONE : value;
+}
+
+/** The digits after a second's point, as nanoseconds. Those after the ninth are dropped. */
+// @inline
+export function takeFraction(): i32 {
+  const start = at;
+  const digits = takeNumber(1, NANOSECOND_DIGITS);
+  const places = u32(at - start);
+  if (places == NANOSECOND_DIGITS) at += digitsAhead();
+  return digits == NONE ? NONE : digits * i32(tenTo(NANOSECOND_DIGITS - places));
+}
+
+const MONTHS = "january february march april may june july august september october november december ";
+const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday ";
+
+/** The place in the list of the name that the next letters begin: three of them or more, as in `Sep` and `Sept`. */
+function takeName(names: string): i32 {
+  const letters = lettersAhead();
+  if (letters < SHORT_NAME_LETTERS) return NONE;
+  for (let place = 0, index = 0; index < names.length; place++, index++) {
+    let same: u32 = 0;
+    while (same < letters && (load<u8>(at + same) | LOWER_CASE_BIT) == letterOf(names, index + same)) same++;
+    if (same == letters) {
+      at += letters;
+      return place;
+    }
+    while (isLetter(letterOf(names, index))) index++;
+  }
+  return NONE;
+}
+
+/** January is 1. */
+export function takeMonthName(): i32 {
+  const place = takeName(MONTHS);
+  return place == NONE ? NONE : place + 1;
+}
+
+/** Sunday is 0. */
+export function takeWeekday(): i32 {
+  return takeName(WEEKDAYS);
+}
