@@ -55,7 +55,7 @@ function fileName(input) {
   if (input.endsWith(".gz")) return `${fileName(input.slice(0, -3))}.gz`;
   if (input.includes(".")) return input;
   if (input.startsWith("access-")) return input;
-  if (input === "access") return "access.log";
+  if (input === "access" || input === "app") return `${input}.log`;
   if (input.includes("json")) return `${input}.jsonl`;
   return /sales|csv|keys/.test(input) ? `${input}.csv` : `${input}.txt`;
 }

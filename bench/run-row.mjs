@@ -1,5 +1,6 @@
 // Times one row. A row has:
-//   name, input    the input is one of bench/inputs.mjs; `scale` (also on a program) multiplies its size
+//   name, input    the input is one of bench/inputs.mjs; `scale` (also on a program) multiplies its size,
+//                  and a program's `sizeBytes` sets it
 //   subject        the program under test (see bench/programs.mjs)
 //   rivals         timed in turn with it; each must give the same output, unless it is marked `otherOutput`
 //   witness        run once, only to check the output
@@ -33,9 +34,9 @@ export async function runRow(row, { source, repeats, wantsPeer, signal }) {
   try {
     const contenders = [];
     for (const program of programs) {
-      const sizeBytes = source.sizeBytes * (program.scale ?? row.scale ?? 1);
+      const sizeBytes = program.sizeBytes ?? source.sizeBytes * (program.scale ?? row.scale ?? 1);
       const kept = await inputPath(row.input, { ...source, sizeBytes });
-      const input = source.isKept ? cachedCopy(kept, copies) : kept;
+      const input = source.isKept ? cachedCopy(kept, join(copies, String(sizeBytes))) : kept;
       program.prepare?.();
       contenders.push({ ...program, repeats: program.once ? 1 : repeats, argv: (paths) => program.argv(input, paths) });
     }

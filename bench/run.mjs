@@ -27,7 +27,11 @@ const options = yargs(process.argv.slice(2))
     seed: { type: "string", default: "1", coerce: (seed) => parseCount("--seed", seed, 0) },
     data: { type: "string", defaultDescription: "build/bench", describe: "The folder where inputs are kept" },
     rows: { type: "string", coerce: commaList, describe: "Only these rows; a name may end in *" },
-    peers: { type: "string", coerce: commaList, describe: "Only these: duckdb, polars, unix, readline, hadoop, spark" },
+    peers: {
+      type: "string",
+      coerce: commaList,
+      describe: "Only these: duckdb, polars, unix, ripgrep, readline, hadoop, spark",
+    },
     list: { type: "boolean", describe: "Print the names of the suite's rows" },
   })
   .version(false)
@@ -35,7 +39,7 @@ const options = yargs(process.argv.slice(2))
   .parseSync();
 
 /** Rivals that are mapfold itself under other settings are always run. */
-const OTHER_ENGINES = ["duckdb", "polars", "unix", "readline", "hadoop", "spark"];
+const OTHER_ENGINES = ["duckdb", "polars", "unix", "ripgrep", "readline", "hadoop", "spark"];
 
 function wantsPeer(name) {
   const peer = name.toLowerCase();

@@ -1,4 +1,5 @@
 import { KIB } from "../core/units.ts";
+import { appLines } from "./app-lines.ts";
 import type { Kind } from "./kinds.ts";
 import { accessLines, deepJsonLines, eventLines } from "./log-lines.ts";
 import { Random } from "./random.ts";
@@ -11,6 +12,7 @@ const BLOCK_CHARACTERS = 64 * KIB;
 const MAKERS: Record<Kind, (random: Random, sizeBytes: number) => () => string> = {
   text: proseLines,
   access: accessLines,
+  app: appLines,
   sales: salesLines,
   jsonl: (random) => eventLines(random),
   lines: urlLines,

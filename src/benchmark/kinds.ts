@@ -2,6 +2,7 @@
 export const KINDS = {
   text: "prose-like lines from 300,000 words",
   access: "an Apache combined log with 50,000 paths",
+  app: "an application's log with 400 loggers, and stack traces",
   sales: "CSV orders of a million users",
   jsonl: "JSON log events with 2,000 routes",
   lines: "URLs, about 57% of them distinct",

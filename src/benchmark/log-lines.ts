@@ -8,7 +8,7 @@ const LEVELS = [...listOf(5, () => "info"), "debug", "debug", "warn", "error"];
 const NESTING = 12;
 
 /** A clock that moves on by up to 120 ms a line. Formatting a date is slow, so each second is formatted once. */
-function clock(random: Random, formatSecond: (date: Date) => string): () => { second: string; ms: number } {
+export function clock(random: Random, formatSecond: (date: Date) => string): () => { second: string; ms: number } {
   let nowMs = FIRST_TIME_MS;
   let secondStartMs = -Infinity;
   let second = "";

@@ -15,10 +15,13 @@ test.each(EXAMPLES.filter(([command]) => !needsShell(command)))("%s", (command, 
   expect(stdout + stderr).toBe(shown);
 });
 
-test.each(["group", "sort", "dedupe", "wordcount", "peek"])("every option of %s is in the manual", (command) => {
-  const manual = PAGES.map(page)
-    .join("")
-    .match(/--[\w-]+/g)!;
-  const options = mapfold([command, "--help"]).stdout.match(/(?<=^ +(?:-\w, )?)--[\w-]+/gm)!;
-  expect(options.filter((option) => !manual.includes(option) && !/^--(version|spark)/.test(option))).toEqual([]);
-});
+test.each(["group", "filter", "sort", "dedupe", "wordcount", "peek"])(
+  "every option of %s is in the manual",
+  (command) => {
+    const manual = PAGES.map(page)
+      .join("")
+      .match(/--[\w-]+/g)!;
+    const options = mapfold([command, "--help"]).stdout.match(/(?<=^ +(?:-\w, )?)--[\w-]+/gm)!;
+    expect(options.filter((option) => !manual.includes(option) && !/^--(version|spark)/.test(option))).toEqual([]);
+  },
+);

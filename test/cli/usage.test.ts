@@ -13,7 +13,7 @@ test("--version is the package's", () => {
 
 test("the help lists the commands, and a command's help opens with examples", () => {
   const { stdout } = mapfold(["--help"]);
-  for (const command of ["group", "peek", "sort", "dedupe", "wordcount", "run"])
+  for (const command of ["group", "filter", "peek", "sort", "dedupe", "wordcount", "run"])
     expect(stdout).toContain(`mapfold ${command}`);
   expect(mapfold(["group", "--help"]).stdout).toMatch(/^Examples:\n *mapfold group /);
 });

@@ -87,7 +87,7 @@ export function readerOptions(formats: InputFormats, wanted: Wanted): Omit<Reade
   };
 }
 
-async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: number) {
+async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: number, shown = wanted) {
   const records: string[][] = [];
   const bad: Reading[] = [];
   let linesBefore = 0;
@@ -107,7 +107,7 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
     }
     const { rows } = reader;
     while (await reader.next(split.end)) {
-      for (let row = 0; row < rows.count; row++) records.push(wanted.map((field) => cellText(rows.field(field), row)));
+      for (let row = 0; row < rows.count; row++) records.push(shown.map((field) => cellText(rows.field(field), row)));
     }
     position = reader.position;
     linesBefore += reader.lines;
@@ -116,19 +116,31 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
   return { records, bad };
 }
 
+function stored(content: string | Buffer, { splitBytes, readBytes }: Cutting): { input: Input; splitBytes: number } {
+  writeFileSync(path, content);
+  const input = fileInput(path);
+  limits.readBytes = Math.max(readBytes, input.bytes >> 7);
+  return { input, splitBytes: Math.max(splitBytes, input.bytes >> 5) };
+}
+
+/** The text of each record, when no field is wanted. */
+export async function readAll(content: Buffer, spec: ReadSpec, cut: Cutting) {
+  const { input, splitBytes } = stored(content, cut);
+  const { records, bad } = await read(input, spec, [], splitBytes, ["_record"]);
+  return { records: records.flat(), bad };
+}
+
 /** `same` puts both sides' records in a form in which equal ones are equal. */
 export async function expectReading(
   text: string,
   spec: ReadSpec,
   wanted: string[],
-  { splitBytes, readBytes }: Cutting,
+  cut: Cutting,
   expected: Reading[],
   same = (record: string[]): unknown => record,
 ): Promise<void> {
-  writeFileSync(path, text);
-  const input = fileInput(path);
-  limits.readBytes = Math.max(readBytes, input.bytes >> 7);
-  const { records, bad } = await read(input, spec, wanted, Math.max(splitBytes, input.bytes >> 5));
+  const { input, splitBytes } = stored(text, cut);
+  const { records, bad } = await read(input, spec, wanted, splitBytes);
   expect({ records: records.map(same), bad }).toEqual({
     records: expected.filter((reading) => Array.isArray(reading)).map(same),
     bad: expected.filter((reading) => !Array.isArray(reading)),
