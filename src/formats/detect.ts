@@ -2,6 +2,7 @@ import { UsageError } from "../core/errors.ts";
 // Format detection, from an input's name and its first lines.
 import { FORMAT_NAMES, type FormatName, FORMATS } from "./registry.ts";
 import { type FormatSettings, isCommonField, isPosition, looseName } from "./spec.ts";
+import { withoutCodes } from "./terminal-codes.ts";
 
 export const SEPARATORS = [",", ";", "\t", "|"];
 /** A header is looked for among this many rows. */
@@ -40,7 +41,7 @@ export function detectFormat(
 ): FormatName {
   const wanted = fields.filter((field) => !isCommonField(field));
   const named = wanted.filter((field) => !isPosition(field));
-  const lines = head.split(/[\r\n]+/, 2 * HEADER_ROWS).filter((line) => line.trim());
+  const lines = withoutCodes(head).split(/[\r\n]+/, 2 * HEADER_ROWS).filter((line) => line.trim());
   const byName = formatByName(name);
   if (
     options.separator &&

@@ -7,6 +7,7 @@ import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
 import { outcome } from "../kernels/structs.ts";
 import { RECORDS } from "./rows.ts";
 import type { ReadSpec } from "./spec.ts";
+import { withoutCodes } from "./terminal-codes.ts";
 
 export interface Framed {
   count: number;
@@ -15,6 +16,7 @@ export interface Framed {
   /** What framing has found out on the way, which spares the reader a pass over the bytes for each. */
   areLines?: boolean;
   areAscii?: boolean;
+  areUncoloured?: boolean;
 }
 
 /** Writes up to `most` whole records to RECORDS. `atEnd` says that no bytes follow `end`. */
@@ -25,6 +27,7 @@ const frameLines: Framer = (start, end, atEnd, most) => ({
   next: outcome.framedEnd,
   areLines: true,
   areAscii: Boolean(outcome.framedAscii),
+  areUncoloured: !outcome.framedEscape,
 });
 
 function delimitedFramer(delimiter: Buffer): Framer {
@@ -50,8 +53,11 @@ function multilineFramer(opener: RegExp): Framer {
   return (start, end, atEnd, most) => {
     let count = 0;
     let recordEnd = start;
+    let areUncoloured = true;
     const meetLine = (line: Address, lineEnd: Address) => {
-      if (line > start && opener.test(bytes.toString("utf8", line, Math.min(lineEnd, line + OPENER_BYTES)))) {
+      if (outcome.framedEscape) areUncoloured = false;
+      const text = bytes.toString("utf8", line, Math.min(lineEnd, line + OPENER_BYTES));
+      if (line > start && opener.test(areUncoloured ? text : withoutCodes(text))) {
         setCell(RECORDS, count++, start, recordEnd - start);
         start = line;
       }
@@ -65,13 +71,13 @@ function multilineFramer(opener: RegExp): Framer {
     ) {
       for (let line = 0; line < lineCount; line++) {
         meetLine(cellStart(lines, line), cellEnd(lines, line));
-        if (count === most) return { count, next: start };
+        if (count === most) return { count, next: start, areUncoloured };
       }
     }
     if (end - at > OPENER_BYTES) meetLine(at, end);
-    if (!atEnd || start === end) return { count, next: start };
+    if (!atEnd || start === end) return { count, next: start, areUncoloured };
     setCell(RECORDS, count, start, recordEnd - start);
-    return { count: count + 1, next: end };
+    return { count: count + 1, next: end, areUncoloured };
   };
 }
 

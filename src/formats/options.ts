@@ -35,7 +35,7 @@ export const FORMAT_OPTIONS = section("Reading:", {
   format: choice(FORMAT_NAMES.join(", "), FORMAT_NAMES),
   separator: parsed("Between the cells of csv, or after the key of kv", delimiter),
   noHeader: flag("The first row is a record; fields are 1, 2, …"),
-  logFormat: text("An nginx log_format string"),
+  logFormat: text("nginx's log_format string, or Apache's LogFormat"),
   regex: parsed("Its named groups are the fields; other records are left out", checkedRegex),
   recordDelimiter: parsed("Ends records in place of line breaks", delimiter),
   recordStart: parsed("A regular expression for the first line of a multi-line record", checkedRegex),

@@ -58,7 +58,7 @@ export function logfmtScanner(rows: Rows, wanted: Wanted): Scanner {
       clearColumns(columns, count);
       kernel.scanLogfmt(count, names, targets, fields.length);
     },
-    reason: () => "not logfmt: it has no key=value, or a quote is not closed",
+    reason: () => "not logfmt: it has no key=value, or a quote is not closed or not escaped",
     parseWhole(row) {
       const pairs: [string, string][] = [];
       const end = cellEnd(RECORDS, row);

@@ -24,7 +24,7 @@ const REGISTRY = {
   tsv: { endings: ["tsv"], isTable: true, takesSeparator: true },
   words: {},
   jsonl: { endings: ["jsonl", "ndjson"], looksLike: /^\s*\{\s*["}]/ },
-  access: { looksLike: /^\S+ \S+ \S+ \[\d\d\/\w{3}\/\d{4}:[^\]]*\] "/ },
+  access: { looksLike: /^ *(?:\S+, +)*(?:\S+ +){3,6}\[\d\d\/\w{3}\/\d{4}:[^\]]*\] +"/ },
   logfmt: { looksLike: /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/ },
   regex: { unlisted: true, runsJavaScript: true },
   /** Between two steps: cells between tabs with backslash escapes, no header, any bytes. The fields are 1, 2, … */

@@ -49,6 +49,8 @@ export class Rows {
   /** The name of the input, and the position in it that address 0 would have. */
   file = "";
   origin = 0;
+  /** False if it is sure that no record of this batch has a terminal's colour codes. */
+  mayHaveCodes = true;
   /** The bad records of this batch so far. */
   bad: BadRow[] = [];
   /** Doubts about this batch that the user should hear of. */

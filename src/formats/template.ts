@@ -1,186 +1,166 @@
-// Formats that are a template of values and fixed text: access logs, and key-value lines.
-import { UsageError } from "../core/errors.ts";
-import { cellStart, cellText, copyColumn } from "../kernels/columns.ts";
-import {
-  type Column,
-  DASH_IS_MISSING,
-  DIGITS_ONLY,
-  MAY_END,
-  OPENING,
-  Placeholder as PlaceholderStruct,
-  QUOTED,
-} from "../kernels/exports.ts";
+// Lays out templates for the kernel that cuts them. `assembly/template.ts` says how they are run.
+import { cellEnd, cellStart } from "../kernels/columns.ts";
+import * as layout from "../kernels/exports.ts";
+import { type Address, type Column, NO_BYTE, PICTURE_BYTES } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
-import { allocateBytes, allocateColumn } from "../kernels/memory.ts";
-import { allocateStructs } from "../kernels/structs.ts";
-import { DROP, judge, RECORDS, type Rows, UNWANTED } from "./rows.ts";
-import { checkedFields, clearColumns, type Head, type Header, type Scanner, type Wanted } from "./scanner.ts";
-import type { ReadSpec } from "./spec.ts";
+import { allocateBytes, allocateWords } from "../kernels/memory.ts";
+import { allocateStruct, allocateStructs, outcome } from "../kernels/structs.ts";
+import { type Pattern, type Picture, ranges, type Run } from "./pattern.ts";
+import { RECORDS, UNWANTED } from "./rows.ts";
+import { clearColumns } from "./scanner.ts";
 
-const TAB = 0x09;
-const SPACE = 0x20;
-
-/** A value, and the fixed text that ends it. */
-interface Placeholder {
-  name: string;
-  text: string;
-  flags: number;
+/** A value, and the fixed text after it. */
+export interface TemplateStep {
+  /**
+   * The usual form, which is checked for many rows at once: a picture of up to 32 bytes, then a run, then the text.
+   * Where it fits, `general` is not asked, so the two must agree there.
+   */
+  plain?: {
+    /** The field that the picture and the run make up. */
+    name?: string;
+    picture?: Picture;
+    run?: Run;
+    /** It may be empty only with `mayEnd`. */
+    text: string;
+    /** The form does not hold if this character follows the text. */
+    notBefore?: string;
+    /** The line may end in place of the text. */
+    mayEnd?: boolean;
+    /** A dash that does not have the form is a missing value. */
+    mayBeDash?: boolean;
+  };
+  /** Every form of the value and the text. It captures its own fields. */
+  general?: Pattern;
 }
 
-/** The combined format. The common one is the same line, ending after the bytes. */
-const COMBINED = '$ip $_ $user [$time] "$request" $status $bytes $_"$referer" "$agent"';
+/** What is left of a line after the last step is ignored. */
+export type Template = readonly TemplateStep[];
 
-/** The usual field for each of nginx's variables. */
-const USUAL_NAMES = new Map([
-  ["remote_addr", "ip"],
-  ["remote_user", "user"],
-  ["time_local", "time"],
-  ["time_iso8601", "time"],
-  ["msec", "time"],
-  ["request_method", "method"],
-  ["request_uri", "url"],
-  ["uri", "path"],
-  ["args", "query"],
-  ["query_string", "query"],
-  ["server_protocol", "protocol"],
-  ["body_bytes_sent", "bytes"],
-  ["bytes_sent", "bytes"],
-  ["http_referer", "referer"],
-  ["http_user_agent", "agent"],
-]);
-const NUMERIC_NAME = /(^|_)(bytes|length|time|status|ratio)(_|$)/;
-const FROM_REQUEST = ["method", "url", "protocol"];
-const FROM_URL = ["path", "query"];
-
-function parseTemplate(template: string): Placeholder[] {
-  const [opening, ...rest] = template.split(/\$(\{\w+\}|\w+)/);
-  if (rest.length === 0)
-    throw new UsageError("--log-format has no $variable; put it in single quotes, so that the shell leaves them");
-  const placeholders: Placeholder[] = opening ? [{ name: "_", text: opening, flags: OPENING }] : [];
-  let mayEnd = false;
-  for (let index = 0; index < rest.length; index += 2) {
-    const name = rest[index].replace(/[{}]/g, "");
-    const text = rest[index + 1];
-    const isLast = index + 2 === rest.length;
-    if (!text && !isLast)
-      throw new UsageError(`--log-format has nothing after $${name}, so there is no telling where it ends`);
-    const usual = USUAL_NAMES.get(name) ?? name;
-    mayEnd ||= usual === "bytes" || !text;
-    const flags =
-      (text.startsWith('"') ? QUOTED : 0) |
-      (usual === "status" || usual === "bytes" ? DIGITS_ONLY : 0) |
-      (NUMERIC_NAME.test(name) ? DASH_IS_MISSING : 0) |
-      (mayEnd ? MAY_END : 0);
-    placeholders.push({ name, text, flags });
-  }
-  return placeholders;
+export interface TemplateCutter {
+  /** Fills the columns, and judges the rows that fit no template. */
+  scan(count: number): void;
+  /** Says what a bad row lacks, and where. */
+  explain(row: number): string;
 }
 
-/** Returns the function that scans a batch. It stops at the last placeholder that is wanted or that a line must have. */
-function compile(
-  placeholders: Placeholder[],
-  columns: Map<Placeholder, Column>,
-  dropsBlank: boolean,
-): (count: number) => void {
-  const firstOptional = placeholders.findIndex((placeholder) => placeholder.flags & MAY_END);
-  const needed =
-    placeholders.findLastIndex(
-      (placeholder, index) => columns.has(placeholder) || index <= firstOptional || firstOptional < 0,
-    ) + 1;
-  const template = allocateStructs(
-    PlaceholderStruct,
-    placeholders.map((placeholder) => {
-      const [text, textLength] = allocateBytes(placeholder.text);
-      return { column: columns.get(placeholder) ?? UNWANTED, flags: placeholder.flags, text, textLength };
-    }),
-  );
+const ASCII_CODES = Array.from({ length: 0x80 }, (_, code) => code);
+const NO_RUN: Run = { kind: "run", members: /(?!)/, least: 0, most: 0 };
+const TABLE_BYTES = 16;
+/** So much of a line is shown from the place where it stops fitting. */
+const SHOWN_BYTES = 24;
+
+const NODE_KINDS: Record<Pattern["kind"], number> = {
+  picture: layout.MATCH_RANGES,
+  run: layout.MATCH_RUN,
+  all: layout.MATCH_ALL,
+  any: layout.MATCH_ANY,
+  repeated: layout.MATCH_REPEATED,
+  not: layout.MATCH_NOT,
+  captured: layout.MATCH_CAPTURED,
+  labelled: layout.MATCH_LABELLED,
+  end: layout.MATCH_END,
+};
+
+/** Text for a message: in single quotes, since logs are full of double ones, and with control characters spelt out. */
+export function visible(text: string): string {
+  return `'${text.replace(/[^ -\uffff]/g, (control) => JSON.stringify(control).slice(1, -1))}'`;
+}
+
+function allocateClass(members: RegExp): Address {
+  const isInverted = members.test("\x80");
+  const listed = ASCII_CODES.filter((code) => members.test(String.fromCharCode(code)) !== isInverted);
+  const table = new Uint8Array(TABLE_BYTES);
+  for (const code of listed) table[code % TABLE_BYTES] |= 1 << Math.floor(code / TABLE_BYTES);
+  return allocateStruct(layout.ByteClass, {
+    table: allocateBytes(table)[0],
+    isInverted,
+    hasTwoStops: isInverted && (listed.length === 1 || listed.length === 2),
+    firstStop: listed[0] ?? 0,
+    secondStop: listed.at(-1) ?? 0,
+  });
+}
+
+function allocatePicture(picture: Picture): Address {
+  if (picture.ranges.length > PICTURE_BYTES) throw new Error(`a plain picture has over ${PICTURE_BYTES} bytes`);
+  // Past the picture's end, any byte is in range.
+  const bounds = new Uint8Array(2 * PICTURE_BYTES).fill(0xff, PICTURE_BYTES);
+  picture.ranges.forEach(([lowest, highest], place) => {
+    bounds[place] = lowest;
+    bounds[PICTURE_BYTES + place] = highest - lowest;
+  });
+  return allocateBytes(bounds)[0];
+}
+
+/** Each line is cut by the first template that it fits. `columns` has the fields that are wanted. */
+export function compileTemplates(templates: readonly Template[], columns: ReadonlyMap<string, Column>): TemplateCutter {
+  const labels: string[] = [];
+  const classes = new Map<string, Address>();
+  const classOf = ({ members }: Run) =>
+    classes.get(members.source) ?? classes.set(members.source, allocateClass(members)).get(members.source)!;
+
+  const dataOf = (pattern: Pattern): number => {
+    if (pattern.kind === "picture") return allocateBytes(Uint8Array.from(pattern.ranges.flat()))[0];
+    if (pattern.kind === "run") return classOf(pattern);
+    if (pattern.kind === "labelled") return labels.push(pattern.name) - 1;
+    return pattern.kind === "captured" ? (columns.get(pattern.name) ?? UNWANTED) : 0;
+  };
+  // A pattern may be a part of many others. All but its link to the next part is made once.
+  const shared = new Map<Pattern, { part: Address; data: number }>();
+  const allocateNode = (pattern: Pattern, next: Address): Address => {
+    if (!shared.has(pattern)) {
+      const part = "parts" in pattern ? pattern.parts.reduceRight((later, inner) => allocateNode(inner, later), 0) : 0;
+      shared.set(pattern, { part, data: dataOf(pattern) });
+    }
+    const { part, data } = shared.get(pattern)!;
+    const least = pattern.kind === "picture" ? pattern.ranges.length : pattern.kind === "run" ? pattern.least : 0;
+    const most = "most" in pattern ? pattern.most : 0;
+    return allocateStruct(layout.PatternNode, { kind: NODE_KINDS[pattern.kind], part, next, data, least, most });
+  };
+
+  const noPicture = allocatePicture(ranges());
+  const stepOf = ({ plain = { text: "" }, general }: TemplateStep) => {
+    const { name = "", picture, run, notBefore, mayEnd = false, mayBeDash = false } = plain;
+    const pictureLength = picture?.ranges.length ?? 0;
+    const [text, textLength] = allocateBytes(plain.text);
+    return {
+      column: columns.get(name) ?? UNWANTED,
+      picture: picture ? allocatePicture(picture) : noPicture,
+      pictureLength,
+      members: classOf(run ?? NO_RUN),
+      least: pictureLength + (run?.least ?? 0),
+      most: pictureLength + (run?.most ?? 0),
+      text,
+      textLength,
+      notBefore: notBefore?.charCodeAt(0) ?? NO_BYTE,
+      mayEnd,
+      mayBeDash,
+      general: general ? allocateNode(general, 0) : 0,
+    };
+  };
+
+  // Templates share steps.
+  const laidOut = new Map([...new Set(templates.flat())].map((step) => [step, stepOf(step)]));
   const targets = [...columns.values()];
-  return (count) => {
-    clearColumns(targets, count);
-    kernel.scanTemplate(count, template, needed, dropsBlank);
-  };
-}
-
-function dropBlankLines(count: number): void {
-  for (let row = 0; row < count; row++) {
-    const first = bytes[cellStart(RECORDS, row)];
-    if ((first === SPACE || first === TAB) && /^[ \t]*$/.test(cellText(RECORDS, row))) judge(row, DROP);
-  }
-}
-
-export function keyValueScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
-  const fields = checkedFields(wanted, ["key", "value"], "the format kv");
-  const { separator = "\t" } = spec;
-  const placeholders = [
-    { name: "key", text: separator, flags: MAY_END },
-    { name: "value", text: "", flags: MAY_END },
-  ];
-  const columns = new Map(
-    placeholders
-      .filter(({ name }) => fields.includes(name))
-      .map((placeholder) => [placeholder, rows.field(placeholder.name)]),
+  const listed = allocateWords([...targets, 0]);
+  const compiled = allocateStructs(
+    layout.Template,
+    templates.map((steps) => ({
+      steps: allocateStructs(layout.TemplateStep, steps.map((step) => laidOut.get(step)!)),
+      stepCount: steps.length,
+      columns: listed,
+    })),
   );
-  // A line without the separator is all key, as on Hadoop. Where every line is so, the file likely has another one.
-  const open = ({ file, start, end, atEnd }: Head): Header => {
-    const top = bytes.subarray(start, end);
-    const isUncut = top.length > 0 && (atEnd || top.includes("\n")) && !top.includes(separator);
-    const notice = `${file}: its first lines have no ${JSON.stringify(separator)}, so each is all key; see --separator`;
-    return { dataStart: start, notice: isUncut ? notice : undefined };
-  };
   return {
-    fields,
-    columns: fields.map((field) => rows.field(field)),
-    open,
-    scan: compile(placeholders, columns, false),
-    reason: () => "",
-  };
-}
-
-export function accessScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
-  const placeholders = parseTemplate(spec.logFormat ?? COMBINED);
-  const placeholderOf = new Map(
-    placeholders.filter(({ name }) => name !== "_").map((placeholder) => [placeholder.name, placeholder]),
-  );
-  for (const [variable, usual] of USUAL_NAMES) {
-    if (placeholderOf.has(variable) && !placeholderOf.has(usual))
-      placeholderOf.set(usual, placeholderOf.get(variable)!);
-  }
-  const known = [...placeholderOf.keys()].flatMap((name) =>
-    name === "request" ? [name, "method", "url", ...FROM_URL, "protocol"] : name === "url" ? [name, ...FROM_URL] : name,
-  );
-  const fields = checkedFields(wanted, [...new Set(known)], "the access log");
-
-  const cutColumns = new Map<Placeholder, Column>();
-  const derivedColumns = new Map<string, Column>();
-  const columnOf = (name: string, own?: Column): Column => {
-    const placeholder = placeholderOf.get(name);
-    const column = (placeholder ? cutColumns.get(placeholder) : derivedColumns.get(name)) ?? own ?? allocateColumn();
-    if (placeholder) cutColumns.set(placeholder, column);
-    else derivedColumns.set(name, column);
-    return column;
-  };
-  const isDerived = (name: string) => derivedColumns.has(name);
-  const derived = (name: string) => derivedColumns.get(name) ?? UNWANTED;
-  const columns = fields.map((field) => rows.field(field));
-  // A variable and its usual name are one value, which the kernel stores once.
-  const copies = fields
-    .map((field, index) => [columns[index], columnOf(field, columns[index])])
-    .filter(([copy, original]) => copy !== original);
-  const urls = FROM_URL.some(isDerived) && columnOf("url");
-  const requests = FROM_REQUEST.some(isDerived) && columnOf("request");
-  const [methods, requestUrls, protocols, paths, queries] = [...FROM_REQUEST, ...FROM_URL].map(derived);
-  const cutValues = compile(placeholders, cutColumns, true);
-  return {
-    fields,
-    columns,
     scan(count) {
-      cutValues(count);
-      if (!kernel.allKept(count)) dropBlankLines(count);
-      if (requests) kernel.splitRequests(count, requests, methods, requestUrls, protocols);
-      if (urls) kernel.splitUrls(count, urls, paths, queries);
-      for (const [copy, original] of copies) copyColumn(copy, original, count);
+      clearColumns(targets, count);
+      kernel.scanTemplates(0, count, compiled, templates.length);
     },
-    reason: () =>
-      spec.logFormat ? "does not fit --log-format" : "not a line of a common or combined access log (see --log-format)",
+    explain(row) {
+      kernel.scanTemplates(row, row + 1, compiled, templates.length);
+      const [at, end] = [outcome.unmetAt, cellEnd(RECORDS, row)];
+      const shown = bytes.toString("utf8", at, Math.min(end, at + SHOWN_BYTES)) + (end - at > SHOWN_BYTES ? "…" : "");
+      const found = at === end ? "the line ends" : `found ${visible(shown)}`;
+      return `expected ${labels[outcome.unmetLabel]} at byte ${at - cellStart(RECORDS, row) + 1}, but ${found}`;
+    },
   };
 }

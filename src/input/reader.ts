@@ -247,12 +247,13 @@ export class RecordReader {
     return false;
   }
 
-  #takeBatch({ count, next, areLines, areAscii }: Framed, last: Address): void {
+  #takeBatch({ count, next, areLines, areAscii, areUncoloured }: Framed, last: Address): void {
     const { rows, scanner } = this;
     const { counters, maxRecordBytes, text } = this.#options;
     while (count > 0 && cellStart(RECORDS, count - 1) > last) next = cellStart(RECORDS, --count);
     clearVerdicts(count);
     rows.count = count;
+    rows.mayHaveCodes = !areUncoloured;
     rows.batch++;
     rows.origin = this.#window.origin;
     this.#batchEnd = next;

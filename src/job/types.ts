@@ -56,7 +56,8 @@ type AccessField =
   | "status"
   | "bytes"
   | "referer"
-  | "agent";
+  | "agent"
+  | "host";
 
 interface WholeRecords {
   lines: string;

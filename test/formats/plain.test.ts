@@ -1,6 +1,7 @@
 import fc from "fast-check";
+import { expect, test } from "vitest";
 import { damaged, property, textOf } from "../property.ts";
-import { byLine, cutting, expectReading, fileOf, linesOf } from "./read.ts";
+import { byLine, cutting, expectReading, fileOf, linesOf, readLine } from "./read.ts";
 
 const LETTERS = ["a", "b", "é", "中", "😀", "\0", " ", "\t", "\\", '"', "=", ":"];
 const anyText = textOf([...LETTERS, "\n", "\n", "\r", "\r\n"], 40);
@@ -83,7 +84,10 @@ property("a regular expression keeps the lines that match", 100, fc.tuple(anyFil
 const KEYS = ["a", "ab", "中", "a.rather_long_key_of_many_bytes"];
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 const value = fc.oneof(
-  textOf(["x", "=", "é", "\\"], 4),
+  textOf(["x", "=", "é", "\\", "'"], 4),
+  fc
+    .tuple(fc.constantFrom('"', "'"), textOf(["x", " ", "'", "\\'", "\\u00e9", "\\ud83d", "\\uDE00", "\\u12"], 5))
+    .map(([quote, text]) => quote + text + quote),
   textOf([...LETTERS, "\n"], 6).map((text) => JSON.stringify(text)),
 );
 const pair = fc.tuple(fc.constantFrom(...KEYS, "other"), value).map((parts) => parts.join("="));
@@ -92,13 +96,21 @@ const logfmtLine = damaged(
   LETTERS,
 );
 
+const PAIR =
+  /(?=[^ \t])([^= \t]*)(?:="((?:[^"\\]|\\.)*)"(?![a-z\d])|='((?:[^'\\]|\\.|(?<!=)'(?![ \t]|$))*)'(?![^ \t])|=([^ \t]*))?/gis;
+
+function unescaped(text: string | undefined, quote: string): string | undefined {
+  const units = text?.replace(new RegExp(String.raw`\\(?:u([\da-fA-F]{4})|([${quote}nrt\\]))`, "g"), (_, hex, letter) =>
+    hex ? String.fromCharCode(parseInt(hex, 16)) : (ESCAPED[letter] ?? letter),
+  );
+  return units && Buffer.from(units).toString();
+}
+
 function parseLogfmt(line: string): Map<string, string> | "bad" {
   const fields = new Map<string, string>();
-  for (const [, key, quoted, bare = ""] of line.matchAll(
-    /(?=[^ \t])([^= \t]*)(?:="((?:[^"\\]|\\.)*)"|=([^ \t]*))?/gs,
-  )) {
+  for (const [, key, double, single, bare = ""] of line.matchAll(PAIR)) {
     if (bare.startsWith('"')) return "bad";
-    fields.set(key, quoted?.replace(/\\([nrt"\\])/g, (_, letter) => ESCAPED[letter] ?? letter) ?? bare);
+    fields.set(key, unescaped(double, '"') ?? unescaped(single, "'") ?? bare);
   }
   return line.includes("=") ? fields : "bad";
 }
@@ -116,3 +128,13 @@ property(
     return expectReading(text, { format: "logfmt" }, wanted, cuts, expected);
   },
 );
+
+test.each([
+  ["a='two words' b=1", ["two words", "1"]],
+  ["a='it's so' b=don't", ["it's so", "don't"]],
+  ["a='90s b='x y'", ["'90s", "x y"]],
+  [String.raw`a="caf\u00e9 \ud83d\ude00" b=C:\u1234`, ["café 😀", String.raw`C:\u1234`]],
+  ['a="say "hi" now" b=1', "not logfmt: it has no key=value, or a quote is not closed or not escaped"],
+])("logfmt reads %s", async (line, fields) => {
+  expect(await readLine(line, { format: "logfmt" }, ["a", "b"])).toEqual(fields);
+});

@@ -146,3 +146,20 @@ export async function expectReading(
     bad: expected.filter((reading) => !Array.isArray(reading)),
   });
 }
+
+/** The fields of a file's one record, or the reason why that is bad. */
+export async function readLine(line: string, spec: ReadSpec, wanted: string[]): Promise<string[] | string> {
+  writeFileSync(path, `${line}\n`);
+  const input = fileInput(path);
+  limits.readBytes = Infinity;
+  resetMemory();
+  let result: string[] | string = [];
+  const reader = new RecordReader({
+    ...readerOptions(forAllInputs(spec), wanted),
+    onBad: ({ reason }) => (result = reason),
+  });
+  await reader.open({ input, start: 0, end: input.bytes });
+  while (await reader.next(input.bytes)) result = wanted.map((field) => cellText(reader.rows.field(field), 0));
+  await reader.close();
+  return result;
+}

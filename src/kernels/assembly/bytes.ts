@@ -4,6 +4,7 @@
 export const TAB: u8 = 9;
 export const LF: u8 = 10;
 export const CR: u8 = 13;
+export const ESCAPE: u8 = 27;
 export const SPACE: u8 = 32;
 export const QUOTE: u8 = 34;
 export const PLUS: u8 = 43;
@@ -41,6 +42,12 @@ export function isDigit(byte: u32): bool {
 // @inline
 export function isBlank(byte: u32): bool {
   return byte == SPACE || byte == TAB;
+}
+
+// @inline
+export function skipBlanks(at: usize, end: usize): usize {
+  while (at < end && isBlank(load<u8>(at))) at++;
+  return at;
 }
 
 /** For numbers below 2^31. V8 makes a branch of `min`, which is slow where the data decides it. */

@@ -1,6 +1,7 @@
 // Backslash escapes as tab-separated text has them: \t, \n, \r and \\.
 import { BACKSLASH, CR, findByte, LF, setSpan, SPACE, spanAt, TAB } from "./bytes";
 import { borrowScratch, keepScratch } from "./scratch";
+import { escapeBytes, escapedCodePoint, escapedUnit, writeUtf8 } from "./unicode-escapes";
 
 const LETTER_N: u8 = 110;
 const LETTER_R: u8 = 114;
@@ -14,7 +15,10 @@ function escapedByte(letter: u8, quote: u8): u8 {
   return letter == BACKSLASH || letter == quote ? letter : 0;
 }
 
-/** Unescapes one cell into scratch memory if it has to. A backslash that starts no escape stays. */
+/**
+ * Unescapes one cell into scratch memory if it has to. A backslash that starts no escape stays. A cell that was in
+ * quotes may have \uXXXX too; for any other, `quote` is the backslash.
+ */
 export function unescapeCell(column: usize, row: u32, quote: u8): void {
   let at = spanAt(column, row).start;
   const end = at + spanAt(column, row).length;
@@ -22,6 +26,12 @@ export function unescapeCell(column: usize, row: u32, quote: u8): void {
   const text = borrowScratch(u32(end - at));
   let to = text;
   while (at < end) {
+    if (quote != BACKSLASH && escapedUnit(at, end) >= 0) {
+      const codePoint = escapedCodePoint(at, end);
+      at += escapeBytes(codePoint);
+      to = writeUtf8(to, codePoint);
+      continue;
+    }
     const byte = load<u8>(at++);
     const meant: u8 = byte == BACKSLASH && at < end ? escapedByte(load<u8>(at), quote) : 0;
     store<u8>(to++, meant ? meant : byte);

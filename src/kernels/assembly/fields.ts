@@ -1,15 +1,12 @@
 // The simple ways to cut a line into fields: at blanks, and into logfmt's key=value pairs.
-import { BACKSLASH, findEither, isBlank, QUOTE, sameBytes, setSpan, SPACE, Span, spanAt, TAB } from "./bytes";
+import { BACKSLASH, findEither, isBlank, isDigit, LOWER_CASE_BIT, QUOTE, sameBytes, setSpan, skipBlanks, SPACE, Span, spanAt, TAB } from "./bytes";
 import { unescapeCell } from "./escapes";
 import { BAD, DROP, judge, recordEnd, RECORDS } from "./rows";
 
+const APOSTROPHE: u8 = 39;
 const EQUALS: u8 = 61;
-
-// @inline
-function skipBlanks(at: usize, end: usize): usize {
-  while (at < end && isBlank(load<u8>(at))) at++;
-  return at;
-}
+const LETTER_A: u32 = 97;
+const LETTERS: u32 = 26;
 
 /** `columns` has the address of a column for each of the first `wordCount` words. */
 export function scanWords(count: u32, columns: usize, wordCount: u32, dropsBlank: bool): void {
@@ -28,9 +25,34 @@ export function scanWords(count: u32, columns: usize, wordCount: u32, dropsBlank
 /** A column of two rows, for the pair that `scanLogfmt` is at. */
 const PAIR: usize = memory.data(2 * offsetof<Span>(), 8);
 
+/** The first `quote` from `at` on that no backslash hides, or `end`. */
+// @inline
+function findQuote(at: usize, end: usize, quote: u8): usize {
+  at = findEither(at, end, quote, BACKSLASH);
+  while (at < end && load<u8>(at) == BACKSLASH) at = findEither(at + 2, end, quote, BACKSLASH);
+  return at;
+}
+
 /**
- * Reads the pair at or after `at`, and returns its end: 0 for an open quote. The key goes to row 0 of the column
- * `pair`, and the value to row 1. A bare key has an empty value.
+ * The single quote that closes the one at `opening`, or `end` if that was an apostrophe, as in `'90s`. It must end a
+ * word, and come before another pair opens one.
+ */
+function findClosingApostrophe(opening: usize, end: usize): usize {
+  for (let at = findQuote(opening + 1, end, APOSTROPHE); at < end; at = findQuote(at + 1, end, APOSTROPHE)) {
+    if (at + 1 == end || isBlank(load<u8>(at + 1))) return at;
+    if (load<u8>(at - 1) == EQUALS) break;
+  }
+  return end;
+}
+
+// @inline
+function isAlphanumeric(byte: u32): bool {
+  return isDigit(byte) || (byte | LOWER_CASE_BIT) - LETTER_A < LETTERS;
+}
+
+/**
+ * Reads the pair at or after `at`, and returns its end: 0 for a double quote that is not closed. The key goes to
+ * row 0 of the column `pair`, and the value to row 1. A bare key has an empty value.
  */
 export function readPair(at: usize, end: usize, pair: usize): usize {
   const key = skipBlanks(at, end);
@@ -40,16 +62,18 @@ export function readPair(at: usize, end: usize, pair: usize): usize {
   setSpan(pair, 1, at, at);
   if (at == end || load<u8>(at) != EQUALS) return at;
   const value = at + 1;
-  if (value == end || load<u8>(value) != QUOTE) {
+  const quote = value < end ? load<u8>(value) : 0;
+  if (quote == QUOTE) {
+    at = findQuote(value + 1, end, QUOTE);
+    // A quote that a word clings to opens a quotation inside the value, which the writer did not escape.
+    if (at == end || (at + 1 < end && isAlphanumeric(load<u8>(at + 1)))) return 0;
+  } else if (quote != APOSTROPHE || (at = findClosingApostrophe(value, end)) == end) {
     at = findEither(value, end, SPACE, TAB);
     setSpan(pair, 1, value, at);
     return at;
   }
-  at = findEither(value + 1, end, QUOTE, BACKSLASH);
-  while (at < end && load<u8>(at) == BACKSLASH) at = findEither(at + 2, end, QUOTE, BACKSLASH);
-  if (at == end) return 0;
   setSpan(pair, 1, value + 1, at);
-  unescapeCell(pair, 1, QUOTE);
+  unescapeCell(pair, 1, quote);
   return at + 1;
 }
 

@@ -7,6 +7,7 @@
 // To add one, export it from its file and list it here. A second result goes into `Outcome`.
 export { COUNT, MAX, MIN, SUM, Tally } from "./aggregate";
 export { countMet, countPresent, countRows, foldDecimals, mergeStates, tallyDoubles, writeCount } from "./aggregate";
+export { ByteClass } from "./byte-class";
 export { clearBytes, compare, copyBytes, Span, totalLength } from "./bytes";
 export { packCells } from "./cells";
 export { scanSeparated } from "./csv";
@@ -26,6 +27,8 @@ export { orderNumbers, parseDoubles } from "./number";
 export { FITS_COMMA, FITS_POINT, keepFirstOfEachKind, marksOfCell, PLAIN_POINT_SEEN } from "./number-marks";
 export { AMBIGUOUS, Notation, OTHER_MARK, Unit, writePlainNumbers } from "./plain-numbers";
 export { OUTCOME, Outcome } from "./outcome";
+export { MATCH_ALL, MATCH_ANY, MATCH_CAPTURED, MATCH_END, MATCH_LABELLED, MATCH_NOT } from "./pattern";
+export { MATCH_RANGES, MATCH_REPEATED, MATCH_RUN, PatternNode } from "./pattern";
 export { splitRequests, splitUrls } from "./requests";
 export { ACCEPTS_EMPTY, ACCEPTS_EQUAL, ACCEPTS_GREATER, ACCEPTS_LESS } from "./rows";
 export { allFilled, allKept, compactColumn, compareCells, dropUnmet, hasField } from "./rows";
@@ -37,7 +40,6 @@ export { dropMisses, frameHits, Needle } from "./search";
 export { BY_PREFIX, BY_WHOLE_KEY, HASH_THE_REST, PARTITION_PREFIX_BYTES } from "./sort";
 export { Entry, listEntries, listPairs, Sort, startSort } from "./sort";
 export { appendPairs, moveSlots, putPairs, Record as TableRecord, RECORD_ALIGNMENT, SLOT_BYTES, Table } from "./table";
-export { DASH_IS_MISSING, DIGITS_ONLY, MAY_END, OPENING, Placeholder, QUOTED, scanTemplate } from "./template";
 export { addFractions, ORDERED_TIME_BYTES, orderTimes, parseTimes } from "./time";
 export { TimeReading, USUAL_NUMBERS, USUAL_STAMPS } from "./time";
 export { STEP_BLANKS, STEP_BYTE, STEP_EPOCH, STEP_FRACTION, STEP_HALF, STEP_MONTH_NAME } from "./time-layout";
@@ -45,6 +47,9 @@ export { STEP_NUMBER, STEP_SERIAL_DAY, STEP_SHORT_YEAR, STEP_WEEKDAY, STEP_ZONE,
 export { MILLISECONDS, SECONDS } from "./time-number";
 export { DATE_OR_EPOCH, EARLY_EPOCH, NO_SUCH_TIME, NOT_IN_THAT_YEAR, UNCLEAR_ZONE } from "./time-parts";
 export { setMissingYear, TimeParts } from "./time-parts";
+export { scanTemplates, Template } from "./template";
+export { NO_BYTE, PICTURE_BYTES, TemplateStep } from "./template-step";
+export { dropCodes } from "./terminal-codes";
 export { gatherTexts } from "./utf8";
 export { foldAscii, foldRaw, foldUnicode, listWords } from "./words";
 

@@ -16,15 +16,14 @@ import {
   ZERO,
 } from "./bytes";
 import { borrowScratch, keepScratch } from "./scratch";
+import { escapeBytes, escapedCodePoint, hex4, LETTER_U, writeUtf8 } from "./unicode-escapes";
 
 const LETTER_A: u32 = 97;
 const LETTER_E: u32 = 101;
-const LETTER_U: u32 = 117;
 /** The first four letters of each word, as one load reads them. */
 const TRUE: u32 = 0x65757274;
 const FALS: u32 = 0x736c6166;
 export const NULL: u32 = 0x6c6c756e;
-const REPLACEMENT_CHARACTER: u32 = 0xfffd;
 
 /** The last backslash that `skipString` passed. A string has escapes if this lies within it. */
 let lastEscape: usize = 0;
@@ -36,18 +35,6 @@ export function forgetEscapes(): void {
 // @inline
 export function hasEscapes(stringStart: usize): bool {
   return lastEscape >= stringStart;
-}
-
-/** The value of four hexadecimal digits, or -1. */
-function hex4(at: usize): i32 {
-  let value = 0;
-  for (let index: u32 = 0; index < 4; index++) {
-    const byte: u32 = load<u8>(at + index);
-    const letter = (byte | LOWER_CASE_BIT) - LETTER_A;
-    if (!isDigit(byte) && letter >= 6) return -1;
-    value = (value << 4) | i32(isDigit(byte) ? byte - ZERO : letter + 10);
-  }
-  return value;
 }
 
 /** The byte that a one-letter escape stands for, or 0. */
@@ -117,13 +104,6 @@ export function skipBareValue(at: usize): usize {
   return skipDigits(at + 1 + u32(sign == PLUS || sign == MINUS));
 }
 
-function writeUtf8(to: usize, codePoint: u32): usize {
-  const following: u32 = u32(codePoint >= 0x80) + u32(codePoint >= 0x800) + u32(codePoint >= 0x10000);
-  store<u8>(to++, following == 0 ? codePoint : (0xff80 >> following) | (codePoint >> (6 * following)));
-  for (let left = following; left > 0; left--) store<u8>(to++, 0x80 | ((codePoint >> (6 * left - 6)) & 0x3f));
-  return to;
-}
-
 /** Stores the text of a well-formed string that has escapes. Half a surrogate pair becomes U+FFFD. */
 export function storeUnescaped(column: usize, row: u32, at: usize, end: usize): void {
   const text = borrowScratch(u32(end - at));
@@ -135,14 +115,8 @@ export function storeUnescaped(column: usize, row: u32, at: usize, end: usize): 
       at++;
       continue;
     }
-    let codePoint = u32(hex4(at + 2));
-    at += 6;
-    if (codePoint >> 11 == 0xd800 >> 11) {
-      const low = load<u8>(at) == BACKSLASH && load<u8>(at + 1) == LETTER_U ? u32(hex4(at + 2)) : 0;
-      const paired = codePoint < 0xdc00 && low >> 10 == 0xdc00 >> 10;
-      codePoint = paired ? 0x10000 + ((codePoint & 0x3ff) << 10) + (low & 0x3ff) : REPLACEMENT_CHARACTER;
-      if (paired) at += 6;
-    }
+    const codePoint = escapedCodePoint(at, end);
+    at += escapeBytes(codePoint);
     to = writeUtf8(to, codePoint);
   }
   keepScratch(to);

@@ -1,11 +1,17 @@
 // Lines as Hadoop reads them: LF, CRLF and a lone CR end one.
 import { mask64 } from "./bits";
-import { CR, LF, setSpan } from "./bytes";
+import { CR, ESCAPE, LF, setSpan } from "./bytes";
 import { outcome } from "./outcome";
 
+/** Has ones at LF, CR, and the low nibble of ESCAPE. */
+const NOTABLE: usize = memory.data<i8>([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, -1, 0, -1, 0, 0], 16);
+/** Without this bit, every control byte is a place in NOTABLE. */
+const UPPER_CONTROLS: u8 = 16;
+
+/** Finds line breaks and escape bytes with one lookup. Three rare control bytes come with them. */
 // @inline
-function lineEnds(bytes: v128, lf: v128, cr: v128): v128 {
-  return v128.or(i8x16.eq(bytes, lf), i8x16.eq(bytes, cr));
+function notableIn(bytes: v128, notable: v128, lowerControls: v128): v128 {
+  return i8x16.swizzle(notable, v128.and(bytes, lowerControls));
 }
 
 /** Where the line after the terminator at `at` begins, or 0 if that depends on a byte that has not been read yet. */
@@ -20,26 +26,28 @@ const GROUP_BYTES: u32 = 4096;
 const WINDOWS: usize = memory.data(4 * (GROUP_BYTES / 64 + 1), 16);
 
 /**
- * Lists the 64-byte windows that have a line break or a byte beyond ASCII, and returns the list's end. One comparison
- * finds both, since as signed bytes neither is above CR. Every window is written, and the list grows only for a hit.
+ * Lists the 64-byte windows that have a line break, an escape byte or a byte beyond ASCII, and returns the list's end.
+ * One comparison finds them all, since as signed bytes none is above ESCAPE. Every window is written, and the list
+ * grows only for a hit.
  */
 // @inline
 function listWindows(at: usize, end: usize): usize {
-  const cr = i8x16.splat(CR);
+  const highest = i8x16.splat(ESCAPE);
   let windowsEnd = WINDOWS;
   for (; at < end; at += 64) {
     const front = i8x16.min_s(v128.load(at), v128.load(at, 16));
     const lowest = i8x16.min_s(front, i8x16.min_s(v128.load(at, 32), v128.load(at, 48)));
     store<u32>(windowsEnd, at);
-    windowsEnd += u32(v128.any_true(i8x16.le_s(lowest, cr))) << 2;
+    windowsEnd += u32(v128.any_true(i8x16.le_s(lowest, highest))) << 2;
   }
   return windowsEnd;
 }
 
 /** Writes the spans of up to `most` whole lines. `atEnd` says that no bytes follow `end`. See `Outcome` too. */
 export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, most: u32): u32 {
-  const lf = i8x16.splat(LF);
-  const cr = i8x16.splat(CR);
+  const notable = v128.load(NOTABLE);
+  const lower = i8x16.splat(~UPPER_CONTROLS);
+  outcome.framedEscape = 0;
   let count: u32 = 0;
   let line = start;
   let seen = i8x16.splat(0);
@@ -52,13 +60,19 @@ export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, 
       const c = v128.load(window, 32);
       const d = v128.load(window, 48);
       seen = v128.or(seen, v128.or(v128.or(a, b), v128.or(c, d)));
-      let hits = mask64(lineEnds(a, lf, cr), lineEnds(b, lf, cr), lineEnds(c, lf, cr), lineEnds(d, lf, cr));
+      let hits = mask64(notableIn(a, notable, lower), notableIn(b, notable, lower), notableIn(c, notable, lower), notableIn(d, notable, lower));
       for (; hits != 0; hits &= hits - 1) {
         const at = window + usize(ctz(hits));
         if (at >= end) break;
         if (at < line) continue;
-        const next = afterTerminator(at, end, atEnd);
-        if (next == 0) break;
+        let next = at + 1;
+        const byte = load<u8>(at);
+        if (byte != LF) {
+          if (byte == ESCAPE) outcome.framedEscape = 1;
+          if (byte != CR) continue;
+          next = afterTerminator(at, end, atEnd);
+          if (next == 0) break;
+        }
         setSpan(lines, count, line, at);
         line = next;
         if (++count == most) {

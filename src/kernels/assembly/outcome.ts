@@ -7,6 +7,11 @@ export class Outcome {
   framedEnd: usize;
   /** From `frameLines`: 1 if it is sure that the delivered lines are all ASCII. */
   framedAscii: u32;
+  /** From `frameLines`: 1 if it met an escape byte, which opens a terminal's colour codes. */
+  framedEscape: u32;
+  /** From `scanTemplates`: the furthest place where a labelled pattern did not fit, or 0, and that pattern's label. */
+  unmetAt: usize;
+  unmetLabel: u32;
   /** From each `pack` function: the end of what it wrote. */
   packedEnd: usize;
   /** From `listWords`: where the next call should begin. */

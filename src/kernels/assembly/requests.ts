@@ -1,6 +1,7 @@
 // Cuts the request of an access log into method, URL and protocol, and the URL into path and query.
 import { mask64 } from "./bits";
-import { findByte, lesser, setSpan, SPACE, spanAt } from "./bytes";
+import { bytesBeforeStop, VECTOR_WIDTH } from "./byte-class";
+import { DOT, findByte, isDigit, lesser, setSpan, SLASH, SPACE, spanAt } from "./bytes";
 
 const QUESTION_MARK: u8 = 63;
 
@@ -12,36 +13,55 @@ function placesOf(byte: v128, at: usize, length: u32): u64 {
   return mask64(a, b, i8x16.eq(v128.load(at, 32), byte), i8x16.eq(v128.load(at, 48), byte)) & ((u64(1) << length) - 1);
 }
 
-/** Cuts requests of exactly three words. Any other leaves the three fields empty. */
+/** The usual protocols, as the words that end a request. */
+const HTTP_1_1: u64 = 0x312e312f50545448;
+const HTTP_2_0: u64 = 0x302e322f50545448;
+const WORD_BYTES: u32 = 8;
+/** "http" as a 32-bit word, and the bits that make its letters lower case. */
+const HTTP: u32 = 0x70747468;
+const LOWER_CASE_BITS: u32 = 0x20202020;
+const LETTER_A: u32 = 65;
+const LETTERS: u32 = 26;
+
+/** Where a last word such as `HTTP/2` or `RTSP/1.0` begins, or `end` if there is none. A space must lie before it. */
+function findProtocol(end: usize): usize {
+  let at = end;
+  while (isDigit(load<u8>(at - 1)) || load<u8>(at - 1) == DOT) at--;
+  if (at == end || load<u8>(--at) != SLASH) return end;
+  const slash = at;
+  if ((load<u32>(slash - 4) | LOWER_CASE_BITS) == HTTP) at -= 4;
+  else while (u32(load<u8>(at - 1)) - LETTER_A < LETTERS) at--;
+  return at < slash && load<u8>(at - 1) == SPACE ? at : end;
+}
+
+/**
+ * Cuts requests at the first space, and at the last if a protocol follows it. One that has no space, or begins with
+ * one, leaves the three fields empty.
+ */
 export function splitRequests(count: u32, requests: usize, methods: usize, urls: usize, protocols: usize): void {
+  const spaces = i8x16.splat(SPACE);
   for (let row: u32 = 0; row < count; row++) {
     const start = spanAt(requests, row).start;
     const end = start + spanAt(requests, row).length;
-    let first: usize;
-    let second: usize;
-    let hasThird: bool;
-    if (end - start < 64) {
-      const spaces = placesOf(i8x16.splat(SPACE), start, u32(end - start));
-      // Subtracting 1 and masking clears the lowest bit. With no bit left, `ctz` gives 64, which is past the end.
-      const later = spaces & (spaces - 1);
-      first = start + usize(ctz(spaces));
-      second = start + usize(ctz(later));
-      hasThird = (later & (later - 1)) != 0;
-    } else {
-      first = findByte(start, end, SPACE);
-      second = findByte(first + 1, end, SPACE);
-      hasThird = findByte(second + 1, end, SPACE) != end;
-    }
-    // The tests are joined without branches, since they nearly always all fail.
-    if (u32(first == start) | u32(second == first + 1) | u32(second + 1 >= end) | u32(hasThird)) {
+    let first = start + bytesBeforeStop(start, VECTOR_WIDTH, spaces, spaces);
+    if (first == start + VECTOR_WIDTH) first = findByte(start, end, SPACE);
+    if (first == start || first >= end) {
       setSpan(methods, row, start, start);
       setSpan(urls, row, start, start);
       setSpan(protocols, row, start, start);
       continue;
     }
+    let protocol = end - WORD_BYTES;
+    const word = load<u64>(protocol);
+    const isUsual = u32(word == HTTP_1_1) | u32(word == HTTP_2_0);
+    if (!isUsual || protocol <= first || load<u8>(protocol - 1) != SPACE) protocol = findProtocol(end);
+    let url = first + 1;
+    let urlEnd = protocol - u32(protocol < end);
+    while (load<u8>(url) == SPACE && url < urlEnd) url++;
+    while (load<u8>(urlEnd - 1) == SPACE && url < urlEnd) urlEnd--;
     setSpan(methods, row, start, first);
-    setSpan(urls, row, first + 1, second);
-    setSpan(protocols, row, second + 1, end);
+    setSpan(urls, row, url, max(url, urlEnd));
+    setSpan(protocols, row, protocol, end);
   }
 }
 

@@ -25,10 +25,12 @@ function foldSigmas(text: Buffer): void {
 function fold(rows: Rows, rule: WordRule): [Address, Address] {
   const foldText = rule === "ascii" ? kernel.foldAscii : rule === "raw" ? kernel.foldRaw : kernel.foldUnicode;
   const size = cellEnd(RECORDS, rows.count - 1) - cellStart(RECORDS, 0);
+  const dropsCodes = rows.mayHaveCodes && rule !== "raw";
+  if (dropsCodes) kernel.dropCodes(RECORDS, 0, rows.count);
   const start = kernel.borrowScratch(1.5 * size + 2 * PADDING_BYTES);
   let end = start;
-  // Line breaks are white space, so the lines go in one piece, unless bad ones lie between them.
-  const piece = rows.bad.length === 0 ? rows.count : 1;
+  // Line breaks are white space, so the lines go in one piece, unless bad ones lie between them or some have moved.
+  const piece = rows.bad.length === 0 && !dropsCodes ? rows.count : 1;
   for (let row = 0; row < rows.count; row += piece) {
     bytes[end] = SPACE;
     end = foldText(end + 1, cellStart(RECORDS, row), cellEnd(RECORDS, row + piece - 1), FOLDINGS);

@@ -1,0 +1,70 @@
+// A class of bytes as data, and the search for the end of a run of its members.
+import { mask64 } from "./bits";
+
+/** The bytes beyond ASCII are all members, or none is. A run therefore never ends inside a character. */
+@unmanaged
+export class ByteClass {
+  /** Sixteen bytes. An ASCII byte is listed if bit `byte >> 4` is set in entry `byte & 15`. */
+  table: usize;
+  /** The listed bytes are the only ones outside the class. Otherwise they are its only members. */
+  isInverted: u32;
+  /** The class is all but `firstStop` and `secondStop`, which may be equal. That allows a faster search. */
+  hasTwoStops: u32;
+  firstStop: u32;
+  secondStop: u32;
+}
+
+export const VECTOR_WIDTH: u32 = 16;
+/** Four vectors, for long runs. */
+export const WIDEST: u32 = 64;
+
+/** For each high nibble, its bit in a table's entry. */
+export const NIBBLE_BITS: usize = memory.data<u8>([1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0], 16);
+
+/** How many lanes come before the first that is set. */
+// @inline
+export function lanesBefore(hits: v128): u32 {
+  if (!FOR_ARM) return ctz(i8x16.bitmask(hits) | (1 << VECTOR_WIDTH));
+  const front = u32(ctz(i64x2.extract_lane(hits, 0)));
+  // The back half counts only if the front has no hit, which is when `front` is 64.
+  return (front + u32(ctz(i64x2.extract_lane(hits, 1))) * (front >> 6)) >> 3;
+}
+
+/** All ones for an inverted class, else zeros. */
+// @inline
+export function inversionOf(members: ByteClass): v128 {
+  return i8x16.splat(-i8(members.isInverted));
+}
+
+/** How many of the next 16 bytes are members, up to the first that is none. */
+// @inline
+export function membersAt(at: usize, table: v128, inversion: v128, nibbleBits: v128): u32 {
+  const bytes = v128.load(at);
+  const entries = i8x16.swizzle(table, v128.and(bytes, i8x16.splat(15)));
+  const listed = v128.and(entries, i8x16.swizzle(nibbleBits, i8x16.shr_u(bytes, 4)));
+  return lanesBefore(v128.xor(i8x16.eq(listed, i8x16.splat(0)), inversion));
+}
+
+// @inline
+function stopsIn(bytes: v128, first: v128, second: v128): v128 {
+  return v128.or(i8x16.eq(bytes, first), i8x16.eq(bytes, second));
+}
+
+/** How many of the next `width` bytes come before a stop. */
+// @inline
+export function bytesBeforeStop(at: usize, width: u32, first: v128, second: v128): u32 {
+  const a = stopsIn(v128.load(at), first, second);
+  if (width == VECTOR_WIDTH) return lanesBefore(a);
+  const b = stopsIn(v128.load(at, 16), first, second);
+  const c = stopsIn(v128.load(at, 32), first, second);
+  return u32(ctz(mask64(a, b, c, stopsIn(v128.load(at, 48), first, second))));
+}
+
+/** The first byte from `at` on that is no member, or `end`. */
+export function endOfRun(at: usize, end: usize, members: ByteClass): usize {
+  const table = v128.load(members.table);
+  let passed: u32;
+  do at += passed = membersAt(at, table, inversionOf(members), v128.load(NIBBLE_BITS));
+  while (passed == VECTOR_WIDTH && at < end);
+  return min(at, end);
+}

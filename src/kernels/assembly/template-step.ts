@@ -1,0 +1,168 @@
+// One step of a template, taken for many rows. Their searches don't depend on each other, so the processor overlaps them.
+import { ByteClass, bytesBeforeStop, endOfRun, inversionOf, membersAt, NIBBLE_BITS, VECTOR_WIDTH, WIDEST } from "./byte-class";
+import { maskOfFirst, MINUS, sameBytes, setSpan } from "./bytes";
+import { matchPattern, NO_MATCH } from "./pattern";
+import { UNWANTED } from "./rows";
+
+/** The most bytes in a picture: two vectors. */
+export const PICTURE_BYTES: u32 = 32;
+/** For `notBefore`, where any byte may follow. */
+export const NO_BYTE: u32 = 256;
+
+/** A value and the fixed text after it. In its plain form the value is a picture and then a run; either may be empty. */
+@unmanaged
+export class TemplateStep {
+  column: usize;
+  /** A range for each of the first bytes: PICTURE_BYTES of lowest values, then as many of highest less lowest. */
+  picture: usize;
+  pictureLength: u32;
+  /** The ByteClass of the run. Where there is no run, it has no members. `least` and `most` bound the whole value. */
+  members: usize;
+  least: u32;
+  most: u32;
+  /** An empty text is never found, so its step fits only with `mayEnd`. */
+  text: usize;
+  textLength: u32;
+  /** The plain form does not hold if this byte follows the text. */
+  notBefore: u32;
+  /** The line may end in place of the text. */
+  mayEnd: u32;
+  /** A dash may stand for the value, which is then missing. */
+  mayBeDash: u32;
+  /** The PatternNode for the value and the text in all their forms, or 0. */
+  general: usize;
+}
+
+/** What is left of a row. `at` and `end` are read as one word. */
+@unmanaged
+export class Rest {
+  at: usize;
+  end: usize;
+  row: u32;
+}
+
+/** Rows go through the steps this many at a time, so that they stay in the nearest cache. */
+export const STRIDE: u32 = 128;
+export const REST_BYTES: u32 = offsetof<Rest>();
+/** The rows of a stride that fit the template so far. */
+export const RESTS: usize = memory.data(STRIDE * REST_BYTES, 16);
+/** The addresses of the rests that don't have a step's plain form. */
+const UNUSUAL: usize = memory.data(STRIDE * 4, 16);
+
+/** The kinds of step that have a loop of their own. All but the last have a short text, and no `notBefore`. */
+const TEXT_ONLY: u32 = 0;
+const PICTURE_ONLY: u32 = 1;
+const RUN_BY_TABLE: u32 = 2;
+const SHORT_RUN_TO_STOP: u32 = 3;
+const LONG_RUN_TO_STOP: u32 = 4;
+const ANY_STEP: u32 = 5;
+
+const WORD_BYTES: u32 = 8;
+/** No word equals this once a mask of zeros is applied. */
+const NEVER_MATCHES: u64 = 1;
+
+/** Has a byte other than 0 for each of the next 16 that is out of its range. */
+// @inline
+function outOfRange(at: usize, lowest: v128, spread: v128): v128 {
+  return i8x16.sub_sat_u(i8x16.sub(v128.load(at), lowest), spread);
+}
+
+// @inline
+function hasText(step: TemplateStep, at: usize, end: usize): bool {
+  const length = step.textLength;
+  return length != 0 && at + length <= end && sameBytes(at, step.text, length) && load<u8>(at + length) != step.notBefore;
+}
+
+/**
+ * Cuts the values that have the plain form, lists the other rows in UNUSUAL, and returns that list's end. `kind` is a
+ * constant, so each kind is compiled without the others' work. The loop has no call, which would cost it its registers.
+ */
+// @inline
+function cutPlain(kind: u32, step: TemplateStep, restsEnd: usize): usize {
+  const hasPicture = kind == PICTURE_ONLY || kind == ANY_STEP;
+  const hasTable = kind == RUN_BY_TABLE || kind == ANY_STEP;
+  const width = kind == LONG_RUN_TO_STOP ? WIDEST : VECTOR_WIDTH;
+  const members = changetype<ByteClass>(step.members);
+  const first = hasTable ? v128.load(members.table) : i8x16.splat(i8(members.firstStop));
+  const second = hasTable ? inversionOf(members) : i8x16.splat(i8(members.secondStop));
+  const nibbleBits = v128.load(NIBBLE_BITS);
+  const frontLowest = v128.load(step.picture);
+  const backLowest = v128.load(step.picture, VECTOR_WIDTH);
+  const frontSpread = v128.load(step.picture, PICTURE_BYTES);
+  const backSpread = v128.load(step.picture, PICTURE_BYTES + VECTOR_WIDTH);
+  const pictureLength = hasPicture ? step.pictureLength : 0;
+  const column = step.column == UNWANTED ? 0 : step.column;
+  const least = step.least;
+  const slack = step.most - least;
+  const endMask: usize = step.mayEnd ? ~NO_MATCH : NO_MATCH;
+  const length = step.textLength;
+  // One masked comparison checks a text of up to a word.
+  const mask = load<u64>(maskOfFirst(min(length, WORD_BYTES)));
+  const text = length == 0 ? NEVER_MATCHES : load<u64>(step.text) & mask;
+  let unusualEnd = UNUSUAL;
+  for (let entry = RESTS; entry < restsEnd; entry += REST_BYTES) {
+    const rest = load<u64>(entry);
+    const at = usize(rest);
+    const end = usize(rest >> 32);
+    let stop = at + pictureLength;
+    while (kind >= RUN_BY_TABLE) {
+      const passed = hasTable ? membersAt(stop, first, second, nibbleBits) : bytesBeforeStop(stop, width, first, second);
+      stop += passed;
+      if (passed != width) break;
+      if (stop >= end) break;
+    }
+    let next = stop + length;
+    const isInRange =
+      !hasPicture ||
+      !v128.any_true(v128.or(outOfRange(at, frontLowest, frontSpread), outOfRange(at + 16, backLowest, backSpread)));
+    if (!isInRange) next = NO_MATCH;
+    else if (stop >= end) next = (stop = end) & endMask;
+    else if ((load<u64>(stop) & mask) != text) next = NO_MATCH;
+    else if (kind == ANY_STEP && !hasText(step, stop, end)) next = NO_MATCH;
+    // Less 1, NO_MATCH wraps round to the largest number, so one comparison also finds a text that crosses the end.
+    if (next - 1 < end && u32(stop - at) - least <= slack) {
+      if (column) setSpan(column, changetype<Rest>(entry).row, at, stop);
+      changetype<Rest>(entry).at = next;
+    } else {
+      store<usize>(unusualEnd, entry);
+      unusualEnd += 4;
+    }
+  }
+  return unusualEnd;
+}
+
+// @inline
+function hasShortRun(entry: usize, members: ByteClass): bool {
+  const rest = changetype<Rest>(entry);
+  return endOfRun(rest.at, min(rest.end, rest.at + VECTOR_WIDTH), members) - rest.at < VECTOR_WIDTH;
+}
+
+function cutPlainValues(step: TemplateStep, restsEnd: usize): usize {
+  const members = changetype<ByteClass>(step.members);
+  const hasRun = step.most > step.pictureLength;
+  if (step.textLength > WORD_BYTES || step.notBefore != NO_BYTE || (hasRun && step.pictureLength != 0))
+    return cutPlain(ANY_STEP, step, restsEnd);
+  if (step.pictureLength != 0) return cutPlain(PICTURE_ONLY, step, restsEnd);
+  if (!hasRun) return cutPlain(TEXT_ONLY, step, restsEnd);
+  if (!members.hasTwoStops) return cutPlain(RUN_BY_TABLE, step, restsEnd);
+  // The first and the last row show whether the values are short.
+  if (hasShortRun(RESTS, members) && hasShortRun(restsEnd - REST_BYTES, members))
+    return cutPlain(SHORT_RUN_TO_STOP, step, restsEnd);
+  return cutPlain(LONG_RUN_TO_STOP, step, restsEnd);
+}
+
+/** Moves each rest past the step's value and text. Returns whether any does not fit; its `at` is then NO_MATCH. */
+export function takeStep(step: TemplateStep, restsEnd: usize): bool {
+  const unusualEnd = cutPlainValues(step, restsEnd);
+  let refusesAny = false;
+  for (let listed = UNUSUAL; listed < unusualEnd; listed += 4) {
+    const rest = changetype<Rest>(load<usize>(listed));
+    const at = rest.at;
+    if (step.mayBeDash && load<u8>(at) == MINUS && hasText(step, at + 1, rest.end)) {
+      setSpan(step.column, rest.row, at, at);
+      rest.at = at + 1 + step.textLength;
+    } else rest.at = step.general ? matchPattern(step.general, at, rest.end, rest.row) : NO_MATCH;
+    if (rest.at == NO_MATCH) refusesAny = true;
+  }
+  return refusesAny;
+}
