@@ -1,10 +1,11 @@
 // Times that are written as one number: counts since 1970, a spreadsheet's days, and dates without marks.
 import { DOT, ZERO } from "./bytes";
 import { numeral, readNumber, tenTo } from "./number";
+import { COMPACT_DATE_DIGITS, takeCompactDate } from "./time-date";
 import { clearParts, DATE_OR_EPOCH, DAY_MS, EARLY_EPOCH, FIXED_OFFSET, LOCAL_ZONE, MINUTE_MS } from "./time-parts";
 import { minuteIn, NO_SUCH_TIME, parts, refuse, SECOND_MS, secondAfter } from "./time-parts";
-import { COMPACT_DATE_DIGITS, forgetStamp, readCompactStamp, takeCompactClock, takeCompactDate } from "./time-stamp";
-import { at, end, moveTo, takeNumber } from "./time-text";
+import { forgetStamp, readCompactStamp, takeCompactClock } from "./time-stamp";
+import { at, end, moveTo, takeFraction, takeNumber, twoDigitsAt } from "./time-text";
 
 /** How many more digits a count has in this unit than in seconds. */
 export const SECONDS = 0;
@@ -94,10 +95,29 @@ function isAlsoDate(digits: u32): bool {
   return (digits == TO_THE_HOUR || digits == TO_THE_MINUTE) && beginsWith(2, 20, 39) && spellsDate(2);
 }
 
+/** Whether bare digits are an epoch from 2001 to 2030, in any unit. Nearly all are, and none of them is in doubt. */
+// @inline
+function isPresentEpoch(digits: u32): bool {
+  const places = digits - EPOCH_DIGITS;
+  return places <= u32(NANOSECONDS) && places % 3 == 0 && u32(twoDigitsAt(at) - 10) < 9;
+}
+
+// @inline
+function readPresentEpoch(): f64 {
+  const start = at;
+  let seconds: u32 = 0;
+  for (let pair = 0; pair < EPOCH_DIGITS; pair += 2) seconds = seconds * 100 + twoDigitsAt(start + pair);
+  moveTo(start + EPOCH_DIGITS);
+  parts.nanosecond = at < end ? takeFraction() : 0;
+  parts.zone = FIXED_OFFSET;
+  return f64(seconds) * SECOND_MS;
+}
+
 /** Reads a text that begins with this many digits, and with no date that a mark would end. */
 export function readDigits(digits: u32): f64 {
   forgetStamp();
   const isBare = at + digits == end;
+  if (isBare && isPresentEpoch(digits)) return readPresentEpoch();
   if (digits == TO_THE_MINUTE && beginsWith(4, 1900, 2099)) {
     // As milliseconds these are in 1976. One that is no date shows that the others may be none either.
     const time = readCompactStamp();

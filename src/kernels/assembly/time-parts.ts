@@ -56,6 +56,7 @@ export function clearAfterMinute(): void {
   parts.zone = LOCAL_ZONE;
 }
 
+// @inline
 export function clearParts(): void {
   parts.year = parts.dayOfYear = parts.weekday = UNSTATED;
   parts.month = parts.day = 1;
@@ -76,6 +77,7 @@ export function takeHalf(): bool {
   return true;
 }
 
+// @inline
 function isLeap(year: i32): bool {
   return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
 }
@@ -84,13 +86,14 @@ function isLeap(year: i32): bool {
 const DAYS_TO_EPOCH = 719_468;
 
 /** Days since 1970, or NaN if there is no such date. */
+// @inline
 function epochDay(year: i32, month: i32, day: i32): f64 {
   const days = month == 2 ? 28 + i32(isLeap(year)) : 30 + ((month + (month >> 3)) & 1);
   if (year < 1 || month < 1 || month > 12 || day < 1 || day > days) return NaN;
   // Years that begin in March have their leap day last.
-  const years = year - i32(month < 3);
-  const dayOfYear = (153 * ((month + 9) % 12) + 2) / 5 + day - 1;
-  return f64(years * 365 + years / 4 - years / 100 + years / 400 + dayOfYear - DAYS_TO_EPOCH);
+  const years = u32(year) - u32(month < 3);
+  const dayOfYear = (153 * (u32(month + 9) % 12) + 2) / 5 + day - 1;
+  return f64(i32(years * 365 + years / 4 - years / 100 + years / 400 + dayOfYear) - DAYS_TO_EPOCH);
 }
 
 function dayIn(year: i32): f64 {

@@ -1,56 +1,17 @@
 // Stamps in their usual spellings: a weekday, a date, a clock, a zone and perhaps the year last. Only the date is needed.
-import { COLON, COMMA, DOT, isDigit, LOWER_CASE_BIT, MINUS, sameBytes, SLASH, SPACE } from "./bytes";
+import { COLON, COMMA, DOT, isDigit, LOWER_CASE_BIT, nonDigits, sameBytes, SPACE } from "./bytes";
+import { takeCompactDate, takeDate } from "./time-date";
 import { clearAfterMinute, clearParts, FIXED_OFFSET, LOCAL_ZONE, minuteIn, parts } from "./time-parts";
 import { secondAfter, takeHalf, timeOfParts, UNSTATED } from "./time-parts";
 import { at, digitsAhead, end, isLetter, lettersAhead, moveTo, NONE, peek, take, takeBlanks } from "./time-text";
-import { takeFraction, takeMonthName, takeNumber, takeWeekday, takeWord } from "./time-text";
-import { isSign, takeOffset, takeZone, takeZoneToEnd } from "./time-zone";
+import { takeFraction, takeLetter, takeNumber, takeWord, twoDigitsAt } from "./time-text";
+import { isSign, takeOffset, takeZone, takeZoneToEnd, UNDERSCORE } from "./time-zone";
 
+const LETTER_T: u8 = 116;
 const LETTER_Z: u8 = 122;
-export const COMPACT_DATE_DIGITS: u32 = 8;
-
-function takeYearUnlessClock(): void {
-  const start = at;
-  take(COMMA);
-  if (takeBlanks() && digitsAhead() == 4) parts.year = takeNumber(4, 4);
-  else moveTo(start);
-}
-
-/** `Mar 1, 2024`, or `Mar  1` before a clock. */
-function takeMonthFirst(): bool {
-  parts.month = takeMonthName();
-  take(DOT);
-  if (!takeBlanks()) return false;
-  parts.day = takeNumber(1, 2);
-  takeYearUnlessClock();
-  return parts.month != NONE && parts.day != NONE;
-}
-
-/** `2024-03-01`, `01/Mar/2024` or `01.03.2024`. Only with dots is the day known to come before the month's number. */
-function takeMarkedDate(digits: u32): bool {
-  const first = takeNumber(1, 4);
-  const mark = u8(peek());
-  if (!take(MINUS) && !take(SLASH) && !take(DOT) && !take(SPACE)) return false;
-  const isNamed = isLetter(peek());
-  parts.month = isNamed ? takeMonthName() : takeNumber(1, 2);
-  if (digits == 4) {
-    parts.year = first;
-    parts.day = take(mark) ? takeNumber(1, 2) : NONE;
-  } else {
-    if (digits > 2 || (!isNamed && mark != DOT)) return false;
-    parts.day = first;
-    if (mark == SPACE) takeYearUnlessClock();
-    else parts.year = take(mark) ? takeNumber(4, 4) : NONE;
-  }
-  return parts.year != NONE && parts.month != NONE && parts.day != NONE;
-}
-
-/** `20240301`, or `240301` for a year of two digits. */
-export function takeCompactDate(yearDigits: u32): void {
-  parts.year = takeNumber(yearDigits, yearDigits);
-  parts.month = takeNumber(2, 2);
-  parts.day = takeNumber(2, 2);
-}
+/** The top bit of the colon in `10:00`. */
+const CLOCK_MARK: u64 = 0x80_0000;
+const CLOCK_BYTES: u32 = 5;
 
 /** `10`, `1000`, `100000` or, with milliseconds, `100000250`. */
 export function takeCompactClock(): void {
@@ -61,28 +22,25 @@ export function takeCompactClock(): void {
   if (take(DOT) || take(COMMA) || isDigit(peek())) parts.nanosecond = takeFraction();
 }
 
-function takeDate(): bool {
-  if (isLetter(peek())) {
-    const weekday = takeWeekday();
-    if (weekday != NONE) {
-      parts.weekday = weekday;
-      take(COMMA);
-      takeBlanks();
-    }
-    if (isLetter(peek())) return takeMonthFirst();
-  }
-  const digits = digitsAhead();
-  if (digits != COMPACT_DATE_DIGITS) return digits > 0 && takeMarkedDate(digits);
-  takeCompactDate(4);
+/** `10:00`, sooner than digit by digit. */
+// @inline
+function takePaddedClock(): bool {
+  const start = at;
+  const marks = nonDigits(load<u64>(start)) & ((u64(1) << (8 * CLOCK_BYTES)) - 1);
+  if (start + CLOCK_BYTES > end || marks != CLOCK_MARK || load<u8>(start, 2) != COLON) return false;
+  parts.hour = twoDigitsAt(start);
+  parts.minute = twoDigitsAt(start + 3);
+  moveTo(start + CLOCK_BYTES);
   return true;
 }
 
 /** What stands between a date and its clock. */
+// @inline
 function takeJoint(): bool {
-  if (takeWord("t") || take(COLON) || takeWord("_")) return true;
+  if (takeLetter(LETTER_T) || take(COLON) || take(UNDERSCORE)) return true;
   take(COMMA);
   if (!takeBlanks()) return false;
-  takeWord("at ");
+  if (isLetter(peek())) takeWord("at ");
   return true;
 }
 
@@ -96,6 +54,18 @@ function readAfterClock(): f64 {
     if (digitsAhead() == 4) parts.year = takeNumber(4, 4);
   }
   return takeZoneToEnd() && parts.nanosecond != NONE ? timeOfParts() : NaN;
+}
+
+/** `1000`, `100000` or `10 AM`, and all that follows. */
+function readFromClockWithoutColon(): f64 {
+  const digits = digitsAhead();
+  if (parts.year != UNSTATED && (digits == 4 || digits == 6)) takeCompactClock();
+  else {
+    parts.hour = takeNumber(1, 2);
+    takeBlanks();
+    if (lettersAhead() > 2 || !takeHalf()) return NaN;
+  }
+  return readAfterClock();
 }
 
 /** The last stamp's text up to its minutes, and what that came to. A log's next stamp mostly begins alike. */
@@ -157,18 +127,11 @@ export function readStamp(): f64 {
   // Without a clock, `Mar 24` could be a month of 2024.
   if (at == end) return parts.year == UNSTATED ? NaN : timeOfParts();
   if (!takeJoint()) return NaN;
-  const digits = digitsAhead();
-  if (digits == 4 || digits == 6) {
-    if (parts.year == UNSTATED) return NaN;
-    takeCompactClock();
-    return readAfterClock();
+  if (!takePaddedClock()) {
+    if (load<u8>(at, 1) != COLON) return readFromClockWithoutColon();
+    parts.hour = takeNumber(1, 1);
+    if (!take(COLON) || (parts.minute = takeNumber(2, 2)) == NONE) return NaN;
   }
-  parts.hour = takeNumber(1, 2);
-  if (!take(COLON)) {
-    takeBlanks();
-    return lettersAhead() <= 2 && takeHalf() ? readAfterClock() : NaN;
-  }
-  if ((parts.minute = takeNumber(2, 2)) == NONE) return NaN;
   knownText = start;
   knownLength = u32(at - start);
   knownYear = parts.year;

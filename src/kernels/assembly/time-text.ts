@@ -1,6 +1,6 @@
 // The text of one time, and the small pieces that all its spellings are made of. A function named `take…` moves past
 // what it reads. One that finds no number gives NONE, which every later range check refuses.
-import { isBlank, isDigit, LOWER_CASE_BIT, ZERO } from "./bytes";
+import { isBlank, lesser, LOWER_CASE_BIT, nonDigits, ZERO } from "./bytes";
 import { tenTo } from "./number";
 
 export const NONE = -1;
@@ -42,6 +42,14 @@ export function isLetter(byte: u32): bool {
   return (byte | LOWER_CASE_BIT) - 0x61 < 26;
 }
 
+/** Takes a letter that is given in lower case and written in any. */
+// @inline
+export function takeLetter(letter: u8): bool {
+  if ((peek() | LOWER_CASE_BIT) != letter) return false;
+  at++;
+  return true;
+}
+
 /** Takes a word that is given in lower case and written in any. */
 export function takeWord(word: string): bool {
   if (at + word.length > end) return false;
@@ -69,8 +77,9 @@ export function takeBlanks(): bool {
 // @inline
 export function digitsAhead(): u32 {
   let stop = at;
-  while (stop < end && isDigit(load<u8>(stop))) stop++;
-  return u32(stop - at);
+  let others = nonDigits(load<u64>(stop));
+  for (; others == 0 && stop + 8 < end; others = nonDigits(load<u64>(stop))) stop += 8;
+  return lesser(u32(stop - at) + (u32(ctz(others)) >> 3), u32(end - at));
 }
 
 // @inline
@@ -96,6 +105,12 @@ export function takeNumber(least: u32, most: u32): i32 {
   return stop - start < least ? NONE : value;
 }
 
+/** The number that two bytes spell, which are known to be digits. */
+// @inline
+export function twoDigitsAt(place: usize): i32 {
+  return (i32(load<u8>(place)) - ZERO) * 10 + load<u8>(place, 1) - ZERO;
+}
+
 /** The digits after a second's point, as nanoseconds. Those after the ninth are dropped. */
 // @inline
 export function takeFraction(): i32 {
@@ -106,26 +121,41 @@ export function takeFraction(): i32 {
   return digits == NONE ? NONE : digits * i32(tenTo(NANOSECOND_DIGITS - places));
 }
 
-const MONTHS = "january february march april may june july august september october november december ";
-const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday ";
+/** Each name of a list is padded to this many characters. */
+const NAME_WIDTH = 10;
+const MONTHS =
+  "january   february  march     april     may       june      july      august    september october   november  december  ";
+const WEEKDAYS = "sunday    monday    tuesday   wednesday thursday  friday    saturday  ";
+/** Three characters of a string, which has 16 bits for each. */
+const THREE_CHARACTERS: u64 = 0xffff_ffff_ffff;
+
+/** The place in the list of the name that begins with the three bytes at `text`. */
+// @inline
+function findName(names: string, text: usize): i32 {
+  const front = i64x2.extract_lane(v128.or(v128.load8x8_u(text), i16x8.splat(LOWER_CASE_BIT)), 0);
+  for (let place = 0; place * NAME_WIDTH < names.length; place++)
+    if (((load<u64>(changetype<usize>(names) + place * NAME_WIDTH * 2) ^ front) & THREE_CHARACTERS) == 0) return place;
+  return NONE;
+}
 
 /** The place in the list of the name that the next letters begin: three of them or more, as in `Sep` and `Sept`. */
 function takeName(names: string): i32 {
   const letters = lettersAhead();
-  if (letters < SHORT_NAME_LETTERS) return NONE;
-  for (let place = 0, index = 0; index < names.length; place++, index++) {
-    let same: u32 = 0;
-    while (same < letters && (load<u8>(at + same) | LOWER_CASE_BIT) == letterOf(names, index + same)) same++;
-    if (same == letters) {
-      at += letters;
-      return place;
-    }
-    while (isLetter(letterOf(names, index))) index++;
-  }
-  return NONE;
+  const place = letters < SHORT_NAME_LETTERS ? NONE : findName(names, at);
+  if (place == NONE) return NONE;
+  for (let same = SHORT_NAME_LETTERS; same < letters; same++)
+    if ((load<u8>(at + same) | LOWER_CASE_BIT) != letterOf(names, place * NAME_WIDTH + same)) return NONE;
+  at += letters;
+  return place;
 }
 
-/** January is 1. */
+/** The month whose name begins with the three bytes at `text`. January is 1. */
+// @inline
+export function monthAt(text: usize): i32 {
+  const place = findName(MONTHS, text);
+  return place == NONE ? NONE : place + 1;
+}
+
 export function takeMonthName(): i32 {
   const place = takeName(MONTHS);
   return place == NONE ? NONE : place + 1;

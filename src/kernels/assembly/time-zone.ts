@@ -8,7 +8,7 @@ const OPENING_BRACKET: u8 = 91;
 const CLOSING_BRACKET: u8 = 93;
 const OPENING_PARENTHESIS: u8 = 40;
 const CLOSING_PARENTHESIS: u8 = 41;
-const UNDERSCORE: u8 = 95;
+export const UNDERSCORE: u8 = 95;
 
 // @inline
 export function isSign(byte: u32): bool {

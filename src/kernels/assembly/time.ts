@@ -2,10 +2,11 @@
 import { isBlank, sameBytes, setSpan, spanAt } from "./bytes";
 import { isMissing } from "./number";
 import { BAD, judge } from "./rows";
+import { COMPACT_DATE_DIGITS } from "./time-date";
 import { readByLayout } from "./time-layout";
 import { readDigits, readEpoch } from "./time-number";
 import { FIXED_OFFSET, LOCAL_ZONE, NANOSECONDS_A_MS, parts, SECOND_MS } from "./time-parts";
-import { COMPACT_DATE_DIGITS, forgetStamp, isLikeLastStamp, readKnownStamp, readStamp } from "./time-stamp";
+import { forgetStamp, isLikeLastStamp, readKnownStamp, readStamp } from "./time-stamp";
 import { at, digitsAhead, end, moveTo, openText } from "./time-text";
 
 /** The bits of `usual`: which of the usual spellings are read where the text has not the layout's shape. */
@@ -30,6 +31,7 @@ export class TimeReading {
   zones: usize;
 }
 
+// @inline
 function readUsual(usual: u32): f64 {
   const start = at;
   const digits = digitsAhead();
