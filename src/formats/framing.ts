@@ -57,7 +57,8 @@ function multilineFramer(opener: RegExp): Framer {
     const meetLine = (line: Address, lineEnd: Address) => {
       if (outcome.framedEscape) areUncoloured = false;
       const text = bytes.toString("utf8", line, Math.min(lineEnd, line + OPENER_BYTES));
-      if (line > start && opener.test(areUncoloured ? text : withoutCodes(text))) {
+      // A hole of NULs ends the record too, so that the reader can pass over it.
+      if (line > start && (bytes[line] === 0 || opener.test(areUncoloured ? text : withoutCodes(text)))) {
         setCell(RECORDS, count++, start, recordEnd - start);
         start = line;
       }

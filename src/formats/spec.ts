@@ -31,6 +31,8 @@ export interface ReadSpec extends Omit<FormatSettings, "format"> {
   guessesHeader?: boolean;
   /** For `words`: a blank line is a record. */
   keepsBlank?: boolean;
+  /** As on Hadoop: NULs at the start of a line and a half-written last line are data like any other. */
+  keepsBytes?: boolean;
 }
 
 /** How the inputs from `firstInput` on are read, up to the next entry's. */

@@ -10,6 +10,8 @@ export interface Input {
   bytes: number;
   /** When it last changed, as of the job's start. For a pipe, the job's start. */
   modifiedMs: number;
+  /** It had changed within a minute before the job began, so a writer may be in the middle of its last line. */
+  isLive?: boolean;
   /** Device and inode, to notice a file that was replaced. */
   identity: string;
   /** To notice a file that was cut and has grown again. See `fingerprint.ts`. */
@@ -49,6 +51,13 @@ export interface Split {
   start: number;
   /** Infinity for all of a stream. */
   end: number;
+}
+
+const LIVE_MS = 60_000;
+
+/** The clock of a file server may be ahead of this one. */
+export function isRecent(modifiedMs: number): boolean {
+  return Math.abs(Date.now() - modifiedMs) < LIVE_MS;
 }
 
 export function identityOf({ dev, ino }: { dev: number; ino: number }): string {

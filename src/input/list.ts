@@ -1,12 +1,12 @@
 // The inputs of a job that runs on this machine.
-import { statSync } from "node:fs";
+import { fstatSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { explained, InputError } from "../core/errors.ts";
 import { readFully, withFile } from "../core/files.ts";
 import { isUrl } from "../core/paths.ts";
 import { LOCAL_FILES } from "./file-tree.ts";
 import { fingerprintOf, readSamples } from "./fingerprint.ts";
-import { identityOf, type Input, type Listing } from "./input.ts";
+import { identityOf, type Input, isRecent, type Listing } from "./input.ts";
 import { isPlainText } from "./signature.ts";
 import { Walk } from "./walk.ts";
 
@@ -23,8 +23,14 @@ export function describeFile(name: string, encoding: string | undefined): Omit<I
     if (stats.size === 0) return { ...input, access: readFully(fd, Buffer.alloc(1), 0) > 0 ? "pipe" : "file" };
     const samples = readSamples(fd, stats.size);
     const access = isPlainText(samples[0], encoding) ? "file" : "stream";
-    return { ...input, access, fingerprint: fingerprintOf(samples) };
+    return { ...input, access, isLive: isRecent(modifiedMs), fingerprint: fingerprintOf(samples) };
   });
+}
+
+function describeStdin(encoding: string | undefined): Omit<Input, "index"> {
+  const stats = explained(InputError, "can't read stdin", () => fstatSync(0));
+  const isLive = stats.isFile() && isRecent(stats.mtimeMs);
+  return { name: "-", path: "-", bytes: 0, modifiedMs: Date.now(), isLive, identity: "-", access: "pipe", encoding };
 }
 
 export async function listInputs(names: readonly string[], encoding: string | undefined): Promise<Listing> {
@@ -36,8 +42,7 @@ export async function listInputs(names: readonly string[], encoding: string | un
   for (const name of names) {
     if (isUrl(name) && !(await LOCAL_FILES.find(name))) throw await LOCAL_FILES.missing(name);
     if (!STDIN_NAMES.includes(name)) await walk.add(name);
-    else if (!inputs.some(({ path }) => path === "-"))
-      add({ name: "-", path: "-", bytes: 0, modifiedMs: Date.now(), identity: "-", access: "pipe", encoding });
+    else if (!inputs.some(({ path }) => path === "-")) add(describeStdin(encoding));
   }
   return { inputs, identities: inputs.map(({ identity }) => identity), notices: await walk.notices() };
 }

@@ -1,17 +1,14 @@
 // Reads the records of splits into batches, such that none is lost or repeated at any split size.
 import { isUtf8 } from "node:buffer";
-import { LimitError } from "../core/errors.ts";
 import type { Heartbeat } from "../core/heartbeat.ts";
 import type { Counters } from "../core/stats.ts";
-import { formatSize, KIB } from "../core/units.ts";
-import { excerpt } from "../core/wording.ts";
+import { KIB } from "../core/units.ts";
 import { createFramer, type Framed, type Framer } from "../formats/framing.ts";
 import { GrepSearch } from "../formats/grep.ts";
 import { BAD, type BadRow, clearVerdicts, judge, RECORDS, Rows } from "../formats/rows.ts";
 import type { Header, Scanner, Wanted } from "../formats/scanner.ts";
 import { createScanner } from "../formats/scanners.ts";
 import {
-  areIntermediate,
   FILE_FIELD,
   type InputFormats,
   isCommonField,
@@ -19,21 +16,27 @@ import {
   RECORD_FIELD,
   specOfInput,
 } from "../formats/spec.ts";
-import type { Sieve } from "../formats/top.ts";
-import { cellBytes, cellLength, cellStart, fillColumn } from "../kernels/columns.ts";
+import { cellBytes, cellEnd, cellLength, cellStart, fillColumn } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, clearScratch, RECORD_ROOM } from "../kernels/memory.ts";
+import { isAtNul } from "./holes.ts";
 import type { Input, Split } from "./input.ts";
-import { openSource, type Source } from "./source.ts";
+import { endsWithLines, LastLine } from "./last-line.ts";
+import { passLongRecord, tooLong } from "./long-records.ts";
+import { OpenInput, type ReaderParts } from "./open-input.ts";
 import { TopCopy } from "./top-copy.ts";
 import { Window } from "./window.ts";
 
-const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 const MAX_NAME_BYTES = 32 * KIB;
-/** How much of an overlong record is kept while looking for its end, which may be a delimiter or a whole line. */
-const OVERLAP_BYTES = 64 * KIB;
-const EXCERPT_BYTES = KIB;
+
+/** `line` counts from the input's top, or if `relative` from the first record that was read. */
+export interface BadRecord {
+  reason: string;
+  text: string;
+  line: number;
+  relative: boolean;
+}
 
 export interface ReaderOptions {
   formats: InputFormats;
@@ -45,20 +48,16 @@ export interface ReaderOptions {
   heartbeat: Heartbeat;
   /** Bad records are left out, so it is worth counting lines all along. */
   tolerant: boolean;
-  /** Called in input order. `line` counts from the input's top, or if `relative` from the first record that was read. */
-  onBad(bad: { reason: string; text: string; line: number; relative: boolean }): void;
+  /** Called in input order. */
+  onBad(bad: BadRecord): void;
+  /** Called for a live file's half-written last line, which is left out. Without it, no file counts as live. */
+  onUnfinished?(line: BadRecord): void;
   /** Called with an input's header, and with any later remark on that input. */
   onHeader?(header: Pick<Header, "row" | "notice">, input: Input): void;
 }
 
-function firstLineHasQuote({ start, end }: Window): boolean {
-  const text = bytes.subarray(start, end);
-  const quote = text.indexOf('"');
-  return quote >= 0 && !text.subarray(0, quote).includes("\n");
-}
-
 /** All that reads one format. */
-interface FormatReader {
+export interface FormatReader {
   spec: ReadSpec;
   scanner: Scanner;
   framer: Framer;
@@ -75,9 +74,10 @@ export class RecordReader {
   readonly #formats = new Map<ReadSpec, FormatReader>();
   #format: FormatReader;
   readonly #fileName = allocate(MAX_NAME_BYTES);
-  readonly #topCopy = new TopCopy();
-  #source: Source | undefined;
-  #relative = false;
+  readonly #parts: ReaderParts;
+  #open: OpenInput | undefined;
+  /** Set while the batch is a last line without a line end. */
+  #lastLine: LastLine | undefined;
   /** Where the batch that `next` returned ends, and how many lines it has if that is known. */
   #batchEnd: Address | undefined;
   #batchLines: number | undefined;
@@ -95,6 +95,7 @@ export class RecordReader {
     }
     this.#format = this.#formats.get(formats[0].spec)!;
     this.#window = new Window(Math.min(options.maxRecordBytes, RECORD_ROOM));
+    this.#parts = { options, rows: this.rows, window: this.#window, topCopy: new TopCopy() };
   }
 
   /** How the open input is read. */
@@ -121,117 +122,36 @@ export class RecordReader {
    * must hold against where the split before really ended.
    */
   async open({ input, start }: Split, knownStart?: number): Promise<void> {
-    const window = this.#window;
     await this.close();
     this.input = input;
     this.#format = this.#formats.get(specOfInput(this.#options.formats, input.index))!;
     this.rows.file = input.name;
     this.rows.spec = this.spec;
     fillColumn(this.rows.field(FILE_FIELD), this.#fileName, bytes.write(input.name, this.#fileName, MAX_NAME_BYTES));
-    window.attach((this.#source = openSource(input, this.#options.heartbeat)));
-    window.countsLines = this.#options.tolerant || input.access !== "file";
-    this.#relative = start > 0 && window.countsLines;
+    this.#open = new OpenInput(input, this.#format, this.#parts);
+    await this.#open.goTo(start, knownStart);
+  }
 
-    const { top } = this.rows;
-    top.open({
-      file: input.name,
-      modifiedMs: input.modifiedMs,
-      textsOf: (field, sieve) => this.#textsOfTop(field, sieve),
-      isComplete: () => !this.#collectsTop,
-    });
-    const mayNeedTop = top.expected.length > 0;
-    if (start < BYTE_ORDER_MARK.length || this.scanner.open || mayNeedTop) await this.#passHeader(start === 0);
-    this.#topCopy.begin(window);
-    if (this.#collectsTop) this.#topCopy.takeFrom(window);
-    // A decoded file is never slow. Of a pipe, only what lies before the split is sure to have come.
-    await this.#collectTop(input.access === "stream" ? Infinity : (knownStart ?? start));
-    if (knownStart !== undefined) window.seek(knownStart);
-    else if (start > 0 && start >= window.position) await this.#guessStart(start);
-    if (start > 0) window.lines = 0;
+  /** Whether a failure may be due to nothing but a wrong guess, even in a format whose starts are sure. */
+  get startsInHole(): boolean {
+    return this.#open?.startsInHole ?? false;
   }
 
   async close(): Promise<void> {
-    const source = this.#source;
-    this.#source = undefined;
-    await source?.close();
-  }
-
-  async #passHeader(report: boolean): Promise<void> {
-    const window = this.#window;
-    // A slow pipe's first line may be shorter than a mark.
-    const mayBeMark = () => window.start === window.end || bytes[window.start] === BYTE_ORDER_MARK[0];
-    while (!window.atEnd && window.end - window.start < BYTE_ORDER_MARK.length && mayBeMark()) await window.extend();
-    const isMarked = bytes.subarray(window.start, window.start + BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK);
-    if (isMarked && !areIntermediate(this.#options.formats)) window.consume(window.start + BYTE_ORDER_MARK.length);
-    if (!this.scanner.open) return;
-    const file = this.input!.name;
-    let header: Header | undefined;
-    while (!(header = this.scanner.open({ file, start: window.start, end: window.end, atEnd: window.atEnd }))) {
-      if (window.isFull) throw new LimitError(`the header of ${file} is longer than --max-record or --memory allows`);
-      await window.extend();
-    }
-    window.consume(header.dataStart);
-    if (report) this.#options.onHeader?.(header, this.input!);
-  }
-
-  /** A file's top is read when it is asked for. Any other input's has to be kept as it goes by. */
-  get #collectsTop(): boolean {
-    return this.input!.access !== "file" && this.rows.top.expected.length > 0 && !this.#topCopy.isComplete;
-  }
-
-  async #extend(): Promise<void> {
-    await this.#window.extend();
-    if (this.#collectsTop) this.#topCopy.takeFrom(this.#window);
-  }
-
-  /** Reads on until the top is complete, or the window reaches the position `until`. */
-  async #collectTop(until: number): Promise<void> {
-    while (this.#collectsTop && this.#window.origin + this.#window.end < until) await this.#extend();
-  }
-
-  #hasDoubtAtTop(): boolean {
-    return this.rows.top.expected.some(({ field, isInDoubt }) => this.#textsOfTop(field).some(isInDoubt));
-  }
-
-  #textsOfTop(field: string, sieve?: Sieve): string[] {
-    const { scanner, framer } = this.#format;
-    const column = field === RECORD_FIELD ? RECORDS : scanner.columns[scanner.fields.indexOf(field)];
-    if (column === undefined) return [];
-    if (this.input!.access === "file") this.#topCopy.readFrom(this.#source!);
-    return this.#topCopy.textsOf(column, this.rows, scanner, framer, sieve);
-  }
-
-  async #guessStart(start: number): Promise<void> {
-    const window = this.#window;
-    const delimiterBytes = Buffer.byteLength(this.spec.recordDelimiter ?? "\n");
-    window.seek(Math.max(window.position, start - delimiterBytes + 1));
-    await this.#skipRecord(Infinity);
-    window.start = this.scanner.guessStart?.(window.start, window.end) ?? window.start;
-  }
-
-  /** Passes one record or line of any length, but gives up after `most` bytes. Returns how many it passed. */
-  async #skipRecord(most: number): Promise<number> {
-    const window = this.#window;
-    const from = window.position;
-    while (window.position - from <= most) {
-      const { count, next } = this.#format.framer(window.start, window.end, window.atEnd, 1);
-      if (count > 0 || window.atEnd) {
-        window.consume(next);
-        break;
-      }
-      if (window.isFull) window.consume(window.end - OVERLAP_BYTES);
-      await this.#extend();
-      this.#options.heartbeat.beat();
-    }
-    return window.position - from;
+    await this.#open?.close();
   }
 
   /** Fills `rows` with the next records that begin at or before `last`. False if there are none. */
   async next(last: number): Promise<boolean> {
     const window = this.#window;
+    const open = this.#open!;
     for (this.endBatch(); window.position <= last; this.endBatch()) {
+      if (open.shortestHole > 0 && isAtNul(window)) {
+        if (await open.passHole(last)) break;
+        last = Math.max(last, window.position);
+      }
       clearScratch();
-      if (this.#collectsTop && this.#hasDoubtAtTop()) await this.#collectTop(Infinity);
+      if (open.collectsTop) await open.settleDoubts();
       clearVerdicts();
       const { scanner, framer, grep } = this.#format;
       const framed =
@@ -242,7 +162,7 @@ export class RecordReader {
         if (this.rows.count > 0) return true;
       } else if (window.atEnd || window.isPaused) break;
       else if (window.isFull) await this.#refuseLongRecord();
-      else await this.#extend();
+      else await window.extend();
     }
     return false;
   }
@@ -250,7 +170,9 @@ export class RecordReader {
   #takeBatch({ count, next, areLines, areAscii, areUncoloured }: Framed, last: Address): void {
     const { rows, scanner } = this;
     const { counters, maxRecordBytes, text } = this.#options;
-    while (count > 0 && cellStart(RECORDS, count - 1) > last) next = cellStart(RECORDS, --count);
+    const taken = this.#takenRows(count, last);
+    if (taken < count) next = cellStart(RECORDS, (count = taken));
+    this.#lastLine = this.#endsUnfinished(count) ? new LastLine(this.#open!, this.#format, this.#parts) : undefined;
     clearVerdicts(count);
     rows.count = count;
     rows.mayHaveCodes = !areUncoloured;
@@ -265,14 +187,29 @@ export class RecordReader {
     this.#format.grep?.judgeRows(rows, start, next, areAscii);
     if (scanner.frame || this.#format.grep) rows.settle(reason);
     if (next - start > maxRecordBytes)
-      this.#rejectWhere((row) => cellLength(RECORDS, row) > maxRecordBytes, this.#tooLong());
+      this.#rejectWhere((row) => cellLength(RECORDS, row) > maxRecordBytes, tooLong(maxRecordBytes, scanner));
     if (isSuspect && (text === "records" || scanner.decodesRecords)) this.#rejectInvalidText([RECORD_FIELD]);
     const scanned = rows.count;
     scanner.scan(scanned);
     rows.settle(reason);
     if (scanner.dropsUnmatched) counters.unmatchedRecords += scanned - rows.count;
     if (isSuspect) this.#rejectInvalidText(this.#options.wanted === "all" ? [] : this.#options.wanted);
+    this.#lastLine?.check();
     counters.mapInputRecords += rows.count + rows.bad.length;
+  }
+
+  /** A batch stops at the split's end and before a hole. A last line without a line end is a batch of its own. */
+  #takenRows(count: number, last: Address): number {
+    const { shortestHole } = this.#open!;
+    if (count > 1 && this.#endsUnfinished(count)) count--;
+    if (shortestHole > 0) count = kernel.rowsBeforeHole(count, shortestHole);
+    while (count > 0 && cellStart(RECORDS, count - 1) > last) count--;
+    return count;
+  }
+
+  #endsUnfinished(count: number): boolean {
+    const window = this.#window;
+    return count > 0 && window.lacksLineEnd && cellEnd(RECORDS, count - 1) === window.end && endsWithLines(this.spec);
   }
 
   #rejectWhere(isBad: (row: number) => boolean, reason: string): void {
@@ -286,33 +223,12 @@ export class RecordReader {
     this.#rejectWhere((row) => columns.some((column) => !isUtf8(cellBytes(column, row))), reason);
   }
 
-  #tooLong(): string {
-    const hint = this.scanner.hasQuotedLines ? ", or a quote is not closed" : "";
-    return `longer than --max-record (${formatSize(this.#options.maxRecordBytes)})${hint}`;
-  }
-
   /** The window holds less than one record. */
   async #refuseLongRecord(): Promise<void> {
-    const { maxRecordBytes, tolerant, counters, onBad } = this.#options;
-    const { start } = this.#window;
-    const place = this.placeOf(start);
-    const text = bytes.toString("utf8", start, start + EXCERPT_BYTES);
-    const mayGoOn = this.scanner.hasQuotedLines && firstLineHasQuote(this.#window);
-    const length = await this.#skipRecord(tolerant ? Infinity : maxRecordBytes);
-    if (RECORD_ROOM < maxRecordBytes && length <= maxRecordBytes) {
-      throw new LimitError(
-        `${this.input!.name} has a record of over ${formatSize(RECORD_ROOM)}, which is more than the memory cap allows\n` +
-          `Raise --memory, or use fewer --workers.${this.scanner.hasQuotedLines ? " A quote that is not closed has this effect too." : ""}`,
-      );
-    }
-    if (tolerant && mayGoOn) {
-      throw new LimitError(
-        `${this.input!.name} has a row that is ${this.#tooLong()}\n  ${excerpt(text)}\n` +
-          "It can't be left out, since there is no telling where it ends. Raise --max-record, or mend the quote.",
-      );
-    }
-    counters.mapInputRecords++;
-    onBad({ reason: this.#tooLong(), text, ...place });
+    const place = this.placeOf(this.#window.start);
+    const bad = await passLongRecord(this.#window, this.input!.name, this.#format, this.#options);
+    this.#options.counters.mapInputRecords++;
+    this.#options.onBad({ ...bad, ...place });
   }
 
   /** Reports the batch's bad records, and lets go of it. `next` does this by itself. */
@@ -326,25 +242,17 @@ export class RecordReader {
     const lines = this.rows.bad.length === 0 ? this.#batchLines : undefined;
     for (const { start, reason, text } of this.rows.bad.splice(0).sort((a: BadRow, b: BadRow) => a.start - b.start)) {
       this.#window.consume(start);
-      onBad({ reason, text, ...this.placeOf(start) });
+      const bad = { reason, text, ...this.placeOf(start) };
+      if (this.#lastLine) this.#lastLine.report(bad);
+      else onBad(bad);
     }
+    this.#lastLine?.end();
     this.#window.consume(end, lines);
     for (const notice of this.rows.notices.splice(0)) this.#options.onHeader?.({ notice }, this.input!);
   }
 
-  /** The line of a record in the window. Where lines are not being counted, this reads the file up to there. */
+  /** The line of a record of the batch. */
   placeOf(record: Address): { line: number; relative: boolean } {
-    const window = this.#window;
-    if (window.countsLines)
-      return { line: window.lines + kernel.countLines(window.start, record) + 1, relative: this.#relative };
-    const block = kernel.borrowScratch(OVERLAP_BYTES + 1);
-    let line = 1;
-    for (let position = 0, end = window.origin + record; position < end; position += OVERLAP_BYTES) {
-      // One byte more shows whether a CR at the end has its LF.
-      void this.#source!.read(bytes.subarray(block, block + OVERLAP_BYTES + 1), position);
-      line += kernel.countLines(block, block + Math.min(OVERLAP_BYTES, end - position));
-      this.#options.heartbeat.beat();
-    }
-    return { line, relative: false };
+    return this.#open!.placeOf(record);
   }
 }

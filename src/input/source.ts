@@ -12,6 +12,8 @@ import { spoolSource } from "./spool.ts";
 export interface Source {
   /** Returns how many bytes it read: 0 only at the end. A stream goes on from its last read, whatever `position` is. */
   read(into: Buffer, position: number): number | Promise<number>;
+  /** The same for bytes past the size that the input had when the job began, if it can have any. */
+  readAppended?(into: Buffer, position: number): number | Promise<number>;
   /** Whether the task should end rather than wait for the byte at this position. A later task then goes on from there. */
   pausesAt?(position: number): boolean;
   close(): void | Promise<unknown>;
@@ -26,6 +28,7 @@ function fileSource(input: Input): Source {
       if (reading(() => readFully(fd, wanted, position)) < wanted.length) throw changedWhileRead(input);
       return wanted.length;
     },
+    readAppended: (into, position) => reading(() => readFully(fd, into, position)),
     close() {
       closeSync(fd);
       closeSync(reading(() => openUnchanged(input)));

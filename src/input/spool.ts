@@ -6,6 +6,7 @@ import { onScratch, readFully, withFile, writeFully } from "../core/files.ts";
 import type { Heartbeat } from "../core/heartbeat.ts";
 import { MIB } from "../core/units.ts";
 import type { Chunks } from "./chunks.ts";
+import { leadingNuls } from "./head.ts";
 import type { Input, Split, Spooling } from "./input.ts";
 import type { Source } from "./source.ts";
 
@@ -25,13 +26,16 @@ export class Spool {
   #bytes = 0;
   /** Where the last split that a task was given ends. */
   #takenBytes: number | undefined;
-  #releasedSegments: number;
+  #releasedSegments = 0;
+  readonly #headBytes: number;
+  /** The NULs at the top, which the header comes after. */
+  #holeBytes = 0;
 
   /** The first `headBytes` stay to the end, since every task reads the header again. */
   constructor(input: Input, spooling: Omit<Spooling, "progress">, headBytes: number) {
     this.input = { ...input, access: "spool", spooling: { ...spooling, progress: this.#progress } };
     this.#path = spooling.path;
-    this.#releasedSegments = Math.ceil(headBytes / SEGMENT_BYTES) + 1;
+    this.#headBytes = headBytes;
   }
 
   /** Writes all chunks. `pace` is awaited after each segment. */
@@ -43,6 +47,7 @@ export class Spool {
           const piece = chunk.subarray(0, SEGMENT_BYTES - (this.#bytes % SEGMENT_BYTES));
           const path = this.#path + Math.floor(this.#bytes / SEGMENT_BYTES);
           onScratch(path, () => writeFully((fd ??= openSync(path, "w")), piece));
+          if (this.#holeBytes === this.#bytes) this.#holeBytes += leadingNuls(piece);
           chunk = chunk.subarray(piece.length);
           Atomics.store(this.#progress, BYTES, BigInt((this.#bytes += piece.length)));
           if (this.#bytes % SEGMENT_BYTES !== 0) continue;
@@ -84,6 +89,8 @@ export class Spool {
 
   /** Deletes the segments that lie well before `position`. */
   release(position: number): void {
+    const keptSegments = Math.ceil((this.#holeBytes + this.#headBytes) / SEGMENT_BYTES) + 1;
+    this.#releasedSegments = Math.max(this.#releasedSegments, keptSegments);
     while ((this.#releasedSegments + 2) * SEGMENT_BYTES <= position) rmSync(this.#path + this.#releasedSegments++);
   }
 }

@@ -3,6 +3,8 @@ import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, BLOCK_BYTES } from "../kernels/memory.ts";
 import type { Source } from "./source.ts";
 
+const isLineEnd = (byte: number) => byte === 0x0a || byte === 0x0d;
+
 /** The stretch of an input that is in kernel memory. The bytes from `start` to `end` are not used yet; a 0 follows. */
 export class Window {
   start: Address;
@@ -15,6 +17,8 @@ export class Window {
   lines = 0;
   countsLines = false;
   #source: Source | undefined;
+  #finishesLine = false;
+  #onExtended = () => {};
   readonly #base: Address;
   readonly #capacity: number;
 
@@ -36,8 +40,16 @@ export class Window {
     return this.#source!.pausesAt?.(this.origin + this.end) ?? false;
   }
 
-  attach(source: Source): void {
+  /** The input ends inside a line that is not used yet. */
+  get lacksLineEnd(): boolean {
+    return this.atEnd && this.start < this.end && !isLineEnd(bytes[this.end - 1]);
+  }
+
+  /** With `finishesLine`, a last line is read to its end if that has been written since the job began. */
+  attach(source: Source, finishesLine: boolean, onExtended: () => void): void {
     this.#source = source;
+    this.#finishesLine = finishesLine;
+    this.#onExtended = onExtended;
     this.#empty(0);
     this.lines = 0;
   }
@@ -74,6 +86,18 @@ export class Window {
       this.end += length;
       this.atEnd = length === 0;
     } while (!this.atEnd && this.end < Math.min(limit, this.#base + 2 * unused) && !this.isPaused);
+    if (this.#finishesLine && this.lacksLineEnd) await this.#finishLine();
     bytes[this.end] = 0;
+    this.#onExtended();
+  }
+
+  async #finishLine(): Promise<void> {
+    for (let at = this.end, length; ; at += length) {
+      const room = bytes.subarray(at, Math.min(at + BLOCK_BYTES, this.#base + this.#capacity));
+      length = (await this.#source!.readAppended?.(room, this.origin + at)) ?? 0;
+      const lineEnd = room.subarray(0, length).findIndex(isLineEnd);
+      if (lineEnd >= 0) this.end = at + lineEnd + 1;
+      if (lineEnd >= 0 || length === 0) return;
+    }
   }
 }

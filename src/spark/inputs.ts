@@ -3,11 +3,11 @@ import { statSync } from "node:fs";
 import { posix } from "node:path";
 import { InputError, UsageError } from "../core/errors.ts";
 import { HEAD_BYTES } from "../engine/coordinator/streams.ts";
-import { peek } from "../input/chunks.ts";
 import { decodedChunks } from "../input/decode.ts";
 import { type FileTree, LOCAL_FILES, type TreeEntry } from "../input/file-tree.ts";
 import { fingerprintOf } from "../input/fingerprint.ts";
-import { identityOf, type Input, type Listing } from "../input/input.ts";
+import { peekPastHole } from "../input/head.ts";
+import { identityOf, type Input, isRecent, type Listing } from "../input/input.ts";
 import { compressionOf, foreignEncodingOf } from "../input/signature.ts";
 import { Walk } from "../input/walk.ts";
 import type { FileStatus, HadoopFiles } from "./hadoop-files.ts";
@@ -66,7 +66,7 @@ export async function listHadoopInputs(
 ): Promise<Listing> {
   const inputs: Input[] = [];
   const walk = new Walk(hadoopTree(files), (name, status) =>
-    inputs.push({ ...inputOf(name, status, inputs.length), encoding }),
+    inputs.push({ ...inputOf(name, status, inputs.length), encoding, isLive: isRecent(status.modifiedMs) }),
   );
   for (const name of names) await walk.add(name);
 
@@ -84,9 +84,10 @@ export async function listHadoopInputs(
 }
 
 export async function headOf(files: HadoopFiles, input: Input): Promise<Buffer> {
-  if (input.access !== "stream") return files.read(input, 0, HEAD_BYTES);
+  const stored = input.access === "stream" ? undefined : await files.read(input, 0, HEAD_BYTES);
+  if (stored && stored[0] !== 0) return stored;
   const chunks = decodedChunks(input, undefined, files.chunks(input));
-  const head = Buffer.from((await peek(chunks, HEAD_BYTES))[0].subarray(0, HEAD_BYTES));
+  const head = Buffer.from((await peekPastHole(chunks, HEAD_BYTES))[0].subarray(0, HEAD_BYTES));
   await chunks.return();
   return head;
 }

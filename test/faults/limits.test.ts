@@ -48,7 +48,7 @@ test("a long key can have many aggregates", () => {
 });
 
 test("--rejects lists the first 256 KiB of a record", () => {
-  const cwd = folderWith({ "a.jsonl": `{"k":1}\n${"\0".repeat(2 * MIB)}\n` });
+  const cwd = folderWith({ "a.jsonl": `{"k":1}\n${"\x01".repeat(2 * MIB)}\n` });
   mapfold(["group", "--by", "k", "--rejects", "r", "a.jsonl", ...CAPPED], { cwd });
   expect(JSON.parse(readFileSync(join(cwd, "r"), "utf8")).text).toHaveLength(MIB / 4);
 });

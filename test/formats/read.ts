@@ -1,5 +1,5 @@
 // Reads text as the engine does, split by split, and compares the result with a model's.
-import { statSync, writeFileSync } from "node:fs";
+import { appendFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, vi } from "vitest";
@@ -90,6 +90,8 @@ export function readerOptions(formats: InputFormats, wanted: Wanted): Omit<Reade
 async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: number, shown = wanted) {
   const records: string[][] = [];
   const bad: Reading[] = [];
+  const unfinished: number[] = [];
+  let nulBytes = 0;
   let linesBefore = 0;
   let position: number | undefined;
   for (let start = 0; start < input.bytes; start += splitBytes) {
@@ -97,12 +99,19 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
     const reader = new RecordReader({
       ...readerOptions(forAllInputs(spec), wanted),
       onBad: ({ line, relative }) => bad.push({ badLine: line + (relative ? linesBefore : 0) }),
+      onUnfinished: ({ line, relative }) => unfinished.push(line + (relative ? linesBefore : 0)),
     });
     const split = { input, start, end: start + splitBytes };
     await reader.open(split);
     if (position !== undefined && reader.position !== position) {
       // Only where a record can hold what ends one may the guess be wrong.
-      expect(spec.format === "csv" || spec.format === "tsv" || spec.recordDelimiter || spec.recordStart).toBeTruthy();
+      expect(
+        spec.format === "csv" ||
+          spec.format === "tsv" ||
+          spec.recordDelimiter ||
+          spec.recordStart ||
+          reader.startsInHole,
+      ).toBeTruthy();
       await reader.open(split, position);
     }
     const { rows } = reader;
@@ -110,10 +119,18 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
       for (let row = 0; row < rows.count; row++) records.push(shown.map((field) => cellText(rows.field(field), row)));
     }
     position = reader.position;
+    for (const [sentence, count] of rows.tallies) if (sentence.includes("NUL")) nulBytes += count;
     linesBefore += reader.lines;
     await reader.close();
   }
-  return { records, bad };
+  return { records, bad, unfinished, nulBytes };
+}
+
+/** Reads the text as a file, which is live if `appended` is given: that is added once the job has begun. */
+export function readCut(text: string, spec: ReadSpec, wanted: string[], cut: Cutting, appended?: string) {
+  const { input, splitBytes } = stored(text, cut);
+  if (appended) appendFileSync(path, appended);
+  return read({ ...input, isLive: appended !== undefined }, spec, wanted, splitBytes);
 }
 
 function stored(content: string | Buffer, { splitBytes, readBytes }: Cutting): { input: Input; splitBytes: number } {
@@ -139,8 +156,8 @@ export async function expectReading(
   expected: Reading[],
   same = (record: string[]): unknown => record,
 ): Promise<void> {
-  const { input, splitBytes } = stored(text, cut);
-  const { records, bad } = await read(input, spec, wanted, splitBytes);
+  // These are tests of scanners, to which a NUL is a byte like any other. Holes have tests of their own.
+  const { records, bad } = await readCut(text, { ...spec, keepsBytes: true }, wanted, cut);
   expect({ records: records.map(same), bad }).toEqual({
     records: expected.filter((reading) => Array.isArray(reading)).map(same),
     bad: expected.filter((reading) => !Array.isArray(reading)),

@@ -3,7 +3,7 @@ import { hasUnsureStarts, specOfInput } from "../../formats/spec.ts";
 import type { Input, Split } from "../../input/input.ts";
 import { createClaim, readClaim, shortenClaim } from "../task/claim.ts";
 import { isStreamed, type Step, stepForTasks } from "../task/step.ts";
-import { type MapResult, type MapTask, type Outcome, PART } from "../task/task.ts";
+import { type Failed, type MapResult, type MapTask, type Outcome, PART } from "../task/task.ts";
 import { streamBuffers } from "./budget.ts";
 import { LentBuffers } from "./lent-buffers.ts";
 import { MapLedger, type Shuffle } from "./map-ledger.ts";
@@ -168,7 +168,8 @@ class MapPhase {
     const { result, attempt } = (work.state = outcome);
     if ("failure" in result) {
       // A streamed step writes the rows before a failure first, and may never get to it.
-      if (!this.#stream && !result.place?.relative && !this.#mayMisread(work)) throw this.#ledger.errorOf(result);
+      if (!this.#stream && !result.place?.relative && !this.#mayMisread(work, result))
+        throw this.#ledger.errorOf(result);
       return;
     }
     // A task that spills again and again starts new tables anyway.
@@ -182,9 +183,9 @@ class MapPhase {
   }
 
   /** A task that began at a wrong guess may fail for that reason alone. */
-  #mayMisread({ task }: Work): boolean {
+  #mayMisread({ task }: Work, { startsInHole }: Failed): boolean {
     const [{ input, start }] = task.splits;
-    return start > 0 && hasUnsureStarts(specOfInput(this.#step.formats, input.index));
+    return startsInHole || (start > 0 && hasUnsureStarts(specOfInput(this.#step.formats, input.index)));
   }
 
   /** Accepts the first task's result, or has it done again if it began or ended in the wrong place. */

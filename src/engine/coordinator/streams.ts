@@ -16,7 +16,7 @@ interface Head {
 /** The top of the first input that has any text. */
 export async function firstText(inputs: readonly Input[], headOf: (input: Input) => Promise<Buffer>): Promise<Head> {
   for (const input of inputs) {
-    const text = new TextDecoder().decode(await headOf(input));
+    const text = new TextDecoder().decode(await headOf(input)).replaceAll(/^\0+/gm, "");
     if (text.trim()) return { name: input.name, text };
   }
   return { name: inputs[0]?.name ?? "", text: "" };
@@ -42,11 +42,11 @@ export class Streams {
       explained(InputError, `can't read ${input.name}`, () =>
         withFile(input.path, "r", (fd) => readFully(fd, head, 0)),
       );
-      return head;
+      if (head[0] !== 0) return head;
     }
-    const { peek } = await import("../../input/chunks.ts");
+    const { peekPastHole } = await import("../../input/head.ts");
     const opened = await this.open(input);
-    const [head, chunks] = await peek(
+    const [head, chunks] = await peekPastHole(
       opened,
       HEAD_BYTES,
       isStreamed && input.access === "pipe" ? PATIENCE_MS : undefined,

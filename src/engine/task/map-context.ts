@@ -35,6 +35,7 @@ export class MapContext extends TaskContext<MapTask> {
       heartbeat: this.heartbeat,
       tolerant: maxBad > 0,
       onBad: (bad) => this.#reject({ file: reader.rows.file, ...bad }),
+      onUnfinished: (line) => this.#list({ file: reader.rows.file, ...line }),
       onHeader: ({ row, notice }, { name }) =>
         this.headers.push({ file: name, row: step.keepsHeader ? row : undefined, notice }),
     });
@@ -61,6 +62,11 @@ export class MapContext extends TaskContext<MapTask> {
       throw new BadRecordError(reject.reason);
     }
     if (this.rejects.length < SAMPLED_REJECTS) this.rejects.push(sample);
+    this.#list(reject);
+  }
+
+  /** Adds a record to what `--rejects` writes. */
+  #list(reject: PlacedReject): void {
     if (this.task.listsRejects) this.#rejectLines += `${JSON.stringify(reject)}\n`;
     if (this.#rejectLines.length > REJECTS_BUFFER_LENGTH) this.flushRejects();
   }

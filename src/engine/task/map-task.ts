@@ -76,7 +76,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     // An input that has changed under the task is the cause of whatever else went wrong.
     const change = await reader.close().catch((closing) => closing);
     if (change instanceof InputError) return failedBy(change);
-    return { ...failedBy(error), place, startedAt };
+    return { ...failedBy(error), place, startedAt, startsInHole: reader.startsInHole };
   } finally {
     context.close();
   }

@@ -87,6 +87,8 @@ export interface Failed {
   isTransient?: boolean;
   /** As in a MapResult, if the task got that far. */
   startedAt?: number;
+  /** It guessed that its split starts in a run of NULs between two records. */
+  startsInHole?: boolean;
 }
 
 /** What an attempt gave, and its entry in the job's statistics. */

@@ -16,6 +16,7 @@ export { Decimal, isTooWide, parseDecimals, writeDecimal } from "./decimal";
 export { copyEscaped, copyPlain, unescapeColumn } from "./escapes";
 export { readPair, scanLogfmt, scanWords } from "./fields";
 export { addCountsBelow, endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
+export { endOfNuls, rowsBeforeHole } from "./holes";
 export { scanJson } from "./json";
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";

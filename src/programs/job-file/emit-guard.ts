@@ -16,7 +16,9 @@ const RETURN_MISTAKES = {
 };
 
 function lateEmit(): TypeError {
-  return new TypeError("emit was called after its task had ended; is an await missing? Await the promise or timer that calls it.");
+  return new TypeError(
+    "emit was called after its task had ended; is an await missing? Await the promise or timer that calls it.",
+  );
 }
 
 /** False for what an arrow function returns in passing, as from `test && emit(…)` or `items.map((item) => emit(…))`. */

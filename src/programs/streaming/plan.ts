@@ -137,7 +137,7 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
   const attemptsOf = (phase: string) =>
     own.attempts ?? configuration.count(`mapreduce.${phase}.maxattempts`, HADOOP_ATTEMPTS, 1);
   const step: Omit<Step, "program"> = {
-    formats: forAllInputs({ format: "lines", recordDelimiter }),
+    formats: forAllInputs({ format: "lines", recordDelimiter, keepsBytes: true }),
     reducers,
     // A command must see all of its part.
     cut: reducer === undefined || isAggregate ? "anywhere" : "never",

@@ -12,6 +12,12 @@ function sourceOf(files: HadoopFiles, input: Input): Source {
   if (input.access === "stream") return streamSource(decodedChunks(input, undefined, files.chunks(input)));
   return {
     read: async (into, position) => (await files.read(input, position, into.length)).copy(into),
+    async readAppended(into, position) {
+      const status = await files.find(input.path);
+      // A file system may not show new bytes to a reader that has the file open. They have not arrived then.
+      const appended = status && (await files.read(status, position, into.length).catch(() => undefined));
+      return appended?.copy(into) ?? 0;
+    },
     close() {},
   };
 }
