@@ -1,12 +1,12 @@
 // Cuts rows of separated values into cells, with the kernel `scanSeparated`.
 import { MAX_COLUMNS } from "../core/limits.ts";
-import { cellLength, cellStart, cellText, copyColumn } from "../kernels/columns.ts";
-import { type Address, type Column, Dialect, Span } from "../kernels/exports.ts";
-import { kernel, words } from "../kernels/kernel.ts";
-import { allocate, borrowAligned, clearScratch, WORD_BYTES } from "../kernels/memory.ts";
+import { cellEnd, cellLength, cellStart, cellText, copyColumn, setCell } from "../kernels/columns.ts";
+import { type Address, type Column, Dialect, Span, VERDICTS } from "../kernels/exports.ts";
+import { bytes, kernel, words } from "../kernels/kernel.ts";
+import { allocate, borrowAligned, WORD_BYTES } from "../kernels/memory.ts";
 import { outcome, writeStruct } from "../kernels/structs.ts";
 import type { Framed } from "./framing.ts";
-import { RECORDS, UNWANTED } from "./rows.ts";
+import { judge, RECORDS, UNWANTED } from "./rows.ts";
 import { clearColumns, type Head } from "./scanner.ts";
 
 /** A field's position has five digits at most, so it can lie past the widest header but not past this. */
@@ -14,37 +14,85 @@ const MAX_CELLS = 2 * MAX_COLUMNS;
 
 /** How a format writes its cells. */
 export interface CellSyntax {
-  /** Cells may be in quotes, as in RFC 4180. If not, they have backslash escapes. */
+  /** Cells may be in quotes, as in RFC 4180. */
   quoting: boolean;
+  /** Backslash escapes are undone: always, or in each cell whose backslashes all are escapes. */
+  escapes?: "always" | "where sound";
   /** Without one here or in the options, the separator is detected. */
   separator?: string;
 }
 
 /** What the rows of one input are like. */
-export interface RowShape {
+export interface RowShape extends CellSyntax {
   separator: string;
-  /** The number of cells in the header, if a row with more is bad. */
+  /** Spaces after a separator are part of it. */
+  isPadded?: boolean;
+  /** The number of cells in the header or the first row. */
   width?: number;
-  dropsBlank: boolean;
+  /** A row with fewer cells than this is short. */
+  leastCells?: number;
+  /** A row with more cells than `width` is bad. */
+  isStrict?: boolean;
+  dropsBlank?: boolean;
+  /** A line that begins with # and has too few or too many cells is a comment. */
+  hasComments?: boolean;
+}
+
+type Stretch = Pick<Head, "end" | "atEnd">;
+
+/** Where a row's text ends, and where the next row begins. */
+interface RowEnds {
+  end: Address;
+  next: Address;
+}
+
+function writeDialect(dialect: Address, shape: RowShape, cellCount: number, columns: Address): void {
+  writeStruct(Dialect, dialect, {
+    separator: shape.separator.charCodeAt(0),
+    quoting: shape.quoting,
+    padded: shape.isPadded ?? false,
+    strict: shape.isStrict ?? false,
+    dropsBlank: shape.dropsBlank ?? false,
+    hasComments: shape.hasComments ?? false,
+    leastCells: shape.leastCells ?? 0,
+    cellCount,
+    columns,
+  });
+}
+
+function targetsAt(address: Address, count: number): Int32Array {
+  return words.subarray(address >> 2, (address >> 2) + count).fill(UNWANTED);
+}
+
+function unescape({ escapes }: CellSyntax, column: Column, count: number): void {
+  if (escapes) kernel.unescapeColumn(column, count, escapes === "where sound");
+}
+
+/** Scratch memory that stays until the batch ends, or until it is given back. */
+function takeScratch(size: number): Address {
+  const start = borrowAligned(size);
+  kernel.keepScratch(start + size);
+  return start;
 }
 
 export class CellCutter {
-  readonly syntax: CellSyntax;
   readonly #dialect = allocate(Dialect.size);
+  /** For a row that is read apart from the batch. */
+  readonly #loneDialect = allocate(Dialect.size);
   /** For each cell, the address of its column. */
   readonly #targets = allocate(MAX_CELLS * WORD_BYTES);
+  #shape!: RowShape;
+  #cellCount = 0;
   #columns: readonly Column[] = [];
   /** The kernel stores a cell once. A second column for the same cell is a copy of the first. */
   #copies: { copy: Column; original: Column }[] = [];
 
-  constructor(syntax: CellSyntax) {
-    this.syntax = syntax;
-  }
-
   /** From now on, cell number `cells[i]` of each row, counted from 0, goes to `columns[i]`. */
   select(shape: RowShape, cells: readonly number[], columns: readonly Column[]): void {
-    const cellCount = cells.reduce((most, cell) => Math.max(most, cell + 1), shape.width ?? 0);
-    const targets = this.#setDialect(shape, cellCount).fill(UNWANTED);
+    this.#shape = shape;
+    this.#cellCount = cells.reduce((most, cell) => Math.max(most, cell + 1), shape.width ?? 0);
+    writeDialect(this.#dialect, shape, this.#cellCount, this.#targets);
+    const targets = targetsAt(this.#targets, this.#cellCount);
     this.#columns = columns;
     this.#copies = [];
     cells.forEach((cell, index) => {
@@ -56,51 +104,55 @@ export class CellCutter {
   /** Frames up to `most` rows, and stores their selected cells. The columns need room for `most` only. */
   frame(start: Address, end: Address, atEnd: boolean, most: number): Framed {
     clearColumns(this.#columns, most);
-    return { count: kernel.scanSeparated(this.#dialect, start, end, atEnd, most), next: outcome.framedEnd };
+    const count = kernel.scanSeparated(this.#dialect, start, end, atEnd, most);
+    if (this.#shape.isPadded) kernel.dropPadding(this.#dialect, count);
+    return { count, next: outcome.framedEnd };
   }
 
   /** Completes the columns of the rows that were framed and kept. */
   finish(count: number): void {
     for (const { copy, original } of this.#copies) copyColumn(copy, original, count);
-    if (!this.syntax.quoting) for (const column of this.#columns) kernel.unescapeColumn(column, count);
+    for (const column of this.#columns) unescape(this.#shape, column, count);
   }
 
-  /**
-   * Reads the cells of one row, up to one more than a table may have, and leaves the row in RECORDS. Returns nothing
-   * if the row goes on past the head. `select` must be called again afterwards.
-   */
-  readRow({ end, atEnd }: Head, start: Address, separator: string): { cells: string[]; next: Address } | undefined {
-    const shape = { separator, dropsBlank: false };
+  /** The verdict that `frame` would give a row. Like `readRow`, it leaves the batch as it is. */
+  judgeRow(stretch: Stretch, start: Address): (RowEnds & { verdict: number }) | undefined {
+    const targets = borrowAligned(this.#cellCount * WORD_BYTES);
+    targetsAt(targets, this.#cellCount);
+    return this.#scanAlone(stretch, start, this.#shape, this.#cellCount, targets);
+  }
+
+  /** Reads the cells of one row, up to one more than a table may have. Nothing if the row goes on past the stretch. */
+  readRow(stretch: Stretch, start: Address, rowShape: RowShape): (RowEnds & { cells: string[] }) | undefined {
+    const shape = { ...rowShape, hasComments: false };
     // A first pass without cells finds the row's length, which bounds their number.
-    clearScratch();
-    this.#setDialect(shape, 0);
-    if (!kernel.scanSeparated(this.#dialect, start, end, atEnd, 1)) return undefined;
-    const most = Math.min(cellLength(RECORDS, 0), MAX_COLUMNS) + 1;
+    const row = this.#scanAlone(stretch, start, shape, 0, UNWANTED);
+    if (!row) return undefined;
+    const most = Math.min(row.end - start, MAX_COLUMNS) + 1;
 
     // Each cell gets a column of one row. Side by side, these make one column that holds all cells.
-    const column = borrowAligned(most * Span.size);
-    kernel.keepScratch(column + most * Span.size);
+    const unusedScratch = kernel.borrowScratch(0);
+    const column = takeScratch(most * Span.size);
+    const targets = takeScratch(most * WORD_BYTES);
     clearColumns([column], most);
-    const targets = this.#setDialect(shape, most);
-    for (let cell = 0; cell < most; cell++) targets[cell] = column + cell * Span.size;
-    kernel.scanSeparated(this.#dialect, start, end, atEnd, 1);
-    if (!this.syntax.quoting) kernel.unescapeColumn(column, most);
+    for (let cell = 0; cell < most; cell++) words[(targets >> 2) + cell] = column + cell * Span.size;
+    this.#scanAlone(stretch, start, shape, most, targets);
+    unescape(shape, column, most);
 
     const cells: string[] = [];
     while (cells.length < most && cellStart(column, cells.length) !== 0) cells.push(cellText(column, cells.length));
-    return { cells, next: outcome.framedEnd };
+    kernel.keepScratch(unusedScratch);
+    return { cells: cells.length > 0 ? cells : [""], end: row.end, next: row.next };
   }
 
-  /** Returns the targets, for the caller to fill. */
-  #setDialect({ separator, width, dropsBlank }: RowShape, cellCount: number): Int32Array {
-    writeStruct(Dialect, this.#dialect, {
-      separator: separator.charCodeAt(0),
-      quoting: this.syntax.quoting,
-      strict: width !== undefined,
-      dropsBlank,
-      cellCount,
-      columns: this.#targets,
-    });
-    return words.subarray(this.#targets >> 2, (this.#targets >> 2) + cellCount);
+  /** The kernel needs a row of the batch to work in, so the first is lent to it. */
+  #scanAlone({ end, atEnd }: Stretch, start: Address, shape: RowShape, cellCount: number, targets: Address) {
+    const [lentStart, lentLength, lentVerdict] = [cellStart(RECORDS, 0), cellLength(RECORDS, 0), bytes[VERDICTS]];
+    writeDialect(this.#loneDialect, shape, cellCount, targets);
+    const next = kernel.scanRow(this.#loneDialect, 0, start, end, atEnd);
+    const row = { end: cellEnd(RECORDS, 0), next, verdict: bytes[VERDICTS] };
+    setCell(RECORDS, 0, lentStart, lentLength);
+    judge(0, lentVerdict);
+    return next === 0 ? undefined : row;
   }
 }

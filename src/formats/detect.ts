@@ -1,5 +1,5 @@
-import { UsageError } from "../core/errors.ts";
 // Format detection, from an input's name and its first lines.
+import { UsageError } from "../core/errors.ts";
 import { FORMAT_NAMES, type FormatName, FORMATS } from "./registry.ts";
 import { type FormatSettings, isCommonField, isPosition, looseName } from "./spec.ts";
 import { withoutCodes } from "./terminal-codes.ts";
@@ -7,6 +7,8 @@ import { withoutCodes } from "./terminal-codes.ts";
 export const SEPARATORS = [",", ";", "\t", "|"];
 /** A header is looked for among this many rows. */
 export const HEADER_ROWS = 20;
+/** What may stand before the first name of a header. */
+export const COMMENT_MARK = /^#+(?:\s?fields(?::|(?=\t)))? */i;
 
 const RECOGNISED = FORMAT_NAMES.filter((name) => FORMATS[name].looksLike);
 
@@ -20,7 +22,10 @@ export function formatByName(name: string): FormatName | undefined {
 }
 
 function cellsOf(line: string, separator: string): string[] {
-  return line.split(separator).map((cell) => looseName(cell.replaceAll('"', "")));
+  const cells = line.split(separator);
+  // A first name is known with and without the header's comment mark.
+  if (COMMENT_MARK.test(line)) cells.push(cells[0].replace(COMMENT_MARK, ""));
+  return cells.map((cell) => looseName(cell.replaceAll('"', "")));
 }
 
 /** Most lines have one separator equally often, outside quotes. */
@@ -41,7 +46,18 @@ export function detectFormat(
 ): FormatName {
   const wanted = fields.filter((field) => !isCommonField(field));
   const named = wanted.filter((field) => !isPosition(field));
-  const lines = withoutCodes(head).split(/[\r\n]+/, 2 * HEADER_ROWS).filter((line) => line.trim());
+  const all = withoutCodes(head)
+    .replace(/^\ufeff/, "")
+    .split(/[\r\n]+/)
+    .filter((line) => line.trim());
+  // However many comments come first, the header may be among them or below.
+  const firstPlain = all.findIndex((line) => !line.startsWith("#"));
+  const comments = all.slice(0, Math.max(0, firstPlain));
+  const lines = all.slice(comments.length, comments.length + 2 * HEADER_ROWS);
+  const hasHeaderWith = (names: string[]) =>
+    [...comments, ...lines.slice(0, HEADER_ROWS)].some((line) =>
+      SEPARATORS.some((separator) => names.every((name) => cellsOf(line, separator).includes(looseName(name)))),
+    );
   const byName = formatByName(name);
   if (
     options.separator &&
@@ -52,8 +68,14 @@ export function detectFormat(
     if (!lines.some((line) => cellsOf(line, options.separator!).includes(named[0]))) return "kv";
   }
   if (byName) return byName;
-  if (options.separator || options.noHeader) return "csv";
-  if (wanted.length > 0 && named.length === 0) return "words";
+  if (options.tsvStyle) return "tsv";
+  if (options.separator || options.noHeader || options.hasHeader) return "csv";
+  if (wanted.length > 0 && named.length === 0) {
+    // A number past the end of every line can only be a column's name.
+    const widest = Math.max(...lines.map((line) => line.split(/[\s,;|]/).length));
+    const names = wanted.filter((field) => Number(field) > widest);
+    return names.length > 0 && looksSeparated(lines) && hasHeaderWith(names) ? "csv" : "words";
+  }
   // JSON lines take any field, and blank lines are no records of theirs.
   if (lines.length === 0) return named.length > 0 ? "jsonl" : "lines";
   if (JSON_DOCUMENT.test(head))
@@ -63,12 +85,11 @@ export function detectFormat(
   const votes = RECOGNISED.map((format) => lines.filter((line) => FORMATS[format].looksLike!.test(line)).length);
   const most = Math.max(...votes);
   if (most >= lines.length / 2) return RECOGNISED[votes.indexOf(most)];
-  const isHeader = (line: string) =>
-    SEPARATORS.some((separator) => named.every((field) => cellsOf(line, separator).includes(looseName(field))));
-  if (named.length > 0 && lines.slice(0, HEADER_ROWS).some(isHeader)) return "csv";
+  if (named.length > 0 && hasHeaderWith(named)) return "csv";
   if (most > 0) return RECOGNISED[votes.indexOf(most)];
   if (looksSeparated(lines)) return "csv";
   if (named.length === 0) return "words";
+  if (firstPlain < 0) return "csv";
   throw new UsageError(
     `can't tell the format of ${name}\nName it with --format (${FORMAT_NAMES.join(", ")}), --log-format or --regex.`,
   );

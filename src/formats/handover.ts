@@ -7,8 +7,8 @@ import { cellAt } from "./spec.ts";
 export function handoverScanner(rows: Rows, wanted: Wanted): Scanner {
   const fields = wanted === "all" ? [] : wanted;
   const columns = fields.map((field) => rows.field(field));
-  const cutter = new CellCutter({ quoting: false });
-  cutter.select({ separator: "\t", dropsBlank: false }, fields.map(cellAt), columns);
+  const cutter = new CellCutter();
+  cutter.select({ separator: "\t", quoting: false, escapes: "always" }, fields.map(cellAt), columns);
   return {
     fields,
     columns,

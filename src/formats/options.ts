@@ -35,6 +35,13 @@ export const FORMAT_OPTIONS = section("Reading:", {
   format: choice(FORMAT_NAMES.join(", "), FORMAT_NAMES),
   separator: parsed("Between the cells of csv, or after the key of kv", delimiter),
   noHeader: flag("The first row is a record; fields are 1, 2, …"),
+  hasHeader: flag("The first row is the header, even if it looks like a record"),
+  asIs: flag("Comment lines, repeated headers, totals and spaces after separators are data"),
+  tsvStyle: choice("How tsv writes its cells: escaped, quoted or plain [as its top shows]", [
+    "escaped",
+    "quoted",
+    "plain",
+  ]),
   logFormat: text("nginx's log_format string, or Apache's LogFormat"),
   regex: parsed("Its named groups are the fields; other records are left out", checkedRegex),
   recordDelimiter: parsed("Ends records in place of line breaks", delimiter),

@@ -42,6 +42,8 @@ export interface Scanner {
   open?(head: Head): Header | undefined;
   /** For a format that frames its own records. */
   frame?: Framer;
+  /** Runs after `frame`, on the rows that are this task's, before their verdicts count. */
+  sift?(count: number): void;
   /** For a format whose records can hold line breaks: the likeliest start of a record from the line at `start` on. */
   guessStart?(start: Address, end: Address): Address;
   /** For a format whose records each have their own fields: all of them, as an object. */

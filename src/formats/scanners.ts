@@ -15,7 +15,7 @@ const SCANNERS: Record<FormatId, (rows: Rows, wanted: Wanted, spec: ReadSpec) =>
   lines: linesScanner,
   kv: uncoloured(keyValueScanner),
   csv: tableScanner({ quoting: true }),
-  tsv: tableScanner({ quoting: false, separator: "\t" }),
+  tsv: tableScanner({ quoting: false, escapes: "where sound", separator: "\t" }),
   handover: handoverScanner,
   words: uncoloured(wordsScanner),
   jsonl: uncoloured(jsonScanner),

@@ -7,10 +7,14 @@ import { type Address, type Column, Span } from "../kernels/exports.ts";
 import { bytes } from "../kernels/kernel.ts";
 import { allocate, BATCH_ROWS } from "../kernels/memory.ts";
 import { CellCutter, type CellSyntax } from "./cell-cutter.ts";
-import { cellIndex, checkText, findHeader, headerNotice, type TopRow } from "./header.ts";
+import type { Framed } from "./framing.ts";
+import { cellIndex, checkText } from "./header.ts";
+import { OddRows, TOTALS } from "./odd-rows.ts";
 import { BAD, type Rows } from "./rows.ts";
 import type { Head, Header, Scanner, Wanted } from "./scanner.ts";
 import { cellAt, isPosition, looseName, type ReadSpec } from "./spec.ts";
+import { HeadTooShort, latin1Of } from "./table-head.ts";
+import { layoutOf, type TableLayout } from "./table-layout.ts";
 
 const QUOTE = 0x22;
 const LF = 0x0a;
@@ -34,19 +38,21 @@ function distinctNames(cells: readonly string[]): string[] {
 class SeparatedScanner implements Scanner {
   fields: readonly string[];
   columns: Column[];
-  readonly hasQuotedLines: boolean;
+  hasQuotedLines: boolean;
   readonly #rows: Rows;
   readonly #spec: ReadSpec;
-  readonly #cutter: CellCutter;
+  readonly #syntax: CellSyntax;
+  readonly #cutter = new CellCutter();
+  readonly #oddRows: OddRows;
   readonly #wholeRows: Address | undefined;
-  #separator = "\t";
-  #width: number | undefined;
+  #layout: TableLayout | undefined;
   #mostRows = BATCH_ROWS;
 
   constructor(rows: Rows, wanted: Wanted, spec: ReadSpec, syntax: CellSyntax) {
     this.#rows = rows;
     this.#spec = spec;
-    this.#cutter = new CellCutter(syntax);
+    this.#syntax = syntax;
+    this.#oddRows = new OddRows(rows, this.#cutter);
     this.hasQuotedLines = syntax.quoting;
     this.fields = wanted === "all" ? [] : wanted;
     this.#wholeRows = wanted === "all" ? allocate(WHOLE_ROW_BYTES + OVERRUN_BYTES) : undefined;
@@ -57,60 +63,74 @@ class SeparatedScanner implements Scanner {
   }
 
   open(head: Head): Header | undefined {
-    const { noHeader, headerHas } = this.#spec;
-    const named = this.#wholeRows ? (headerHas ? [headerHas] : []) : this.fields.filter((field) => !isPosition(field));
-    const top = findHeader(head, named, this.#spec, this.#cutter);
-    if (top === "more") return undefined;
-    if (top === "empty") return { dataStart: head.end };
-    this.#separator = this.#rows.top.separator = top.separator;
-    if (this.#wholeRows) {
-      if (!noHeader) checkText(top, head.file);
-      this.#takeAll(noHeader ? top.cells.map(() => "") : top.cells);
-    } else if (noHeader) this.#select(this.fields.map(cellAt));
-    else this.#select(this.#indexes(top, head.file), top.cells.length);
-    if (noHeader) return { dataStart: head.start };
-    return {
-      dataStart: top.next,
-      row: { latin1: top.latin1, signature: top.cells.map(looseName).join(top.separator) },
-      notice: headerNotice(top, head.file),
-    };
+    const { headerHas, noHeader } = this.#spec;
+    const asked = this.#wholeRows ? (headerHas ? [headerHas] : []) : this.fields;
+    try {
+      this.#layout = layoutOf(head, asked, this.#rows, this.#syntax, this.#cutter);
+    } catch (error) {
+      if (error instanceof HeadTooShort) return undefined;
+      throw error;
+    }
+    if (!this.#layout) return { dataStart: head.end };
+    const { shape, header, dataStart } = this.#layout;
+    const names = header?.cells ?? Array.from({ length: shape.width }, () => "");
+    if (header && this.#wholeRows) checkText(header, head.file);
+    const isStrict = !noHeader || this.#wholeRows !== undefined;
+    const cells = this.#wholeRows
+      ? this.#takeAll(names)
+      : isStrict
+        ? this.#indexes(names, head.file)
+        : this.fields.map(cellAt);
+    this.#cutter.select({ ...shape, isStrict }, cells, this.columns);
+    this.#oddRows.open(shape, header);
+    this.hasQuotedLines = shape.quoting;
+    const row = header && { latin1: latin1Of(header), signature: names.map(looseName).join(shape.separator) };
+    return { dataStart, row };
   }
 
-  #indexes(top: TopRow, file: string): number[] {
+  #indexes(names: readonly string[], file: string): number[] {
     return this.fields.map((field) => {
-      const index = cellIndex(top.cells, field, file);
-      if (index >= top.cells.length) throw new UsageError(unknownField(field, file, top.cells));
+      const index = cellIndex(names, field, file);
+      if (index >= names.length) throw new UsageError(unknownField(field, file, distinctNames(names)));
       return index;
     });
   }
 
-  #takeAll(cells: readonly string[]): void {
+  /** Makes a field of every cell, and returns their numbers. */
+  #takeAll(names: readonly string[]): number[] {
     for (const column of this.columns) this.#rows.untrack(column);
-    this.fields = distinctNames(cells);
-    this.#mostRows = clamp(Math.floor(WHOLE_ROW_BYTES / Span.size / cells.length), 1, BATCH_ROWS);
+    this.fields = distinctNames(names);
+    this.#mostRows = clamp(Math.floor(WHOLE_ROW_BYTES / Span.size / names.length), 1, BATCH_ROWS);
     this.columns = this.fields.map((_, index) =>
       this.#rows.track(this.#wholeRows! + index * Span.size * this.#mostRows),
     );
-    this.#select([...cells.keys()], cells.length);
+    return [...names.keys()];
   }
 
-  /** With a `width`, a row that has more cells is bad. */
-  #select(cells: number[], width?: number): void {
-    this.#width = width;
-    this.#cutter.select({ separator: this.#separator, width, dropsBlank: true }, cells, this.columns);
-  }
+  frame = (start: Address, end: Address, atEnd: boolean, most: number): Framed => {
+    if (!this.#layout) return { count: 0, next: start };
+    const framed = this.#cutter.frame(start, end, atEnd, Math.min(most, this.#mostRows));
+    return this.#oddRows.mark(framed, { file: this.#rows.file, start: framed.next, end, atEnd });
+  };
 
-  frame = (start: Address, end: Address, atEnd: boolean, most: number) =>
-    this.#cutter.frame(start, end, atEnd, Math.min(most, this.#mostRows));
+  sift(count: number): void {
+    this.#oddRows.sift(count);
+  }
 
   scan(count: number): void {
     this.#cutter.finish(count);
   }
 
   reason(verdict: number): string {
-    if (verdict !== BAD) return "a quoted cell is not closed, or text follows its closing quote";
-    const top = this.#spec.noHeader ? "the first row" : "the header";
-    return `more cells than the ${this.#width} of ${top} (a cell that holds ${JSON.stringify(this.#separator)} needs quotes, and a title is passed over only when fields are named)`;
+    const { shape, header } = this.#layout!;
+    if (verdict === TOTALS)
+      return "a last row of totals, which would count everything twice (if it is a record, add --as-is)";
+    if (verdict !== BAD) {
+      const advice = this.#syntax.quoting ? "" : " (if quotes are part of the text, add --tsv-style escaped or plain)";
+      return `a quoted cell is not closed, or text follows its closing quote${advice}`;
+    }
+    const top = header ? "the header" : "the first row";
+    return `more cells than the ${shape.width} of ${top} (a cell that holds ${JSON.stringify(shape.separator)} needs quotes; if the top row is a title, name a field or add --has-header)`;
   }
 
   /**
@@ -118,9 +138,9 @@ class SeparatedScanner implements Scanner {
    * one tells whether the line at `start` is within a cell.
    */
   guessStart(start: Address, end: Address): Address {
-    if (!this.hasQuotedLines) return start;
+    if (!this.#layout?.shape.quoting) return start;
     const near = bytes.subarray(start, Math.min(end, start + GUESS_BYTES));
-    const separator = this.#separator.charCodeAt(0);
+    const separator = this.#layout.shape.separator.charCodeAt(0);
     const isEdge = (at: number) => at < 0 || near[at] === separator || near[at] === LF || near[at] === CR;
     let quoted = false;
     for (let at = near.indexOf(QUOTE), odd = false; at >= 0; at = near.indexOf(QUOTE, at + 1), odd = !odd) {

@@ -27,7 +27,7 @@ export interface ReadSpec extends Omit<FormatSettings, "format"> {
   greps?: Grep[];
   /** A field that the header has, when whole rows are read. */
   headerHas?: string;
-  /** With no field named, what looks like a title is passed over all the same. */
+  /** With no field named, what looks like a title is passed over even if no row below is plainly a header. */
   guessesHeader?: boolean;
   /** For `words`: a blank line is a record. */
   keepsBlank?: boolean;
@@ -81,6 +81,9 @@ export function readSpec(format: FormatId, options: FormatSettings): ReadSpec {
       separator && isTable && !/^[^"\r\n\x80-\uffff]$/.test(separator),
       "--separator must be one ASCII character, and no quote or line break",
     ],
+    [options.noHeader && options.hasHeader, "use either --no-header or --has-header"],
+    [options.hasHeader && !isTable, `--has-header is for tables, not ${format}; add --format csv or --format tsv`],
+    [options.tsvStyle && format !== "tsv", `--tsv-style is for the format tsv, not ${format}`],
     [recordDelimiter && recordStart, "use either --record-delimiter or --record-start"],
     [
       isTable && (recordDelimiter || recordStart),

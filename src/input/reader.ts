@@ -184,6 +184,7 @@ export class RecordReader {
     const { start } = this.#window;
     const isSuspect = text !== "none" && !areAscii && !isUtf8(new Uint8Array(bytes.buffer, start, next - start));
     const reason = (row: number, verdict: number) => scanner.reason(verdict, row);
+    scanner.sift?.(count);
     this.#format.grep?.judgeRows(rows, start, next, areAscii);
     if (scanner.frame || this.#format.grep) rows.settle(reason);
     if (next - start > maxRecordBytes)

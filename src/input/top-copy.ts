@@ -71,6 +71,7 @@ export class TopCopy {
       clearVerdicts();
       const { count, next } = (scanner.frame ?? framer)(start, end, this.#hasAllInput, BATCH_ROWS);
       if (count === 0) break;
+      scanner.sift?.(count);
       scanner.scan(count);
       const isEnough = sieve?.(column, count);
       for (let row = 0; row < count; row++) if (!bytes[VERDICTS + row]) texts.push(cellText(column, row));

@@ -85,10 +85,10 @@ test("full batches of another format can follow a table too wide for them", asyn
   const names = Array.from({ length: 8192 }, (_, index) => `c${index}`);
   const lines = Array.from({ length: 600 }, (_, id) => (id % 7 === 0 ? "" : JSON.stringify({ id })));
   const inputs: [ReadSpec, string][] = [
-    [CSV, `${names.join()}\n${names.join()}\n`],
+    [CSV, `${names.join()}\n${names.map((name) => `${name}!`).join()}\n`],
     [JSONL, lines.join("\n")],
   ];
-  const row = Object.fromEntries(names.map((name) => [name, name]));
+  const row = Object.fromEntries(names.map((name) => [name, `${name}!`]));
   const objects = lines.filter(Boolean).map((line) => JSON.parse(line));
   expect(await readInTurn(inputs, "all", [0, 1, 0, 1])).toEqual({
     records: [row, ...objects, row, ...objects],

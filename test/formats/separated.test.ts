@@ -71,7 +71,7 @@ property(
 
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", "\\": "\\" };
 const tsvRow = fc
-  .array(textOf(["x", "é", '"', ",", "\\", "t", "n", "r", " x "], 4), { maxLength: 5 })
+  .array(textOf(["x", "é", '"', ",", "\\\\", "\\t", "\\n", "\\r", "t", " x "], 4), { maxLength: 5 })
   .map((cells) => cells.join("\t"));
 
 property("scanner tsv", 300, fc.tuple(fileOf(tsvRow), names, cutting), ([body, wanted, cuts]) => {
@@ -80,5 +80,5 @@ property("scanner tsv", 300, fc.tuple(fileOf(tsvRow), names, cutting), ([body, w
     const cells = line.split("\t").map((written) => written.replace(/\\([nrt\\])/g, (_, letter) => ESCAPED[letter]));
     return cells.some(Boolean) ? pick(cells, wanted) : undefined;
   });
-  return expectReading(text, { format: "tsv" }, wanted, cuts, expected.slice(1));
+  return expectReading(text, { format: "tsv", tsvStyle: "escaped" }, wanted, cuts, expected.slice(1));
 });

@@ -15,6 +15,7 @@ export const SLASH: u8 = 47;
 export const ZERO: u8 = 48;
 export const COLON: u8 = 58;
 export const BACKSLASH: u8 = 92;
+const LETTER_A: u8 = 97;
 export const LOWER_CASE_BIT: u8 = 32;
 
 /** A byte string that lies somewhere in memory. A column is an array of spans, one for each row of a batch. */
@@ -32,6 +33,11 @@ export function spanAt(column: usize, row: u32): Span {
 // @inline
 export function setSpan(column: usize, row: u32, start: usize, end: usize): void {
   store<u64>(column + (row << 3), u64(start) | (u64(end - start) << 32));
+}
+
+// @inline
+export function isLetter(byte: u32): bool {
+  return (byte | LOWER_CASE_BIT) - LETTER_A < 26;
 }
 
 // @inline

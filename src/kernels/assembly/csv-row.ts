@@ -1,21 +1,34 @@
 // Reads one row of separated values, whatever it holds. `csv.ts` has the faster way for ordinary rows.
-import { copy, CR, findByte, findEither, LF, QUOTE, setSpan } from "./bytes";
+import { copy, CR, findByte, findEither, LF, QUOTE, setSpan, SPACE, spanAt } from "./bytes";
 import { afterTerminator } from "./lines";
 import { isMissing } from "./number";
-import { BAD, DROP, judge, KEEP, RECORDS, UNWANTED } from "./rows";
+import { BAD, DROP, judge, KEEP, recordEnd, RECORDS, UNWANTED } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 
 const EXTRA_CELL: u8 = BAD;
 const BROKEN_QUOTE: u8 = BAD + 1;
+/** These two are no faults. TypeScript counts them, and then drops the one and keeps the other. */
+export const COMMENT: u8 = BAD + 2;
+export const SHORT_ROW: u8 = BAD + 3;
+
+export const HASH: u8 = 35;
+const BYTE_ORDER_MARK: u32 = 0xbfbbef;
+export const BYTE_ORDER_MARK_START: u8 = u8(BYTE_ORDER_MARK & 0xff);
 
 @unmanaged
 export class Dialect {
   separator: u32;
   quoting: u32;
+  /** Spaces after a separator are part of it. */
+  padded: u32;
   /** A filled cell past the last column makes the row bad. */
   strict: u32;
   /** A row of nothing but separators is no record, nor is a line of blanks where there should be several cells. */
   dropsBlank: u32;
+  /** A line that begins with # is a comment if it has too few cells, too many, or a broken quote. */
+  hasComments: u32;
+  /** A row with fewer cells is short. */
+  leastCells: u32;
   cellCount: u32;
   /** For each cell, the address of its column. */
   columns: usize;
@@ -62,6 +75,37 @@ function storeQuoted(column: usize, row: u32, start: usize, end: usize): void {
   setSpan(column, row, text, to);
 }
 
+/** Tables that were joined end to end have one in the middle. */
+export function afterByteOrderMark(at: usize, end: usize): usize {
+  return at + 3 <= end && (load<u32>(at) & 0xffffff) == BYTE_ORDER_MARK ? at + 3 : at;
+}
+
+function afterSpaces(at: usize, end: usize): usize {
+  while (at < end && load<u8>(at) == SPACE) at++;
+  return at;
+}
+
+function isOnlyPadding(at: usize, end: usize, separator: u32): bool {
+  while (at < end && (load<u8>(at) == SPACE || load<u8>(at) == separator)) at++;
+  return at == end;
+}
+
+/** Does for the rows that were read off the list of marks what `scanRow` does for a padded row by itself. */
+export function dropPadding(dialect: Dialect, count: u32): void {
+  for (let index: u32 = 1; index < dialect.cellCount; index++) {
+    const column = load<usize>(dialect.columns + (index << 2));
+    for (let row: u32 = 0; column != UNWANTED && row < count; row++) {
+      const start = spanAt(column, row).start;
+      const end = start + spanAt(column, row).length;
+      // A cell that was in quotes follows one, or was copied out of its row.
+      const isBare = start > spanAt(RECORDS, row).start && start < recordEnd(row) && load<u8>(start - 1) != QUOTE;
+      if (isBare) setSpan(column, row, afterSpaces(start, end), end);
+    }
+  }
+  for (let row: u32 = 0; row < count; row++)
+    if (isOnlyPadding(spanAt(RECORDS, row).start, recordEnd(row), dialect.separator)) judge(row, DROP);
+}
+
 /**
  * Reads any one row, cell by cell. A row with a broken quote ends with the line of that quote. Returns where the
  * next row begins, or 0 if that depends on bytes that have not been read yet.
@@ -69,12 +113,14 @@ function storeQuoted(column: usize, row: u32, start: usize, end: usize): void {
 export function scanRow(dialect: Dialect, row: u32, record: usize, end: usize, atEnd: bool): usize {
   const separator = dialect.separator;
   const cellCount = dialect.cellCount;
+  const padded = dialect.padded;
   let verdict = KEEP;
   let index: u32 = 0;
   // Each cell begins one byte after the stop before it, so the first needs a stop just before the row.
   let stop = record - 1;
   do {
-    const cell = stop + 1;
+    let cell = stop + 1;
+    if (padded) if (index > 0) cell = afterSpaces(cell, end);
     const column = index < cellCount ? load<usize>(dialect.columns + (index << 2)) : UNWANTED;
     // Where the cell would end if it were empty. Empty cells past the last column are allowed.
     let emptyEnd = cell;
@@ -95,9 +141,18 @@ export function scanRow(dialect: Dialect, row: u32, record: usize, end: usize, a
     }
     if (index++ >= cellCount) if (stop != emptyEnd && dialect.strict && verdict == KEEP) verdict = EXTRA_CELL;
   } while (stop < end && load<u8>(stop) == separator);
+  if (verdict == KEEP && index < dialect.leastCells) verdict = SHORT_ROW;
+  const isMisfit = verdict != KEEP || (index > cellCount && !dialect.strict);
+  if (isMisfit && dialect.hasComments && load<u8>(afterByteOrderMark(record, end)) == HASH) {
+    if (stop == end && !atEnd) return 0;
+    verdict = COMMENT;
+    // What a quote took in beyond the comment's line is given back.
+    stop = findEither(record, end, LF, CR);
+  }
   setSpan(RECORDS, row, record, stop);
   const hasOnlySeparators = stop - record == index - 1;
   const isBlank = hasOnlySeparators || (index == 1 && cellCount > 1 && isMissing(record, stop));
-  judge(row, isBlank && dialect.dropsBlank ? DROP : verdict);
+  const isEmpty = isBlank || (padded && isOnlyPadding(record, stop, separator));
+  judge(row, isEmpty && dialect.dropsBlank ? DROP : verdict);
   return stop < end ? afterTerminator(stop, end, atEnd) : atEnd ? end : 0;
 }

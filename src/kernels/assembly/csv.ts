@@ -6,7 +6,7 @@
 // left to `scanRow`.
 import { listBits, mask64 } from "./bits";
 import { CR, LF, QUOTE, setSpan } from "./bytes";
-import { cellEnds, Dialect, scanRow } from "./csv-row";
+import { afterByteOrderMark, cellEnds, Dialect, HASH, scanRow } from "./csv-row";
 import { outcome } from "./outcome";
 import { RECORDS, UNWANTED } from "./rows";
 
@@ -121,6 +121,8 @@ function scanPlainRows(dialect: Dialect, wantedEnd: usize, most: u32): bool {
     if (load<usize>(last) != stop) {
       // The row has too few cells, or more than are wanted. Only the second is ordinary, and only without a header.
       if (dialect.strict || load<usize>(last) > stop) break;
+      // It may be a comment, too.
+      if (load<u8>(afterByteOrderMark(start, stop)) == HASH) break;
       while (load<usize>(last) != stop) last += MARK_BYTES;
     }
     const ending = load<u16>(stop);

@@ -1,8 +1,9 @@
 // Backslash escapes as tab-separated text has them: \t, \n, \r and \\.
-import { BACKSLASH, CR, findByte, LF, setSpan, SPACE, spanAt, TAB } from "./bytes";
+import { BACKSLASH, COLON, CR, findByte, isLetter, LF, setSpan, SPACE, spanAt, TAB } from "./bytes";
 import { borrowScratch, keepScratch } from "./scratch";
 import { escapeBytes, escapedCodePoint, escapedUnit, writeUtf8 } from "./unicode-escapes";
 
+const CAPITAL_N: u8 = 78;
 const LETTER_N: u8 = 110;
 const LETTER_R: u8 = 114;
 const LETTER_T: u8 = 116;
@@ -41,8 +42,37 @@ export function unescapeCell(column: usize, row: u32, quote: u8): void {
   setSpan(column, row, text, to);
 }
 
-export function unescapeColumn(column: usize, count: u32): void {
-  for (let row: u32 = 0; row < count; row++) unescapeCell(column, row, BACKSLASH);
+// @inline
+function endsCell(byte: u32, separator: u32): bool {
+  return byte == separator || byte == LF || byte == CR;
+}
+
+/** Whether the cells from `start` to `end` have a backslash that a writer of escapes would not have left there. */
+export function hasStrayBackslash(start: usize, end: usize, separator: u32): bool {
+  for (let at = findByte(start, end, BACKSLASH); at < end; at = findByte(min(end, at + 2), end, BACKSLASH)) {
+    const letter: u8 = at + 1 < end ? load<u8>(at + 1) : 0;
+    if (letter == BACKSLASH) continue;
+    const isWholeCell =
+      (at == start || endsCell(load<u8>(at - 1), separator)) &&
+      (at + 2 == end || endsCell(load<u8>(at + 2), separator));
+    if (letter == CAPITAL_N && isWholeCell) continue;
+    if (!escapedByte(letter, BACKSLASH)) return true;
+    // A Windows path may go on as an escape would, as C:\temp does.
+    const drive = at - 2;
+    if (at < start + 2 || load<u8>(at - 1) != COLON || !isLetter(load<u8>(drive))) continue;
+    if (drive == start || endsCell(load<u8>(drive - 1), separator)) return true;
+  }
+  return false;
+}
+
+/** With `onlySound`, a cell that has a stray backslash stays as it is. */
+export function unescapeColumn(column: usize, count: u32, onlySound: bool): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const start = spanAt(column, row).start;
+    const end = start + spanAt(column, row).length;
+    if (findByte(start, end, BACKSLASH) == end) continue;
+    if (!onlySound || !hasStrayBackslash(start, end, TAB)) unescapeCell(column, row, BACKSLASH);
+  }
 }
 
 /** Copies up to the first control character, `a` or `b`, and returns how many bytes that was. */

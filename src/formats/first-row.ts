@@ -1,0 +1,128 @@
+// Tells whether a table begins with a header or with a record, when the job names no field but by number.
+import { excerpt } from "../core/wording.ts";
+import type { Address } from "../kernels/exports.ts";
+import { HEADER_ROWS } from "./detect.ts";
+import { type FirstRow, markedHeaders } from "./header.ts";
+import type { ReadSpec } from "./spec.ts";
+import { filledCount, type HashedLines, latin1Of, type TableHead, type TopRow } from "./table-head.ts";
+
+type Kind = "missing" | "number" | "time" | "text";
+
+/** These need only tell a value from a name, so they take more than the readers of numbers and times do. */
+const MISSING = /^(|-|\\N|n\/?a|null|none|nan)$/i;
+const NUMBER = /^[(+-]?[$€£¥]?[.,]?\d[\d.,' ]*(e[+-]?\d+)?[%)]?$/i;
+const TIME = /^\d{1,4}([/-])\d\d?\1\d|\d:\d\d|^\d\d?[ /-][a-z]{3}[ /-]\d|^\d{8}T\d{4}/i;
+
+export function kindOf(cell = ""): Kind {
+  const text = cell.trim();
+  return MISSING.test(text) ? "missing" : NUMBER.test(text) ? "number" : TIME.test(text) ? "time" : "text";
+}
+
+/** "likely" rests on mixed signs, and "unknown" on none: there is no column of numbers or times. */
+type Role = "header" | "likely header" | "record" | "unknown";
+
+/** What one column says of its top cell. A few stray cells, such as a repeated header, don't spoil a column. */
+function signOf(top: Kind, below: Kind[], isFirst: boolean): "name" | "weak name" | "value" | undefined {
+  const filled = below.filter((kind) => kind !== "missing");
+  const values: Kind[] = filled.filter((kind) => kind !== "text");
+  if (2 * values.length < filled.length) return undefined;
+  if (values.length === 0) return top === "number" || top === "time" ? "value" : undefined;
+  // A column of the rows' numbers often has no name.
+  if (top === "missing") return isFirst ? undefined : "value";
+  if (values.includes(top)) return "value";
+  return values.length === filled.length ? "name" : "weak name";
+}
+
+function roleOf(table: TableHead, row: TopRow, positions: readonly string[]): Role {
+  const below = table.rowsBelow(row).filter((cells) => String(cells) !== String(row.cells));
+  const width = Math.max(row.cells.length, ...below.map((cells) => cells.length));
+  const names = row.cells.map((cell) => cell.trim());
+  if (positions.some((field) => Number(field) > width && names.includes(field))) return "header";
+  const signs = row.cells.map((cell, index) => {
+    const kinds = below.map((cells) => kindOf(cells[index]));
+    return signOf(kindOf(cell), kinds, index === 0);
+  });
+  if (signs.includes("value")) return signs.includes("name") ? "likely header" : "record";
+  return signs.some(Boolean) ? "header" : "unknown";
+}
+
+/** The rows below are clearly wider. One cell without a name is common in a header, over the rows' numbers. */
+function looksLikeTitle(table: TableHead, readings: TopRow[]): boolean {
+  const [row] = readings;
+  const filled = filledCount(row.cells);
+  if (filled > 2 && filled === row.cells.length) return false;
+  return (row.cells.length > 1 ? [row] : readings).some(({ separator }) => {
+    const widths = table.rowsBelow(row, separator).map(filledCount);
+    return widths.sort((a, b) => a - b)[widths.length >> 1] > filled + Number(filled > 1 || !row.cells[0].trim());
+  });
+}
+
+/** The first row that is no comment, or if all begin with #, the last of those. */
+function usualRow(table: TableHead, { starts, below }: HashedLines): TopRow | undefined {
+  return below[0] ?? (starts.length > 0 ? table.readings(starts.at(-1)!)[0] : undefined);
+}
+
+interface Candidate extends Pick<FirstRow, "row" | "comments"> {
+  role: Role;
+}
+
+/** A line that begins with # and fits the table may be a comment, the header or a record. */
+function chooseRow(table: TableHead, lines: HashedLines, usual: TopRow, positions: readonly string[]): Candidate {
+  const fitting = lines.starts.flatMap((start, comments) => {
+    const row = markedHeaders(table, start, lines).find(({ separator }) => separator === usual.separator)!;
+    return row.cells.length === usual.cells.length ? { row, comments } : [];
+  });
+  const plain = lines.below.slice(0, 1).map((row) => ({ row, comments: lines.starts.length }));
+  const candidates = [...fitting.slice(0, 1), ...fitting.slice(1).slice(-1), ...plain].map((candidate) => ({
+    ...candidate,
+    role: roleOf(table, candidate.row, positions),
+  }));
+  return (
+    candidates.findLast(({ role }) => role === "header") ??
+    candidates.findLast(({ role }) => role === "likely header") ??
+    candidates.find(({ role }) => role === "record") ??
+    candidates.find(({ row }) => !latin1Of(row).startsWith("# ")) ??
+    candidates.at(-1) ?? { row: usual, comments: 0, role: "unknown" }
+  );
+}
+
+function choiceOf({ row, role }: Candidate): FirstRow["choice"] {
+  const took = `took "${excerpt(row.cells.join(row.separator))}" for`;
+  if (role === "header") return { sentence: `${took} the header, since it names the columns below`, isInDoubt: false };
+  const sentence =
+    role === "record"
+      ? `${took} a record, since it has numbers or times like the rows below; if it is the header, add --has-header`
+      : `${took} the header; if it is a record, add --no-header`;
+  return { sentence, isInDoubt: true };
+}
+
+/** `positions` are the fields that the job names. Nothing if the input has no rows. */
+export function findFirstRow(
+  table: TableHead,
+  start: Address,
+  positions: readonly string[],
+  { noHeader, hasHeader, guessesHeader }: ReadSpec,
+): FirstRow | undefined {
+  let first: FirstRow | undefined;
+  for (let titles = 0, comments = 0; titles < HEADER_ROWS; titles++) {
+    const lines = table.hashedLines(start);
+    const usual = usualRow(table, lines);
+    if (!usual) break;
+    if (noHeader) return { row: usual, isHeader: false, titles, comments };
+    const chosen = chooseRow(table, lines, usual, positions);
+    const isHeader = hasHeader || chosen.role !== "record";
+    const found: FirstRow = isHeader
+      ? { row: chosen.row, isHeader, titles, comments: comments + chosen.comments }
+      : { row: usual, isHeader, titles: 0, comments: 0 };
+    if (!hasHeader) found.choice = choiceOf(chosen);
+    first ??= found;
+    if (chosen.row !== usual || !looksLikeTitle(table, lines.below)) {
+      // A narrow row may be a record too. Only a header below it shows it to be a title.
+      const isSure = chosen.role === "header" || chosen.role === "likely header";
+      return isSure || (isHeader && (hasHeader || guessesHeader)) ? found : first;
+    }
+    comments += lines.starts.length;
+    start = usual.next;
+  }
+  return first;
+}
