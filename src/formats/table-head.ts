@@ -21,8 +21,6 @@ export interface TopRow {
   start: Address;
   end: Address;
   next: Address;
-  /** It begins with a comment mark, which its cells leave out. */
-  isUnmarked?: boolean;
 }
 
 /** The lines that begin with #, up to the next row that has anything else in it. */
@@ -109,7 +107,7 @@ export class TableHead {
     const text = latin1Of(row);
     const markLength = COMMENT_MARK.exec(text)![0].length;
     const cellsStart = row.start + markLength + Number(text[markLength] === row.separator);
-    return { ...this.rowAt(row.start, row.separator, cellsStart), isUnmarked: true };
+    return this.rowAt(row.start, row.separator, cellsStart);
   }
 
   #isHashed(start: Address): boolean {

@@ -25,6 +25,7 @@ test.each<[string, string | Uint8Array, string?]>([
       .replaceAll("\n", "\r\n"),
   ],
   ["other letter case and spaces in the header", CLEAN.replace("user,amount", " User ,AMOUNT")],
+  ["a space after each separator", CLEAN.replaceAll(",", ", ")],
   ["empty rows", `\n,\n${CLEAN},\n\n`],
   ["a trailing separator", CLEAN.replaceAll("\n", ",\n")],
   ["Excel's separator line", `sep=;\r\n${CLEAN.replaceAll(",", ";")}`],
@@ -38,26 +39,20 @@ test("columns in another order in each file", () => {
   expect(mapfold(["sort", "in"], { cwd, status: 1 }).stderr).toContain("headers of in/a.csv and in/b.csv differ");
 });
 
-test("a title is passed over when fields are named and by peek, and is doubted otherwise", () => {
+test("a title is passed over, and is doubted if no header plainly follows", () => {
   const titled = `Sales,\n\n${CLEAN}`;
   expect(run(SUM, titled)).toMatchObject({
     stdout: SUMS,
     stderr: "mapfold: a.csv: passed over 1 row above the header\n",
   });
   expect(run("peek", `Sales\n${CLEAN}`).stdout).toContain("fields: user, amount\n");
-  expect(run("sort", titled).stderr).toContain('took "Sales," for the header');
+  expect(run("sort", titled).stdout).toBe("user,amount\nbo,2\n男,1.50\n男,3\n");
+  expect(run("sort", "Sales,\na,b\nc,d\n").stderr).toContain('took "Sales," for the header');
   expect(run("sort", ",amount\n0,1\n1,2\n").stderr).toBe("");
 });
 
-test.each([[SUM, "user, amount\nbo, 2\n", "a space follows each separator"]])(
-  "%s of %j comes with a notice",
-  (args, content, notice) => {
-    expect(run(args, content).stderr).toContain(notice);
-  },
-);
-
 test.each<[string, string | Uint8Array, string]>([
-  [SUM, 'user,amount\nbo,"1,234"\n', "a comma could mark decimals or thousands"],
+  [SUM, 'user,amount\nbo,"1,234"\n', "--decimal point"],
   [SUM, "user,amount\nbo,1,234\n", "more cells than the 2 of the header"],
   [SUM, 'user,amount\n"bo,1\nal,2\n', "a.csv:2: a quoted cell is not closed"],
   [SUM, iconv.encode(CLEAN, "gbk"), "--encoding"],
@@ -68,7 +63,7 @@ test.each<[string, string | Uint8Array, string]>([
 });
 
 test("a file of another format than its name says gets a way out", () => {
-  expect(run(SUM, '"user"\t"amount"\n', 2, "a.tsv").stderr).toContain("add --format csv");
+  expect(run(SUM, 'user,amount\n', 2, "a.tsv").stderr).toContain("add --format csv");
   expect(run(SUM, '[\n  {"user": 1}\n]\n', 2, "a.json").stderr).toContain("jq -c");
   expect(run(SUM, '[\n  {"user": 1}\n]\n', 1, "a.jsonl").stderr).toContain("jq -c");
 });
@@ -130,8 +125,8 @@ test("key-value lines with another separator get a notice, and some lines withou
   expect(run(args, "a\nb\t2\n")).toMatchObject({ stdout: "a\t0\nb\t2\n", stderr: "" });
 });
 
-test("a doubt about a lookup table's header is told once", () => {
-  const cwd = folderWith({ "a.csv": CLEAN, "teams.csv": "user, team\n男, red\nbo, blue\n" });
+test("a remark on a lookup table is told once", () => {
+  const cwd = folderWith({ "a.csv": CLEAN, "teams.csv": "# teams\nuser, team\n男, red\nbo, blue\n" });
   const { stderr } = mapfold("group --lookup teams.csv --on user --by team --split-size 9 a.csv".split(" "), { cwd });
-  expect(stderr).toMatch(/^mapfold: teams.csv: a space follows each separator.*\n$/);
+  expect(stderr).toMatch(/^mapfold: teams.csv: passed over 1 comment line.*\n$/);
 });

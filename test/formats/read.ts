@@ -91,6 +91,8 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
   const records: string[][] = [];
   const bad: Reading[] = [];
   const unfinished: number[] = [];
+  /** By the thing that each counts. */
+  const tallies: Record<string, number> = {};
   let nulBytes = 0;
   let linesBefore = 0;
   let position: number | undefined;
@@ -120,10 +122,14 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
     }
     position = reader.position;
     for (const [sentence, count] of rows.tallies) if (sentence.includes("NUL")) nulBytes += count;
+    for (const [sentence, count] of rows.tallies) {
+      const thing = /\{(.*)\}/.exec(sentence)![1];
+      tallies[thing] = (tallies[thing] ?? 0) + count;
+    }
     linesBefore += reader.lines;
     await reader.close();
   }
-  return { records, bad, unfinished, nulBytes };
+  return { records, bad, unfinished, nulBytes, tallies };
 }
 
 /** Reads the text as a file, which is live if `appended` is given: that is added once the job has begun. */
