@@ -145,7 +145,10 @@ export function compileTemplates(templates: readonly Template[], columns: Readon
   const compiled = allocateStructs(
     layout.Template,
     templates.map((steps) => ({
-      steps: allocateStructs(layout.TemplateStep, steps.map((step) => laidOut.get(step)!)),
+      steps: allocateStructs(
+        layout.TemplateStep,
+        steps.map((step) => laidOut.get(step)!),
+      ),
       stepCount: steps.length,
       columns: listed,
     })),

@@ -4,10 +4,11 @@ import { BAD, judge, RECORDS, type Rows } from "../formats/rows.ts";
 import type { Scanner } from "../formats/scanner.ts";
 import { isCommonField, type ReadSpec, RECORD_FIELD } from "../formats/spec.ts";
 import { cellBytes } from "../kernels/columns.ts";
-import type { OpenInput, ReaderParts } from "./open-input.ts";
+import { SHORT_ROW, VERDICTS } from "../kernels/exports.ts";
+import { bytes } from "../kernels/kernel.ts";
+import type { ReaderParts } from "./open-input.ts";
 import type { BadRecord, FormatReader } from "./reader.ts";
 
-const QUOTED_CELL = /"[^"]*"/g;
 const ESCAPE = /\\./g;
 
 /** Whether a last record without a line end can be called unfinished. */
@@ -15,44 +16,37 @@ export function endsWithLines(spec: ReadSpec): boolean {
   return !spec.recordDelimiter && !spec.keepsBytes && !FORMATS[spec.format].isIntermediate;
 }
 
-/** Whether a line can be valid and still lack cells. The input's top shows how many there should be. */
-export function hasOptionalCells({ format }: ReadSpec): boolean {
-  return FORMATS[format].isTable === true || format === "access";
+/** Whether a valid line may stop in or before its quoted fields. The input's top shows how many there should be. */
+export function hasOptionalFields({ format }: ReadSpec): boolean {
+  return format === "access";
 }
 
-const occurrences = (text: string, mark: string) => text.split(mark).length - 1;
+function quotesIn(line: string): number {
+  return line.replace(ESCAPE, "").split('"').length - 1;
+}
 
-/** For the input's last line. `header` is a table's header row, as it was written. */
-function lacksCells(line: string, { spec, top }: Rows, scanner: Scanner, header?: string): boolean {
-  if (!hasOptionalCells(spec)) return false;
-  const { separator } = top;
-  // The cells that a log's line may lack are those in quotes.
-  const marksOf = (text: string) =>
-    separator === undefined
-      ? occurrences(text.replace(ESCAPE, ""), '"')
-      : occurrences(scanner.hasQuotedLines ? text.replace(QUOTED_CELL, "") : text, separator);
-  const marks = marksOf(line);
-  const others = top.textsOf(RECORD_FIELD).flatMap((text) => (text === line ? [] : marksOf(text)));
-  // A header can have a cell that is no column, such as #Fields, so the rows have a say too.
-  if (header !== undefined) return marks < marksOf(header) && (others.length === 0 || others.some((n) => n > marks));
-  const endsInQuotes = separator === undefined && marks % 2 === 1 && !others.includes(marks);
-  return endsInQuotes || (others.length > 0 && others.every((n) => n > marks));
+function lacksQuotedFields(line: string, { spec, top }: Rows): boolean {
+  if (!hasOptionalFields(spec)) return false;
+  const quotes = quotesIn(line);
+  const others = top.textsOf(RECORD_FIELD).flatMap((text) => (text === line ? [] : quotesIn(text)));
+  const endsInQuotes = quotes % 2 === 1 && !others.includes(quotes);
+  return endsInQuotes || (others.length > 0 && others.every((other) => other > quotes));
 }
 
 /** Follows the batch that holds nothing but that line. It is made once the line is framed. */
 export class LastLine {
   readonly #scanner: Scanner;
   readonly #parts: ReaderParts;
-  readonly #header: string | undefined;
+  readonly #isShortRow: boolean;
   readonly #takeBackReports: () => void;
   /** Only a line that may be half written has its text here, and can be left out. */
   readonly #text: string | undefined;
   #isRecord = false;
 
-  constructor({ isLive, header }: OpenInput, { scanner }: FormatReader, parts: ReaderParts) {
+  constructor(isLive: boolean, { spec, scanner }: FormatReader, parts: ReaderParts) {
     this.#scanner = scanner;
     this.#parts = parts;
-    this.#header = header?.row?.latin1;
+    this.#isShortRow = FORMATS[spec.format].isTable === true && bytes[VERDICTS] === SHORT_ROW;
     this.#takeBackReports = parts.rows.savedReports();
     const line = cellBytes(RECORDS, 0);
     // No writer explains an overlong line, and a quote that is never closed may have swallowed any number of rows.
@@ -64,7 +58,7 @@ export class LastLine {
   check(): void {
     const { rows } = this.#parts;
     if (this.#text === undefined || rows.count === 0) return;
-    this.#isRecord = !lacksCells(this.#text, rows, this.#scanner, this.#header);
+    this.#isRecord = !this.#isShortRow && !lacksQuotedFields(this.#text, rows);
     if (this.#isRecord) return;
     this.#takeBackReports();
     judge(0, BAD);
@@ -79,9 +73,7 @@ export class LastLine {
     if (this.#text === undefined) return options.onBad(unfinished);
     options.counters.mapInputRecords--;
     options.onUnfinished!(unfinished);
-    rows.notices.push(
-      `${rows.file}: left out the unfinished last line, since the file may still be written: ${bad.reason}`,
-    );
+    rows.notices.push(`${rows.file}: left out the unfinished last line, which may still be growing: ${bad.reason}`);
   }
 
   end(): void {

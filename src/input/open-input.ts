@@ -11,7 +11,7 @@ import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { enterHole, passHole, passTopHole, shortestHole } from "./holes.ts";
 import type { Input } from "./input.ts";
-import { endsWithLines, hasOptionalCells } from "./last-line.ts";
+import { endsWithLines, hasOptionalFields } from "./last-line.ts";
 import { skipRecord } from "./long-records.ts";
 import type { FormatReader, ReaderOptions } from "./reader.ts";
 import { openSource, type Source } from "./source.ts";
@@ -34,7 +34,6 @@ export class OpenInput {
   readonly isLive: boolean;
   /** As in `holes.ts`. */
   readonly shortestHole: number;
-  header: Header | undefined;
   /** The split's start was guessed to lie in a hole. */
   startsInHole = false;
   readonly #input: Input;
@@ -106,12 +105,13 @@ export class OpenInput {
     if (report) this.#countHole(holeStart);
     if (!scanner.open) return;
     const file = this.#input.name;
-    while (!(this.header = scanner.open({ file, start: window.start, end: window.end, atEnd: window.atEnd }))) {
+    let header: Header | undefined;
+    while (!(header = scanner.open({ file, start: window.start, end: window.end, atEnd: window.atEnd }))) {
       if (window.isFull) throw new LimitError(`the header of ${file} is longer than --max-record or --memory allows`);
       await window.extend();
     }
-    window.consume(this.header.dataStart);
-    if (report) options.onHeader?.(this.header, this.#input);
+    window.consume(header.dataStart);
+    if (report) options.onHeader?.(header, this.#input);
   }
 
   async #guessStart(start: number): Promise<void> {
@@ -143,7 +143,7 @@ export class OpenInput {
   }
 
   get #usesTop(): boolean {
-    return this.#parts.rows.top.expected.length > 0 || (this.isLive && hasOptionalCells(this.#format.spec));
+    return this.#parts.rows.top.expected.length > 0 || (this.isLive && hasOptionalFields(this.#format.spec));
   }
 
   /** A file's top is read when it is asked for. Any other input's has to be kept as it goes by. */

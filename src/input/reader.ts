@@ -172,7 +172,9 @@ export class RecordReader {
     const { counters, maxRecordBytes, text } = this.#options;
     const taken = this.#takenRows(count, last);
     if (taken < count) next = cellStart(RECORDS, (count = taken));
-    this.#lastLine = this.#endsUnfinished(count) ? new LastLine(this.#open!, this.#format, this.#parts) : undefined;
+    this.#lastLine = this.#endsUnfinished(count)
+      ? new LastLine(this.#open!.isLive, this.#format, this.#parts)
+      : undefined;
     clearVerdicts(count);
     rows.count = count;
     rows.mayHaveCodes = !areUncoloured;

@@ -111,7 +111,10 @@ test.each([
     mapfold([...args.split(" "), "--lookup", "t.csv", "--on", "user", "--split-size", "8", "a.csv"], { cwd }),
   ).toMatchObject({
     stdout,
-    stderr: "mapfold: t.csv: passed over 1 row above the header\nmapfold: --lookup had no row for 1 record\n",
+    stderr:
+      "mapfold: t.csv: passed over 1 row above the header\n" +
+      (args.startsWith("dedupe") ? "mapfold: kept 1 record with no team to compare\n" : "") +
+      "mapfold: --lookup had no row for 1 record\n",
   });
 });
 

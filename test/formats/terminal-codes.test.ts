@@ -9,14 +9,18 @@ const red = (text: string) => `\x1b[1;31m${text}\x1b(B\x1b[m`;
 const link = (text: string) => `\x1b]8;;http://example.com\x1b\\${text}\x1b]8;;\x07`;
 const PIECES = ["\x1b", "\x1b[", "\x1b]", "\x1b[0m", "(", "\\", "\x07", "7", ";", "m", " ", "é", "\n", "\x0b", "\x1a"];
 
-property("codes are dropped from fields, not from records", 300, fc.tuple(textOf(PIECES, 30), cutting), ([text, cuts]) =>
-  expectReading(
-    text,
-    { format: "kv" },
-    ["key", "_record"],
-    cuts,
-    byLine(text, (line) => [withoutCodes(line), line]),
-  ),
+property(
+  "codes are dropped from fields, not from records",
+  300,
+  fc.tuple(textOf(PIECES, 30), cutting),
+  ([text, cuts]) =>
+    expectReading(
+      text,
+      { format: "kv" },
+      ["key", "_record"],
+      cuts,
+      byLine(text, (line) => [withoutCodes(line), line]),
+    ),
 );
 
 test.each<[ReadSpec, string, string]>([

@@ -44,6 +44,8 @@ test.each([
   ["group --agg count,sum:n", "k,n\na,1\nb,2e", "1\t1\n", 3],
   ["group --by t:1d", "k,t\na,2024-03-01T10:00:00Z\nb,2024-03-0", "2024-03-01T00:00:00Z\t1\n", 3],
   ["sort", "k,n\nb,1\na", "k,n\nb,1\n", 3],
+  ["group --as-is --by k", "k,n\nb,1\na", "b\t1\n", 3],
+  ["group --no-header --by 1", "b,1\na", "b\t1\n", 2],
   ["group --format jsonl --by k", '{"k":"', "", 1],
 ])("%s leaves out and lists the end of %j", (command, text, stdout, line) => {
   const result = cli(`${command} --max-bad 0 --rejects r a.csv`, { "a.csv": text });

@@ -93,8 +93,8 @@ test("a folder counts the files with content that it leaves out", async () => {
 });
 
 test("the _SUCCESS that a glob finds does not decide the format", () => {
-  const files = { "out/_SUCCESS": "", "out/a.csv": "k\nb\n", "out/b.csv": "k\na\n" };
-  expect(cli("sort out/*", files)).toMatchObject({ stdout: "k\na\nb\n", stderr: "" });
+  const files = { "out/_SUCCESS": "", "out/a.csv": "k,n\nb,1\n", "out/b.csv": "k,n\na,2\n" };
+  expect(cli("sort out/*", files)).toMatchObject({ stdout: "k,n\na,2\nb,1\n", stderr: "" });
 });
 
 test.each([

@@ -1,5 +1,5 @@
 // Runs a case on the engine and on the model, and compares all that a user can see.
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -67,6 +67,8 @@ async function checkIn(folder: string, testCase: Case, wantedDeaths: Death[]): P
   const records = inputs.flatMap((spec, index) => {
     const written = writeInput(input[index], job.format, spec);
     writeFileSync(input[index], spec.gzip ? gzipSync(written.content) : written.content);
+    // The model knows no live files, whose last line may be left out.
+    utimesSync(input[index], 1, 1);
     return written.records;
   });
 
@@ -97,7 +99,7 @@ async function checkIn(folder: string, testCase: Case, wantedDeaths: Death[]): P
     reduceInputGroups: expected.reduceInputGroups,
     outputRecords: files.reduce((total, [name, pairs]) => total + (name.startsWith("part") ? pairs.length : 0), 0),
     badRecords: expected.rejects.length,
-    ...(job.steps.length === 1 && expected.rejects.length === 0 && { mapInputRecords: records.length }),
+    ...(expected.rejects.length === 0 && { mapInputRecords: records.length }),
   });
   const listed = readFileSync(rejects, "utf8").split("\n").slice(0, -1);
   expect(listed.map((line) => JSON.parse(line))).toMatchObject(expected.rejects);

@@ -1,17 +1,5 @@
 // The templates of the format access: common and combined logs, perhaps with a virtual host or a forwarded list.
-import {
-  all,
-  any,
-  before,
-  captured,
-  END,
-  labelled,
-  not,
-  optional,
-  type Pattern,
-  repeated,
-  run,
-} from "../pattern.ts";
+import { all, any, before, captured, END, labelled, not, optional, type Pattern, repeated, run } from "../pattern.ts";
 import type { Template, TemplateStep } from "../template.ts";
 import { LAST_STEP, stepOf } from "./log-format.ts";
 import { DIGITS, GAP, IN_ADDRESS, localTime, NON_BLANK, userName } from "./shapes.ts";

@@ -4,7 +4,15 @@ import { all, any, before, captured, END, labelled, not, optional, type Pattern,
 import { type Template, type TemplateStep, visible } from "../template.ts";
 import { parseApacheFormat } from "./apache.ts";
 import { GAP } from "./shapes.ts";
-import { hasMissingDash, isQuoted, type LogFormat, mayBeEmpty, parseNginxFormat, shapeOf, type Variable } from "./variables.ts";
+import {
+  hasMissingDash,
+  isQuoted,
+  type LogFormat,
+  mayBeEmpty,
+  parseNginxFormat,
+  shapeOf,
+  type Variable,
+} from "./variables.ts";
 
 const ESCAPES: Record<string, string> = { t: "\t", n: "\n", r: "\r" };
 /** A line must have these even where they are quoted and come last. */
@@ -70,7 +78,13 @@ export function stepOf(variable: Variable, { joinsSpaces, after, next, mayEnd, m
   const usual = { ...shape.plain };
   // A lone dash must get to the general pattern, which knows that it is a missing value.
   if (hasMissingDash(variable) && usual.run) usual.run = { ...usual.run, members: without(usual.run.members, "-") };
-  const plain = { ...usual, name, text, mayBeDash: hasMissingDash(variable), mayEnd: !text || mayLack || (mayEnd && !closing) };
+  const plain = {
+    ...usual,
+    name,
+    text,
+    mayBeDash: hasMissingDash(variable),
+    mayEnd: !text || mayLack || (mayEnd && !closing),
+  };
   return { plain: shape.plain && !prefix ? plain : undefined, general: mayLack ? any(END, general) : general };
 }
 

@@ -1,5 +1,19 @@
 // The simple ways to cut a line into fields: at blanks, and into logfmt's key=value pairs.
-import { BACKSLASH, findEither, isBlank, isDigit, LOWER_CASE_BIT, QUOTE, sameBytes, setSpan, skipBlanks, SPACE, Span, spanAt, TAB } from "./bytes";
+import {
+  BACKSLASH,
+  findEither,
+  isBlank,
+  isDigit,
+  LOWER_CASE_BIT,
+  QUOTE,
+  sameBytes,
+  setSpan,
+  skipBlanks,
+  SPACE,
+  Span,
+  spanAt,
+  TAB,
+} from "./bytes";
 import { unescapeCell } from "./escapes";
 import { BAD, DROP, judge, recordEnd, RECORDS } from "./rows";
 

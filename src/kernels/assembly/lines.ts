@@ -60,7 +60,12 @@ export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, 
       const c = v128.load(window, 32);
       const d = v128.load(window, 48);
       seen = v128.or(seen, v128.or(v128.or(a, b), v128.or(c, d)));
-      let hits = mask64(notableIn(a, notable, lower), notableIn(b, notable, lower), notableIn(c, notable, lower), notableIn(d, notable, lower));
+      let hits = mask64(
+        notableIn(a, notable, lower),
+        notableIn(b, notable, lower),
+        notableIn(c, notable, lower),
+        notableIn(d, notable, lower),
+      );
       for (; hits != 0; hits &= hits - 1) {
         const at = window + usize(ctz(hits));
         if (at >= end) break;

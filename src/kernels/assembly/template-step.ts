@@ -1,5 +1,14 @@
 // One step of a template, taken for many rows. Their searches don't depend on each other, so the processor overlaps them.
-import { ByteClass, bytesBeforeStop, endOfRun, inversionOf, membersAt, NIBBLE_BITS, VECTOR_WIDTH, WIDEST } from "./byte-class";
+import {
+  ByteClass,
+  bytesBeforeStop,
+  endOfRun,
+  inversionOf,
+  membersAt,
+  NIBBLE_BITS,
+  VECTOR_WIDTH,
+  WIDEST,
+} from "./byte-class";
 import { maskOfFirst, MINUS, sameBytes, setSpan } from "./bytes";
 import { matchPattern, NO_MATCH } from "./pattern";
 import { UNWANTED } from "./rows";
@@ -70,7 +79,9 @@ function outOfRange(at: usize, lowest: v128, spread: v128): v128 {
 // @inline
 function hasText(step: TemplateStep, at: usize, end: usize): bool {
   const length = step.textLength;
-  return length != 0 && at + length <= end && sameBytes(at, step.text, length) && load<u8>(at + length) != step.notBefore;
+  return (
+    length != 0 && at + length <= end && sameBytes(at, step.text, length) && load<u8>(at + length) != step.notBefore
+  );
 }
 
 /**
@@ -106,7 +117,9 @@ function cutPlain(kind: u32, step: TemplateStep, restsEnd: usize): usize {
     const end = usize(rest >> 32);
     let stop = at + pictureLength;
     while (kind >= RUN_BY_TABLE) {
-      const passed = hasTable ? membersAt(stop, first, second, nibbleBits) : bytesBeforeStop(stop, width, first, second);
+      const passed = hasTable
+        ? membersAt(stop, first, second, nibbleBits)
+        : bytesBeforeStop(stop, width, first, second);
       stop += passed;
       if (passed != width) break;
       if (stop >= end) break;
