@@ -1,6 +1,7 @@
 // Keeps the records that match every `--grep`, before any of them is parsed.
 import { isUtf8 } from "node:buffer";
 import { compileRegex } from "../core/regex.ts";
+import { MIB } from "../core/units.ts";
 import { cellText, columnTexts } from "../kernels/columns.ts";
 import { type Address, VERDICTS } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
@@ -11,6 +12,9 @@ import { Needles } from "./needles.ts";
 import { DROP, judge, RECORDS, type Rows } from "./rows.ts";
 import type { Scanner } from "./scanner.ts";
 import type { Grep, ReadSpec } from "./spec.ts";
+
+/** Searching a block takes so little time that the calls around it count, so the blocks are larger than usual. */
+export const SEARCHED_BLOCK_BYTES = MIB;
 
 function shortestLiteral({ literals }: Grep): number {
   return literals ? Math.min(...literals.texts.map(({ length }) => length)) : 0;

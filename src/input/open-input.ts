@@ -139,7 +139,9 @@ export class OpenInput {
     const length = window.position - from;
     options.counters.inputBytes += length;
     options.heartbeat.advance(length);
-    if (length > 0) rows.tally(`passed over {NUL byte} at the start of a line in ${excerpt(this.#input.name)}`, length);
+    // A search passes over some holes unseen, along with the lines that don't match, so its count would vary.
+    if (length > 0 && !this.#format.grep?.frame)
+      rows.tally(`passed over {NUL byte} at the start of a line in ${excerpt(this.#input.name)}`, length);
   }
 
   get #usesTop(): boolean {

@@ -4,7 +4,7 @@ import type { Heartbeat } from "../core/heartbeat.ts";
 import type { Counters } from "../core/stats.ts";
 import { KIB } from "../core/units.ts";
 import { createFramer, type Framed, type Framer } from "../formats/framing.ts";
-import { GrepSearch } from "../formats/grep.ts";
+import { GrepSearch, SEARCHED_BLOCK_BYTES } from "../formats/grep.ts";
 import { BAD, type BadRow, clearVerdicts, judge, RECORDS, Rows } from "../formats/rows.ts";
 import type { Header, Scanner, Wanted } from "../formats/scanner.ts";
 import { createScanner } from "../formats/scanners.ts";
@@ -19,7 +19,7 @@ import {
 import { cellBytes, cellEnd, cellLength, cellStart, fillColumn } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
-import { allocate, BATCH_ROWS, clearScratch, RECORD_ROOM } from "../kernels/memory.ts";
+import { allocate, BATCH_ROWS, BLOCK_BYTES, clearScratch, RECORD_ROOM } from "../kernels/memory.ts";
 import { isAtNul } from "./holes.ts";
 import type { Input, Split } from "./input.ts";
 import { endsWithLines, LastLine } from "./last-line.ts";
@@ -128,6 +128,7 @@ export class RecordReader {
     this.rows.file = input.name;
     this.rows.spec = this.spec;
     fillColumn(this.rows.field(FILE_FIELD), this.#fileName, bytes.write(input.name, this.#fileName, MAX_NAME_BYTES));
+    this.#window.blockBytes = this.#format.grep?.frame ? SEARCHED_BLOCK_BYTES : BLOCK_BYTES;
     this.#open = new OpenInput(input, this.#format, this.#parts);
     await this.#open.goTo(start, knownStart);
   }

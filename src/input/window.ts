@@ -16,6 +16,8 @@ export class Window {
   /** Line breaks that `consume` has passed, if `countsLines`. */
   lines = 0;
   countsLines = false;
+  /** How much it reads at a time. */
+  blockBytes = BLOCK_BYTES;
   #source: Source | undefined;
   #finishesLine = false;
   #onExtended = () => {};
@@ -80,7 +82,7 @@ export class Window {
       this.start = this.#base;
       this.end = this.#base + unused;
     }
-    const limit = this.#base + Math.min(this.#capacity, unused + Math.max(BLOCK_BYTES, unused));
+    const limit = this.#base + Math.min(this.#capacity, unused + Math.max(this.blockBytes, unused));
     do {
       const length = await this.#source!.read(bytes.subarray(this.end, limit), this.origin + this.end);
       this.end += length;

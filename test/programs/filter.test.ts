@@ -79,6 +79,12 @@ test("a field that only later records have is no error under --limit", () => {
   expect(cli("filter --fields a,later --limit 1 a.jsonl", files).stdout).toBe("1\t\n");
 });
 
+test.each([undefined, 9])("--grep finds lines after holes, with splits of %s", async (splitSize) => {
+  const hole = "\0".repeat(100);
+  const { text, stats } = await printed(`a1\n${hole}b\nb\n${hole}a2\na3`, { grep: "^a", splitSize });
+  expect([text, stats.notices]).toEqual(["a1\na2\na3\n", []]);
+});
+
 test("--grep chooses the records of a job too", () => {
   expect(cli("run --map 'emit(line, 1)' --grep b --reducers 0", {}, { input: "a\nb\n" }).stdout).toBe("b\t1\n");
 });

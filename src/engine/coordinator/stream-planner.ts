@@ -10,6 +10,12 @@ import type { TaskSizer } from "./task-sizer.ts";
 
 /** What a slow pipe has brought waits so long for more, and then becomes a task, however little it is. */
 const GATHER_MS = 100;
+const SPLITS_PER_GROWN_TASK = 4;
+
+/** A task grows only if the job is quick, and then has little need to give splits away. Each costs a call and a batch. */
+function splitSizeOf(taskBytes: number): number {
+  return taskBytes > 2 * LEAST_TASK_BYTES ? Math.ceil(taskBytes / SPLITS_PER_GROWN_TASK) : splitSizeFor(taskBytes);
+}
 
 export class StreamPlanner {
   /** The last task was cut short, since its pipe is slow. */
@@ -73,7 +79,7 @@ export class StreamPlanner {
     const taskBytes = this.#taskBytes(this.#leftWeight);
     const until = this.#leftWeight - taskBytes;
     const splits: Split[] = [];
-    do splits.push(this.#nextSplit(splitSizeFor(taskBytes)));
+    do splits.push(this.#nextSplit(splitSizeOf(taskBytes)));
     while (
       this.#leftWeight > until &&
       splits.length < MAX_TASK_SPLITS &&
@@ -111,6 +117,6 @@ export class StreamPlanner {
     }
     this.isTrickling = isShort;
     this.#gatheringSinceMs = undefined;
-    return { splits: spool.take(wanted, settings.splitBytes ?? splitSizeFor(Math.min(wanted, readyBytes))) };
+    return { splits: spool.take(wanted, settings.splitBytes ?? splitSizeOf(Math.min(wanted, readyBytes))) };
   }
 }

@@ -38,12 +38,12 @@ function isAt(needle: Needle, at: usize): bool {
 }
 
 // @inline
-function fits(at: usize, mask: v128, wanted: v128): v128 {
-  return i8x16.eq(v128.or(v128.load(at), mask), wanted);
+function fits(bytes: v128, mask: v128, wanted: v128, hasMasks: bool): v128 {
+  return i8x16.eq(hasMasks ? v128.or(bytes, mask) : bytes, wanted);
 }
 
-/** The first hit that begins before `before` and ends by `end`, or else `before`. */
-function findNeedle(needle: Needle, at: usize, before: usize, end: usize): usize {
+// @inline
+function probe(needle: Needle, at: usize, before: usize, end: usize, hasMasks: bool): usize {
   if (end - at < needle.length) return before;
   const stop = min(before, end - needle.length + 1);
   const first = needle.firstProbe;
@@ -55,10 +55,23 @@ function findNeedle(needle: Needle, at: usize, before: usize, end: usize): usize
   for (; at < stop; at += WINDOW_BYTES) {
     const one = at + first;
     const other = at + second;
-    const a = v128.and(fits(one, firstMask, firstByte), fits(other, secondMask, secondByte));
-    const b = v128.and(fits(one + 16, firstMask, firstByte), fits(other + 16, secondMask, secondByte));
-    const c = v128.and(fits(one + 32, firstMask, firstByte), fits(other + 32, secondMask, secondByte));
-    const d = v128.and(fits(one + 48, firstMask, firstByte), fits(other + 48, secondMask, secondByte));
+    // With the furthest load first, V8 checks the bounds once for each probe.
+    const d = v128.and(
+      fits(v128.load(one, 48), firstMask, firstByte, hasMasks),
+      fits(v128.load(other, 48), secondMask, secondByte, hasMasks),
+    );
+    const c = v128.and(
+      fits(v128.load(one, 32), firstMask, firstByte, hasMasks),
+      fits(v128.load(other, 32), secondMask, secondByte, hasMasks),
+    );
+    const b = v128.and(
+      fits(v128.load(one, 16), firstMask, firstByte, hasMasks),
+      fits(v128.load(other, 16), secondMask, secondByte, hasMasks),
+    );
+    const a = v128.and(
+      fits(v128.load(one), firstMask, firstByte, hasMasks),
+      fits(v128.load(other), secondMask, secondByte, hasMasks),
+    );
     if (!v128.any_true(v128.or(v128.or(a, b), v128.or(c, d)))) continue;
     for (let hits = mask64(a, b, c, d); hits != 0; hits &= hits - 1) {
       const hit = at + usize(ctz(hits));
@@ -67,6 +80,13 @@ function findNeedle(needle: Needle, at: usize, before: usize, end: usize): usize
     }
   }
   return before;
+}
+
+/** The first hit that begins before `before` and ends by `end`, or else `before`. */
+function findNeedle(needle: Needle, at: usize, before: usize, end: usize): usize {
+  // Each call is inlined, so the usual case has a loop of its own without the masks.
+  const masks = load<u8>(needle.masks + needle.firstProbe) | load<u8>(needle.masks + needle.secondProbe);
+  return masks == 0 ? probe(needle, at, before, end, false) : probe(needle, at, before, end, true);
 }
 
 function forgetPassed(needles: usize, count: u32): void {
