@@ -7,7 +7,8 @@ import { RUN_OPTIONS, RUN_OPTIONS_BUT_OUTPUT } from "../engine/coordinator/optio
 import type { PlannedJob } from "../engine/task/step.ts";
 import { DEDUPE_OPTIONS, dedupeJob } from "../programs/dedupe/plan.ts";
 import { FILTER_OPTIONS, filterJob } from "../programs/filter/plan.ts";
-import { GROUP_OPTIONS, groupJob } from "../programs/group/plan.ts";
+import { GROUP_OPTIONS } from "../programs/group/options.ts";
+import { groupJob } from "../programs/group/plan.ts";
 import { JOB_FILE_OPTIONS, jobFile } from "../programs/job-file/plan.ts";
 import { SORT_OPTIONS, sortJob } from "../programs/sort/plan.ts";
 import { WORDCOUNT_OPTIONS, wordcountJob } from "../programs/wordcount/plan.ts";

@@ -5,7 +5,7 @@ import type { RUN_OPTIONS, RUN_OPTIONS_BUT_OUTPUT } from "../engine/coordinator/
 import type { Job } from "../job/types.ts";
 import type { DEDUPE_OPTIONS } from "../programs/dedupe/plan.ts";
 import type { FILTER_OPTIONS } from "../programs/filter/plan.ts";
-import type { GROUP_OPTIONS } from "../programs/group/plan.ts";
+import type { GROUP_OPTIONS } from "../programs/group/options.ts";
 import type { JOB_FILE_OPTIONS } from "../programs/job-file/plan.ts";
 import type { TestOptions } from "../programs/job-file/test-job.ts";
 import type { SORT_OPTIONS } from "../programs/sort/plan.ts";

@@ -1,5 +1,6 @@
 import { isatty } from "node:tty";
-import { GROUP_OPTIONS, groupJob } from "../programs/group/plan.ts";
+import { GROUP_OPTIONS } from "../programs/group/options.ts";
+import { groupJob } from "../programs/group/plan.ts";
 import { JOB_COMMAND_OPTIONS, jobCommand } from "./job-command.ts";
 
 export const groupCommand = jobCommand({

@@ -3,6 +3,9 @@ import { LimitError } from "./errors.ts";
 
 export const MAX_REDUCERS = 10_000;
 export const MAX_WORKERS = 1024;
+export const MAX_PIVOT_COLUMNS = 1000;
+/** From the first to the last of one key. */
+export const MAX_FILLED_BUCKETS = 10_000_000;
 export const MAX_COUNTERS = 10_000;
 export const MAX_NAMED_OUTPUTS = 100;
 export const MAX_COLUMNS = 65_536;

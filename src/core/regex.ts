@@ -14,6 +14,11 @@ export function compileRegex(option: string, written: string): RegExp {
       `${option}: JavaScript's regular expressions have no ${foreign}\nUse ^ $ \\d \\w \\s or a class such as [a-z].`,
     );
   }
+  // Other tools read this as "anything but a bracket", and JavaScript as "anything".
+  if (/^(?:\\.|\[(?!\^\])(?:\\.|[^\]\\])*\]|[^[\\])*\[\^\](?:\\.|[^[\\])*\]/s.test(source))
+    throw new UsageError(
+      `${option}: in JavaScript, [^] matches any character\nFor anything but a bracket, write [^\\]].`,
+    );
   try {
     // Unicode mode never cuts a character in two, but refuses escapes that people write, such as \" and \-.
     const spelledOut = source.replace(/\\./gs, (escape) =>

@@ -35,20 +35,43 @@ export function formatDecimal({ digits, places }: Decimal, shortest: boolean): s
   return `${digits < 0n ? "-" : ""}${text.slice(0, point)}${end > point ? "." : ""}${text.slice(point, end)}`;
 }
 
+/** A quotient is worked out to so many further places, which is far more than a double has. */
+const EXTRA_PLACES = 60;
+const MAX_DOUBLE_POWER = 300;
+
 /** The double nearest to `total / count`. */
 function meanOf(total: string, count: number): number {
   const point = total.indexOf(".");
   const divisor = count * Number(`1e${point < 0 ? 0 : total.length - point - 1}`);
   if (total.length <= 15 && Number.isSafeInteger(divisor)) return Number(total.replace(".", "")) / divisor;
   const { digits, places } = parseDecimal(total);
-  const extraPlaces = 60;
-  return Number(`${(digits * 10n ** BigInt(extraPlaces)) / BigInt(count)}e-${places + extraPlaces}`);
+  return Number(`${(digits * 10n ** BigInt(EXTRA_PLACES)) / BigInt(count)}e-${places + EXTRA_PLACES}`);
 }
 
 /** The same as text. A mean beyond the doubles is given by its whole digits. */
 export function meanText(total: string, count: number): string {
   const mean = meanOf(total, count);
   return String(Number.isFinite(mean) ? mean : BigInt(total.split(".")[0]) / BigInt(count));
+}
+
+export function squareOf({ digits, places }: Decimal): Decimal {
+  return { digits: digits * digits, places: 2 * places };
+}
+
+/** The standard deviation of a sample: the root of the double nearest to its exact variance. */
+export function deviationText(total: string, squares: string, count: number): string {
+  const size = BigInt(count);
+  const spread = addDecimals(
+    addDecimals({ digits: 0n, places: 0 }, parseDecimal(squares), count),
+    squareOf(parseDecimal(total)),
+    -1,
+  );
+  const digits = (spread.digits * 10n ** BigInt(EXTRA_PLACES)) / (size * (size - 1n));
+  // The variance of very large or small numbers lies beyond the doubles, so an even power of ten is set aside.
+  const power = String(digits).length - spread.places - EXTRA_PLACES;
+  const aside = digits > 0n && Math.abs(power) > MAX_DOUBLE_POWER ? power >> 1 : 0;
+  const root = Math.sqrt(Number(`${digits}e${-spread.places - EXTRA_PLACES - 2 * aside}`));
+  return aside === 0 ? String(root) : `${root}e${aside > 0 ? "+" : ""}${aside}`;
 }
 
 const NOUGHT = 0x80;

@@ -11,6 +11,10 @@ export interface Format {
   /** Its records are rows of cells under a header. They end at line breaks, which a quoted cell may hold too. */
   isTable?: true;
   takesSeparator?: true;
+  /** Each record has its own fields, so any name may be asked for. */
+  hasOpenFields?: true;
+  /** A value is a number or a string, as its quotes show. */
+  hasJsonValues?: true;
   /** Reading it runs JavaScript for each record, which is much slower than a kernel. */
   runsJavaScript?: true;
   /** An earlier step wrote it. Its records are not the user's, so they have no size limit and no place to report. */
@@ -22,10 +26,10 @@ const REGISTRY = {
   kv: { takesSeparator: true },
   csv: { endings: ["csv"], isTable: true, takesSeparator: true },
   tsv: { endings: ["tsv"], isTable: true, takesSeparator: true },
-  words: {},
-  jsonl: { endings: ["jsonl", "ndjson"], looksLike: /^\s*\{\s*["}]/ },
+  words: { hasOpenFields: true },
+  jsonl: { hasOpenFields: true, hasJsonValues: true, endings: ["jsonl", "ndjson"], looksLike: /^\s*\{\s*["}]/ },
   access: { looksLike: /^ *(?:\S+, +)*(?:\S+ +){3,6}\[\d\d\/\w{3}\/\d{4}:[^\]]*\] +"/ },
-  logfmt: { looksLike: /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/ },
+  logfmt: { hasOpenFields: true, looksLike: /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/ },
   regex: { unlisted: true, runsJavaScript: true },
   /** Between two steps: cells between tabs with backslash escapes, no header, any bytes. The fields are 1, 2, … */
   handover: { unlisted: true, isIntermediate: true },

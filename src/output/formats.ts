@@ -5,8 +5,8 @@ import type { RowStyle } from "./spec.ts";
 interface OutputTraits {
   /** How tasks write its rows. */
   style: RowStyle;
-  /** The row of column names, for a format that has one. `isOptional` leaves it to `--header`. */
-  header?: { row(columns: string[]): string; isOptional?: true };
+  /** The row of column names, for a format that has one. `only` says who must ask for it. */
+  header?: { row(columns: string[]): string; only?: "job" | "user or job" };
   /** The coordinator pads its cells into columns. */
   isAligned?: true;
   /**
@@ -20,8 +20,8 @@ const tsvRow = (cells: string[]) => cells.map(tsvCell).join("\t");
 const csvRow = (cells: string[]) => cells.map(csvCell).join(",");
 
 const REGISTRY = {
-  text: { style: "text" },
-  tsv: { style: "tsv", header: { row: tsvRow, isOptional: true } },
+  text: { style: "text", header: { row: (cells) => cells.join("\t"), only: "job" } },
+  tsv: { style: "tsv", header: { row: tsvRow, only: "user or job" } },
   jsonl: { style: "jsonl" },
   csv: { style: "csv", header: { row: csvRow } },
   table: { style: "tsv", header: { row: tsvRow }, isAligned: true },
@@ -44,6 +44,8 @@ export interface OutputForm {
   format: OutputFormatId;
   /** From `--header`. */
   header?: boolean;
+  /** The rows can't be read without the names of their columns. */
+  needsHeader?: boolean;
   compress?: "gzip";
 }
 
@@ -52,5 +54,5 @@ export const TO_NEXT_STEP: OutputForm = { format: "handover" };
 
 export function hasHeader(form: OutputForm): boolean {
   const { header } = OUTPUT_FORMATS[form.format];
-  return header !== undefined && (!header.isOptional || form.header === true);
+  return header !== undefined && Boolean(!header.only || form.needsHeader || (form.header && header.only !== "job"));
 }

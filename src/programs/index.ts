@@ -1,10 +1,12 @@
-// Every program that a worker can load, by the name in a `ProgramSpec`.
 import type { LoadProgram, Program } from "../engine/task/program.ts";
 import type { ProgramFiles } from "../engine/task/step.ts";
-import * as lookup from "../query/lookup.ts";
+import * as lookup from "../query/lookup-file.ts";
 import * as arrange from "./arrange/program.ts";
 import * as dedupe from "./dedupe/program.ts";
 import * as filter from "./filter/program.ts";
+// Every program that a worker can load, by the name in a `ProgramSpec`.
+import * as fill from "./grid/fill.ts";
+import * as pivot from "./grid/pivot.ts";
 import * as group from "./group/program.ts";
 import * as jobFile from "./job-file/program.ts";
 import * as sort from "./sort/program.ts";
@@ -17,6 +19,8 @@ const PROGRAMS: Record<string, (options: never, files: ProgramFiles) => unknown>
   sort: sort.load,
   dedupe: dedupe.load,
   arrange: arrange.load,
+  fill: fill.load,
+  pivot: pivot.load,
   lookup: lookup.load,
   "job-file": jobFile.load,
   // These two bring libraries that are slow to load.

@@ -1,11 +1,14 @@
 import type { MapContext } from "../engine/task/map-context.ts";
+import { FORMATS } from "../formats/registry.ts";
 import type { Rows } from "../formats/rows.ts";
 import type { RecordReader } from "../input/reader.ts";
 import { fixedColumn, type Piece } from "../kernels/columns.ts";
 import { PARTITION_PREFIX_BYTES } from "../kernels/exports.ts";
 import { bytes, view } from "../kernels/kernel.ts";
 import { createOperators, type Operator } from "../query/operators.ts";
+import { fieldsMadeBy, isMaker } from "../query/order-operators.ts";
 import { createPredicate } from "../query/predicate.ts";
+import { type Scope, scopeOf } from "../query/scope.ts";
 import type { Query, Route } from "../query/spec.ts";
 import type { PartitionRule } from "../shuffle/table.ts";
 
@@ -13,6 +16,7 @@ import type { PartitionRule } from "../shuffle/table.ts";
 export class QueryReader {
   readonly reader: RecordReader;
   readonly rows: Rows;
+  readonly scope: Scope;
   readonly operators: Required<Operator>;
   /** With --route: what a key must begin with, once `route` has run. */
   readonly keyPrefix: Piece[] = [];
@@ -21,18 +25,18 @@ export class QueryReader {
   constructor(context: MapContext, query: Query) {
     this.reader = context.read(query.inputFields, "fields");
     this.rows = this.reader.rows;
-    this.operators = createOperators(query.operators, {
-      rows: this.rows,
-      counters: context.counters,
-      files: context.task.step.program.files ?? {},
-      notice: (file, notice) => context.headers.push({ file, notice }),
-    });
+    const made = query.operators.flatMap((operator) => (isMaker(operator) ? fieldsMadeBy(operator) : []));
+    const isJson = (field: string) => FORMATS[this.rows.spec.format].hasJsonValues && !made.includes(field);
+    this.scope = scopeOf(context, this.rows, (field) => (isJson(field) ? "json" : "text"));
+    this.operators = createOperators(query.operators, this.scope);
     if (query.route) this.#route = this.#router(query.route);
   }
 
   #router({ field, values }: Route): () => void {
     const [column, cells] = fixedColumn(PARTITION_PREFIX_BYTES);
-    const tests = values.map((value) => createPredicate(this.rows, { kind: "compare", field, operator: "=", value }));
+    const tests = values.map((text) =>
+      createPredicate({ kind: "equals", field, values: [{ text, isBare: false }], isList: true }, this.scope),
+    );
     this.keyPrefix.push({ column });
     return () => {
       for (const test of tests) test.evaluate();

@@ -1,6 +1,6 @@
 // The aggregates of `group`, one descriptor each. A descriptor says what to keep for a group, by asking for
 // accumulators, and how its cell follows from them. Aggregates that ask for the same accumulator share it.
-import { meanText } from "../encoding/decimal.ts";
+import { deviationText, meanText } from "../encoding/decimal.ts";
 import type { RowWriter } from "../output/row-writer.ts";
 import type { Condition } from "./condition.ts";
 
@@ -18,6 +18,8 @@ export interface ExactNumber extends Cell {
   readonly text: string | undefined;
 }
 
+export type Kept = "first" | "last" | "earliest" | "latest";
+
 /** What the engine can keep for each group, exactly and under the memory cap. Missing values are left out. */
 export interface Accumulators {
   /** Of the records that meet the condition, or of all. */
@@ -26,7 +28,10 @@ export interface Accumulators {
   decimal(kind: "sum" | "min" | "max", field: string): ExactNumber;
   distinct(field: string): Count;
   percentile(field: string, percent: number): Cell;
-  text(which: "first" | "last", field: string): Cell;
+  /** The sum of the squares, as text. */
+  squares(field: string): { readonly text: string };
+  /** The first or last in input order, or the earliest or latest in time. */
+  text(which: Kept, field: string): Cell;
 }
 
 /** One aggregate of a command, such as `p95:ms`. Plain data. */
@@ -44,9 +49,13 @@ type Argument = Required<Pick<Aggregate, "field" | "condition" | "percent">>;
 
 interface Descriptor {
   /** What follows the colon. */
-  takes: "field" | "optional condition";
+  takes: "field" | "condition" | "optional condition";
   /** Its cells are text. Otherwise they are numbers. */
   isText?: true;
+  /** Its value for no records is 0. Otherwise that is missing. */
+  isZeroOfNothing?: true;
+  /** Its value for several groups together is the sum of theirs. */
+  addsUp?: true;
   cell(group: Accumulators, argument: Argument): Cell;
 }
 
@@ -62,8 +71,20 @@ function computed(compute: () => string | undefined): Cell {
 }
 
 const DESCRIPTORS = {
-  count: { takes: "optional condition", cell: (group, { condition }) => group.records(condition) },
-  sum: { takes: "field", cell: (group, { field }) => group.decimal("sum", field) },
+  count: {
+    takes: "optional condition",
+    isZeroOfNothing: true,
+    addsUp: true,
+    cell: (group, { condition }) => group.records(condition),
+  },
+  share: {
+    takes: "condition",
+    cell(group, { condition }) {
+      const [met, all] = [group.records(condition), group.records()];
+      return computed(() => (all.value > 0 ? String(met.value / all.value) : undefined));
+    },
+  },
+  sum: { takes: "field", isZeroOfNothing: true, addsUp: true, cell: (group, { field }) => group.decimal("sum", field) },
   min: { takes: "field", cell: (group, { field }) => group.decimal("min", field) },
   max: { takes: "field", cell: (group, { field }) => group.decimal("max", field) },
   mean: {
@@ -73,11 +94,20 @@ const DESCRIPTORS = {
       return computed(() => (count.value > 0 ? meanText(total.text!, count.value) : undefined));
     },
   },
+  stddev: {
+    takes: "field",
+    cell(group, { field }) {
+      const [total, squares, count] = [group.decimal("sum", field), group.squares(field), group.numbers(field)];
+      return computed(() => (count.value > 1 ? deviationText(total.text!, squares.text, count.value) : undefined));
+    },
+  },
   /** Written with its percent, as in `p99.9`. */
   pNN: { takes: "field", cell: (group, { field, percent }) => group.percentile(field, percent) },
-  distinct: { takes: "field", cell: (group, { field }) => group.distinct(field) },
+  distinct: { takes: "field", isZeroOfNothing: true, cell: (group, { field }) => group.distinct(field) },
   first: { takes: "field", isText: true, cell: (group, { field }) => group.text("first", field) },
   last: { takes: "field", isText: true, cell: (group, { field }) => group.text("last", field) },
+  earliest: { takes: "field", isText: true, cell: (group, { field }) => group.text("earliest", field) },
+  latest: { takes: "field", isText: true, cell: (group, { field }) => group.text("latest", field) },
 } satisfies Record<string, Descriptor>;
 
 export type AggregateKind = keyof typeof DESCRIPTORS;

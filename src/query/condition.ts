@@ -1,43 +1,42 @@
-// Conditions, as in --where and count:COND: their syntax tree and its parser. `predicate.ts` evaluates a tree.
-import { UsageError } from "../core/errors.ts";
-import { compileRegex } from "../core/regex.ts";
+// The syntax tree of a condition, as in --where, --having and count:COND. It is plain data, so tasks can be given it.
+// `parse-condition.ts` makes one, and `predicate.ts` evaluates it.
 
-export interface Comparison {
-  kind: "compare";
+export interface Value {
+  text: string;
+  /** Written without quotes. Only then can it be a number that has other spellings, or a network. */
+  isBare: boolean;
+}
+
+/** The field has one of the values: `=` and `in`. */
+export interface Equality {
+  kind: "equals";
   field: string;
-  operator: "=" | "!=" | "<" | "<=" | ">" | ">=";
-  value: string;
+  values: Value[];
+  /** Written with `in`. */
+  isList: boolean;
+}
+
+/** Of numbers or times. */
+export interface Comparison {
+  kind: "compares";
+  field: string;
+  operator: "<" | "<=" | ">" | ">=";
+  bound: string;
 }
 
 export interface Match {
-  kind: "match";
+  kind: "matches";
   field: string;
   regex: string;
 }
 
-export type Test = Comparison | Match;
-
-/** Plain data, so that tasks can be given it. */
-export type Condition = Test | { kind: "not"; operand: Condition };
-
-export function parseCondition(text: string, option: string): Condition {
-  const match = /^(.+?)(\s*)(!=|!~|<=|>=|==?|<|>|~)(.*)$/s.exec(text);
-  if (!match) {
-    throw new UsageError(
-      `${option} needs a condition such as 'status>=500', not "${text}"\nThe operators are = != < <= > >= ~ !~. Quote it for the shell.`,
-    );
-  }
-  const [, name, spaces, operator, rest] = match;
-  const [field, value] = [name.trim(), spaces ? rest.trimStart() : rest];
-  if (!operator.endsWith("~"))
-    return { kind: "compare", field, operator: operator === "==" ? "=" : (operator as Comparison["operator"]), value };
-  compileRegex(option, value);
-  const test: Match = { kind: "match", field, regex: value };
-  return operator === "~" ? test : { kind: "not", operand: test };
-}
+export type Test = Equality | Comparison | Match;
+export type Junction = { kind: "and" | "or"; operands: Condition[] };
+export type Condition = Test | Junction | { kind: "not"; operand: Condition };
 
 /** The leaves of the tree. */
 function testsOf(condition: Condition): Test[] {
+  if ("operands" in condition) return condition.operands.flatMap(testsOf);
   return condition.kind === "not" ? testsOf(condition.operand) : [condition];
 }
 
@@ -46,5 +45,16 @@ export function fieldsOf(condition: Condition): string[] {
 }
 
 export function runsJavaScript(condition: Condition): boolean {
-  return testsOf(condition).some(({ kind }) => kind === "match");
+  return testsOf(condition).some(({ kind }) => kind === "matches");
+}
+
+/** Conditions that must all be met for this one to be. */
+export function conjunctsOf(condition: Condition): Condition[] {
+  return condition.kind === "and" ? condition.operands.flatMap(conjunctsOf) : [condition];
+}
+
+/** An address and the length of its prefix, if the value has the form of a network. */
+export function networkOf({ text, isBare }: Value): { address: string; bits: number } | undefined {
+  const [, address, bits] = (isBare && /^(\d+(?:\.\d+)+|[\da-f]*:[\da-f]*:[\da-f:.]*)\/(\d+)$/i.exec(text)) || [];
+  return address ? { address, bits: Number(bits) } : undefined;
 }

@@ -1,94 +1,22 @@
-import { explained, InputError, LimitError, UsageError } from "../core/errors.ts";
-import { Heartbeat } from "../core/heartbeat.ts";
-import { zeroCounters } from "../core/stats.ts";
-import { formatSize, MIB } from "../core/units.ts";
-import { excerpt } from "../core/wording.ts";
-import type { Program } from "../engine/task/program.ts";
-import { formatByName } from "../formats/detect.ts";
-import { cellIndex } from "../formats/header.ts";
 // The table of --lookup. Each map task holds it in kernel memory, so it counts against the cap.
-import { forAllInputs } from "../formats/spec.ts";
+import { InputError } from "../core/errors.ts";
+import { excerpt } from "../core/wording.ts";
 import { changedWhileRead } from "../input/decode.ts";
-import { describeFile } from "../input/list.ts";
-import { type ReaderOptions, RecordReader } from "../input/reader.ts";
+import type { ReaderOptions } from "../input/reader.ts";
 import { cellLength, cellStart, cellText, setCell } from "../kernels/columns.ts";
-import type { Address, Column } from "../kernels/exports.ts";
-import { bytes, kernel, KERNEL_BYTES, words } from "../kernels/kernel.ts";
-import { allocate } from "../kernels/memory.ts";
-import type { Lookup, LookupShape } from "./spec.ts";
+import { type Address, type Column, Span } from "../kernels/exports.ts";
+import { bytes, kernel, words } from "../kernels/kernel.ts";
+import { allocate, WORD_BYTES } from "../kernels/memory.ts";
+import { checkSize, type LookupFile, LookupReader, SLOTS_PER_ROW } from "./lookup-file.ts";
+import type { Lookup } from "./spec.ts";
 
-type LookupFile = Pick<Lookup, "on" | "encoding"> & { file: string };
-
-const MAX_TABLE_BYTES = Math.floor(KERNEL_BYTES / 3);
-const MAX_ROW_BYTES = MIB;
-const SLOTS_PER_ROW = 2;
-const SLOT_BYTES = 4;
-const SPAN_BYTES = 8;
+/** Spreads a hash over its upper bits, which choose the slot. */
 const GOLDEN_RATIO = 0x9e3779b1;
-
-function checkSize(file: string, rowCount: number, width: number, textBytes: number): void {
-  if (rowCount * (SLOTS_PER_ROW * SLOT_BYTES + width * SPAN_BYTES) + textBytes <= MAX_TABLE_BYTES) return;
-  throw new LimitError(
-    `the lookup table ${file} needs more than the ${formatSize(MAX_TABLE_BYTES)} that a worker has for it\n` +
-      "Raise --memory, use fewer --workers, or join the two in a job file.",
-  );
-}
-
-function tableReader({ file, on }: LookupFile, onHeader?: ReaderOptions["onHeader"]): RecordReader {
-  return new RecordReader({
-    formats: forAllInputs({ format: formatByName(file) === "tsv" ? "tsv" : "csv", headerHas: on }),
-    wanted: "all",
-    text: "records",
-    maxRecordBytes: MAX_ROW_BYTES,
-    counters: zeroCounters(),
-    heartbeat: new Heartbeat(),
-    tolerant: false,
-    onHeader,
-    onBad({ line, reason, text }) {
-      throw new InputError(`${file}:${line}: ${reason}\n  ${excerpt(text)}`);
-    },
-  });
-}
-
-/** Calls `take` for each batch, with the columns in the order of the header. */
-async function readTable(
-  reader: RecordReader,
-  { file, encoding }: LookupFile,
-  take: (columns: readonly Column[]) => void,
-) {
-  const input = { ...explained(InputError, `can't read ${file}`, () => describeFile(file, encoding)), index: 0 };
-  if (input.access === "pipe")
-    throw new UsageError(`--lookup needs a file, since every worker reads it, and ${file} is none`);
-  try {
-    await reader.open({ input, start: 0, end: Infinity });
-    const { columns } = reader.scanner;
-    if (columns.length === 0) throw new InputError(`the lookup table ${file} is empty`);
-    while (await reader.next(Infinity)) take(columns);
-  } finally {
-    await reader.close();
-  }
-}
-
-/** For the plan: checks the table, and measures it. */
-export async function load(table: LookupFile): Promise<Pick<Program, "description">> {
-  const reader = tableReader(table);
-  const keyCell = () => cellIndex(reader.scanner.fields, table.on, table.file);
-  const textBytes: number[] = [];
-  let rowCount = 0;
-  await readTable(reader, table, (columns) => {
-    const { count } = reader.rows;
-    columns.forEach((column, cell) => (textBytes[cell] = (textBytes[cell] ?? 0) + kernel.totalLength(column, count)));
-    checkSize(table.file, (rowCount += count), 1, textBytes[keyCell()]);
-  });
-  const names = reader.scanner.fields;
-  if (keyCell() >= names.length) throw new UsageError(`${table.file} has no column ${table.on}`);
-  return { description: { names, keyCell: keyCell(), rowCount, textBytes } satisfies LookupShape };
-}
 
 /** A row is a column of spans: its key, then the cells that the job uses. A slot has a row's address, or 0. */
 export class LookupTable {
   readonly #spec: Lookup & LookupFile;
-  readonly #reader: RecordReader;
+  readonly #source: LookupReader;
   readonly #cells: number[];
   readonly #slotCount: number;
   readonly #slots: Address;
@@ -98,33 +26,36 @@ export class LookupTable {
   constructor(spec: Lookup & LookupFile, onHeader: ReaderOptions["onHeader"]) {
     const { keyCell, rowCount, textBytes } = spec.shape;
     this.#spec = spec;
-    this.#reader = tableReader(spec, onHeader);
+    this.#source = new LookupReader(spec, spec.shape.format, spec.shape.names, onHeader);
     this.#cells = [keyCell, ...spec.fields.map(([, cell]) => cell)];
     const text = this.#cells.reduce((total, cell) => total + (textBytes[cell] ?? 0), 0);
     checkSize(spec.file, rowCount, this.#cells.length, text);
     this.#slotCount = SLOTS_PER_ROW * rowCount + 1;
-    this.#slots = allocate(SLOT_BYTES * this.#slotCount);
-    bytes.fill(0, this.#slots, this.#slots + SLOT_BYTES * this.#slotCount);
-    const size = rowCount * this.#cells.length * SPAN_BYTES + text;
+    this.#slots = allocate(WORD_BYTES * this.#slotCount);
+    bytes.fill(0, this.#slots, this.#slots + WORD_BYTES * this.#slotCount);
+    const size = rowCount * this.#cells.length * Span.size + text;
     this.#top = allocate(size);
     this.#end = this.#top + size;
   }
 
   /** Rows are laid down from the front, and their texts from the back. */
   async fill(): Promise<void> {
-    const { file, on, shape } = this.#spec;
+    const { file, key, shape } = this.#spec;
+    const { reader } = this.#source;
+    const { rows } = reader;
     let text = this.#end;
     let rowCount = 0;
-    const changed = () => changedWhileRead(this.#reader.input!);
-    await readTable(this.#reader, this.#spec, (all) => {
+    const changed = () => changedWhileRead(reader.input!);
+    await this.#source.read(() => {
+      const all = reader.scanner.columns;
       const columns = this.#cells.map((cell) => all[cell]);
-      if (all.length !== shape.names.length || (rowCount += this.#reader.rows.count) > shape.rowCount) throw changed();
-      for (let row = 0; row < this.#reader.rows.count; row++) {
+      if (all.length !== shape.names.length || (rowCount += rows.count) > shape.rowCount) throw changed();
+      for (let row = 0; row < rows.count; row++) {
         const slot = this.#slotOf(columns[0], row);
         if (words[slot])
-          throw new InputError(`${file} has two rows whose ${on} is "${excerpt(cellText(columns[0], row))}"`);
+          throw new InputError(`${file} has two rows whose ${key} is "${excerpt(cellText(columns[0], row))}"`);
         words[slot] = this.#top;
-        this.#top += SPAN_BYTES * columns.length;
+        this.#top += Span.size * columns.length;
         columns.forEach((column, index) => {
           const [start, length] = [cellStart(column, row), cellLength(column, row)];
           if ((text -= length) < this.#top) throw changed();

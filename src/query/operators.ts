@@ -1,23 +1,17 @@
-// An operator works on a batch of rows, a column at a time: it adds fields, or takes rows out. The rows may be records
-// of the input or rows of a result.
 import { compileRegex } from "../core/regex.ts";
-import type { Counters } from "../core/stats.ts";
 import { parseAll } from "../formats/parser.ts";
 import { matchGroups } from "../formats/plain.ts";
-import type { Rows } from "../formats/rows.ts";
 import { kernel } from "../kernels/kernel.ts";
+// An operator works on a batch of rows, a column at a time: it adds fields, or takes rows out. The rows may be records
+// of the input or rows of a result.
+import { computeOperator } from "./compute.ts";
 import { LookupTable } from "./lookup.ts";
 import { createPredicate } from "./predicate.ts";
+import type { Scope } from "./scope.ts";
 import type { Extract, Lookup, OperatorSpec, Where } from "./spec.ts";
-
-/** What operators work on, and report to. */
-export interface Scope {
-  rows: Rows;
-  counters: Counters;
-  /** The program's files. */
-  files: Record<string, string>;
-  notice(file: string, text: string | undefined): void;
-}
+import { decodable } from "./texts.ts";
+import { cached } from "./value-cache.ts";
+import { windowOperator } from "./window.ts";
 
 export interface Operator {
   /** Runs once, before the first batch. */
@@ -28,7 +22,10 @@ export interface Operator {
 function extract({ field, regex: source, names }: Extract, { rows }: Scope): Operator {
   const regex = compileRegex("--extract", source);
   const [texts, ...columns] = [field, ...names].map((name) => rows.field(name));
-  return { run: () => matchGroups(regex, texts, rows.count, names, columns) };
+  const match = cached([texts], columns, ([cells], groups, count) =>
+    matchGroups(regex, decodable(field, cells, count), count, names, groups),
+  );
+  return { run: () => match(rows.count) };
 }
 
 function lookup(spec: Lookup, { rows, counters, files, notice }: Scope): Operator {
@@ -41,8 +38,9 @@ function lookup(spec: Lookup, { rows, counters, files, notice }: Scope): Operato
   };
 }
 
-function where({ condition }: Where, { rows }: Scope): Operator {
-  const { met, evaluate } = createPredicate(rows, condition);
+function where({ condition }: Where, scope: Scope): Operator {
+  const { rows } = scope;
+  const { met, evaluate } = createPredicate(condition, scope);
   return {
     run() {
       parseAll([evaluate]);
@@ -52,11 +50,14 @@ function where({ condition }: Where, { rows }: Scope): Operator {
   };
 }
 
-const OPERATORS = { extract, lookup, where } satisfies Record<OperatorSpec["kind"], unknown>;
+const OPERATORS = { extract, lookup, compute: computeOperator, where, window: windowOperator } satisfies Record<
+  OperatorSpec["kind"],
+  unknown
+>;
 
 /** One operator that runs these in turn. */
 export function createOperators(specs: readonly OperatorSpec[], scope: Scope): Required<Operator> {
-  const operators = specs.map((spec) => OPERATORS[spec.kind](spec as never, scope));
+  const operators = specs.map((spec): Operator => OPERATORS[spec.kind](spec as never, scope));
   return {
     async start() {
       for (const operator of operators) await operator.start?.();

@@ -1,11 +1,12 @@
-// The options that choose records and make fields. `plan.ts` turns them into operators.
 import { UsageError } from "../core/errors.ts";
 import { type Parsed, parsed, repeated, section, text } from "../core/options.ts";
 import { compileRegex, groupNames } from "../core/regex.ts";
+// The options that choose records and make fields. `plan.ts` turns them into operators.
+import { parseDuration } from "../core/units.ts";
 import { FORMAT_OPTIONS } from "../formats/options.ts";
-import { parseCondition } from "./condition.ts";
 import { GREP_OPTIONS } from "./grep.ts";
-import type { Extract, Route } from "./spec.ts";
+import { parseCondition } from "./parse-condition.ts";
+import type { Extract, NamedExpression, Route } from "./spec.ts";
 
 function parseExtract(written: string, option: string): Extract {
   const [, field, regex] = /^(.+?)~(.+)$/s.exec(written) ?? [];
@@ -21,16 +22,47 @@ function parseRoute(written: string, option: string): Route {
   return { field, values: values.split(",") };
 }
 
+export function parseNamedExpression(written: string, option: string): NamedExpression {
+  const [, name, source] = /^\s*([^=<>!]+?)\s*=(?!=)(.+)$/s.exec(written) ?? [];
+  if (!name)
+    throw new UsageError(`${option} needs a name and an expression, as in 'kb=bytes / 1024', not "${written}"`);
+  return { name, source };
+}
+
+function parseOn(written: string): { field: string; key: string } {
+  const [, field = written, key = written] = /^(.+?)=(.+)$/s.exec(written) ?? [];
+  return { field, key };
+}
+
+/** A length before now becomes a time here, so that all tasks have the same. They read any other text themselves. */
+function parseMoment(written: string, option: string): string {
+  const length = /^(\d+(?:\.\d+)? ?(?:[smhdw]|min|(?:second|minute|hour|day|week)s?))(?: ago)?$/.exec(written)?.[1];
+  return length ? new Date(Date.now() - parseDuration(option, length)).toISOString() : written;
+}
+
+/** Job files take these too. */
+export const CHOOSING_OPTIONS = section("Choosing records:", {
+  ...GREP_OPTIONS,
+  where: repeated(
+    "Keep records that meet it, as in 'status>=500 or ip in 10.0.0.0/8'; repeat for 'and'",
+    parseCondition,
+  ),
+  since: parsed("Keep records from this time on; 2h is two hours ago", parseMoment),
+  until: parsed("Keep records before this time", parseMoment),
+});
+
 export const QUERY_OPTIONS = {
-  ...section("Choosing records:", {
-    ...GREP_OPTIONS,
+  ...CHOOSING_OPTIONS,
+  ...section("Making fields:", {
     extract: repeated("'field~REGEX' adds the named groups as fields", parseExtract),
-    lookup: text("A small table whose columns are added to each record"),
-    on: text("The field that --lookup goes by"),
-    where: repeated("Keep records that meet it: = != < <= > >= ~ !~; repeat for 'and'", parseCondition),
-    route: parsed("'field=a,b' sends a to part 0, b to part 1, the rest to the last", parseRoute),
+    let: repeated("'name=EXPR' adds a field, by JavaScript over the others", parseNamedExpression),
+    lookup: text("A table or JSON lines, whose fields are added to each record"),
+    on: parsed("The field that --lookup goes by; f=g if the table calls it g", parseOn),
   }),
   ...FORMAT_OPTIONS,
+  ...section("Output:", {
+    route: parsed("'field=a,b' sends a to part 0, b to part 1, the rest to the last", parseRoute),
+  }),
 };
 
 export type QuerySettings = Parsed<typeof QUERY_OPTIONS>;

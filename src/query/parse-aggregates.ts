@@ -3,7 +3,7 @@ import { UsageError } from "../core/errors.ts";
 import { commaList } from "../core/options.ts";
 import { suggestion } from "../core/wording.ts";
 import { type Aggregate, type AggregateKind, AGGREGATES } from "./aggregates.ts";
-import { parseCondition } from "./condition.ts";
+import { parseCondition } from "./parse-condition.ts";
 
 const KINDS = Object.keys(AGGREGATES) as AggregateKind[];
 const NAMED_KINDS = KINDS.filter((kind) => kind !== "pNN");
@@ -13,9 +13,11 @@ const OF_CONDITION = KINDS.filter((kind) => AGGREGATES[kind].takes !== "field");
 const OTHER_NAMES = new Map([
   ["avg", "mean"],
   ["median", "p50"],
+  ["std", "stddev"],
+  ["stdev", "stddev"],
 ]);
 
-export const AGGREGATES_HELP = `count, ${OF_CONDITION.map((kind) => `${kind}:CONDITION`).join(", ")}, or ${OF_FIELD.join(" ")} with :field [count]`;
+export const AGGREGATES_HELP = `count, ${OF_CONDITION.map((kind) => `${kind}:CONDITION`).join(", ")}, or ${OF_FIELD.join(" ")} with :field; name=… names the column [count]`;
 
 function parseKind(word: string): Pick<Aggregate, "kind" | "percent"> {
   const percent = /^p\d+(\.\d{1,4})?$/.test(word) ? Number(word.slice(1)) : NaN;
@@ -26,21 +28,27 @@ function parseKind(word: string): Pick<Aggregate, "kind" | "percent"> {
   throw new UsageError(`there is no aggregate "${word}".${hint}\nAggregates: ${NAMED_KINDS.join(", ")}, p0 to p100`);
 }
 
+/** A column's name. It has no colon, which sets it apart from the `=` of a condition. */
+const NAME = String.raw`[^:=,]+=\s*`;
+
 function parseAggregate(text: string): Aggregate {
-  const [, word, argument] = /^([^:]*)(?::(.+))?$/s.exec(text) ?? [text, text];
-  const aggregate = { name: text, ...parseKind(word) };
-  if (AGGREGATES[aggregate.kind].takes !== "field")
-    return { ...aggregate, condition: argument ? parseCondition(argument, `--agg ${word}:`) : undefined };
-  if (!argument) throw new UsageError(`--agg ${word} needs a field, as in ${word}:bytes`);
-  return { ...aggregate, field: argument };
+  const [, name, word, argument] = new RegExp(`^(${NAME})?([^:]*)(?::(.+))?$`, "s").exec(text) ?? [text, "", text];
+  const aggregate = { name: name?.split("=")[0].trim() || text, ...parseKind(word) };
+  const { takes } = AGGREGATES[aggregate.kind];
+  if (argument && takes === "field") return { ...aggregate, field: argument };
+  if (argument) return { ...aggregate, condition: parseCondition(argument, `--agg ${word}`) };
+  if (takes === "optional condition") return aggregate;
+  throw new UsageError(`--agg ${word} needs a ${takes}, as in ${word}:${takes === "field" ? "bytes" : "status>=500"}`);
 }
 
 /** A condition may hold commas, so after one only a comma before another aggregate parts the list. */
 export function parseAggregates(list: string, option: string): Aggregate[] {
-  const beforeAggregate = new RegExp(String.raw`,\s*(?=count(?:,|$)|(?:${NAMED_KINDS.join("|")}|p[\d.]+):)`);
-  const hasCondition = (piece: string) => OF_CONDITION.some((kind) => piece.startsWith(`${kind}:`));
+  const beforeAggregate = new RegExp(
+    String.raw`,\s*(?=(?:${NAME})?(?:count(?:,|$)|(?:${NAMED_KINDS.join("|")}|p[\d.]+):))`,
+  );
+  const withCondition = new RegExp(`^(?:${NAME})?(?:${OF_CONDITION.join("|")}):`);
   const texts = list
     .split(beforeAggregate)
-    .flatMap((piece) => (hasCondition(piece) ? piece : commaList(piece, option)));
+    .flatMap((piece) => (withCondition.test(piece) ? piece : commaList(piece, option)));
   return texts.map(parseAggregate);
 }

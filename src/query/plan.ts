@@ -1,14 +1,17 @@
-// Turns a command's options into a query, and works out from that how the input must be read.
 import { UsageError } from "../core/errors.ts";
 import { reducersOf } from "../engine/task/reducers.ts";
 import type { Planning, ProgramSpec, Step } from "../engine/task/step.ts";
 import { detectFormat } from "../formats/detect.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
 import { forAllInputs, isCommonField, looseName, readSpec, statedFormat } from "../formats/spec.ts";
-import { fieldsOf, runsJavaScript } from "./condition.ts";
+import { conjunctsOf, runsJavaScript } from "./condition.ts";
+// Turns a command's options into a query, and works out from that how the input must be read.
 import { withGrep } from "./grep.ts";
+import type { LookupRequest } from "./lookup-file.ts";
 import type { QuerySettings } from "./options.ts";
-import type { Lookup, LookupShape, Query, Where } from "./spec.ts";
+import { fieldsMadeBy, fieldsReadBy, orderOperators } from "./order-operators.ts";
+import { TIME_FIELDS, timeFieldsOf } from "./plan-window.ts";
+import type { Compute, Lookup, LookupShape, Maker, NamedExpression, Query, RowTest, Where } from "./spec.ts";
 
 export interface QueryPlan extends Pick<ProgramSpec, "files"> {
   query: Query;
@@ -16,20 +19,38 @@ export interface QueryPlan extends Pick<ProgramSpec, "files"> {
   step: Pick<Step, "formats" | "reducers" | "requiredFields" | "expectedFields" | "light">;
 }
 
-/** The table supplies those of the `needed` fields that it has a column for. */
-async function planLookup(file: string, on: string, needed: Set<string>, planning: Planning): Promise<Lookup> {
-  const { encoding } = planning;
-  const shape = (await planning.describe({ name: "lookup", options: { file, on, encoding } })) as LookupShape;
-  const columns = shape.names.with(shape.keyCell, "");
-  const columnOf = (field: string) =>
-    columns.includes(field) ? columns.indexOf(field) : columns.map(looseName).indexOf(looseName(field));
-  const supplied = [...needed].filter((field) => columnOf(field) >= 0);
-  return { kind: "lookup", on, encoding, shape, fields: supplied.map((field) => [field, columnOf(field)]) };
+/** The parser of JavaScript is loaded only if there is an expression. */
+export async function planExpressions(
+  written: readonly NamedExpression[],
+  option: string,
+  numberFields: readonly string[] = [],
+): Promise<Compute[]> {
+  if (written.length === 0) return [];
+  const twice = written.find(({ name }, index) => written.findIndex((other) => other.name === name) < index);
+  if (twice) throw new UsageError(`${option} makes ${twice.name} twice`);
+  const { compileExpression } = await import("./compile-expression.ts");
+  return written.map((expression) => compileExpression(expression, option, numberFields));
 }
 
-async function chooseFormat(options: QuerySettings, fields: string[], planning: Planning, unnamedFormat: FormatId) {
+/** The table supplies those of the `named` fields that it has a column for. */
+async function planLookup({ lookup: file, on }: QuerySettings, named: string[], planning: Planning): Promise<Lookup[]> {
+  if (file === undefined && on === undefined) return [];
+  if (file === undefined || on === undefined) throw new UsageError("--lookup FILE and --on FIELD go together");
+  const { encoding } = planning;
+  const candidates = [...new Set(named)].filter((field) => field !== on.field && !isCommonField(field));
+  const request: LookupRequest = { file, key: on.key, encoding, candidates };
+  const shape = (await planning.describe({ name: "lookup", options: request })) as LookupShape;
+  // The key's own column is a field only under a name that the record does not know it by.
+  const columns = shape.names.map((name, cell) => (cell === shape.keyCell && on.key === on.field ? "" : name));
+  const columnOf = (field: string) =>
+    columns.includes(field) ? columns.indexOf(field) : columns.map(looseName).indexOf(looseName(field));
+  const fields = candidates.map((field): [string, number] => [field, columnOf(field)]).filter(([, cell]) => cell >= 0);
+  return [{ kind: "lookup", on: on.field, key: on.key, encoding, shape, fields }];
+}
+
+async function chooseFormat(options: QuerySettings, fields: string[], planning: Planning, unnamed?: FormatId) {
   const isCut = options.separator !== undefined || fields.some((field) => !isCommonField(field));
-  const format = statedFormat(options) ?? (isCut ? undefined : unnamedFormat);
+  const format = statedFormat(options) ?? (isCut ? undefined : unnamed);
   if (format) return format;
   const { name, text } = await planning.head();
   return detectFormat(name, text, fields, options);
@@ -42,38 +63,37 @@ export async function planQuery(
   planning: Planning,
   unnamedFormat: FormatId,
 ): Promise<QueryPlan> {
-  const { extract: extracts = [], where: conditions = [], route } = options;
+  const { extract: extracts = [], where: conditions = [], since, until, route } = options;
   const reducers = route ? route.values.length + 1 : reducersOf(planning);
   if (reducers !== (planning.reducers ?? reducers))
     throw new UsageError(`this --route makes ${reducers} parts, so leave out --reducers`);
-  if ((options.lookup === undefined) !== (options.on === undefined))
-    throw new UsageError("--lookup FILE and --on FIELD go together");
 
-  // From the last operator back to the first, each takes away the fields that it makes and adds those that it needs.
-  const needed = new Set([...fields, ...conditions.flatMap(fieldsOf), ...(route ? [route.field] : [])]);
-  const lookups = options.lookup === undefined ? [] : [await planLookup(options.lookup, options.on!, needed, planning)];
-  for (const lookup of lookups) {
-    for (const [field] of lookup.fields) needed.delete(field);
-    needed.add(lookup.on);
-  }
-  for (const { field, names } of extracts.toReversed()) {
-    for (const name of names) needed.delete(name);
-    needed.add(field);
+  const tests: RowTest[] = conditions.flatMap(conjunctsOf).map((condition): Where => ({ kind: "where", condition }));
+  const makers: Maker[] = [...extracts, ...(await planExpressions(options.let ?? [], "--let"))];
+  const used = [...fields, ...(route ? [route.field] : [])];
+  makers.push(...(await planLookup(options, [...used, ...[...tests, ...makers].flatMap(fieldsReadBy)], planning)));
+
+  const hasWindow = since !== undefined || until !== undefined;
+  const madeTime = hasWindow ? TIME_FIELDS.find((field) => makers.flatMap(fieldsMadeBy).includes(field)) : undefined;
+  const readsTime = hasWindow && madeTime === undefined;
+  const named = orderOperators(makers, tests, used).inputFields;
+  const spec = readSpec(await chooseFormat(options, named, planning, readsTime ? undefined : unnamedFormat), options);
+  if (hasWindow) {
+    const time = madeTime ? { name: madeTime, fields: [madeTime] } : timeFieldsOf(spec, (await planning.head()).text);
+    tests.unshift({ kind: "window", ...time, since, until });
   }
 
-  const inputFields = [...needed];
-  const format = await chooseFormat(options, inputFields, planning, unnamedFormat);
-  const filters = conditions.map((condition): Where => ({ kind: "where", condition }));
-  const isSlow = FORMATS[format].runsJavaScript || options.recordStart || conditions.some(runsJavaScript);
+  const { operators, inputFields } = orderOperators(makers, tests, used);
+  const isSlow = FORMATS[spec.format].runsJavaScript || options.recordStart || conditions.some(runsJavaScript);
   return {
-    query: { inputFields, operators: [...extracts, ...lookups, ...filters], route },
+    query: { inputFields, operators, route },
     files: options.lookup === undefined ? undefined : { lookup: options.lookup },
     step: {
-      formats: forAllInputs(await withGrep(readSpec(format, options), options)),
+      formats: forAllInputs(await withGrep(spec, options)),
       reducers,
-      requiredFields: inputFields.filter((field) => fields.includes(field)),
-      expectedFields: inputFields.filter((field) => !fields.includes(field)),
-      light: !isSlow && lookups.length + extracts.length === 0,
+      requiredFields: named.filter((field) => fields.includes(field)),
+      expectedFields: named.filter((field) => !fields.includes(field)),
+      light: !isSlow && makers.length === 0,
     },
   };
 }

@@ -1,4 +1,5 @@
 // A query as tasks get it: plain data that says which operators a batch of rows goes through.
+import type { FormatId } from "../formats/registry.ts";
 import type { Condition } from "./condition.ts";
 
 /** Adds the named groups of a regular expression as fields. */
@@ -11,6 +12,7 @@ export interface Extract {
 
 /** What a plan must know of a lookup table. */
 export interface LookupShape {
+  format: FormatId;
   names: readonly string[];
   keyCell: number;
   rowCount: number;
@@ -21,7 +23,9 @@ export interface LookupShape {
 /** Adds fields from the matching row of a table, which is the program's file "lookup". */
 export interface Lookup {
   kind: "lookup";
+  /** The record's field, and the name of the same in the table. */
   on: string;
+  key: string;
   encoding?: string;
   shape: LookupShape;
   /** Each field that the table supplies, and the number of its column there. */
@@ -34,7 +38,44 @@ export interface Where {
   condition: Condition;
 }
 
-export type OperatorSpec = Extract | Lookup | Where;
+/** Keeps the rows whose time is from `since` on, and before `until`. */
+export interface TimeWindow {
+  kind: "window";
+  /** The first of these that a row has is its time. */
+  fields: string[];
+  /** The one to name in messages. */
+  name: string;
+  since?: string;
+  until?: string;
+}
+
+/** As the user wrote it. */
+export interface NamedExpression {
+  name: string;
+  source: string;
+}
+
+export interface ComputeInput {
+  field: string;
+  isNumber: boolean;
+  /** The expression has a default for it, as in `bytes ?? 0`. Otherwise a missing number makes the result missing. */
+  isOptional: boolean;
+}
+
+/** Adds a field that JavaScript works out. */
+export interface Compute {
+  kind: "compute";
+  name: string;
+  /** The source of a function that takes the inputs. */
+  code: string;
+  inputs: ComputeInput[];
+  givesNumbers: boolean;
+}
+
+/** The operators that add fields, and those that take rows out. */
+export type Maker = Extract | Lookup | Compute;
+export type RowTest = Where | TimeWindow;
+export type OperatorSpec = Maker | RowTest;
 
 /** The rows whose field has the nth value go to part n, and all others to the last part. */
 export interface Route {

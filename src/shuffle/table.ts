@@ -9,6 +9,7 @@ import {
   BY_WHOLE_KEY,
   type Column,
   Entry,
+  KEEP_FIRST,
   PARTITION_PREFIX_BYTES,
   type Pointer,
   RECORD_ALIGNMENT,
@@ -112,17 +113,24 @@ export class Table {
 
   /**
    * Finds or makes a record for each key. A new one's value is `stateBytes` of zeros, then the cell of `values` if
-   * that is not 0; with `replace`, each pair's cell takes the place of the one before. A key can end up in several
+   * that is not 0; `keep` says whether a later pair's cell takes its place. A key can end up in several
    * records all the same, so whoever reads them must merge. Keys that repeat in another way than the rest should have
    * a `kindNumber` of their own.
    */
-  put(keys: Column, values: Column, count: number, stateBytes: number, replace = false, kindNumber = 0): void {
+  put(
+    keys: Column,
+    values: Column,
+    count: number,
+    stateBytes: number,
+    keep: number = KEEP_FIRST,
+    kindNumber = 0,
+  ): void {
     this.#makeRoom(keys, values, count, stateBytes);
     const kind = this.#review.kind(kindNumber);
     if (kind.unindexedRuns > 0) return kernel.appendPairs(this.#table, keys, values, count, stateBytes, this.states);
     const before = this.#get("recordCount");
     while (2 * (this.#indexedCount + count) > 1 << this.#get("indexBits")) this.#growIndex();
-    kernel.putPairs(this.#table, keys, values, count, stateBytes, replace, this.states);
+    kernel.putPairs(this.#table, keys, values, count, stateBytes, keep, this.states);
     const inserts = this.#get("recordCount") - before;
     this.#indexedCount += inserts;
     kind.lookups += count;

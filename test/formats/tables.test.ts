@@ -63,7 +63,9 @@ property(
   ),
   async ([above, header, rest, separator, ending, cuts]) => {
     // A marked header with a plain one right under it would be a comment.
-    const body: Line[] = header.startsWith("#") ? [{ kind: "record", text: "a,b,1", cells: ["a", "b", "1"] }, ...rest] : rest;
+    const body: Line[] = header.startsWith("#")
+      ? [{ kind: "record", text: "a,b,1", cells: ["a", "b", "1"] }, ...rest]
+      : rest;
     const rows = [...above, header, ...body.map(({ text }) => text)];
     const text = rows.map((row) => row.replaceAll(",", separator) + ending).join("");
     const { records, bad, tallies } = await readCut(text, CSV, ["n", "k", "name"], cuts);

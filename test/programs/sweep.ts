@@ -1,6 +1,8 @@
 // Runs a built-in command under settings that must not change its result.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { PassThrough } from "node:stream";
+import { text as textOfStream } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import type { RunOptions, Stats } from "../../src/index.ts";
@@ -50,4 +52,14 @@ export async function partsOf<Options>(
 
 export function textOfLines(lines: readonly string[]): string {
   return lines.length > 0 ? `${lines.join("\n")}\n` : "";
+}
+
+/** Runs a command on one file of these lines, and returns what it prints. */
+export async function outputOf(command: (options: any) => Promise<Stats>, options: object, lines: readonly string[]) {
+  const input = join(folder, "input");
+  writeFileSync(input, textOfLines(lines));
+  const stdout = new PassThrough();
+  const printed = textOfStream(stdout);
+  const stats = await command({ ...options, input, stdout, tmpDir: folder }).finally(() => stdout.end());
+  return { text: await printed, stats };
 }

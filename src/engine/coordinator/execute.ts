@@ -34,7 +34,7 @@ async function runToCommit(backend: Backend, { job, settings, tracker, stop: { s
 }
 
 export async function execute(job: PlannedJob, options: EngineOptions, ChosenBackend: BackendClass): Promise<Stats> {
-  const settings = resolveSettings(options, job.defaultOutputFormat);
+  const settings = resolveSettings(options, job);
   const tracker = new Tracker(job.name, settings);
   const stop = new AbortController();
   const setup = { job, options, settings, tracker, stop };

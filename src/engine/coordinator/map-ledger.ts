@@ -1,4 +1,3 @@
-// Takes the results of map tasks in input order, and keeps what the rest of the job needs of them.
 import { createReadStream, rmSync } from "node:fs";
 import { createInterface } from "node:readline";
 import {
@@ -8,11 +7,10 @@ import {
   InputError,
   type MapfoldError,
   OutputError,
-  UsageError,
 } from "../../core/errors.ts";
 import type { Reject } from "../../core/stats.ts";
 import { totalBytes } from "../../core/sum.ts";
-import { counted, excerpt, unknownField } from "../../core/wording.ts";
+import { counted, excerpt } from "../../core/wording.ts";
 import type { Split } from "../../input/input.ts";
 import { writeSideFile } from "../../output/side-file.ts";
 import type { CutSample, Run } from "../../shuffle/run.ts";
@@ -25,6 +23,8 @@ import {
   type PlacedReject,
   SAMPLED_REJECTS,
 } from "../task/task.ts";
+// Takes the results of map tasks in input order, and keeps what the rest of the job needs of them.
+import { FieldChecks } from "./field-checks.ts";
 import type { Settings } from "./settings.ts";
 import type { PlannedTask } from "./splits.ts";
 import type { Tracker } from "./tracker.ts";
@@ -66,8 +66,7 @@ export class MapLedger {
   readonly #tallies = new Map<string, number>();
   #goodRecords = 0;
   #badRecords = 0;
-  readonly #metFields = new Set<string>();
-  readonly #seenFields = new Set<string>();
+  readonly #fields = new FieldChecks();
 
   constructor(step: Step, settings: Settings, tracker: Tracker) {
     this.#step = step;
@@ -138,8 +137,7 @@ export class MapLedger {
     for (const header of result.headers) this.#addHeader(header);
     for (const [sentence, count] of result.tallies)
       this.#tallies.set(sentence, (this.#tallies.get(sentence) ?? 0) + count);
-    for (const field of result.metFields) this.#metFields.add(field);
-    for (const field of result.seenFields) this.#seenFields.add(field);
+    this.#fields.add(result);
     this.#addRuns(result);
   }
 
@@ -185,24 +183,15 @@ export class MapLedger {
     shuffle.cutSamples = samples;
   }
 
-  /** A message for each of the fields that no record had. */
-  #unmet(fields: string[] = []): string[] {
-    return fields
-      .filter((field) => this.#goodRecords > 0 && !this.#metFields.has(field))
-      .map((field) => unknownField(field, "the input", [...this.#seenFields]));
-  }
-
   /** Makes the checks that need all the input. */
   finish(): Shuffle {
     if (this.#goodRecords === 0 && this.#badRecords > 0) {
       const [{ reason, ...record }] = this.#tracker.stats.rejects;
       throw atRecord(new BadRecordError(`${reason}\nNo record is left: all ${this.#badRecords} are bad.`), record);
     }
-    const [missing] = this.#unmet(this.#step.requiredFields);
-    if (missing !== undefined) throw new UsageError(missing);
     const { notices } = this.#tracker.stats;
     const remarks = [...this.#remarks];
-    notices.push(...this.#unmet(this.#step.expectedFields), ...remarks.slice(0, MAX_REMARKS));
+    notices.push(...(this.#goodRecords > 0 ? this.#fields.finish(this.#step) : []), ...remarks.slice(0, MAX_REMARKS));
     if (remarks.length > MAX_REMARKS)
       notices.push(`and ${counted(remarks.length - MAX_REMARKS, "more remark")} on the inputs`);
     for (const [sentence, count] of [...this.#tallies].sort())

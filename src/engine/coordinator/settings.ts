@@ -4,8 +4,8 @@ import type { Parsed } from "../../core/options.ts";
 import { isUrl } from "../../core/paths.ts";
 import { clamp, formatSize, GIB, MIB } from "../../core/units.ts";
 import { areIntermediate } from "../../formats/spec.ts";
-import type { OutputForm, OutputFormat, OutputFormatId } from "../../output/formats.ts";
-import type { Step } from "../task/step.ts";
+import type { OutputForm, OutputFormatId } from "../../output/formats.ts";
+import type { PlannedJob, Step } from "../task/step.ts";
 import { defaultTmpDir, usableCores, usableMemoryBytes } from "./machine.ts";
 import type { RUN_OPTIONS } from "./options.ts";
 
@@ -32,8 +32,8 @@ function defaultMemoryBytes({ spark }: EngineOptions): number {
 }
 
 /** Checks that the options go together, and fills in the defaults. */
-export function resolveSettings(options: EngineOptions, defaultFormat: OutputFormat = "text") {
-  const { outputFormat = defaultFormat } = options;
+export function resolveSettings(options: EngineOptions, job: Pick<PlannedJob, "defaultOutputFormat" | "needsHeader">) {
+  const { outputFormat = job.defaultOutputFormat ?? "text" } = options;
   const memoryBytes = options.memory ?? defaultMemoryBytes(options);
   const refusals: [unknown, string][] = [
     [options.input === undefined || options.input === "", "the job needs an input"],
@@ -52,6 +52,7 @@ export function resolveSettings(options: EngineOptions, defaultFormat: OutputFor
     ...options,
     input: [options.input!].flat(),
     outputFormat,
+    needsHeader: job.needsHeader,
     memoryBytes,
     workers: options.workers ?? Math.min(usableCores(), MAX_WORKERS),
     splitBytes: options.splitSize,
@@ -64,8 +65,8 @@ export function resolveSettings(options: EngineOptions, defaultFormat: OutputFor
 }
 
 /** How the job's result is written. */
-export function outputFormOf({ outputFormat, header, compress }: Settings): OutputForm {
-  return { format: outputFormat, header, compress };
+export function outputFormOf({ outputFormat, header, needsHeader, compress }: Settings): OutputForm {
+  return { format: outputFormat, header, needsHeader, compress };
 }
 
 /** What the settings allow a step's map tasks. */

@@ -18,6 +18,7 @@ export class MapContext extends TaskContext<MapTask> {
   readonly partitions = partitionsOf(this.task.step);
   readonly runWriter = new RunWriter(this.partitions, this.newPath);
   readonly headers: MapResult["headers"] = [];
+  readonly soughtValues: MapResult["soughtValues"] = [];
   readonly rejects: PlacedReject[] = [];
   /** The bad record that was one too many. */
   fatalPlace: Place | undefined;

@@ -1,41 +1,15 @@
 import { InputError, JobCodeError } from "../../core/errors.ts";
 import { totalBytes } from "../../core/sum.ts";
-import { flattened } from "../../formats/jsonl.ts";
 import { RECORDS } from "../../formats/rows.ts";
 import { areIntermediate } from "../../formats/spec.ts";
-import type { RecordReader } from "../../input/reader.ts";
 import { cellBytes, cellStart } from "../../kernels/columns.ts";
-import { kernel } from "../../kernels/kernel.ts";
 import { claimSplit } from "./claim.ts";
+import { FieldWatch } from "./field-watch.ts";
 import { MapContext } from "./map-context.ts";
 import type { Mapper, Program } from "./program.ts";
 import { type Attempt, type Failed, failedBy, type MapResult, type MapTask, type Place } from "./task.ts";
 
-const ROWS_FOR_FIELD_NAMES = 50;
-const MAX_FIELD_NAMES = 200;
 const PLACE_TEXT_BYTES = 1000;
-
-/** Watches for the fields that some record must have, in formats where each record has its own. */
-class FieldWatch {
-  readonly met: string[] = [];
-  readonly seen = new Set<string>();
-  #missing: string[];
-
-  constructor(required: string[]) {
-    this.#missing = required;
-  }
-
-  look({ rows, scanner }: RecordReader): void {
-    if (this.#missing.length === 0) return;
-    const isMet = (field: string) => !scanner.parseWhole || kernel.hasField(rows.field(field), rows.count);
-    this.met.push(...this.#missing.filter(isMet));
-    this.#missing = this.#missing.filter((field) => !this.met.includes(field));
-    if (this.#missing.length === 0 || this.seen.size > 0) return;
-    for (let row = 0; row < Math.min(rows.count, ROWS_FOR_FIELD_NAMES); row++) {
-      for (const [name] of flattened(scanner.parseWhole!(row)).slice(0, MAX_FIELD_NAMES)) this.seen.add(name);
-    }
-  }
-}
 
 function placeOfCurrentRow({ reader, currentRow = -1 }: Mapper): Place | undefined {
   if (currentRow < 0) return undefined;
@@ -102,6 +76,8 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     rejects: context.rejects,
     rejectsPath: context.flushRejects(),
     metFields: fields.met,
+    soughtValues: context.soughtValues,
     seenFields: [...fields.seen],
+    topFields: [...fields.atTop],
   };
 }

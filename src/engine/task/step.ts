@@ -106,6 +106,8 @@ export interface Planning {
 export interface PlannedJob {
   name: string;
   defaultOutputFormat?: OutputFormat;
+  /** Its rows can't be read without the names of their columns, so `--header` is implied. */
+  needsHeader?: boolean;
   /** The user's files that it reads besides the inputs. No option may write over them. */
   protectedFiles?: string[];
   /** Memory that making the plan takes in the coordinator. */

@@ -112,6 +112,17 @@ export interface StepResult {
   emits?: { any: boolean; mistake?: string };
 }
 
+/** A value that a condition asked for with `=` or `!=`. */
+export interface SoughtValue {
+  field: string;
+  value: string;
+  isFound: boolean;
+  /** A few values that the field had instead. */
+  others: Set<string>;
+}
+
+export const MAX_OTHER_VALUES = 5;
+
 export interface MapResult extends StepResult {
   runs: Run[];
   partitionBytes: number[];
@@ -134,6 +145,9 @@ export interface MapResult extends StepResult {
   /** The required fields that it met, and all fields of its first records if it missed any. */
   metFields: string[];
   seenFields: string[];
+  /** Those of them that are at the top of the input. */
+  topFields: string[];
+  soughtValues: SoughtValue[];
 }
 
 export interface Results {

@@ -1,14 +1,16 @@
-// Aggregate states of fixed size, all zeros at first. `states` is the array of addresses that `putPairs` wrote for
-// a batch, and `offset` picks one aggregate within a key's states.
 import { spanAt } from "./bytes";
 import { addDecimal, assign, Decimal, decimalAt, isLess, isPresent, writeInteger } from "./decimal";
 import { isMissing } from "./number";
+// Aggregate states of fixed size, all zeros at first. `states` is the array of addresses that `putPairs` wrote for
+// a batch, and `offset` picks one aggregate within a key's states.
+import { addWords, Squares } from "./squares";
 
 /** A count is a double, which TypeScript reads as it is. */
 export const COUNT: u32 = 0;
 export const SUM: u32 = 1;
 export const MIN: u32 = 2;
 export const MAX: u32 = 3;
+export const SQUARES: u32 = 4;
 
 // @inline
 function stateAt(states: usize, row: u32, offset: u32): usize {
@@ -54,8 +56,11 @@ export function mergeStates(totals: usize, states: usize, kinds: usize, kindCoun
   for (let index: u32 = 0, offset: u32 = 0; index < kindCount; index++) {
     const kind = load<u8>(kinds + index);
     if (kind == COUNT) addCount(totals + offset, load<f64>(states + offset));
-    else foldDecimal(kind, changetype<Decimal>(totals + offset), changetype<Decimal>(states + offset));
-    offset += kind == COUNT ? 8 : offsetof<Decimal>();
+    else if (kind == SQUARES) {
+      const more = changetype<Squares>(states + offset);
+      addWords(changetype<Squares>(totals + offset), more.low, more.middle, more.high);
+    } else foldDecimal(kind, changetype<Decimal>(totals + offset), changetype<Decimal>(states + offset));
+    offset += kind == COUNT ? sizeof<f64>() : kind == SQUARES ? offsetof<Squares>() : offsetof<Decimal>();
   }
 }
 

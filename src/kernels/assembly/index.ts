@@ -5,7 +5,7 @@
 //   an unmanaged class  is a layout in `../exports.ts`, with `size` and `offsets`; `../structs.ts` fills one by name
 //
 // To add one, export it from its file and list it here. A second result goes into `Outcome`.
-export { COUNT, MAX, MIN, SUM, Tally } from "./aggregate";
+export { COUNT, MAX, MIN, SQUARES, SUM, Tally } from "./aggregate";
 export { countMet, countPresent, countRows, foldDecimals, mergeStates, tallyDoubles, writeCount } from "./aggregate";
 export { ByteClass } from "./byte-class";
 export { clearBytes, compare, copyBytes, findEither, Span, totalLength } from "./bytes";
@@ -18,6 +18,10 @@ export { copyEscaped, copyPlain, hasStrayBackslash, unescapeColumn } from "./esc
 export { readPair, scanLogfmt, scanWords } from "./fields";
 export { addCountsBelow, endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
 export { endOfNuls, rowsBeforeHole } from "./holes";
+export { markNetworks, Network, setNetwork } from "./networks";
+export { fillEmptyCells, gatherCells, listNewStates, loadSpans, maskCells, maskJsonNumbers } from "./selection";
+export { addSquares, pickUnsquared, SQUARED_PLACES, Squares } from "./squares";
+export { KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "./table";
 export { scanJson } from "./json";
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";

@@ -6,7 +6,7 @@
 //
 // The caller sees to it that the heap has room for a batch, that the index stays at most half full, and that a slot of
 // zeros follows it.
-import { copy, Span, spanAt } from "./bytes";
+import { compareBytes, copy, Span, spanAt } from "./bytes";
 import { warm } from "./cache";
 import { hashKey, sameKey, usualReach } from "./hash";
 
@@ -140,13 +140,27 @@ function findSlot(table: Table, key: Span, hash: u32): usize {
   return address;
 }
 
+/** Which of a key's values `putPairs` keeps. The least and the greatest go by their bytes. */
+export const KEEP_FIRST: u32 = 0;
+export const KEEP_LAST: u32 = 1;
+export const KEEP_LEAST: u32 = 2;
+export const KEEP_GREATEST: u32 = 3;
+
+// @inline
+function replaces(keep: u32, value: Span, record: Record): bool {
+  if (keep == KEEP_LAST) return true;
+  const order = compareBytes(value.start, value.length, record.value, record.valueLength);
+  return keep == KEEP_LEAST ? order < 0 : order > 0;
+}
+
 /** The record of a key that is new, or whose value is to be replaced. */
-function place(table: Table, key: Span, hash: u32, stateBytes: u32, values: usize, row: u32, replace: bool): Record {
+function place(table: Table, key: Span, hash: u32, stateBytes: u32, values: usize, row: u32, keep: u32): Record {
   const slot = findSlot(table, key, hash);
   let record = changetype<Record>(load<u32>(slot));
   if (changetype<usize>(record) != 0) {
-    if (!replace) return record;
+    if (keep == KEEP_FIRST) return record;
     const value = spanAt(values, row);
+    if (!replaces(keep, value, record)) return record;
     if (padded(record.value + value.length) == record.end) {
       memory.copy(record.value, value.start, value.length);
       record.valueLength = value.length;
@@ -161,7 +175,7 @@ function place(table: Table, key: Span, hash: u32, stateBytes: u32, values: usiz
 
 /**
  * Finds or makes the record of each key, and writes the address of its value to `states`. A new record's value is
- * `stateBytes` of zeros, then the row's cell of `values` if that is not 0. With `replace`, the last cell wins.
+ * `stateBytes` of zeros, then the row's cell of `values` if that is not 0. `keep` says which cell wins.
  */
 export function putPairs(
   table: Table,
@@ -169,7 +183,7 @@ export function putPairs(
   values: usize,
   count: u32,
   stateBytes: u32,
-  replace: bool,
+  keep: u32,
   states: usize,
 ): void {
   for (let first: u32 = 0; first < count; first += STRIDE) {
@@ -186,9 +200,9 @@ export function putPairs(
       const key = load<u64>(strideKeys + 2 * at);
       const length = u32(key >> 32);
       let record = load<Record>(at, CANDIDATES);
-      if (replace || changetype<usize>(record) == 0 || !hasKey(record, usize(key), length, usual)) {
+      if (keep != KEEP_FIRST || changetype<usize>(record) == 0 || !hasKey(record, usize(key), length, usual)) {
         const row = first + (at >> 2);
-        record = place(table, spanAt(keys, row), load<u32>(at, HASHES), stateBytes, values, row, replace);
+        record = place(table, spanAt(keys, row), load<u32>(at, HASHES), stateBytes, values, row, keep);
       }
       store<usize>(strideStates + at, record.key + length);
     }

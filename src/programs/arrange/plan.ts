@@ -1,30 +1,51 @@
-import { UsageError } from "../../core/errors.ts";
-import type { Step } from "../../engine/task/step.ts";
-import { FROM_STEP_BEFORE } from "../../formats/spec.ts";
+// The last step of a command whose result is shaped: it runs operators on the rows of the step before, and puts them
+// in order. Each row stays in its part.
+import type { ProgramSpec, Step } from "../../engine/task/step.ts";
+import { forAllInputs } from "../../formats/spec.ts";
+import type { OperatorSpec } from "../../query/spec.ts";
 
-/** A second step that puts the rows of the first in another order, each within its part. */
+export interface ResultColumn {
+  name: string;
+  type: "text" | "number";
+}
+
+export type ShownColumn = ResultColumn & { cell?: number };
+
+export function withPlaces(columns: ResultColumn[]): ShownColumn[] {
+  return columns.map((column, cell) => ({ ...column, cell }));
+}
+
+export interface OrderKey {
+  name: string;
+  isNumber: boolean;
+  descending: boolean;
+}
+
 export interface ArrangeSpec {
-  /** For each cell that is handed over, whether it is a number. */
-  numeric: boolean[];
-  /** top: by that cell, largest first, and only so many rows. position: by the first cell, which is then dropped. */
-  by: { top: number; cell: number } | "position";
+  /** The cells of the rows that are handed over. */
+  columns: ResultColumn[];
+  operators?: OperatorSpec[];
+  /** Rows that tie keep their order. */
+  order: OrderKey[];
+  /** Only so many rows, for each value of the first `perCount` keys of the order. */
+  top?: number;
+  perCount?: number;
+  /** The cells to write: one that was handed over by its place, one that an operator makes by its name. */
+  shown: ShownColumn[];
+  /** The two shown cells from here on hold a pivoted row's column names and its cells, each as a JSON array. */
+  packedAt?: number;
 }
 
-export function arrangeStep(first: Step, options: ArrangeSpec): Step {
+/** A step that reads the rows of the one before. `tz` is the zone of times that its options name. */
+export function resultStep(program: ProgramSpec, reducers: number, tz?: string): Step {
+  return { program, formats: forAllInputs({ format: "handover", tz }), reducers, cut: "never" };
+}
+
+export function arrangeStep(spec: ArrangeSpec, reducers: number, tz?: string): Step {
+  const { shown, packedAt, top } = spec;
   return {
-    program: { name: "arrange", options },
-    formats: FROM_STEP_BEFORE,
-    reducers: first.reducers,
-    cut: options.by === "position" ? "anywhere" : "never",
-    columns: first.columns,
+    ...resultStep({ name: "arrange", options: spec }, reducers, tz),
+    cut: top === undefined ? "anywhere" : "never",
+    columns: shown.toSpliced(packedAt ?? 0, packedAt === undefined ? 0 : 2).map(({ name }) => name),
   };
-}
-
-/** Adds the step for --top, if it is given. Unless the parts are `routed`, the top rows all go to the first. */
-export function withTop(step: Step, top: number | undefined, numeric: boolean[], cell: number, routed = false): Step[] {
-  if (top === undefined) return [step];
-  if (!numeric[cell])
-    throw new UsageError(`--top goes by the first aggregate, and ${step.columns![cell]} is no number`);
-  const second = arrangeStep(step, { numeric, by: { top, cell } });
-  return [routed ? step : { ...step, reducers: 1 }, second];
 }

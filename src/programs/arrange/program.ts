@@ -1,81 +1,115 @@
+// A pair's key is the row's part and its keys of the order. Its value is the cells that are shown.
 import type { Program } from "../../engine/task/program.ts";
 import type { Rows } from "../../formats/rows.ts";
-import { cellBytes, cellEnd, cellLength, cellStart, fixedColumn, joiner } from "../../kernels/columns.ts";
-import { ACCEPTS_GREATER, type Column, Span } from "../../kernels/exports.ts";
-import { bytes, kernel, view } from "../../kernels/kernel.ts";
-import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
-import type { ArrangeSpec } from "./plan.ts";
+import { cellBytes, cellEnd, cellLength, cellStart, cellText, copyColumn, joiner } from "../../kernels/columns.ts";
+import { ACCEPTS_LESS, type Column, Span } from "../../kernels/exports.ts";
+import { bytes, kernel } from "../../kernels/kernel.ts";
+import { allocate, allocateColumn } from "../../kernels/memory.ts";
+import type { RowWriter } from "../../output/row-writer.ts";
+import { allocateMask } from "../../query/masks.ts";
+import type { Pairs } from "../../shuffle/pairs.ts";
+import type { ArrangeSpec, OrderKey, ShownColumn } from "./plan.ts";
+import { ResultReader } from "./result-reader.ts";
+
+const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/;
 
 /**
- * Returns a function that drops a batch's rows if `top` earlier rows of their part are known to be at least as large.
+ * Returns a function that drops a batch's rows if `top` earlier rows of their part are known to come before them.
  * It remembers one row of each batch, which is enough to drop nearly all.
  */
-function outrankedDropper(rows: Rows, ordered: Column, top: number): (part: number) => void {
-  const met = allocate(BATCH_ROWS);
+function outrankedDropper(rows: Rows, keys: Column, top: number): (part: number) => void {
+  const met = allocateMask();
   let leaders: Buffer[] = [];
   let bound: Buffer | undefined;
   let leadersPart = 0;
-  rows.track(ordered);
+  rows.track(keys);
   return (part) => {
     if (part !== leadersPart) [leaders, bound, leadersPart] = [[], undefined, part];
     if (bound) {
       const start = kernel.borrowScratch(bound.length);
       bytes.set(bound, start);
-      kernel.compareCells(ordered, rows.count, start, bound.length, ACCEPTS_GREATER, met);
+      kernel.compareCells(keys, rows.count, start, bound.length, ACCEPTS_LESS, met);
       kernel.dropUnmet(met, rows.count);
       rows.settle();
     }
-    if (rows.count === 0 || leaders.push(Buffer.from(cellBytes(ordered, 0))) < 2 * top) return;
-    leaders = leaders.sort((a, b) => b.compare(a)).slice(0, top);
+    if (rows.count === 0 || leaders.push(Buffer.from(cellBytes(keys, 0))) < 2 * top) return;
+    leaders = leaders.sort(Buffer.compare).slice(0, top);
     bound = leaders[top - 1];
   };
 }
 
-export function load({ numeric, by }: ArrangeSpec): Program {
-  const first = by === "position" ? 1 : 0;
-  const keptCells = numeric.length - first;
+/** An expression may give anything, so what a column of numbers holds is checked before it is written as one. */
+function writeText(out: RowWriter, text: string, isNumber: boolean): void {
+  if (text === "" && isNumber) out.missing();
+  else if (isNumber && PLAIN_NUMBER.test(text)) out.literal(text);
+  else out.text(text);
+}
+
+function writeRow(out: RowWriter, cells: Column, { columns, shown, packedAt }: ArrangeSpec): void {
+  if (packedAt !== undefined && out.rowCount === 0) {
+    const names: string[] = JSON.parse(cellText(cells, packedAt));
+    out.nameColumns(shown.map(({ name }) => name).toSpliced(packedAt, 2, ...names));
+  }
+  for (let cell = 0; cell < shown.length; cell++) {
+    if (cell === packedAt) {
+      // The aggregate's own column follows the keys.
+      const isNumber = columns[packedAt].type === "number";
+      for (const text of JSON.parse(cellText(cells, ++cell))) writeText(out, text, isNumber);
+    } else if (shown[cell].type === "text") out.bytes(cellStart(cells, cell), cellLength(cells, cell));
+    else if (shown[cell].cell === undefined) writeText(out, cellText(cells, cell), true);
+    else out.number(cellStart(cells, cell), cellLength(cells, cell));
+  }
+  out.endRow();
+}
+
+function writeRows(pairs: Pairs, out: RowWriter, spec: ArrangeSpec): void {
+  const { shown, top = Infinity, perCount = 0 } = spec;
+  const cells = allocate(Span.size * Math.max(shown.length, perCount));
+  let section = Buffer.alloc(0);
+  let left = top;
+  for (let count; (left > 0 || perCount > 0) && (count = pairs.next()) > 0;) {
+    for (let row = 0; row < count; row++) {
+      const key = cellStart(pairs.keys, row);
+      const sectionEnd = perCount && kernel.splitKey(key, cellEnd(pairs.keys, row), perCount, cells);
+      if (perCount > 0 && section.compare(bytes, key, sectionEnd) !== 0)
+        [section, left] = [Buffer.from(bytes.subarray(key, sectionEnd)), top];
+      if (left === 0) continue;
+      left--;
+      kernel.splitKey(cellStart(pairs.values, row), cellEnd(pairs.values, row), shown.length, cells);
+      writeRow(out, cells, spec);
+    }
+  }
+}
+
+export function load(spec: ArrangeSpec): Program {
+  const { columns, operators, order, shown, top, perCount } = spec;
   return {
     createMapper(context) {
-      const names = numeric.map((_, index) => String(index + 1));
-      const reader = context.read(names, "none");
-      const { rows } = reader;
-      const cells = names.map((name) => rows.field(name));
-      const [parts, partCells] = fixedColumn(2);
-      const ordered = allocateColumn();
-      const keys = joiner([
-        { column: parts },
-        by === "position" ? { column: cells[0] } : { column: ordered, delimited: true, descending: true },
-      ]);
-      const values = joiner(cells.slice(first).map((column) => ({ column, delimited: true })));
-      const dropOutranked = by === "position" ? undefined : outrankedDropper(rows, ordered, by.top);
+      const input = new ResultReader(context, columns, operators);
+      const { rows } = input;
+      const pieceOf = ({ name, isNumber, descending }: OrderKey) => ({
+        column: input.sortable(name, isNumber),
+        delimited: true,
+        descending,
+      });
+      const joinKeys = joiner([{ column: input.parts }, ...order.map(pieceOf)]);
+      const cellsOf = ({ cell, name }: ShownColumn) => (cell === undefined ? rows.field(name) : input.cells[cell]);
+      const joinValues = joiner(shown.map((column) => ({ column: cellsOf(column), delimited: true })));
+      const keys = allocateColumn();
+      const dropOutranked = top === undefined || perCount ? undefined : outrankedDropper(rows, keys, top);
       const table = context.table("prefix");
       return {
-        reader,
+        reader: input.reader,
         map() {
-          // Each input is one part of the step before.
-          const part = reader.input!.index;
-          if (by !== "position") kernel.orderNumbers(cells[by.cell], rows.count, ordered, false);
-          dropOutranked?.(part);
-          for (let row = 0; row < rows.count; row++) view.setUint16(partCells + 2 * row, part, true);
-          table.append(keys(rows.count), values(rows.count), rows.count);
+          input.prepare();
+          input.aimAt(input.part);
+          copyColumn(keys, joinKeys(rows.count), rows.count);
+          dropOutranked?.(input.part);
+          table.append(keys, joinValues(rows.count), rows.count);
         },
         finish: () => table.flush(),
       };
     },
-    reduce(pairs, context) {
-      const out = context.output();
-      const cells = allocate(Span.size * keptCells);
-      const most = by === "position" ? Infinity : by.top;
-      for (let count; out.rowCount < most && (count = pairs.next()) > 0;) {
-        for (let row = 0; row < count && out.rowCount < most; row++) {
-          kernel.splitKey(cellStart(pairs.values, row), cellEnd(pairs.values, row), keptCells, cells);
-          for (let cell = 0; cell < keptCells; cell++) {
-            if (numeric[first + cell]) out.number(cellStart(cells, cell), cellLength(cells, cell));
-            else out.bytes(cellStart(cells, cell), cellLength(cells, cell));
-          }
-          out.endRow();
-        }
-      }
-    },
+    reduce: (pairs, context) => writeRows(pairs, context.output(), spec),
   };
 }

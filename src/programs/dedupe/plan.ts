@@ -2,7 +2,7 @@ import { commaList, flag, type Parsed, repeated } from "../../core/options.ts";
 import type { PlannedJob, Step } from "../../engine/task/step.ts";
 import { QUERY_OPTIONS } from "../../query/options.ts";
 import type { Query } from "../../query/spec.ts";
-import { arrangeStep } from "../arrange/plan.ts";
+import { arrangeStep, withPlaces } from "../arrange/plan.ts";
 import { planRecords } from "../records-plan.ts";
 
 export const DEDUPE_OPTIONS = {
@@ -32,9 +32,14 @@ export function dedupeJob(options: Parsed<typeof DEDUPE_OPTIONS>): PlannedJob {
         cut: "anywhere",
         columns: count ? ["record", "count"] : ["record"],
       };
-      return keepOrder
-        ? [step, arrangeStep(step, { by: "position", numeric: count ? [false, false, true] : [false, false] })]
-        : [step];
+      if (!keepOrder) return [step];
+      const columns = withPlaces([
+        { name: "position", type: "text" },
+        { name: "record", type: "text" },
+        ...(count ? [{ name: "count", type: "number" } as const] : []),
+      ]);
+      const order = [{ name: "position", isNumber: false, descending: false }];
+      return [step, arrangeStep({ columns, order, shown: columns.slice(1) }, step.reducers)];
     },
   };
 }

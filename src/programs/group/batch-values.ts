@@ -1,12 +1,14 @@
 import { numberParser, orderedNumbers } from "../../formats/numbers.ts";
 import { parseAll, type Parser } from "../../formats/parser.ts";
 import type { Rows } from "../../formats/rows.ts";
-import { copyColumn } from "../../kernels/columns.ts";
+import { orderedTimes } from "../../formats/times.ts";
+import { copyColumn, joiner } from "../../kernels/columns.ts";
 import { type Address, type Column, Decimal } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
 import type { Condition } from "../../query/condition.ts";
 import { createPredicate } from "../../query/predicate.ts";
+import type { Scope } from "../../query/scope.ts";
 
 /** A field as the kernels' decimals. */
 export interface Decimals {
@@ -17,15 +19,24 @@ export interface Decimals {
   hasWide: boolean;
 }
 
+/** A field's times in sortable form: alone, and each followed by its text. */
+interface Stamps {
+  times: Column;
+  withTexts: Column;
+}
+
 /** A batch's fields in the forms that keys and aggregates ask for. `parse` fills them all, and takes bad rows out. */
 export class BatchValues {
   readonly rows: Rows;
   readonly #parsers: Parser[] = [];
   readonly #decimals = new Map<string, Decimals>();
   readonly #ordered = new Map<string, Column>();
+  readonly #stamps = new Map<string, Stamps>();
+  readonly #scope: Scope;
 
-  constructor(rows: Rows) {
-    this.rows = rows;
+  constructor(scope: Scope) {
+    this.rows = scope.rows;
+    this.#scope = scope;
   }
 
   addParser(parser: Parser): void {
@@ -59,6 +70,17 @@ export class BatchValues {
     return column;
   }
 
+  stamps(field: string): Stamps {
+    const known = this.#stamps.get(field);
+    if (known) return known;
+    const { column: times, parse } = orderedTimes(this.rows, field);
+    const join = joiner([{ column: times }, { column: this.rows.field(field) }]);
+    const stamps = { times, withTexts: join(0) };
+    this.#stamps.set(field, stamps);
+    this.addParser(() => parse() && (join(this.rows.count), true));
+    return stamps;
+  }
+
   /** A column that is empty where the field has no number. */
   presentNumbers(field: string): Column {
     return this.#ordered.get(field) ?? this.decimals(field).texts;
@@ -66,7 +88,7 @@ export class BatchValues {
 
   /** A byte for each row: 1 if it meets the condition. */
   meeting(condition: Condition): Address {
-    const { met, evaluate } = createPredicate(this.rows, condition);
+    const { met, evaluate } = createPredicate(condition, this.#scope);
     this.addParser(evaluate);
     return met;
   }

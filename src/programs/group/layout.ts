@@ -9,10 +9,11 @@ import {
   type Cell,
   type Count,
   type ExactNumber,
+  type Kept,
 } from "../../query/aggregates.ts";
 import type { Condition } from "../../query/condition.ts";
 import { DistinctTexts, KeptText, OrderedNumbers, type SideKey, WideNumbers } from "./side-keys.ts";
-import { CountState, type DecimalFold, DecimalState, State } from "./states.ts";
+import { CountState, type DecimalFold, DecimalState, SquaresState, State } from "./states.ts";
 
 /** A side key's number is one byte. */
 const MAX_SIDE_KEYS = 255;
@@ -66,8 +67,13 @@ export class GroupLayout implements Accumulators {
   }
 
   decimal(fold: DecimalFold, field: string): ExactNumber {
-    const wide = this.#shared(["wide", field], () => new WideNumbers(field));
+    const wide = this.#shared(["wide", field], () => new WideNumbers(field, "decimal"));
     return this.#shared([fold, field], () => new DecimalState(fold, field, wide));
+  }
+
+  squares(field: string): SquaresState {
+    const wide = this.#shared(["unsquared", field], () => new WideNumbers(field, "squares"));
+    return this.#shared(["squares", field], () => new SquaresState(field, wide));
   }
 
   distinct(field: string): Count {
@@ -78,7 +84,7 @@ export class GroupLayout implements Accumulators {
     return this.#shared(["ordered", field], () => new OrderedNumbers(field, this.numbers(field))).percentile(percent);
   }
 
-  text(which: "first" | "last", field: string): Cell {
+  text(which: Kept, field: string): Cell {
     return this.#shared([which, field], () => new KeptText(which, field));
   }
 }

@@ -3,13 +3,14 @@ import type { Mapper } from "../../engine/task/program.ts";
 import { clearVerdicts } from "../../formats/rows.ts";
 import type { RecordReader } from "../../input/reader.ts";
 import { constantColumn, copyColumn, joiner } from "../../kernels/columns.ts";
-import { ACCEPTS_GREATER, type Column } from "../../kernels/exports.ts";
+import type { Column } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
-import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
+import { allocateColumn } from "../../kernels/memory.ts";
+import { allocateMask, markFilled } from "../../query/masks.ts";
 import { COUNT_BYTES, type Table } from "../../shuffle/table.ts";
 import { QueryReader } from "../query-reader.ts";
 import { BatchValues } from "./batch-values.ts";
-import { timeBuckets } from "./buckets.ts";
+import { bucketKeys } from "./buckets.ts";
 import { GroupLayout } from "./layout.ts";
 import type { GroupSpec } from "./plan.ts";
 import type { SideValues } from "./side-keys.ts";
@@ -29,12 +30,12 @@ export class GroupMapper implements Mapper {
   constructor(context: MapContext, { query, by, aggregates }: GroupSpec) {
     const layout = new GroupLayout(aggregates);
     const input = (this.#input = new QueryReader(context, query));
-    const batch = (this.#batch = new BatchValues(input.rows));
+    const batch = (this.#batch = new BatchValues(input.scope));
     this.#context = context;
     this.reader = input.reader;
     this.#stateBytes = layout.stateBytes;
-    const fields = by.map(({ field, bucketMs }) =>
-      bucketMs ? timeBuckets(batch, field, bucketMs) : input.rows.field(field),
+    const fields = by.map(({ field, buckets }) =>
+      buckets ? bucketKeys(batch, field, buckets) : input.rows.field(field),
     );
     this.#joinKeys = joiner([...input.keyPrefix, ...fields.map((column) => ({ column, delimited: true }))]);
     this.#sideUpdates = layout.sideKeys.map((sideKey, number) => this.#sideUpdate(sideKey.valuesOf(batch), number));
@@ -42,7 +43,8 @@ export class GroupMapper implements Mapper {
     this.#table = context.table(input.ruleOr({ hashedFields: by.length }));
   }
 
-  #sideUpdate({ cells, keeps, pick }: SideValues, number: number): () => void {
+  #sideUpdate({ cells, keep, pick }: SideValues, number: number): () => void {
+    const keeps = keep !== undefined;
     const { rows } = this.#input;
     const values = keeps ? allocateColumn() : 0;
     const joinKeys = joiner([
@@ -50,9 +52,9 @@ export class GroupMapper implements Mapper {
       { column: constantColumn(Uint8Array.of(number)) },
       ...(keeps ? [] : [{ column: cells }]),
     ]);
-    const picked = allocate(BATCH_ROWS);
+    const picked = allocateMask();
     return () => {
-      if (!pick) kernel.compareCells(cells, rows.count, 0, 0, ACCEPTS_GREATER, picked);
+      if (!pick) markFilled(picked, cells, rows.count);
       else if (!pick(picked)) return;
       // The rows stay in the batch. The verdicts only close the gaps in this side key's own columns.
       const scratch = kernel.borrowScratch(0);
@@ -64,7 +66,7 @@ export class GroupMapper implements Mapper {
         kernel.compactColumn(values, rows.count);
       }
       clearVerdicts();
-      this.#table.put(keys, values, count, keeps ? 0 : COUNT_BYTES, keeps === "last", 1 + number);
+      this.#table.put(keys, values, count, keeps ? 0 : COUNT_BYTES, keep, 1 + number);
       if (!keeps) kernel.countRows(this.#table.states, count, 0);
       // The table has copied the keys, so the next side key can use their room.
       kernel.keepScratch(scratch);

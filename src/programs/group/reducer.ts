@@ -1,3 +1,4 @@
+import { orderedNumberText } from "../../encoding/decimal.ts";
 import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
 import { type Address, type Column, GroupCell, GroupShape, Span } from "../../kernels/exports.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
@@ -5,6 +6,7 @@ import { allocate, allocateBytes } from "../../kernels/memory.ts";
 import { allocateStruct, allocateStructs } from "../../kernels/structs.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
+import { areNumberBuckets } from "./keys.ts";
 import { GroupLayout } from "./layout.ts";
 import type { GroupSpec } from "./plan.ts";
 import { State } from "./states.ts";
@@ -13,6 +15,8 @@ import { State } from "./states.ts";
 export class GroupReducer {
   readonly #out: RowWriter;
   readonly #fieldCount: number;
+  /** For each field, whether it is a number in sortable form. */
+  readonly #areNumbers: boolean[];
   readonly #layout: GroupLayout;
   readonly #fields: Column;
   /** The states of the open group, and the kind of each. */
@@ -24,6 +28,7 @@ export class GroupReducer {
     const layout = (this.#layout = new GroupLayout(aggregates));
     this.#out = out;
     this.#fieldCount = by.length;
+    this.#areNumbers = by.map(({ buckets }) => areNumberBuckets(buckets));
     this.#fields = allocate(Span.size * by.length);
     this.#totals = allocate(layout.stateBytes);
     this.#kinds = allocateBytes(Uint8Array.from(layout.states, ({ kind }) => kind))[0];
@@ -66,7 +71,8 @@ export class GroupReducer {
   #shapeForKernel({ keys, values, shared }: Pairs): Address | undefined {
     const { states, cells } = this.#layout;
     const hasTabs = this.#out.style !== "csv" && this.#out.style !== "jsonl";
-    if (!hasTabs || this.#fieldCount === 0 || !cells.every((cell) => cell instanceof State)) return undefined;
+    const hasTextKeys = this.#fieldCount > 0 && !this.#areNumbers.includes(true);
+    if (!hasTabs || !hasTextKeys || !cells.every((cell) => cell instanceof State)) return undefined;
     return allocateStruct(GroupShape, {
       keys,
       values,
@@ -100,8 +106,12 @@ export class GroupReducer {
   #open(): void {
     this.#close();
     this.#isOpen = true;
-    for (let field = 0; field < this.#fieldCount; field++)
-      this.#out.bytes(cellStart(this.#fields, field), cellLength(this.#fields, field));
+    for (let field = 0; field < this.#fieldCount; field++) {
+      const [start, length] = [cellStart(this.#fields, field), cellLength(this.#fields, field)];
+      if (!this.#areNumbers[field]) this.#out.bytes(start, length);
+      else if (length > 0) this.#out.literal(orderedNumberText(bytes, start));
+      else this.#out.missing();
+    }
   }
 
   #close(): void {

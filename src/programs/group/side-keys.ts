@@ -1,11 +1,20 @@
 import { nearestRank } from "../../core/rank.ts";
-import { addDecimals, type Decimal, isLess, orderedNumberText, parseDecimal } from "../../encoding/decimal.ts";
+import {
+  addDecimals,
+  type Decimal,
+  isLess,
+  orderedNumberText,
+  parseDecimal,
+  squareOf,
+} from "../../encoding/decimal.ts";
+import { ORDERED_TIME_BYTES } from "../../formats/times.ts";
 import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
-import type { Address, Column } from "../../kernels/exports.ts";
+import { type Address, type Column, KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
 import { allocate } from "../../kernels/memory.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
-import type { Cell, Count } from "../../query/aggregates.ts";
+import type { Cell, Count, Kept } from "../../query/aggregates.ts";
+import { markFilled } from "../../query/masks.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 // The accumulators that have no fixed size. Their values travel as further pairs, whose keys sort just after the
 // group's own: the group's fields, the number of the side key, and perhaps the value. So they spill and merge like
@@ -16,8 +25,11 @@ import type { BatchValues } from "./batch-values.ts";
 /** What a batch gives a side key. */
 export interface SideValues {
   cells: Column;
-  /** One cell is kept for each group, as the pair's value. Otherwise the cell ends the key, and the value counts it. */
-  keeps?: "first" | "last";
+  /**
+   * One cell is kept for each group, as the pair's value, and this tells the table which. Otherwise the cell ends the
+   * key, and the value counts it.
+   */
+  keep?: number;
   /** Writes 1 for each row that has a pair, or returns false if none has. Left out, every cell that isn't empty has. */
   pick?(picked: Address): boolean;
 }
@@ -111,19 +123,24 @@ export function foldWide(fold: "sum" | "min" | "max", known: Decimal, value: Dec
   return isLess(known, value) === (fold === "min") ? known : value;
 }
 
-/** The numbers of a field that have too many digits for a DecimalState. */
+const ZERO: Decimal = { digits: 0n, places: 0 };
+
+/** The numbers of a field that have too many digits for a state: for a DecimalState, or for a SquaresState. */
 export class WideNumbers implements SideKey {
   /** Nothing if the group has none. */
-  folded: Record<"sum" | "min" | "max", Decimal> | undefined;
+  folded: Record<"sum" | "min" | "max" | "squares", Decimal> | undefined;
   readonly #field: string;
+  readonly #state: "decimal" | "squares";
 
-  constructor(field: string) {
+  constructor(field: string, state: "decimal" | "squares") {
     this.#field = field;
+    this.#state = state;
   }
 
   valuesOf(batch: BatchValues): SideValues {
     const decimals = batch.decimals(this.#field);
     const pick = (picked: Address) => {
+      if (this.#state === "squares") return Boolean(kernel.pickUnsquared(decimals.address, batch.rows.count, picked));
       for (let row = 0; decimals.hasWide && row < batch.rows.count; row++)
         bytes[picked + row] = Number(kernel.isTooWide(decimals.address, row));
       return decimals.hasWide;
@@ -134,9 +151,10 @@ export class WideNumbers implements SideKey {
   take(pairs: Pairs, row: number, _count: number, prefixBytes: number): number {
     const text = bytes.toString("latin1", cellStart(pairs.keys, row) + prefixBytes, cellEnd(pairs.keys, row));
     const value = parseDecimal(text);
-    const folded = (this.folded ??= { sum: { digits: 0n, places: 0 }, min: value, max: value });
-    for (const fold of ["sum", "min", "max"] as const)
-      folded[fold] = foldWide(fold, folded[fold], value, countAt(pairs, row));
+    const times = countAt(pairs, row);
+    const folded = (this.folded ??= { sum: ZERO, min: value, max: value, squares: ZERO });
+    if (this.#state === "squares") folded.squares = addDecimals(folded.squares, squareOf(value), times);
+    else for (const fold of ["sum", "min", "max"] as const) folded[fold] = foldWide(fold, folded[fold], value, times);
     return row + 1;
   }
 
@@ -145,29 +163,44 @@ export class WideNumbers implements SideKey {
   }
 }
 
-/** The first or last text of a field. It is held in kernel memory, so that it counts against the cap. */
+const KEEPS = { first: KEEP_FIRST, last: KEEP_LAST, earliest: KEEP_LEAST, latest: KEEP_GREATEST };
+
+/**
+ * One text of a field. For the earliest and the latest, its time stands before it in sortable form. It is held in
+ * kernel memory, so that it counts against the cap.
+ */
 export class KeptText implements SideKey, Cell {
-  readonly #which: "first" | "last";
+  readonly #keep: number;
+  readonly #timeBytes: number;
   readonly #field: string;
   #start: Address = 0;
   #length = 0;
   #capacity = 0;
 
-  constructor(which: "first" | "last", field: string) {
-    this.#which = which;
+  constructor(which: Kept, field: string) {
+    this.#keep = KEEPS[which];
+    this.#timeBytes = which === "earliest" || which === "latest" ? ORDERED_TIME_BYTES : 0;
     this.#field = field;
   }
 
-  valuesOf({ rows }: BatchValues): SideValues {
-    return { cells: rows.field(this.#field), keeps: this.#which };
+  valuesOf(batch: BatchValues): SideValues {
+    const keep = this.#keep;
+    if (this.#timeBytes === 0) return { cells: batch.rows.field(this.#field), keep };
+    const { times, withTexts } = batch.stamps(this.#field);
+    return { cells: withTexts, keep, pick: (picked) => (markFilled(picked, times, batch.rows.count), true) };
+  }
+
+  #isReplacedBy(start: Address, length: number): boolean {
+    if (this.#length === 0 || this.#keep === KEEP_LAST) return true;
+    if (this.#keep === KEEP_FIRST) return false;
+    return kernel.compare(start, length, this.#start, this.#length) < 0 === (this.#keep === KEEP_LEAST);
   }
 
   take({ values }: Pairs, row: number): number {
-    if (this.#length > 0 && this.#which === "first") return row + 1;
-    this.#length = cellLength(values, row);
-    if (this.#length > this.#capacity)
-      this.#start = allocate((this.#capacity = Math.max(this.#length, 2 * this.#capacity)));
-    kernel.copyBytes(this.#start, cellStart(values, row), this.#length);
+    const [start, length] = [cellStart(values, row), cellLength(values, row)];
+    if (!this.#isReplacedBy(start, length)) return row + 1;
+    if (length > this.#capacity) this.#start = allocate((this.#capacity = Math.max(length, 2 * this.#capacity)));
+    kernel.copyBytes(this.#start, start, (this.#length = length));
     return row + 1;
   }
 
@@ -176,7 +209,7 @@ export class KeptText implements SideKey, Cell {
   }
 
   write(out: RowWriter): void {
-    if (this.#length > 0) out.bytes(this.#start, this.#length);
+    if (this.#length > 0) out.bytes(this.#start + this.#timeBytes, this.#length - this.#timeBytes);
     else out.missing();
   }
 }

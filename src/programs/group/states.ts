@@ -1,9 +1,20 @@
 // The accumulators of fixed size. They lie side by side in the value of a group's main pair.
-import { formatDecimal, parseDecimal } from "../../encoding/decimal.ts";
-import { type Address, COUNT, Decimal, MAX, MAX_NUMBER_BYTES, MIN, SUM } from "../../kernels/exports.ts";
+import { addDecimals, formatDecimal, parseDecimal } from "../../encoding/decimal.ts";
+import {
+  type Address,
+  COUNT,
+  Decimal,
+  MAX,
+  MAX_NUMBER_BYTES,
+  MIN,
+  SQUARED_PLACES,
+  Squares,
+  SQUARES,
+  SUM,
+} from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
-import type { Cell, Count, ExactNumber } from "../../query/aggregates.ts";
+import type { Count, ExactNumber } from "../../query/aggregates.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
 import type { BatchValues } from "./batch-values.ts";
 import { foldWide, type WideNumbers } from "./side-keys.ts";
@@ -11,7 +22,7 @@ import { foldWide, type WideNumbers } from "./side-keys.ts";
 /** Adds a batch to its groups. `states` has the address of each row's states. */
 export type Update = (states: Address) => void;
 
-export abstract class State implements Cell {
+export abstract class State {
   /** As the kernel `mergeStates` knows it. */
   abstract readonly kind: number;
   abstract readonly size: number;
@@ -21,7 +32,6 @@ export abstract class State implements Cell {
   address: Address = 0;
 
   abstract updater(batch: BatchValues): Update;
-  abstract write(out: RowWriter): void;
 }
 
 type Counter = (batch: BatchValues, offset: number) => Update;
@@ -95,5 +105,30 @@ export class DecimalState extends State implements ExactNumber {
     if (this.#wide.folded) out.literal(this.text!);
     else if (this.#hasValue) out.endNumber(kernel.writeDecimal(out.beginCell(), this.address, this.#isShortest));
     else out.missing();
+  }
+}
+
+/** The sum of a field's squares. It has no cell of its own. */
+export class SquaresState extends State {
+  readonly kind = SQUARES;
+  readonly size = Squares.size;
+  readonly #field: string;
+  readonly #wide: WideNumbers;
+
+  constructor(field: string, wide: WideNumbers) {
+    super();
+    this.#field = field;
+    this.#wide = wide;
+  }
+
+  updater(batch: BatchValues): Update {
+    const { address } = batch.decimals(this.#field);
+    return (states) => kernel.addSquares(states, batch.rows.count, this.offset, address);
+  }
+
+  get text(): string {
+    const word = (name: keyof typeof Squares.offsets) => view.getBigUint64(this.address + Squares.offsets[name], true);
+    const own = { digits: (word("high") << 128n) | (word("middle") << 64n) | word("low"), places: 2 * SQUARED_PLACES };
+    return formatDecimal(this.#wide.folded ? addDecimals(own, this.#wide.folded.squares) : own, true);
   }
 }

@@ -6,7 +6,14 @@ import { writeValue } from "../../encoding/values.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Definition } from "../../job/types.ts";
 import { cellEnd, cellStart, setCell } from "../../kernels/columns.ts";
-import { type Address, HASH_THE_REST, PARTITION_PREFIX_BYTES, Span } from "../../kernels/exports.ts";
+import {
+  type Address,
+  HASH_THE_REST,
+  PARTITION_PREFIX_BYTES,
+  Span,
+  KEEP_FIRST,
+  KEEP_LAST,
+} from "../../kernels/exports.ts";
 import { bytes, doubles, kernel, view, words } from "../../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, DOUBLE_BYTES, RECORD_ROOM, WORD_BYTES } from "../../kernels/memory.ts";
 import { COUNT_BYTES, type Table } from "../../shuffle/table.ts";
@@ -183,7 +190,7 @@ export class Emitter {
     if (this.#encoded.count > 0) {
       const { keys, values } = this.#encoded;
       if (strategy === "first" || strategy === "last")
-        table.put(keys, values, this.#encoded.take(), 0, strategy === "last");
+        table.put(keys, values, this.#encoded.take(), 0, strategy === "last" ? KEEP_LAST : KEEP_FIRST);
       else table.append(keys, values, this.#encoded.take());
       this.#holdsUnfolded = true;
     }

@@ -2,7 +2,7 @@ import { choice, count, type Parsed } from "../../core/options.ts";
 import { reducersOf } from "../../engine/task/reducers.ts";
 import type { PlannedJob, Step } from "../../engine/task/step.ts";
 import { forAllInputs } from "../../formats/spec.ts";
-import { withTop } from "../arrange/plan.ts";
+import { arrangeStep, withPlaces } from "../arrange/plan.ts";
 
 const WORD_RULES = ["unicode", "ascii", "raw"] as const;
 export type WordRule = (typeof WORD_RULES)[number];
@@ -26,7 +26,14 @@ export function wordcountJob({ words = "unicode", top }: Parsed<typeof WORDCOUNT
         cut: "anywhere",
         columns: ["word", "count"],
       };
-      return withTop(step, top, [false, true], 1);
+      if (top === undefined) return [step];
+      const columns = withPlaces([
+        { name: "word", type: "text" },
+        { name: "count", type: "number" },
+      ]);
+      const order = [{ name: "count", isNumber: true, descending: true }];
+      // The top rows all go to the first part.
+      return [{ ...step, reducers: 1 }, arrangeStep({ columns, order, top, shown: columns }, step.reducers)];
     },
   };
 }

@@ -1,0 +1,40 @@
+import { KIB } from "../../core/units.ts";
+import { flattened } from "../../formats/jsonl.ts";
+import type { RecordReader } from "../../input/reader.ts";
+import { kernel } from "../../kernels/kernel.ts";
+
+const ROWS_FOR_FIELD_NAMES = 50;
+const MAX_FIELD_NAMES = 200;
+/** The records that begin in so many bytes of the first so many inputs are the same for any splits. */
+const TOP_BYTES = 16 * KIB;
+const TOP_INPUTS = 20;
+
+/** Watches for the fields that some record must have, in formats where each record has its own. */
+export class FieldWatch {
+  readonly met: string[] = [];
+  /** While a field is missing: the fields of the task's first records, and of those at the top of the job's input. */
+  readonly seen = new Set<string>();
+  readonly atTop = new Set<string>();
+  #missing: string[];
+
+  constructor(required: string[]) {
+    this.#missing = required;
+  }
+
+  look({ rows, scanner, input }: RecordReader): void {
+    if (this.#missing.length === 0) return;
+    const isMet = (field: string) => !scanner.parseWhole || kernel.hasField(rows.field(field), rows.count);
+    this.met.push(...this.#missing.filter(isMet));
+    this.#missing = this.#missing.filter((field) => !this.met.includes(field));
+    if (this.#missing.length === 0) return;
+    const sampled = this.seen.size === 0 ? ROWS_FOR_FIELD_NAMES : 0;
+    for (let row = 0; row < rows.count; row++) {
+      const isAtTop = input!.index < TOP_INPUTS && rows.offsetOf(row) < TOP_BYTES;
+      if (!isAtTop && row >= sampled) break;
+      for (const [name] of flattened(scanner.parseWhole!(row)).slice(0, MAX_FIELD_NAMES)) {
+        this.seen.add(name);
+        if (isAtTop) this.atTop.add(name);
+      }
+    }
+  }
+}

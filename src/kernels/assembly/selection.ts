@@ -1,0 +1,54 @@
+// Copies of a column that have only some of its cells, for conditions and for the cache of computed values.
+import { isDigit, MINUS, QUOTE, setSpan, spanAt } from "./bytes";
+import { recordEnd, RECORDS } from "./rows";
+
+/** Keeps the cells whose byte in `mask` is 1, and leaves the others empty. */
+export function maskCells(masked: usize, column: usize, mask: usize, count: u32): void {
+  for (let row: u32 = 0; row < count; row++)
+    store<u64>(masked + (row << 3), load<u64>(column + (row << 3)) & -u64(load<u8>(mask + row)));
+}
+
+/** Keeps the cells that their JSON record has as numbers, not as strings. */
+export function maskJsonNumbers(masked: usize, column: usize, count: u32): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const cell = spanAt(column, row);
+    // A string with escapes has been decoded to another place.
+    const isBare =
+      cell.start > spanAt(RECORDS, row).start && cell.start < recordEnd(row) && load<u8>(cell.start - 1) != QUOTE;
+    const isNumber = isBare && (isDigit(load<u8>(cell.start)) || load<u8>(cell.start) == MINUS);
+    setSpan(masked, row, cell.start, cell.start + (isNumber ? cell.length : 0));
+  }
+}
+
+/** Gives each empty cell of `column` the value that `other` has in its row. */
+export function fillEmptyCells(column: usize, other: usize, count: u32): void {
+  for (let row: u32 = 0; row < count; row++)
+    if (spanAt(column, row).length == 0) store<u64>(column + (row << 3), load<u64>(other + (row << 3)));
+}
+
+/** Writes the cells of the listed rows, side by side. */
+export function gatherCells(gathered: usize, column: usize, rowList: usize, count: u32): void {
+  for (let index: u32 = 0; index < count; index++)
+    store<u64>(gathered + (index << 3), load<u64>(column + (load<u32>(rowList + (index << 2)) << 3)));
+}
+
+/**
+ * `states` is what `putPairs` wrote, for states that begin with a span. Lists the first row of each state that is still
+ * all zeros, marks that state, and returns how many there are.
+ */
+export function listNewStates(states: usize, count: u32, rowList: usize): u32 {
+  let listed: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const state = load<usize>(states + (row << 2));
+    if (load<u32>(state) != 0) continue;
+    store<u32>(state, 1);
+    store<u32>(rowList + (listed++ << 2), row);
+  }
+  return listed;
+}
+
+/** Fills a column with the span at `offset` in each row's state. */
+export function loadSpans(column: usize, states: usize, count: u32, offset: u32): void {
+  for (let row: u32 = 0; row < count; row++)
+    store<u64>(column + (row << 3), load<u64>(load<usize>(states + (row << 2)) + offset));
+}

@@ -1,0 +1,62 @@
+// Exact sums of squares, for standard deviations.
+import { Decimal, decimalAt, isPresent, isTooWide } from "./decimal";
+
+/** Numbers are taken in units of 10^-SQUARED_PLACES. */
+export const SQUARED_PLACES: u32 = 9;
+const UNITS: i64 = 1_000_000_000;
+/** Below this, a number's units fit in 63 bits. */
+const MAX_WHOLE: i64 = 9_000_000_000;
+/** What a `Decimal` counts its whole digits and its fraction up to. */
+const BASE: i64 = UNITS * UNITS;
+
+/** A whole number of 192 bits, the lowest first. That has room for more squares than can be counted. */
+@unmanaged
+export class Squares {
+  low: u64;
+  middle: u64;
+  high: u64;
+}
+
+// @inline
+export function addWords(total: Squares, low: u64, middle: u64, high: u64): void {
+  const lowSum = total.low + low;
+  const middleSum = total.middle + middle;
+  const carried = middleSum + u64(lowSum < low);
+  total.high += high + u64(middleSum < middle) + u64(carried < middleSum);
+  total.middle = carried;
+  total.low = lowSum;
+}
+
+/** The absolute value in units, or -1 if it has too many digits on either side of the point. */
+// @inline
+function unitsOf(value: Decimal): i64 {
+  const top = value.head >> 8;
+  if ((top != 0 && top != -1) || value.fraction % UNITS != 0) return -1;
+  const whole = value.whole + top * BASE;
+  return abs(whole) < MAX_WHOLE ? abs(whole * UNITS + value.fraction / UNITS) : -1;
+}
+
+/** Writes 1 to `picked` for each number that `addSquares` leaves out, and returns whether there is any. */
+export function pickUnsquared(decimals: usize, count: u32, picked: usize): bool {
+  let any = false;
+  for (let row: u32 = 0; row < count; row++) {
+    const isLeftOut = isTooWide(decimals, row) || unitsOf(decimalAt(decimals, row)) < 0;
+    store<u8>(picked + row, isLeftOut);
+    if (isLeftOut) any = true;
+  }
+  return any;
+}
+
+export function addSquares(states: usize, count: u32, offset: u32, decimals: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const value = decimalAt(decimals, row);
+    const units = unitsOf(value);
+    if (units < 0 || !isPresent(value)) continue;
+    const upper = u64(units) >> 32;
+    const lower = u64(u32(units));
+    const mixed = 2 * upper * lower;
+    const low = lower * lower + (mixed << 32);
+    const middle = upper * upper + (mixed >> 32) + u64(low < mixed << 32);
+    addWords(changetype<Squares>(load<usize>(states + (row << 2)) + offset), low, middle, 0);
+  }
+}

@@ -1,0 +1,71 @@
+import { InputError } from "../../core/errors.ts";
+import { excerpt } from "../../core/wording.ts";
+import type { MapContext } from "../../engine/task/map-context.ts";
+import { orderedNumbers } from "../../formats/numbers.ts";
+import { parseAll, type Parser } from "../../formats/parser.ts";
+import type { Rows } from "../../formats/rows.ts";
+import type { RecordReader } from "../../input/reader.ts";
+import { fixedColumn } from "../../kernels/columns.ts";
+import { type Column, PARTITION_PREFIX_BYTES } from "../../kernels/exports.ts";
+import { view } from "../../kernels/kernel.ts";
+import { createOperators, type Operator } from "../../query/operators.ts";
+import { scopeOf } from "../../query/scope.ts";
+import type { OperatorSpec } from "../../query/spec.ts";
+import type { ResultColumn } from "./plan.ts";
+
+/** Reads the rows of the step before under their columns' names, and runs operators on them as on records. */
+export class ResultReader {
+  readonly reader: RecordReader;
+  readonly rows: Rows;
+  /** One for each of the columns. */
+  readonly cells: Column[];
+  /** What a key must begin with, for its pair to go to the part that `aimAt` has named. */
+  readonly parts: Column;
+  readonly #partCells: number;
+  readonly #operators: Operator;
+  readonly #parsers: Parser[] = [];
+
+  constructor(context: MapContext, columns: ResultColumn[], operators: OperatorSpec[] = []) {
+    const positions = columns.map((_, index) => String(index + 1));
+    this.reader = context.read(positions, "none");
+    const rows = (this.rows = this.reader.rows);
+    this.cells = positions.map((position) => rows.field(position));
+    // A column's name may be a number too, and of two columns with one name the first counts.
+    for (const position of positions) rows.fields.delete(position);
+    for (const [cell, { name }] of [...columns.entries()].reverse()) rows.setField(name, this.cells[cell]);
+    const isNumber = (name: string) =>
+      columns.some((column) => column.name === name && column.type === "number") ||
+      operators.some((operator) => operator.kind === "compute" && operator.name === name && operator.givesNumbers);
+    this.#operators = createOperators(
+      operators,
+      scopeOf(context, rows, (name) => (isNumber(name) ? "number" : "text")),
+    );
+    [this.parts, this.#partCells] = fixedColumn(PARTITION_PREFIX_BYTES);
+  }
+
+  /** Each input is one part of the step before. */
+  get part(): number {
+    return this.reader.input!.index;
+  }
+
+  /** The cells in a form whose byte order is their order. */
+  sortable(name: string, isNumber: boolean, cells = this.rows.field(name)): Column {
+    if (!isNumber) return cells;
+    const { column, parse } = orderedNumbers(this.rows, name, cells);
+    this.#parsers.push(parse);
+    return column;
+  }
+
+  /** A row of a result is no record that could be left out, so one that fails stops the job. */
+  prepare(): void {
+    this.#operators.run();
+    parseAll(this.#parsers);
+    const [bad] = this.rows.bad;
+    if (bad) throw new InputError(`in a row of the result, ${bad.reason}\n  ${excerpt(bad.text)}`);
+  }
+
+  aimAt(part: number): void {
+    for (let row = 0; row < this.rows.count; row++)
+      view.setUint16(this.#partCells + PARTITION_PREFIX_BYTES * row, part, true);
+  }
+}

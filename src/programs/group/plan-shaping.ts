@@ -1,0 +1,175 @@
+// Plans the steps that shape the result of `group`. Each is there only if an option asks for it:
+//
+//   group ─▶ fill, for each key with buckets ─▶ pivot ─▶ arrange: --calc, --having, --order, --top, --per
+import { UsageError } from "../../core/errors.ts";
+import { unknownField } from "../../core/wording.ts";
+import type { ProgramSpec, Step } from "../../engine/task/step.ts";
+import { type Aggregate, AGGREGATES } from "../../query/aggregates.ts";
+import { conjunctsOf, fieldsOf } from "../../query/condition.ts";
+import { fieldsReadBy, orderOperators } from "../../query/order-operators.ts";
+import { planExpressions } from "../../query/plan.ts";
+import type { Compute, Where } from "../../query/spec.ts";
+import {
+  type ArrangeSpec,
+  arrangeStep,
+  type OrderKey,
+  type ResultColumn,
+  resultStep,
+  withPlaces,
+} from "../arrange/plan.ts";
+import type { FillSpec } from "../grid/fill.ts";
+import type { PivotSpec } from "../grid/pivot.ts";
+import { areNumberBuckets, type GroupKey } from "./keys.ts";
+import type { GroupSettings } from "./options.ts";
+
+/** The last two cells of a pivoted row, which have no name that an option could use. */
+const PACKED_COLUMNS: ResultColumn[] = [
+  { name: "\0names", type: "text" },
+  { name: "\0cells", type: "text" },
+];
+
+function keyColumn({ field, buckets }: GroupKey): ResultColumn {
+  return { name: field, type: areNumberBuckets(buckets) ? "number" : "text" };
+}
+
+function aggregateColumn({ name, kind }: Aggregate): ResultColumn {
+  return { name, type: AGGREGATES[kind].isText ? "text" : "number" };
+}
+
+function emptyCell({ kind }: Aggregate): string {
+  return AGGREGATES[kind].isZeroOfNothing ? "0" : "";
+}
+
+function ascending({ name, type }: ResultColumn): OrderKey {
+  return { name, isNumber: type === "number", descending: false };
+}
+
+function keyNamed(by: GroupKey[], name: string, option: string): GroupKey {
+  const key = by.find(({ field, text }) => name === field || name === text);
+  if (!key) throw new UsageError(`${option} needs a field of --by, and ${name} is none`);
+  return key;
+}
+
+function parseOrder(text: string, by: GroupKey[]) {
+  const [, name, ...marks] = /^(.+?)(?::(num|desc|asc))?(?::(num|desc|asc))?$/s.exec(text)!;
+  const key = by.find((each) => each.text === name);
+  return { name: key?.field ?? name, isNumber: marks.includes("num"), descending: marks.includes("desc") };
+}
+
+function checkShaping({ top, per, pivot, fill }: GroupSettings, by: GroupKey[], aggregates: Aggregate[]): void {
+  const refusals: [unknown, string][] = [
+    [per && top === undefined, "--per goes with --top N"],
+    [pivot !== undefined && aggregates.length > 1, "--pivot takes one aggregate, since each value gets one column"],
+    [fill && !by.some(({ buckets }) => buckets), "--fill needs buckets, as in --by time:1h or --by ms:100"],
+  ];
+  for (const [applies, message] of refusals) if (applies) throw new UsageError(message);
+}
+
+/** A column that --calc gives numbers is a number in the other expressions too. */
+async function planCalculations({ calc = [] }: GroupSettings, isNumber: (name: string) => boolean): Promise<Compute[]> {
+  let computes = await planExpressions(calc, "--calc");
+  for (let round = 0; round < calc.length; round++) {
+    const typeOf = (name: string) => computes.find((compute) => compute.name === name)?.givesNumbers ?? isNumber(name);
+    computes = await planExpressions(calc, "--calc", computes.flatMap(fieldsReadBy).filter(typeOf));
+  }
+  return computes;
+}
+
+/** Checks the options, before any input is read. Returns a function that gives all steps, `group`'s own first. */
+export async function planShaping(
+  options: GroupSettings,
+  by: GroupKey[],
+  aggregates: Aggregate[],
+): Promise<(first: Step) => Step[]> {
+  checkShaping(options, by, aggregates);
+  const { top, fill, route, tz } = options;
+  const pivot = options.pivot === undefined ? undefined : keyNamed(by, options.pivot, "--pivot");
+  const grouped = [...by.map(keyColumn), ...aggregates.map(aggregateColumn)];
+  const lead = grouped[by.length];
+  const rowKeys = by.filter((key) => key !== pivot);
+  const keys = rowKeys.map(keyColumn);
+  const per = (options.per ?? []).map((name) => keyColumn(keyNamed(rowKeys, name, "--per")));
+  const typeOf = (name: string) => (grouped.find((column) => column.name === name) ?? lead).type;
+
+  const computes = await planCalculations(options, (name) => typeOf(name) === "number");
+  const taken = computes.find(({ name }) => grouped.some((column) => column.name === name));
+  if (taken) throw new UsageError(`--calc needs a new name, and the result has a column ${taken.name} already`);
+  const calculated = computes.map(({ name, givesNumbers }): ResultColumn => ({
+    name,
+    type: givesNumbers ? "number" : "text",
+  }));
+  const tests = (options.having ?? []).flatMap(conjunctsOf).map((condition): Where => ({ kind: "where", condition }));
+  const written = (options.order ?? []).map((text) => parseOrder(text, by));
+  if (top !== undefined && written.length === 0) {
+    if (lead.type !== "number")
+      throw new UsageError(`--top goes by the first aggregate, and ${lead.name} is no number`);
+    written.push({ name: lead.name, isNumber: true, descending: true });
+  }
+  // A condition on the pivoted field is about single cells, so it must come before they are joined into rows.
+  const cellTests = tests.filter(({ condition }) => pivot && fieldsOf(condition).includes(pivot.field));
+  const rowTests = tests.filter((test) => !cellTests.includes(test));
+  const { operators, inputFields } = orderOperators(
+    computes,
+    rowTests,
+    written.map(({ name }) => name),
+  );
+
+  const columnNames = grouped.map(({ name }) => name);
+  const others = inputFields.filter((name) => !columnNames.includes(name));
+  const unknown = [...(pivot ? [] : others), ...cellTests.flatMap(fieldsReadBy)].find(
+    (name) => !columnNames.includes(name),
+  );
+  if (unknown !== undefined)
+    throw new UsageError(unknownField(unknown, "the result", [...columnNames, ...calculated.map(({ name }) => name)]));
+  if (pivot && inputFields.includes(pivot.field))
+    throw new UsageError(`--pivot makes columns of the values of ${pivot.field}, so name one of those`);
+
+  const before: ProgramSpec[] = [];
+  for (const [axis, { buckets }] of by.entries()) {
+    if (!fill || !buckets) continue;
+    const spec: FillSpec = {
+      columns: grouped,
+      keyCount: by.length,
+      axis,
+      buckets,
+      emptyCells: aggregates.map(emptyCell),
+    };
+    before.push({ name: "fill", options: spec });
+  }
+  if (pivot) {
+    const [aggregate] = aggregates;
+    const grid = { columns: grouped, keyCount: by.length, axis: by.indexOf(pivot), operators: cellTests };
+    const addsUp = AGGREGATES[aggregate.kind].addsUp === true;
+    before.push({
+      name: "pivot",
+      options: { ...grid, named: others, addsUp, emptyCell: emptyCell(aggregate) } satisfies PivotSpec,
+    });
+  }
+
+  const columns = pivot ? [...keys, lead, ...others.map((name) => ({ ...lead, name })), ...PACKED_COLUMNS] : grouped;
+  const isNumber = (name: string) =>
+    (calculated.find((column) => column.name === name)?.type ?? typeOf(name)) === "number";
+  const order = [
+    ...per.map(ascending),
+    ...written.map((key) => ({ ...key, isNumber: key.isNumber || isNumber(key.name) })),
+    // The sort is stable, so ties go by key as long as the rows come in that order. Filling leaves them in another.
+    ...(fill ? keys.map(ascending) : []),
+  ];
+  const arrange: ArrangeSpec = {
+    columns,
+    operators,
+    order,
+    top,
+    perCount: per.length,
+    shown: [...withPlaces(columns).toSpliced(keys.length, pivot ? 1 + others.length : 0), ...calculated],
+    packedAt: pivot && keys.length,
+  };
+  if (!pivot && order.length + operators.length === 0) return (first) => [first];
+
+  return (first) => {
+    // Rows can be ordered, filled or pivoted only within one part, so all go to the first unless they are routed.
+    const reducers = !route && (pivot || order.length > 0) ? 1 : first.reducers;
+    const steps = before.map((program) => resultStep(program, reducers, tz));
+    return [{ ...first, reducers }, ...steps, arrangeStep(arrange, first.reducers, tz)];
+  };
+}

@@ -1,0 +1,82 @@
+// The operator of --let and --calc: a field that JavaScript works out from others.
+import { excerpt } from "../core/wording.ts";
+import { toJson } from "../encoding/json.ts";
+import { numberParser } from "../formats/numbers.ts";
+import { parseAll, type Parser } from "../formats/parser.ts";
+import { BAD, judge, type Rows } from "../formats/rows.ts";
+import { cellLength, cellText, columnTexts, copyColumn, setCellText } from "../kernels/columns.ts";
+import type { Column } from "../kernels/exports.ts";
+import { kernel } from "../kernels/kernel.ts";
+import { allocate, allocateColumn, BATCH_ROWS, DOUBLE_BYTES } from "../kernels/memory.ts";
+import type { Scope } from "./scope.ts";
+import type { Compute, ComputeInput } from "./spec.ts";
+import { decodable } from "./texts.ts";
+import { cached, type Computation } from "./value-cache.ts";
+
+/** Null, undefined, and a number that is not finite are missing values. */
+function textOf(result: unknown): string {
+  if (typeof result === "string") return result;
+  if (typeof result === "number") return Number.isFinite(result) ? String(result) : "";
+  if (result instanceof Date) return result.toJSON() ?? "";
+  return result === undefined || result === null ? "" : toJson(result);
+}
+
+/** A column with the field's numbers in plain spelling, and the parser that fills it. */
+function plainNumbers(rows: Rows, field: string): [Column, Parser] {
+  const column = allocateColumn();
+  const unused = allocate(DOUBLE_BYTES * BATCH_ROWS);
+  const read = (numbers: Column) => {
+    kernel.parseDoubles(numbers, rows.count, unused);
+    copyColumn(column, numbers, rows.count);
+  };
+  return [column, numberParser(rows, field, read)];
+}
+
+/** A missing value is undefined if the expression has a default for it. Otherwise it is NaN, or empty text. */
+function argumentsOf({ field, isNumber, isOptional }: ComputeInput, cells: Column, count: number): unknown[] {
+  const texts = columnTexts(decodable(field, cells, count), count);
+  if (!isNumber) return isOptional ? texts.map((text) => text || undefined) : texts;
+  return texts.map((text) => (text.trim() ? Number(text) : isOptional ? undefined : NaN));
+}
+
+/** Its outputs are the result, and the message of what the expression threw. */
+function computation({ code, inputs }: Compute): Computation {
+  const evaluate = new Function(`"use strict"; return ${code};`)() as (...values: unknown[]) => unknown;
+  return (columns, [results, faults], count) => {
+    const all = inputs.map((input, index) => argumentsOf(input, columns[index], count));
+    const values: unknown[] = [];
+    for (let row = 0; row < count; row++) {
+      let [result, fault] = ["", ""];
+      for (let index = 0; index < all.length; index++) values[index] = all[index][row];
+      try {
+        if (!values.includes(NaN)) result = textOf(evaluate(...values));
+      } catch (error) {
+        fault = excerpt(String(error)) || "it threw";
+      }
+      setCellText(results, row, result);
+      setCellText(faults, row, fault);
+    }
+  };
+}
+
+/** A row for which the expression throws is a bad record. */
+export function computeOperator(spec: Compute, { rows }: Scope): { run(): void } {
+  const parsers: Parser[] = [];
+  const columns = spec.inputs.map(({ field, isNumber }) => {
+    if (!isNumber) return rows.field(field);
+    const [column, parse] = plainNumbers(rows, field);
+    parsers.push(parse);
+    return column;
+  });
+  const faults = allocateColumn();
+  const compute = cached(columns, [rows.field(spec.name), faults], computation(spec));
+  return {
+    run() {
+      parseAll(parsers);
+      compute(rows.count);
+      if (kernel.totalLength(faults, rows.count) === 0) return;
+      for (let row = 0; row < rows.count; row++) if (cellLength(faults, row) > 0) judge(row, BAD);
+      rows.settle((row) => `the expression for ${spec.name} failed: ${cellText(faults, row)}`);
+    },
+  };
+}
