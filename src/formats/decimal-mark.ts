@@ -68,17 +68,22 @@ function markShownAtTop(rows: Rows, field: string): DecimalMark {
 }
 
 /** The mark, where it does not take the top to know it. */
-function statedMark({ spec, computedFields }: Rows, field: string): DecimalMark | undefined {
-  if (computedFields.has(field) || FORMATS[spec.format].isIntermediate) return { kind: "point" };
+function statedMark({ spec, madeMarks }: Rows, field: string): DecimalMark | undefined {
+  if (madeMarks.has(field)) return madeMarks.get(field);
+  if (FORMATS[spec.format].isIntermediate) return { kind: "point" };
   if (spec.decimal) return { kind: spec.decimal };
   return spec.format === "access" ? { kind: "likely point" } : undefined;
+}
+
+export function markInOpenInput(rows: Rows, field: string): DecimalMark {
+  return statedMark(rows, field) ?? markShownAtTop(rows, field);
 }
 
 /** Call this before any input is open. Returns a function that gives the field's mark in the open input. */
 export function decimalMarkOf(rows: Rows, field: string): () => DecimalMark {
   const { top } = rows;
   const question = `decimal mark of ${field}`;
-  const decision = () => statedMark(rows, field) ?? markShownAtTop(rows, field);
+  const decision = () => markInOpenInput(rows, field);
   top.expect(
     field,
     (text) =>
@@ -91,7 +96,7 @@ export function decimalMarkOf(rows: Rows, field: string): () => DecimalMark {
 /** Tells `peek` about each field whose numbers are not plainly written with a point. */
 export function explainDecimalMarks(rows: Rows, fields: readonly string[]): void {
   for (const field of fields) {
-    const { kind, shownBy, doubtful } = statedMark(rows, field) ?? markShownAtTop(rows, field);
+    const { kind, shownBy, doubtful } = markInOpenInput(rows, field);
     if (shownBy && (kind === "comma" || doubtful))
       rows.top.explain(`${excerpt(field)} has a decimal ${kind}, as "${excerpt(shownBy)}" shows`);
     else if (doubtful)

@@ -23,6 +23,8 @@ function otherMark(text: string, { kind, shownBy }: DecimalMark): string {
 }
 
 function noNumber(text: string, field: string, unit: UnitName | undefined): string {
+  if (/\d:\d\d|\d{4}[-/]\d\d?[-/]\d/.test(text))
+    return `no number; for times, group has earliest:${field} and latest:${field}, and sort has --by ${field}:time`;
   if (LIST.test(text)) return "a list, and no number (as text, it can be grouped by or matched with ~)";
   const sign = /\d/.test(text) && /[\p{Sc}%]/u.exec(text)?.[0];
   if (sign) return `no number: "${sign}" is never dropped, so take the digits out with --extract`;

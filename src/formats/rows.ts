@@ -3,6 +3,7 @@ import { cellBytes, cellStart } from "../kernels/columns.ts";
 import { type Address, BAD, type Column, DROP, RECORDS, UNWANTED, VERDICTS } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
+import type { DecimalMark } from "./decimal-mark.ts";
 import type { ReadSpec } from "./spec.ts";
 import { TimeZone } from "./time-zone.ts";
 import { Top } from "./top.ts";
@@ -44,8 +45,8 @@ export class Rows {
   batch = 1;
   /** The columns of the fields, by name. */
   readonly fields = new Map<string, Column>();
-  /** The fields whose numbers mapfold wrote itself. They have a decimal point, whatever the input has. */
-  readonly computedFields = new Set<string>();
+  /** The decimal marks of fields that do not come from the input, so that its notation says nothing about them. */
+  readonly madeMarks = new Map<string, DecimalMark>();
   /** The name of the input, and the position in it that address 0 would have. */
   file = "";
   origin = 0;

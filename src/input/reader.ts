@@ -197,7 +197,10 @@ export class RecordReader {
     scanner.scan(scanned);
     rows.settle(reason);
     if (scanner.dropsUnmatched) counters.unmatchedRecords += scanned - rows.count;
-    if (isSuspect) this.#rejectInvalidText(this.#options.wanted === "all" ? [] : this.#options.wanted.filter((field) => field !== RECORD_FIELD));
+    if (isSuspect)
+      this.#rejectInvalidText(
+        this.#options.wanted === "all" ? [] : this.#options.wanted.filter((field) => field !== RECORD_FIELD),
+      );
     this.#lastLine?.check();
     counters.mapInputRecords += rows.count + rows.bad.length;
   }

@@ -22,8 +22,8 @@ export class QueryReader {
   readonly keyPrefix: Piece[] = [];
   readonly #route: (() => void) | undefined;
 
-  constructor(context: MapContext, query: Query) {
-    this.reader = context.read(query.inputFields, "fields");
+  constructor(context: MapContext, query: Query, reader = context.read(query.inputFields, "fields")) {
+    this.reader = reader;
     this.rows = this.reader.rows;
     const made = query.operators.flatMap((operator) => (isMaker(operator) ? fieldsMadeBy(operator) : []));
     const isJson = (field: string) => FORMATS[this.rows.spec.format].hasJsonValues && !made.includes(field);

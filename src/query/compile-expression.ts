@@ -149,6 +149,7 @@ class ExpressionCompiler {
       code: `(${inputs.map((_, index) => `$$${index}`).join()}) => (${code}${source.slice(copied, tree.end)})`,
       inputs,
       givesNumbers: isFormatted || types.of(tree) === "number",
+      givesText: !isFormatted && ["text", "field"].includes(types.of(tree)),
     };
   }
 }

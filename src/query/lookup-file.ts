@@ -1,15 +1,16 @@
-// Reads the file of --lookup, in any format: once for the plan, to check and measure it, and then in each map task.
 import { explained, InputError, LimitError, UsageError } from "../core/errors.ts";
 import { Heartbeat } from "../core/heartbeat.ts";
 import { zeroCounters } from "../core/stats.ts";
 import { formatSize, MIB } from "../core/units.ts";
 import { excerpt, unknownField } from "../core/wording.ts";
 import type { Program } from "../engine/task/program.ts";
+// Reads the file of --lookup, in any format: once for the plan, to check and measure it, and then in each map task.
+import { type DecimalMark, markInOpenInput } from "../formats/decimal-mark.ts";
 import { detectFormat } from "../formats/detect.ts";
 import { cellIndex } from "../formats/header.ts";
 import { flattened } from "../formats/jsonl.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
-import { forAllInputs, isPosition } from "../formats/spec.ts";
+import { forAllInputs, isPosition, looseName, type ReadSpec } from "../formats/spec.ts";
 import { peek } from "../input/chunks.ts";
 import { decodedChunks } from "../input/decode.ts";
 import type { Input } from "../input/input.ts";
@@ -27,11 +28,14 @@ const MAX_ROW_BYTES = MIB;
 /** So much of the file shows its format. */
 const DETECTION_BYTES = 65_536;
 
+const PLAIN: DecimalMark = { kind: "point" };
+
 export interface LookupFile {
   file: string;
   /** The name of the key in it. */
   key: string;
   encoding?: string;
+  decimal?: ReadSpec["decimal"];
 }
 
 export interface LookupRequest extends LookupFile {
@@ -74,7 +78,7 @@ export class LookupReader {
     this.#table = table;
     this.#hasOpenFields = FORMATS[format].hasOpenFields === true;
     this.reader = new RecordReader({
-      formats: forAllInputs({ format, headerHas: table.key }),
+      formats: forAllInputs({ format, headerHas: table.key, decimal: table.decimal }),
       wanted: this.#hasOpenFields ? names : "all",
       text: "records",
       maxRecordBytes: MAX_ROW_BYTES,
@@ -120,7 +124,14 @@ export async function load(table: LookupRequest): Promise<Pick<Program, "descrip
   const present = new Set<string>();
   let firstFields: string[] | undefined;
   let rowCount = 0;
-  const look = () => (firstFields ??= scanner.parseWhole && flattened(scanner.parseWhole(0)).map(([name]) => name));
+  const marks = new Map<string, DecimalMark>();
+  const look = () => {
+    if (marks.size > 0) return;
+    firstFields = scanner.parseWhole && flattened(scanner.parseWhole(0)).map(([name]) => name);
+    const used = [key, ...candidates].map(looseName);
+    for (const name of scanner.fields)
+      marks.set(name, used.includes(looseName(name)) ? markInOpenInput(rows, name) : PLAIN);
+  };
   await source.read(() => {
     scanner.columns.forEach((column, cell) => {
       textBytes[cell] = (textBytes[cell] ?? 0) + kernel.totalLength(column, rows.count);
@@ -136,5 +147,13 @@ export async function load(table: LookupRequest): Promise<Pick<Program, "descrip
     ? scanner.fields.filter((name) => name === key || present.has(name))
     : scanner.fields;
   const sizes = names.map((name) => textBytes[scanner.fields.indexOf(name)] ?? 0);
-  return { description: { format, names, keyCell: keyCell(), rowCount, textBytes: sizes } satisfies LookupShape };
+  const shape: LookupShape = {
+    format,
+    names,
+    keyCell: keyCell(),
+    rowCount,
+    textBytes: sizes,
+    marks: names.map((name) => marks.get(name) ?? PLAIN),
+  };
+  return { description: shape };
 }

@@ -32,6 +32,7 @@ function lookup(spec: Lookup, { rows, counters, files, notice }: Scope): Operato
   const table = new LookupTable({ ...spec, file: files.lookup }, (header, { name }) => notice(name, header.notice));
   const keys = rows.field(spec.on);
   const targets = spec.fields.map(([field]) => rows.field(field));
+  for (const [field, cell] of spec.fields) rows.madeMarks.set(field, spec.shape.marks[cell]);
   return {
     start: () => table.fill(),
     run: () => (counters.lookupMisses += table.lookUp(keys, rows.count, targets)),

@@ -33,12 +33,16 @@ export async function planExpressions(
 }
 
 /** The table supplies those of the `named` fields that it has a column for. */
-async function planLookup({ lookup: file, on }: QuerySettings, named: string[], planning: Planning): Promise<Lookup[]> {
+async function planLookup(
+  { lookup: file, on, decimal }: QuerySettings,
+  named: string[],
+  planning: Planning,
+): Promise<Lookup[]> {
   if (file === undefined && on === undefined) return [];
   if (file === undefined || on === undefined) throw new UsageError("--lookup FILE and --on FIELD go together");
   const { encoding } = planning;
   const candidates = [...new Set(named)].filter((field) => field !== on.field && !isCommonField(field));
-  const request: LookupRequest = { file, key: on.key, encoding, candidates };
+  const request: LookupRequest = { file, key: on.key, encoding, decimal, candidates };
   const shape = (await planning.describe({ name: "lookup", options: request })) as LookupShape;
   // The key's own column is a field only under a name that the record does not know it by.
   const columns = shape.names.map((name, cell) => (cell === shape.keyCell && on.key === on.field ? "" : name));

@@ -1,4 +1,5 @@
 // A query as tasks get it: plain data that says which operators a batch of rows goes through.
+import type { DecimalMark } from "../formats/decimal-mark.ts";
 import type { FormatId } from "../formats/registry.ts";
 import type { Condition } from "./condition.ts";
 
@@ -18,6 +19,7 @@ export interface LookupShape {
   rowCount: number;
   /** For each column. */
   textBytes: number[];
+  marks: DecimalMark[];
 }
 
 /** Adds fields from the matching row of a table, which is the program's file "lookup". */
@@ -69,7 +71,9 @@ export interface Compute {
   /** The source of a function that takes the inputs. */
   code: string;
   inputs: ComputeInput[];
+  /** As far as the expression's form shows. It may show neither. */
   givesNumbers: boolean;
+  givesText: boolean;
 }
 
 /** The operators that add fields, and those that take rows out. */

@@ -1,9 +1,9 @@
 // Runs JavaScript once for each distinct value. Paths, agents and loggers repeat, and finding an earlier result in a
 // table is many times quicker than making a string and working it out again.
 import { MIB } from "../core/units.ts";
-import { cellLength, cellStart, joiner, setCell } from "../kernels/columns.ts";
+import { cellLength, cellStart, joiner } from "../kernels/columns.ts";
 import { type Column, Span } from "../kernels/exports.ts";
-import { kernel, words } from "../kernels/kernel.ts";
+import { kernel, view, words } from "../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS, freeBytes, WORD_BYTES } from "../kernels/memory.ts";
 import { Table } from "../shuffle/table.ts";
 
@@ -87,7 +87,10 @@ class ValueCache {
       const state = words[(this.#table.states >> 2) + words[(this.#newRows >> 2) + index]];
       for (let output = 0; output < this.#newOutputs.length; output++) {
         const length = cellLength(this.#newOutputs[output], index);
-        setCell(state, output, this.#stored(cellStart(this.#newOutputs[output], index), length), length);
+        const start = this.#stored(cellStart(this.#newOutputs[output], index), length);
+        // A state follows its key, so it is not aligned as a column is.
+        view.setInt32(state + Span.size * output + Span.offsets.start, start, true);
+        view.setInt32(state + Span.size * output + Span.offsets.length, length, true);
       }
     }
   }

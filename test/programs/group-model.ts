@@ -27,6 +27,15 @@ export const AGGREGATES: Record<string, (rows: Sale[]) => string | number | unde
   "mean:amount": (rows) => (amounts(rows).length > 0 ? cents(rows) / (100 * amounts(rows).length) : undefined),
   "p50:amount": percentile(50),
   "p95:amount": percentile(95),
+  "share:amount>=1": (rows) =>
+    rows.length > 0 ? rows.filter(CONDITIONS["amount>=1"]).length / rows.length : undefined,
+  "stddev:amount": (rows) => {
+    const all = amounts(rows).map((amount) => Math.round(amount * 100));
+    const spread = all.length * all.reduce((total, each) => total + each * each, 0) - cents(rows) ** 2;
+    return all.length > 1 ? Math.sqrt(spread / (all.length * (all.length - 1) * 100 ** 2)) : undefined;
+  },
+  "earliest:time": (rows) => present(rows, "time").sort()[0],
+  "latest:time": (rows) => present(rows, "time").sort().at(-1),
   "distinct:user": (rows) => new Set(present(rows, "user")).size,
   "first:user": (rows) => present(rows, "user")[0],
   "last:amount": (rows) => present(rows, "amount").at(-1),

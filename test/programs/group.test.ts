@@ -18,7 +18,7 @@ property(
   50,
   fc.tuple(sales, format, query, refining, engine),
   async ([all, as, { by, agg, top }, refine, settings]) => {
-    if (/^(first|last)/.test(agg[0])) top = undefined;
+    if (/^(first|last|earliest|latest)/.test(agg[0])) top = undefined;
     const lines = all.map((sale) => written(sale, as));
     const { parts } = await partsOf(
       group,

@@ -1,4 +1,3 @@
-// Plans a job file, or a job that is given as code.
 import { statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -8,12 +7,14 @@ import { assignments, type Parsed } from "../../core/options.ts";
 import { builtFile } from "../../core/paths.ts";
 import { MIB } from "../../core/units.ts";
 import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
-import { detectFormat } from "../../formats/detect.ts";
 import { FORMAT_OPTIONS } from "../../formats/options.ts";
-import { forAllInputs, FROM_STEP_BEFORE, type ReadSpec, readSpec, statedFormat } from "../../formats/spec.ts";
-import { GREP_OPTIONS, withGrep } from "../../query/grep.ts";
+import { FROM_STEP_BEFORE, statedFormat } from "../../formats/spec.ts";
+import { CHOOSING_OPTIONS } from "../../query/options.ts";
+import { planQuery } from "../../query/plan.ts";
 import { INLINE_MODULE } from "./job-error.ts";
 import type { JobFileSpec, StepOutline } from "./program.ts";
+// Plans a job file, or a job that is given as code.
+import type { Choosing } from "./records.ts";
 
 const JOB_MODULE = "job.mjs";
 const BUNDLER_BYTES = 44 * MIB;
@@ -25,23 +26,24 @@ const AGGREGATOR_CODE = new RegExp(
 
 export const JOB_FILE_OPTIONS = {
   params: { ...assignments("name=value, for context.params", "D"), flag: "define" },
-  ...GREP_OPTIONS,
+  ...CHOOSING_OPTIONS,
   ...FORMAT_OPTIONS,
 };
 
 type JobOptions = Parsed<typeof JOB_FILE_OPTIONS>;
 
-/** The options beat what the job says. */
-async function reading(
-  { reading: own, fields, reducers }: StepOutline,
-  options: JobOptions,
-  planning: Planning,
-): Promise<ReadSpec> {
-  const merged = { ...own, ...options };
-  const stated = statedFormat(options) ?? statedFormat(own);
-  if (stated || fields.length === 0) return readSpec(stated ?? "lines", merged);
-  const { name, text } = await planning.head({ isStreamed: (planning.reducers ?? reducers) === 0 });
-  return readSpec(detectFormat(name, text, fields, merged), merged);
+/** How the first step reads and chooses its records. The options beat what the job says. */
+async function planReading({ reading: own, fields, reducers }: StepOutline, options: JobOptions, given: Planning) {
+  const source = statedFormat(options) ? options : own;
+  const stated = { format: source.format, regex: source.regex, logFormat: source.logFormat };
+  // A job that names no format and no field gets lines, even if a condition needs them cut up.
+  const getsLines = fields.length === 0 && statedFormat(stated) === undefined;
+  const isStreamed = (given.reducers ?? reducers) === 0;
+  const planning = { ...given, reducers: 1, head: () => given.head({ isStreamed }) };
+  const isCut = options.where ?? options.since ?? options.until;
+  const settings = { ...own, ...options, ...stated, ...(getsLines && !isCut && { format: "lines" as const }) };
+  const { query, step } = await planQuery(settings, fields, planning, "lines");
+  return { query, getsLines, formats: step.formats, expectedFields: step.expectedFields };
 }
 
 interface JobCode {
@@ -62,19 +64,19 @@ async function moduleForTasks({ path, modulePath }: JobCode, { scratch, shippedR
 }
 
 async function planSteps(code: JobCode, options: JobOptions, planning: Planning): Promise<Step[]> {
-  const programOf = (step: number, module: string) => ({
+  const programOf = (step: number, module: string, choosing?: Choosing) => ({
     name: "job-file",
-    options: { name: code.name, step, params: options.params ?? {} } satisfies JobFileSpec,
+    options: { name: code.name, step, params: options.params ?? {}, choosing } satisfies JobFileSpec,
     files: { module },
   });
   const outlines = (await planning.describe(programOf(0, code.modulePath))) as StepOutline[];
-  const read = await withGrep(await reading(outlines[0], options, planning), options);
+  const { formats, expectedFields, ...choosing } = await planReading(outlines[0], options, planning);
   const taskModule = await moduleForTasks(code, planning);
   return outlines.map((outline, index) => {
     const reducers = (index === outlines.length - 1 ? planning.reducers : undefined) ?? outline.reducers ?? 1;
     return {
-      program: programOf(index, taskModule),
-      formats: index === 0 ? forAllInputs(read) : FROM_STEP_BEFORE,
+      program: programOf(index, taskModule, index === 0 ? choosing : undefined),
+      ...(index === 0 ? { formats, expectedFields } : { formats: FROM_STEP_BEFORE }),
       reducers,
       cut: outline.keepsState ? "never" : "anywhere",
     };

@@ -20,7 +20,7 @@ import { type ContextHost, noRecordToReject } from "./job-context.ts";
 import { describeThrown, jobError } from "./job-error.ts";
 import { JobScope } from "./job-scope.ts";
 import { KeyLayout, showKey } from "./key-layout.ts";
-import { openRecords } from "./records.ts";
+import { type Choosing, openRecords } from "./records.ts";
 import { GroupValues } from "./values.ts";
 
 export interface JobFileSpec {
@@ -28,6 +28,8 @@ export interface JobFileSpec {
   name: string;
   step: number;
   params: Record<string, string>;
+  /** For the step that reads the input. */
+  choosing?: Choosing;
 }
 
 /** What the plan needs to know of a step. */
@@ -76,6 +78,7 @@ function copyGroup(groups: Groups, aggregation: Aggregation | undefined, row: Ro
 class JobProgram implements Program {
   readonly description: StepOutline[];
   readonly #job: Definition;
+  readonly #choosing: Choosing | undefined;
   readonly #params: Record<string, string>;
   readonly #aggregation: Aggregation | undefined;
   readonly #layout: KeyLayout;
@@ -83,6 +86,7 @@ class JobProgram implements Program {
   constructor(steps: Definition[], options: JobFileSpec) {
     this.description = steps.map(outline);
     this.#job = steps[options.step];
+    this.#choosing = options.choosing;
     this.#params = options.params;
     const aggregators = aggregatorsOf(this.#job);
     this.#aggregation = aggregators && new Aggregation(aggregators);
@@ -95,7 +99,7 @@ class JobProgram implements Program {
 
   createMapper(task: MapContext): Mapper {
     const job = this.#job;
-    const [reader, makeRecords] = openRecords(task, job.fields);
+    const [reader, makeRecords] = openRecords(task, job.fields, this.#choosing);
     const { rows } = reader;
     const { heartbeat } = task;
     const readsInput = !areIntermediate(task.task.step.formats);

@@ -1,18 +1,24 @@
 // Turns a batch of rows into the values that a job's `map` gets.
+import { UsageError } from "../../core/errors.ts";
+import { unknownField } from "../../core/wording.ts";
 import { Cursor } from "../../encoding/cursor.ts";
 import { objectLiteral } from "../../encoding/shapes.ts";
 import { readValue } from "../../encoding/values.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
+import { cellIndex } from "../../formats/header.ts";
 import { NOT_WHOLE } from "../../formats/number-faults.ts";
 import { numberField, numberParser, WHOLE_NUMBER } from "../../formats/numbers.ts";
 import { parseAll, type Parser } from "../../formats/parser.ts";
+import { FORMATS } from "../../formats/registry.ts";
 import { judge, RECORDS, type Rows } from "../../formats/rows.ts";
-import { areIntermediate } from "../../formats/spec.ts";
+import { isCommonField } from "../../formats/spec.ts";
 import { timeField } from "../../formats/times.ts";
 import type { RecordReader } from "../../input/reader.ts";
 import type { Fields } from "../../job/types.ts";
-import { cellLength, cellStart, columnTexts } from "../../kernels/columns.ts";
+import { cellLength, cellStart, columnTexts, copyColumn } from "../../kernels/columns.ts";
 import { bytes } from "../../kernels/kernel.ts";
+import type { Query } from "../../query/spec.ts";
+import { QueryReader } from "../query-reader.ts";
 
 /** Makes the batch's records. It may take bad rows out first. */
 type MakeRecords = () => unknown[];
@@ -80,11 +86,37 @@ function handedOverPairs(rows: Rows): MakeRecords {
     Array.from({ length: rows.count }, (_, row) => readValue(from, cellStart(column, row), cellLength(column, row)));
 }
 
-export function openRecords(context: MapContext, fields: Fields | undefined): [RecordReader, MakeRecords] {
-  if (areIntermediate(context.task.step.formats)) {
+/** What --where, --since and --until mean for a job. */
+export interface Choosing {
+  query: Query;
+  /** `map` gets the records' text, whatever format they are read in. */
+  getsLines: boolean;
+}
+
+/** A table that is read whole has its cells by place, so the fields that a query names are copied from there. */
+function copyNamedFields({ rows, scanner }: RecordReader, fields: readonly string[]): void {
+  for (const field of fields.filter((name) => !isCommonField(name))) {
+    const cell = scanner.columns[cellIndex(scanner.fields, field, rows.file)];
+    if (cell === undefined) throw new UsageError(unknownField(field, rows.file, scanner.fields));
+    copyColumn(rows.field(field), cell, rows.count);
+  }
+}
+
+export function openRecords(context: MapContext, fields?: Fields, choosing?: Choosing): [RecordReader, MakeRecords] {
+  if (!choosing) {
     const reader = context.read(["1"], "none");
     return [reader, handedOverPairs(reader.rows)];
   }
-  const reader = fields ? context.read(Object.keys(fields), "fields") : context.read("all", "records");
-  return [reader, fields ? typedRecords(reader.rows, fields) : wholeRecords(reader)];
+  const { query, getsLines } = choosing;
+  const readsAll = !fields && !getsLines && !FORMATS[context.task.step.formats[0].spec.format].hasOpenFields;
+  const reader = context.read(readsAll ? "all" : query.inputFields, fields ? "fields" : "records");
+  const { rows, operators } = new QueryReader(context, query, reader);
+  const lines = () => columnTexts(RECORDS, rows.count);
+  const makeRecords = fields ? typedRecords(rows, fields) : getsLines ? lines : wholeRecords(reader);
+  const choose = () => {
+    if (readsAll) copyNamedFields(reader, query.inputFields);
+    operators.run();
+    return makeRecords();
+  };
+  return [reader, choose];
 }

@@ -1,0 +1,3 @@
+import { shapingProperty } from "./shaping.ts";
+
+shapingProperty(200);
