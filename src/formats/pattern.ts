@@ -33,8 +33,13 @@ type Part = Pattern | string;
 /** No record is this long. */
 export const UNBOUNDED = 2 ** 30;
 
+const texts = new Map<string, Picture>();
+
+/** Equal texts become one pattern, which is then laid out once. */
 function patternOf(part: Part): Pattern {
-  return typeof part === "string" ? ranges(...[...Buffer.from(part)].map((byte) => [byte, byte] as const)) : part;
+  if (typeof part !== "string") return part;
+  if (!texts.has(part)) texts.set(part, ranges(...Array.from(Buffer.from(part), (byte) => [byte, byte] as const)));
+  return texts.get(part)!;
 }
 
 export function ranges(...places: ByteRange[]): Picture {

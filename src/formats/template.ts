@@ -3,7 +3,7 @@ import { cellEnd, cellStart } from "../kernels/columns.ts";
 import * as layout from "../kernels/exports.ts";
 import { type Address, type Column, NO_BYTE, PICTURE_BYTES } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
-import { allocateBytes, allocateWords } from "../kernels/memory.ts";
+import { allocate, allocateBytes, allocateWords } from "../kernels/memory.ts";
 import { allocateStruct, allocateStructs, outcome } from "../kernels/structs.ts";
 import { type Pattern, type Picture, ranges, type Run } from "./pattern.ts";
 import { RECORDS, UNWANTED } from "./rows.ts";
@@ -43,7 +43,9 @@ export interface TemplateCutter {
   explain(row: number): string;
 }
 
-const ASCII_CODES = Array.from({ length: 0x80 }, (_, code) => code);
+type NodeFields = Record<keyof typeof layout.PatternNode.offsets, number>;
+
+const ASCII = String.fromCharCode(...Array(0x80).keys());
 const NO_RUN: Run = { kind: "run", members: /(?!)/, least: 0, most: 0 };
 const TABLE_BYTES = 16;
 /** So much of a line is shown from the place where it stops fitting. */
@@ -67,8 +69,12 @@ export function visible(text: string): string {
 }
 
 function allocateClass(members: RegExp): Address {
-  const isInverted = members.test("\x80");
-  const listed = ASCII_CODES.filter((code) => members.test(String.fromCharCode(code)) !== isInverted);
+  // One search tries all of ASCII, and a character that stands for all the others.
+  const found = `${ASCII}\x80`.match(new RegExp(members, "g"))?.join("") ?? "";
+  const isInverted = found.endsWith("\x80");
+  const listed = Buffer.from(
+    isInverted ? [...ASCII].filter((character) => !found.includes(character)).join("") : found,
+  );
   const table = new Uint8Array(TABLE_BYTES);
   for (const code of listed) table[code % TABLE_BYTES] |= 1 << Math.floor(code / TABLE_BYTES);
   return allocateStruct(layout.ByteClass, {
@@ -78,6 +84,12 @@ function allocateClass(members: RegExp): Address {
     firstStop: listed[0] ?? 0,
     secondStop: listed.at(-1) ?? 0,
   });
+}
+
+function allocateRanges(picture: Picture): Address {
+  const start = allocate(2 * picture.ranges.length);
+  picture.ranges.forEach((range, place) => bytes.set(range, start + 2 * place));
+  return start;
 }
 
 function allocatePicture(picture: Picture): Address {
@@ -99,22 +111,26 @@ export function compileTemplates(templates: readonly Template[], columns: Readon
     classes.get(members.source) ?? classes.set(members.source, allocateClass(members)).get(members.source)!;
 
   const dataOf = (pattern: Pattern): number => {
-    if (pattern.kind === "picture") return allocateBytes(Uint8Array.from(pattern.ranges.flat()))[0];
+    if (pattern.kind === "picture") return allocateRanges(pattern);
     if (pattern.kind === "run") return classOf(pattern);
     if (pattern.kind === "labelled") return labels.push(pattern.name) - 1;
     return pattern.kind === "captured" ? (columns.get(pattern.name) ?? UNWANTED) : 0;
   };
-  // A pattern may be a part of many others. All but its link to the next part is made once.
-  const shared = new Map<Pattern, { part: Address; data: number }>();
-  const allocateNode = (pattern: Pattern, next: Address): Address => {
-    if (!shared.has(pattern)) {
-      const part = "parts" in pattern ? pattern.parts.reduceRight((later, inner) => allocateNode(inner, later), 0) : 0;
-      shared.set(pattern, { part, data: dataOf(pattern) });
+  // A pattern may be a part of many others, and its own parts are laid out once.
+  const nodes = new Map<Pattern, NodeFields>();
+  const nodeOf = (pattern: Pattern): NodeFields => {
+    if (!nodes.has(pattern)) {
+      const parts = "parts" in pattern ? pattern.parts.map(nodeOf) : [];
+      nodes.set(pattern, {
+        kind: NODE_KINDS[pattern.kind],
+        parts: parts.length > 0 ? allocateStructs(layout.PatternNode, parts) : 0,
+        data: dataOf(pattern),
+        least:
+          pattern.kind === "picture" ? pattern.ranges.length : pattern.kind === "run" ? pattern.least : parts.length,
+        most: "most" in pattern ? pattern.most : 0,
+      });
     }
-    const { part, data } = shared.get(pattern)!;
-    const least = pattern.kind === "picture" ? pattern.ranges.length : pattern.kind === "run" ? pattern.least : 0;
-    const most = "most" in pattern ? pattern.most : 0;
-    return allocateStruct(layout.PatternNode, { kind: NODE_KINDS[pattern.kind], part, next, data, least, most });
+    return nodes.get(pattern)!;
   };
 
   const noPicture = allocatePicture(ranges());
@@ -134,7 +150,7 @@ export function compileTemplates(templates: readonly Template[], columns: Readon
       notBefore: notBefore?.charCodeAt(0) ?? NO_BYTE,
       mayEnd,
       mayBeDash,
-      general: general ? allocateNode(general, 0) : 0,
+      general: general ? allocateStruct(layout.PatternNode, nodeOf(general)) : 0,
     };
   };
 

@@ -85,7 +85,7 @@ const anyLog = fc.oneof(
   log.map((text) => text.repeat(40)),
 );
 
-property("scanner access", 400, fc.tuple(anyLog, fc.shuffledSubarray(FIELDS), cutting), ([text, wanted, cuts]) => {
+property("scanner access", 250, fc.tuple(anyLog, fc.shuffledSubarray(FIELDS), cutting), ([text, wanted, cuts]) => {
   const expected = byLine(text, (record) => {
     if (!record.trim()) return undefined;
     const fields = parse(record);

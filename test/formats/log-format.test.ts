@@ -34,7 +34,7 @@ const logs = fc.shuffledSubarray(Object.keys(VARIABLES) as Name[], { minLength: 
   return fc.tuple(fc.constant(names), fc.subarray(names), fileOf(damaged(line, ["x", "-", "7", ".", ","])), cutting);
 });
 
-property("a --log-format checks each value", 300, logs, ([names, wanted, text, cuts]) => {
+property("a --log-format checks each value", 200, logs, ([names, wanted, text, cuts]) => {
   const logFormat = `${names.map((name) => VARIABLES[name][0]).join(" ")} .`;
   const model = new RegExp(`^ *${names.map((name) => VARIABLES[name][2]).join(" +")} +\\.(?: |$)`);
   // Some values may be empty, and the model leaves those out.

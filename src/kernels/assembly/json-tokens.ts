@@ -4,7 +4,6 @@ import { mask32 } from "./bits";
 import {
   BACKSLASH,
   DOT,
-  isDigit,
   LOWER_CASE_BIT,
   MINUS,
   nonDigits,

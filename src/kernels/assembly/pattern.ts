@@ -28,13 +28,14 @@ export const NO_MATCH: usize = 0;
 @unmanaged
 export class PatternNode {
   kind: u32;
-  /** Its first part, and the next part of its parent. 0 stands for none. */
-  part: usize;
-  next: usize;
+  /** An array of `least` further nodes, for the kinds that have parts. */
+  parts: usize;
   data: usize;
   least: u32;
   most: u32;
 }
+
+const NODE_BYTES: u32 = offsetof<PatternNode>();
 
 // @inline
 function matchRanges(node: PatternNode, at: usize, end: usize): usize {
@@ -61,15 +62,11 @@ function matchPart(part: usize, at: usize, end: usize, row: u32): usize {
   return node.kind == MATCH_RUN ? matchRun(node, at, end) : matchPattern(part, at, end, row);
 }
 
-// @inline
-function nextOf(part: usize): usize {
-  return changetype<PatternNode>(part).next;
-}
-
 /** Returns the end of the match that begins at `at`, or NO_MATCH. A part that is given up keeps its captures. */
 export function matchPattern(pattern: usize, at: usize, end: usize, row: u32): usize {
   const node = changetype<PatternNode>(pattern);
-  let part = node.part;
+  let part = node.parts;
+  const partsEnd = part + node.least * NODE_BYTES;
   let stop = NO_MATCH;
   switch (node.kind) {
     case MATCH_RANGES:
@@ -77,10 +74,10 @@ export function matchPattern(pattern: usize, at: usize, end: usize, row: u32): u
     case MATCH_RUN:
       return matchRun(node, at, end);
     case MATCH_ALL:
-      for (; part != 0 && at != NO_MATCH; part = nextOf(part)) at = matchPart(part, at, end, row);
+      for (; part < partsEnd && at != NO_MATCH; part += NODE_BYTES) at = matchPart(part, at, end, row);
       return at;
     case MATCH_ANY:
-      for (; part != 0 && stop == NO_MATCH; part = nextOf(part)) stop = matchPart(part, at, end, row);
+      for (; part < partsEnd && stop == NO_MATCH; part += NODE_BYTES) stop = matchPart(part, at, end, row);
       return stop;
     case MATCH_REPEATED:
       for (let left = node.most; left > 0; left--, at = stop) {

@@ -1,7 +1,7 @@
 // Cuts the request of an access log into method, URL and protocol, and the URL into path and query.
 import { mask64 } from "./bits";
-import { bytesBeforeStop, VECTOR_WIDTH } from "./byte-class";
-import { DOT, findByte, isDigit, lesser, setSpan, SLASH, SPACE, spanAt } from "./bytes";
+import { DOT, findByte, isDigit, lesser, setSpan, SLASH, SPACE, spanAt, zeroBytes } from "./bytes";
+import { UNWANTED } from "./rows";
 
 const QUESTION_MARK: u8 = 63;
 
@@ -14,8 +14,10 @@ function placesOf(byte: v128, at: usize, length: u32): u64 {
 }
 
 /** The usual protocols, as the words that end a request. */
+const HTTP_1_0: u64 = 0x302e312f50545448;
 const HTTP_1_1: u64 = 0x312e312f50545448;
 const HTTP_2_0: u64 = 0x302e322f50545448;
+const SPACES: u64 = 0x2020202020202020;
 const WORD_BYTES: u32 = 8;
 /** "http" as a 32-bit word, and the bits that make its letters lower case. */
 const HTTP: u32 = 0x70747468;
@@ -34,47 +36,65 @@ function findProtocol(end: usize): usize {
   return at < slash && load<u8>(at - 1) == SPACE ? at : end;
 }
 
+/** Cuts one request of any form. */
+function splitRequest(start: usize, end: usize, row: u32, methods: usize, urls: usize, protocols: usize): void {
+  let first = findByte(start, end, SPACE);
+  if (first == start || first == end) first = end = start;
+  const protocol = first == end ? end : findProtocol(end);
+  let url = first;
+  let urlEnd = protocol;
+  while (url < urlEnd && load<u8>(url) == SPACE) url++;
+  while (url < urlEnd && load<u8>(urlEnd - 1) == SPACE) urlEnd--;
+  setSpan(methods, row, start, first);
+  setSpan(urls, row, url, urlEnd);
+  setSpan(protocols, row, protocol, end);
+}
+
+/** Cuts the requests from `row` on that have a short method, single spaces and a usual protocol. Returns the first other row. */
+function splitUsualRequests(row: u32, count: u32, requests: usize, methods: usize, urls: usize, protocols: usize): u32 {
+  for (; row < count; row++) {
+    const request = load<u64>(requests + (row << 3));
+    const start = usize(request);
+    const end = start + usize(request >> 32);
+    if (end - start <= WORD_BYTES) break;
+    const methodLength = u32(ctz(zeroBytes(load<u64>(start) ^ SPACES))) >> 3;
+    const url = start + methodLength + 1;
+    const urlEnd = end - WORD_BYTES - 1;
+    const protocol = load<u64>(urlEnd, 1);
+    if (!(u32(protocol == HTTP_1_1) | u32(protocol == HTTP_2_0) | u32(protocol == HTTP_1_0))) break;
+    if (methodLength - 1 >= WORD_BYTES - 1 || url >= urlEnd) break;
+    if (load<u8>(urlEnd) != SPACE) break;
+    if (load<u8>(url) == SPACE) break;
+    if (load<u8>(urlEnd - 1) == SPACE) break;
+    if (methods != UNWANTED) setSpan(methods, row, start, url - 1);
+    setSpan(urls, row, url, urlEnd);
+    if (protocols != UNWANTED) setSpan(protocols, row, urlEnd + 1, end);
+  }
+  return row;
+}
+
 /**
  * Cuts requests at the first space, and at the last if a protocol follows it. One that has no space, or begins with
  * one, leaves the three fields empty.
  */
 export function splitRequests(count: u32, requests: usize, methods: usize, urls: usize, protocols: usize): void {
-  const spaces = i8x16.splat(SPACE);
-  for (let row: u32 = 0; row < count; row++) {
-    const start = spanAt(requests, row).start;
-    const end = start + spanAt(requests, row).length;
-    let first = start + bytesBeforeStop(start, VECTOR_WIDTH, spaces, spaces);
-    if (first == start + VECTOR_WIDTH) first = findByte(start, end, SPACE);
-    if (first == start || first >= end) {
-      setSpan(methods, row, start, start);
-      setSpan(urls, row, start, start);
-      setSpan(protocols, row, start, start);
-      continue;
-    }
-    let protocol = end - WORD_BYTES;
-    const word = load<u64>(protocol);
-    const isUsual = u32(word == HTTP_1_1) | u32(word == HTTP_2_0);
-    if (!isUsual || protocol <= first || load<u8>(protocol - 1) != SPACE) protocol = findProtocol(end);
-    let url = first + 1;
-    let urlEnd = protocol - u32(protocol < end);
-    while (load<u8>(url) == SPACE && url < urlEnd) url++;
-    while (load<u8>(urlEnd - 1) == SPACE && url < urlEnd) urlEnd--;
-    setSpan(methods, row, start, first);
-    setSpan(urls, row, url, max(url, urlEnd));
-    setSpan(protocols, row, protocol, end);
+  for (let row: u32 = 0; (row = splitUsualRequests(row, count, requests, methods, urls, protocols)) < count; row++) {
+    const request = spanAt(requests, row);
+    splitRequest(request.start, request.start + request.length, row, methods, urls, protocols);
   }
 }
 
 export function splitUrls(count: u32, urls: usize, paths: usize, queries: usize): void {
   for (let row: u32 = 0; row < count; row++) {
-    const start = spanAt(urls, row).start;
-    const end = start + spanAt(urls, row).length;
-    const length = u32(end - start);
+    const url = load<u64>(urls + (row << 3));
+    const start = usize(url);
+    const length = u32(url >> 32);
+    const end = start + length;
     const mark =
       length < 64
         ? start + lesser(length, u32(ctz(placesOf(i8x16.splat(QUESTION_MARK), start, length))))
         : findByte(start, end, QUESTION_MARK);
     setSpan(paths, row, start, mark);
-    setSpan(queries, row, mark + u32(mark < end), end);
+    if (queries != UNWANTED) setSpan(queries, row, mark + u32(mark < end), end);
   }
 }
