@@ -124,7 +124,8 @@ export class CellCutter {
 
   /** Reads the cells of one row, up to one more than a table may have. Nothing if the row goes on past the stretch. */
   readRow(stretch: Stretch, start: Address, rowShape: RowShape): (RowEnds & { cells: string[] }) | undefined {
-    const shape = { ...rowShape, hasComments: false };
+    const { quoting, escapes, separator, isPadded } = rowShape;
+    const shape = { quoting, escapes, separator, isPadded };
     // A first pass without cells finds the row's length, which bounds their number.
     const row = this.#scanAlone(stretch, start, shape, 0, UNWANTED);
     if (!row) return undefined;

@@ -63,7 +63,7 @@ class SeparatedScanner implements Scanner {
   }
 
   open(head: Head): Header | undefined {
-    const { headerHas, noHeader } = this.#spec;
+    const { headerHas } = this.#spec;
     const asked = this.#wholeRows ? (headerHas ? [headerHas] : []) : this.fields;
     try {
       this.#layout = layoutOf(head, asked, this.#rows, this.#syntax, this.#cutter);
@@ -75,13 +75,9 @@ class SeparatedScanner implements Scanner {
     const { shape, header, dataStart } = this.#layout;
     const names = header?.cells ?? Array.from({ length: shape.width }, () => "");
     if (header && this.#wholeRows) checkText(header, head.file);
-    const isStrict = !noHeader || this.#wholeRows !== undefined;
-    const cells = this.#wholeRows
-      ? this.#takeAll(names)
-      : isStrict
-        ? this.#indexes(names, head.file)
-        : this.fields.map(cellAt);
-    this.#cutter.select({ ...shape, isStrict }, cells, this.columns);
+    if (this.#wholeRows) shape.isStrict = true;
+    const cells = this.#wholeRows ? this.#takeAll(names) : this.#indexes(names, head.file);
+    this.#cutter.select(shape, cells, this.columns);
     this.#oddRows.open(shape, header);
     this.hasQuotedLines = shape.quoting;
     const row = header && { latin1: latin1Of(header), signature: names.map(looseName).join(shape.separator) };
@@ -89,6 +85,7 @@ class SeparatedScanner implements Scanner {
   }
 
   #indexes(names: readonly string[], file: string): number[] {
+    if (this.#spec.noHeader) return this.fields.map(cellAt);
     return this.fields.map((field) => {
       const index = cellIndex(names, field, file);
       if (index >= names.length) throw new UsageError(unknownField(field, file, distinctNames(names)));

@@ -39,9 +39,10 @@ export function filledCount(cells: readonly string[]): number {
 }
 
 function hasPadding(text: string, separator: string): boolean {
+  if (separator === " " || !text.includes(`${separator} `)) return false;
   const cells = text.replace(/"[^"]*"/g, "x").split(separator);
   if (cells.length > 2 && cells.at(-1) === "") cells.pop();
-  return separator !== " " && cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(" "));
+  return cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(" "));
 }
 
 export function latin1Of({ start, end }: { start: Address; end: Address }): string {
@@ -75,27 +76,34 @@ export class TableHead {
   }
 
   #read(head: Head, start: Address, separator: string, isPadded: boolean): TopRow | undefined {
-    const row = this.#cutter.readRow(head, start, { ...this.syntax, separator, isPadded });
+    const { quoting, escapes } = this.syntax;
+    const row = this.#cutter.readRow(head, start, { quoting, escapes, separator, isPadded });
     if (row && row.cells.length > MAX_COLUMNS) throw new LimitError(`${this.file} has over ${MAX_COLUMNS} columns`);
-    return row && { ...row, start, separator, isPadded };
+    return row && { separator, isPadded, cells: row.cells, start, end: row.end, next: row.next };
   }
 
   /** A row that begins with # ends with its line, since a comment's quotes mean nothing. */
-  rowAt(start: Address, separator: string, cellsStart = start): TopRow {
+  #rowAt(start: Address, separator: string, cellsStart = start): TopRow {
     const line = this.#isHashed(start) ? lineAt(this.#head, start) : undefined;
     const head = line ? { ...this.#head, end: line.next, atEnd: true } : this.#head;
-    const row = this.#read(head, cellsStart, separator, false);
+    let row = this.#read(head, cellsStart, separator, false);
+    if (row && !this.#asIs && hasPadding(latin1Of(row), separator)) row = this.#read(head, cellsStart, separator, true);
     if (!row) throw new HeadTooShort();
-    const isPadded = !this.#asIs && hasPadding(latin1Of(row), separator);
-    const padded = isPadded ? this.#read(head, cellsStart, separator, true) : row;
-    if (!padded) throw new HeadTooShort();
-    return { ...padded, start };
+    row.start = start;
+    return row;
   }
 
   /** The row with each separator that it may have, the likeliest first. */
   readings(start: Address): TopRow[] {
-    const rows = this.#separators.map((separator) => this.rowAt(start, separator));
-    const mayHaveDecimalCommas = !/(?<!\d),|,(?!\d)/.test(latin1Of(rows[0]));
+    const line = lineAt(this.#head, start);
+    const text = bytes.toString("utf8", start, line.end);
+    // Most separators don't occur in the line, which spares cutting it.
+    const rows = this.#separators.map((separator) =>
+      text.includes(separator) || /["\\]/.test(text)
+        ? this.#rowAt(start, separator)
+        : { separator, isPadded: false, cells: [text], start, end: line.end, next: line.next },
+    );
+    const mayHaveDecimalCommas = !/(?<!\d),|,(?!\d)/.test(text);
     const weight = ({ cells, separator }: TopRow) =>
       separator === "," && mayHaveDecimalCommas ? Math.min(cells.length, 1.5) : cells.length;
     return rows.sort((a, b) => weight(b) - weight(a));
@@ -107,7 +115,7 @@ export class TableHead {
     const text = latin1Of(row);
     const markLength = COMMENT_MARK.exec(text)![0].length;
     const cellsStart = row.start + markLength + Number(text[markLength] === row.separator);
-    return this.rowAt(row.start, row.separator, cellsStart);
+    return this.#rowAt(row.start, row.separator, cellsStart);
   }
 
   #isHashed(start: Address): boolean {

@@ -59,13 +59,15 @@ export function layoutOf(
   if (!first) return undefined;
   const { row, isHeader } = first;
   const shape = {
-    ...syntax,
+    quoting: syntax.quoting,
+    escapes: syntax.escapes,
     separator: row.separator,
     // In a record of tab-separated text, a space at the start of a cell is no sign of anything.
     isPadded: row.isPadded && (isHeader || !tsv),
     width: row.cells.length,
     // A header may end with a separator that the rows lack.
     leastCells: row.cells.findLastIndex((cell) => cell.trim()) + 1,
+    isStrict: !spec.noHeader,
     dropsBlank: true,
     hasComments: !spec.asIs,
   };
