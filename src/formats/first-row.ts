@@ -18,15 +18,17 @@ export function kindOf(cell = ""): Kind {
   return MISSING.test(text) ? "missing" : NUMBER.test(text) ? "number" : TIME.test(text) ? "time" : "text";
 }
 
+const isValue = (kind: Kind) => kind === "number" || kind === "time";
+
 /** "likely" rests on mixed signs, and "unknown" on none: there is no column of numbers or times. */
 type Role = "header" | "likely header" | "record" | "unknown";
 
 /** What one column says of its top cell. A few stray cells, such as a repeated header, don't spoil a column. */
 function signOf(top: Kind, below: Kind[], isFirst: boolean): "name" | "weak name" | "value" | undefined {
   const filled = below.filter((kind) => kind !== "missing");
-  const values: Kind[] = filled.filter((kind) => kind !== "text");
+  const values: Kind[] = filled.filter(isValue);
   if (2 * values.length < filled.length) return undefined;
-  if (values.length === 0) return top === "number" || top === "time" ? "value" : undefined;
+  if (values.length === 0) return isValue(top) ? "value" : undefined;
   // A column of the rows' numbers often has no name.
   if (top === "missing") return isFirst ? undefined : "value";
   if (values.includes(top)) return "value";
@@ -44,6 +46,13 @@ function roleOf(table: TableHead, row: TopRow, positions: readonly string[]): Ro
   });
   if (signs.includes("value")) return signs.includes("name") ? "likely header" : "record";
   return signs.some(Boolean) ? "header" : "unknown";
+}
+
+/** A row of names over a row with a value needs no further look, which spares a slow pipe the wait for more. */
+function isEvidentHeader(table: TableHead, row: TopRow): boolean {
+  if (row.cells.some((cell) => kindOf(cell) !== "text")) return false;
+  const [below = []] = table.rowsBelow(row, row.separator, 1);
+  return below.length === row.cells.length && below.some((cell) => isValue(kindOf(cell)));
 }
 
 /** The rows below are clearly wider. One cell without a name is common in a header, over the rows' numbers. */
@@ -109,14 +118,17 @@ export function findFirstRow(
     const usual = usualRow(table, lines);
     if (!usual) break;
     if (noHeader) return { row: usual, isHeader: false, titles, comments };
-    const chosen = chooseRow(table, lines, usual, positions);
+    const isEvident = lines.starts.length === 0 && usual.cells.length > 1 && isEvidentHeader(table, usual);
+    const chosen: Candidate = isEvident
+      ? { row: usual, comments: 0, role: "header" }
+      : chooseRow(table, lines, usual, positions);
     const isHeader = hasHeader || chosen.role !== "record";
     const found: FirstRow = isHeader
       ? { row: chosen.row, isHeader, titles, comments: comments + chosen.comments }
       : { row: usual, isHeader, titles: 0, comments: 0 };
     if (!hasHeader) found.choice = choiceOf(chosen);
     first ??= found;
-    if (chosen.row !== usual || !looksLikeTitle(table, lines.below)) {
+    if (isEvident || chosen.row !== usual || !looksLikeTitle(table, lines.below)) {
       // A narrow row may be a record too. Only a header below it shows it to be a title.
       const isSure = chosen.role === "header" || chosen.role === "likely header";
       return isSure || (isHeader && (hasHeader || guessesHeader)) ? found : first;

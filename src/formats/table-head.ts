@@ -145,10 +145,10 @@ export class TableHead {
   }
 
   /** The cells of the first few rows under a row, within the top. Empty rows and comment lines are left out. */
-  rowsBelow({ next, cells, isPadded, separator: own }: TopRow, separator = own): string[][] {
+  rowsBelow({ next, cells, isPadded, separator: own }: TopRow, separator = own, most = HEADER_ROWS): string[][] {
     const top = topOf({ ...this.#head, start: next });
     const rows: string[][] = [];
-    while (rows.length < HEADER_ROWS) {
+    while (rows.length < most) {
       const row = next < top.end ? this.#read(top, next, separator, isPadded) : undefined;
       if (!row && !top.isWhole) throw new HeadTooShort();
       if (!row) break;
