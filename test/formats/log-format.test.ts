@@ -53,6 +53,8 @@ test.each<[string, string, Record<string, string>]>([
   [String.raw`$remote_addr\t$status\t$http_user_agent`, "::1\t200\ta b", { ip: "::1", status: "200", agent: "a b" }],
   ["$status $host $x", "200   a.example  b c", { host: "a.example", x: "b c" }],
   ["$status $https $host", "200  a.example", { https: "", host: "a.example" }],
+  [String.raw`$remote_user\t$status`, "ann lee\t200", { user: "ann lee" }],
+  ["$status $remote_user", "200 ann lee", { user: "ann lee" }],
   ["$a|$b|$c", "1||3", { a: "1", b: "", c: "3" }],
   ["$http_user_agent rt=$request_time", "a b rt=0.5", { agent: "a b", request_time: "0.5" }],
   ["$time_local $status", `${STAMP} 200`, { time: STAMP, status: "200" }],

@@ -56,7 +56,7 @@ function anyHead(): Pattern {
 }
 
 /** All but the last template take one usual head quickly. The last takes every head. */
-export function combinedTemplates(): Template[] {
+export function combinedTemplates(wantsUser: boolean): Template[] {
   const tail = tailSteps();
   const address = (name: string, text: string, members = IN_ADDRESS) => ({ plain: { name, run: run(members), text } });
   const user: TemplateStep = { plain: { name: "user", run: run(/[^ []/), text: " [" } };
@@ -66,5 +66,7 @@ export function combinedTemplates(): Template[] {
     [address("ip", ", "), address("proxy", " - ")],
     [address("ip", ", "), address("proxy", ", "), address("proxy", " - ")],
   ];
-  return [...heads.map((head) => [...head, user, ...tail]), [{ general: anyHead() }, ...tail]];
+  // Most lines have no user, which then needs no step of its own.
+  const anonymous = wantsUser ? [] : [[address("ip", " - - ["), ...tail]];
+  return [...anonymous, ...heads.map((head) => [...head, user, ...tail]), [{ general: anyHead() }, ...tail]];
 }

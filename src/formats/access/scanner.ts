@@ -44,7 +44,7 @@ export function accessScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scann
   const urls = FROM_URL.some(isDerived) && columnOf("url");
   const requests = FROM_REQUEST.some(isDerived) && columnOf("request");
   const [methods, requestUrls, protocols, paths, queries] = [...FROM_REQUEST, ...FROM_URL].map(derived);
-  const cutter = compileTemplates(format ? templatesOf(format) : combinedTemplates(), cutColumns);
+  const cutter = compileTemplates(format ? templatesOf(format) : combinedTemplates(cutColumns.has("user")), cutColumns);
   return {
     fields,
     columns,

@@ -97,10 +97,10 @@ export const isoTime = stamp("9999-99-99T99:99:99+99:99");
 export const userName: ShapeBefore = ({ text, pattern }) => {
   const part = run(without(NON_BLANK, text.slice(0, 1)));
   const named = all(not("- "), not(picture("[9")), part);
-  const words = text.trim() ? all(named, repeated(not(pattern), GAP, named)) : named;
+  const words = /^ +$/.test(text) ? named : all(named, repeated(not(pattern), GAP, named));
   return {
     noun: "a user name",
-    plain: { run: run(without(ANYTHING, ` ${text.trim().slice(0, 1)}`)) },
+    plain: { run: run(without(ANYTHING, ` ${text.replaceAll(" ", "").slice(0, 1)}`)) },
     general: any(words, "-"),
   };
 };

@@ -46,8 +46,9 @@ function setRest(entry: usize, at: usize, end: usize, row: u32): void {
 /** Runs the rows of REFUSED through a template, and leaves there the ones that it refuses too. */
 function runTemplate(template: Template): void {
   let restsEnd = RESTS;
-  for (let index: u32 = 0; index < refusedCount; index++, restsEnd += REST_BYTES) {
-    const row = load<u32>(REFUSED + (index << 2));
+  const refusedEnd = REFUSED + (refusedCount << 2);
+  for (let listed = REFUSED; listed < refusedEnd; listed += 4, restsEnd += REST_BYTES) {
+    const row = load<u32>(listed);
     const span = load<u64>(RECORDS + (row << 3));
     setRest(restsEnd, usize(span), usize(span) + usize(span >> 32), row);
   }
