@@ -15,18 +15,25 @@ export function changedWhileRead({ name }: Input): InputError {
   return new InputError(`${name} was replaced or cut while the job read it\nRun the job again, or on a copy.`);
 }
 
-/** Opens a regular file, if it still is the one that the job began with. */
-export function openUnchanged(input: Input): number {
+function checkIdentity(input: Input): void {
   const stats = statSync(input.path, { throwIfNoEntry: false });
   if (!stats || identityOf(stats) !== input.identity || stats.size < input.bytes) throw changedWhileRead(input);
-  const fd = openSync(input.path, "r");
+}
+
+/** Opens a regular file, if it still is the one that the job began with. */
+export function openUnchanged(input: Input): number {
+  checkIdentity(input);
+  return openSync(input.path, "r");
+}
+
+/** Closes it, and throws if it was replaced or cut meanwhile, even if it has grown again. */
+export function closeUnchanged(input: Input, fd: number): void {
   try {
+    checkIdentity(input);
     if (input.fingerprint !== undefined && fingerprintOf(readSamples(fd, input.bytes)) !== input.fingerprint)
       throw changedWhileRead(input);
-    return fd;
-  } catch (error) {
+  } finally {
     closeSync(fd);
-    throw error;
   }
 }
 
@@ -52,7 +59,7 @@ async function* storedChunks(input: Input, signal: AbortSignal | undefined): Chu
     yield chunk;
   }
   if (bytes < input.bytes) throw changedWhileRead(input);
-  if (input.bytes > 0) closeSync(openUnchanged(input));
+  if (input.bytes > 0) closeUnchanged(input, openUnchanged(input));
 }
 
 export async function checkEncoding(encoding: string): Promise<void> {

@@ -1,11 +1,10 @@
 // The three ways in which a task gets an input's bytes.
-import { closeSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { explained, InputError } from "../core/errors.ts";
 import { readFully } from "../core/files.ts";
 import type { Heartbeat } from "../core/heartbeat.ts";
 import type { Chunks } from "./chunks.ts";
-import { changedWhileRead, decodedChunks, openUnchanged } from "./decode.ts";
+import { changedWhileRead, closeUnchanged, decodedChunks, openUnchanged } from "./decode.ts";
 import type { Input } from "./input.ts";
 import { spoolSource } from "./spool.ts";
 
@@ -29,10 +28,7 @@ function fileSource(input: Input): Source {
       return wanted.length;
     },
     readAppended: (into, position) => reading(() => readFully(fd, into, position)),
-    close() {
-      closeSync(fd);
-      closeSync(reading(() => openUnchanged(input)));
-    },
+    close: () => reading(() => closeUnchanged(input, fd)),
   };
 }
 

@@ -104,10 +104,11 @@ test.each([
   const path = join(folderWith({ a: "old\n".repeat(1000) }), "a");
   const [input] = (await listInputs([path], undefined)).inputs;
   appendFileSync(path, "more\n");
+  await openSource(input, new Heartbeat()).close();
   const [source, chunks] = [openSource(input, new Heartbeat()), decodedChunks(input)];
   await chunks.next();
   writeFileSync(path, text);
   expect(() => source.close()).toThrow("replaced or cut");
-  expect(() => openSource(input, new Heartbeat())).toThrow("replaced or cut");
+  expect(() => openSource(input, new Heartbeat()).close()).toThrow("replaced or cut");
   await expect(chunks.next()).rejects.toThrow("replaced or cut");
 });
