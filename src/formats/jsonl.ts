@@ -1,3 +1,4 @@
+import { MAX_REJECT_BYTES } from "../core/limits.ts";
 import { cellLength, cellText } from "../kernels/columns.ts";
 import { type Address, Edge, MAX_NESTING, Path } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
@@ -45,6 +46,20 @@ export function flattened(value: unknown, prefix = ""): [string, unknown][] {
   return Object.entries(value).flatMap(([key, inner]) => flattened(inner, `${prefix}${key}.`));
 }
 
+/** The slips that writers of JSON are known for. */
+const SLIPS: [RegExp, string][] = [
+  [/[:,[]\s*-?(?:NaN|Infinity)\s*[,}\]]/, "it has no NaN or Infinity; write null"],
+  [/^\s*(?:\/\/|#|```)/, "it has no comments or code fences"],
+  [/,\s*[}\]]|[}\]]\s*,\s*$/, "a comma has no value after it"],
+];
+
+/** The likely cause of an invalid line, to be added to its reason. */
+function faultOf(line: string): string {
+  const outsideStrings = line.slice(0, MAX_REJECT_BYTES).replace(STRING_OR_NUMBER, "0");
+  const slip = SLIPS.find(([pattern]) => pattern.test(outsideStrings));
+  return slip && line.length <= MAX_REJECT_BYTES ? `: ${slip[1]}` : "";
+}
+
 export function jsonScanner(rows: Rows, wanted: Wanted): Scanner {
   const fields = wanted === "all" ? [] : wanted;
   const root = buildPaths(rows, fields);
@@ -59,7 +74,9 @@ export function jsonScanner(rows: Rows, wanted: Wanted): Scanner {
     reason(verdict, row) {
       if (verdict !== BAD) return `JSON that nests over ${MAX_NESTING} deep`;
       const isOpening = cellLength(RECORDS, row) === 1 && "[{".includes(cellText(RECORDS, row));
-      return isOpening ? `not valid JSON: a record must be on one line. ${TO_JSON_LINES}` : "not valid JSON";
+      return isOpening
+        ? `not valid JSON: a record must be on one line. ${TO_JSON_LINES}`
+        : `not valid JSON${faultOf(cellText(RECORDS, row))}`;
     },
     parseWhole: (row) => fromJson(cellText(RECORDS, row)) as Record<string, unknown>,
   };

@@ -31,7 +31,7 @@ export type Pattern =
 type Part = Pattern | string;
 
 /** No record is this long. */
-export const UNBOUNDED = 2 ** 30;
+const UNBOUNDED = 2 ** 30;
 
 const texts = new Map<string, Picture>();
 

@@ -2,7 +2,7 @@
 import { UsageError } from "../core/errors.ts";
 import { compileRegex, groupNames } from "../core/regex.ts";
 import { cellEnd, cellStart, cellText, columnTexts, setCellText } from "../kernels/columns.ts";
-import { type Column, Span } from "../kernels/exports.ts";
+import { type Column, NO_BREAK_GAP, Span } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
 import { allocate, allocateBytes, allocateWords } from "../kernels/memory.ts";
 import { allocateStructs } from "../kernels/structs.ts";
@@ -56,9 +56,12 @@ export function logfmtScanner(rows: Rows, wanted: Wanted): Scanner {
     columns,
     scan(count) {
       clearColumns(columns, count);
-      kernel.scanLogfmt(count, names, targets, fields.length);
+      kernel.scanLogfmt(count, names, targets, fields.length, rows.areAscii);
     },
-    reason: () => "not logfmt: it has no key=value, or a quote is not closed or not escaped",
+    reason: (verdict) =>
+      verdict === NO_BREAK_GAP
+        ? "not logfmt: a no-break space (U+00A0) stands between two pairs"
+        : "not logfmt: it has no key=value, or a quote is not closed or not escaped",
     parseWhole(row) {
       const pairs: [string, string][] = [];
       const end = cellEnd(RECORDS, row);

@@ -52,6 +52,8 @@ export class Rows {
   origin = 0;
   /** False if it is sure that no record of this batch has a terminal's colour codes. */
   mayHaveCodes = true;
+  /** True if it is sure that the records of this batch are all ASCII. */
+  areAscii = false;
   /** The bad records of this batch so far. */
   bad: BadRow[] = [];
   /** Doubts about this batch that the user should hear of. */

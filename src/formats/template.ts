@@ -63,9 +63,11 @@ const NODE_KINDS: Record<Pattern["kind"], number> = {
   end: layout.MATCH_END,
 };
 
-/** Text for a message: in single quotes, since logs are full of double ones, and with control characters spelt out. */
+/** Text for a message: in single quotes, since logs are full of double ones, and with invisible characters spelt out. */
 export function visible(text: string): string {
-  return `'${text.replace(/[^ -\uffff]/g, (control) => JSON.stringify(control).slice(1, -1))}'`;
+  const spelt = (unseen: string) =>
+    unseen === "\t" ? "\\t" : `\\u${unseen.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `'${text.replace(/[^ -~\u00a1-\uffff]/g, spelt)}'`;
 }
 
 function allocateClass(members: RegExp): Address {

@@ -179,6 +179,7 @@ export class RecordReader {
     clearVerdicts(count);
     rows.count = count;
     rows.mayHaveCodes = !areUncoloured;
+    rows.areAscii = areAscii === true;
     rows.batch++;
     rows.origin = this.#window.origin;
     this.#batchEnd = next;

@@ -1,6 +1,7 @@
 import fc from "fast-check";
+import { expect, test } from "vitest";
 import { damaged, property, textOf } from "../property.ts";
-import { byLine, cutting, expectReading } from "./read.ts";
+import { byLine, cutting, expectReading, readLine } from "./read.ts";
 
 const PATHS = ["a", "b", "a.b", "a.a", "a.b.c", "é", "d.e", "a_key_longer_than_one_vector"];
 /** `d` is never an object's key beside `d.e`, where either could claim the path. */
@@ -111,3 +112,12 @@ property(
     );
   },
 );
+
+test.each([
+  ['{"a":NaN}', "not valid JSON: it has no NaN or Infinity; write null"],
+  ["// exported", "not valid JSON: it has no comments or code fences"],
+  ['{"a":1,}', "not valid JSON: a comma has no value after it"],
+  ['{"a":":NaN,"', "not valid JSON"],
+])("the reason for %s", async (line, reason) => {
+  expect(await readLine(line, { format: "jsonl" }, ["a"])).toBe(reason);
+});

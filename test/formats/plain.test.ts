@@ -134,6 +134,9 @@ test.each([
   ["a='it's so' b=don't", ["it's so", "don't"]],
   ["a='90s b='x y'", ["'90s", "x y"]],
   [String.raw`a="caf\u00e9 \ud83d\ude00" b=C:\u1234`, ["café 😀", String.raw`C:\u1234`]],
+  ["a=1\u00a0000 b='x\u00a0y=1'", ["1\u00a0000", "x\u00a0y=1"]],
+  ["a=1\u00a0b=2", "not logfmt: a no-break space (U+00A0) stands between two pairs"],
+  ['a="1"\u00a0b=2', "not logfmt: a no-break space (U+00A0) stands between two pairs"],
   ['a="say "hi" now" b=1', "not logfmt: it has no key=value, or a quote is not closed or not escaped"],
 ])("logfmt reads %s", async (line, fields) => {
   expect(await readLine(line, { format: "logfmt" }, ["a", "b"])).toEqual(fields);

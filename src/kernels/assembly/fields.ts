@@ -1,6 +1,7 @@
 // The simple ways to cut a line into fields: at blanks, and into logfmt's key=value pairs.
 import {
   BACKSLASH,
+  findByte,
   findEither,
   isBlank,
   isDigit,
@@ -21,6 +22,11 @@ const APOSTROPHE: u8 = 39;
 const EQUALS: u8 = 61;
 const LETTER_A: u32 = 97;
 const LETTERS: u32 = 26;
+/** U+00A0 as two bytes of UTF-8, the first in the low half. */
+const NO_BREAK_SPACE: u16 = 0xa0c2;
+
+/** The verdict for a line whose pairs are parted by no-break spaces. */
+export const NO_BREAK_GAP: u8 = BAD + 1;
 
 /** `columns` has the address of a column for each of the first `wordCount` words. */
 export function scanWords(count: u32, columns: usize, wordCount: u32, dropsBlank: bool): void {
@@ -91,8 +97,15 @@ export function readPair(at: usize, end: usize, pair: usize): usize {
   return at + 1;
 }
 
+/** Whether a no-break space stands where a space would open the next pair, as in text copied from a web page. */
+function hasNoBreakGap(at: usize, end: usize): bool {
+  for (; at + 1 < end && load<u8>(at) != QUOTE && load<u8>(at) != APOSTROPHE; at++)
+    if (load<u16>(at) == NO_BREAK_SPACE) return findByte(at, end, EQUALS) < end;
+  return false;
+}
+
 /** `names` is a column of the wanted keys, `columns` their addresses. A line without any `=` is bad. */
-export function scanLogfmt(count: u32, names: usize, columns: usize, nameCount: u32): void {
+export function scanLogfmt(count: u32, names: usize, columns: usize, nameCount: u32, areAscii: bool): void {
   const key = spanAt(PAIR, 0);
   for (let row: u32 = 0; row < count; row++) {
     const end = recordEnd(row);
@@ -102,8 +115,10 @@ export function scanLogfmt(count: u32, names: usize, columns: usize, nameCount: 
       judge(row, DROP);
       continue;
     }
+    const isSuspect = !areAscii && findByte(at, end, u8(NO_BREAK_SPACE)) < end;
     while (at != 0 && at < end) {
       at = readPair(at, end, PAIR);
+      if (isSuspect && hasNoBreakGap(key.start, at)) judge(row, NO_BREAK_GAP);
       if (at > key.start + key.length) assigned = true;
       for (let index: u32 = 0; index < nameCount; index++) {
         const name = spanAt(names, index);

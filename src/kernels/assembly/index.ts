@@ -15,7 +15,7 @@ export { findNames, learnNames, NAME_TABLE_BYTES } from "./csv-names";
 export { afterByteOrderMark, COMMENT, Dialect, dropPadding, scanRow, SHORT_ROW } from "./csv-row";
 export { Decimal, isTooWide, parseDecimals, writeDecimal } from "./decimal";
 export { copyEscaped, copyPlain, hasStrayBackslash, unescapeColumn } from "./escapes";
-export { readPair, scanLogfmt, scanWords } from "./fields";
+export { NO_BREAK_GAP, readPair, scanLogfmt, scanWords } from "./fields";
 export { addCountsBelow, endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
 export { endOfNuls, rowsBeforeHole } from "./holes";
 export { markNetworks, Network, setNetwork } from "./networks";
