@@ -18,6 +18,11 @@ export function counted(count: number, noun: string, digits = String(count)): st
   return `${digits} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Fills in a sentence of `Rows.tally`. */
+export function tallied(sentence: string, count: number): string {
+  return sentence.replace(/\{([a-z -]+)\}/i, (_, thing) => counted(count, thing));
+}
+
 function listed(names: readonly string[]): string {
   return names.slice(0, MAX_LISTED).map(excerpt).join(", ") + (names.length > MAX_LISTED ? ", …" : "");
 }

@@ -2,7 +2,7 @@ import { explained, InputError, LimitError, UsageError } from "../core/errors.ts
 import { Heartbeat } from "../core/heartbeat.ts";
 import { zeroCounters } from "../core/stats.ts";
 import { formatSize, MIB } from "../core/units.ts";
-import { excerpt, unknownField } from "../core/wording.ts";
+import { excerpt, tallied, unknownField } from "../core/wording.ts";
 import type { Program } from "../engine/task/program.ts";
 // Reads the file of --lookup, in any format: once for the plan, to check and measure it, and then in each map task.
 import { type DecimalMark, markInOpenInput } from "../formats/decimal-mark.ts";
@@ -36,6 +36,7 @@ export interface LookupFile {
   key: string;
   encoding?: string;
   decimal?: ReadSpec["decimal"];
+  asIs?: boolean;
 }
 
 export interface LookupRequest extends LookupFile {
@@ -71,14 +72,16 @@ export class LookupReader {
   readonly reader: RecordReader;
   readonly #table: LookupFile;
   readonly #hasOpenFields: boolean;
+  readonly #onHeader: ReaderOptions["onHeader"];
   readonly #keyed = allocateMask();
 
   /** `names` are the fields to read where the format has no fixed list. The first is the key. */
   constructor(table: LookupFile, format: FormatId, names: readonly string[], onHeader?: ReaderOptions["onHeader"]) {
     this.#table = table;
+    this.#onHeader = onHeader;
     this.#hasOpenFields = FORMATS[format].hasOpenFields === true;
     this.reader = new RecordReader({
-      formats: forAllInputs({ format, headerHas: table.key, decimal: table.decimal }),
+      formats: forAllInputs({ format, headerHas: table.key, decimal: table.decimal, asIs: table.asIs }),
       wanted: this.#hasOpenFields ? names : "all",
       text: "records",
       maxRecordBytes: MAX_ROW_BYTES,
@@ -107,6 +110,9 @@ export class LookupReader {
         }
         take();
       }
+      // Every task reads the whole table, so its counts are remarks on it, which are told once.
+      for (const [sentence, count] of reader.rows.tallies)
+        this.#onHeader?.({ notice: `${this.#table.file}: ${tallied(sentence, count)}` }, reader.input!);
     } finally {
       await reader.close();
     }

@@ -34,7 +34,7 @@ export async function planExpressions(
 
 /** The table supplies those of the `named` fields that it has a column for. */
 async function planLookup(
-  { lookup: file, on, decimal }: QuerySettings,
+  { lookup: file, on, decimal, asIs }: QuerySettings,
   named: string[],
   planning: Planning,
 ): Promise<Lookup[]> {
@@ -42,14 +42,14 @@ async function planLookup(
   if (file === undefined || on === undefined) throw new UsageError("--lookup FILE and --on FIELD go together");
   const { encoding } = planning;
   const candidates = [...new Set(named)].filter((field) => field !== on.field && !isCommonField(field));
-  const request: LookupRequest = { file, key: on.key, encoding, decimal, candidates };
+  const request: LookupRequest = { file, key: on.key, encoding, decimal, asIs, candidates };
   const shape = (await planning.describe({ name: "lookup", options: request })) as LookupShape;
   // The key's own column is a field only under a name that the record does not know it by.
   const columns = shape.names.map((name, cell) => (cell === shape.keyCell && on.key === on.field ? "" : name));
   const columnOf = (field: string) =>
     columns.includes(field) ? columns.indexOf(field) : columns.map(looseName).indexOf(looseName(field));
   const fields = candidates.map((field): [string, number] => [field, columnOf(field)]).filter(([, cell]) => cell >= 0);
-  return [{ kind: "lookup", on: on.field, key: on.key, encoding, shape, fields }];
+  return [{ kind: "lookup", on: on.field, key: on.key, encoding, asIs, shape, fields }];
 }
 
 async function chooseFormat(options: QuerySettings, fields: string[], planning: Planning, unnamed?: FormatId) {

@@ -29,6 +29,7 @@ export interface Lookup {
   on: string;
   key: string;
   encoding?: string;
+  asIs?: boolean;
   shape: LookupShape;
   /** Each field that the table supplies, and the number of its column there. */
   fields: [string, number][];

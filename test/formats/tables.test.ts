@@ -184,3 +184,16 @@ test("peek says how the table was read", () => {
   for (const decision of ["read as: the separator is tab", "1 comment line", "for the header", "no escapes"])
     expect(stdout).toContain(decision);
 });
+
+test("a lookup table is read by the same rules", () => {
+  const files = {
+    "a.csv": "k,n\nTotal,1\n",
+    "t.csv": "k, team\n# none\nTotal, red\nb, blue\n",
+    "u.csv": "k,team\nTotal,red\n",
+  };
+  expect(cli("group --lookup t.csv --on k --by team b.csv", { ...files, "b.csv": "k,n\nb,1\n" })).toMatchObject({
+    stdout: "blue\t1\n",
+    stderr: "mapfold: t.csv: left out 1 comment line; --as-is keeps such lines\n",
+  });
+  expect(cli("group --as-is --lookup u.csv --on k --by team a.csv", files).stdout).toBe("red\t1\n");
+});

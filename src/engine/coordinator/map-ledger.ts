@@ -10,7 +10,7 @@ import {
 } from "../../core/errors.ts";
 import type { Reject } from "../../core/stats.ts";
 import { totalBytes } from "../../core/sum.ts";
-import { counted, excerpt } from "../../core/wording.ts";
+import { counted, excerpt, tallied } from "../../core/wording.ts";
 import type { Split } from "../../input/input.ts";
 import { writeSideFile } from "../../output/side-file.ts";
 import type { CutSample, Run } from "../../shuffle/run.ts";
@@ -194,8 +194,7 @@ export class MapLedger {
     notices.push(...(this.#goodRecords > 0 ? this.#fields.finish(this.#step) : []), ...remarks.slice(0, MAX_REMARKS));
     if (remarks.length > MAX_REMARKS)
       notices.push(`and ${counted(remarks.length - MAX_REMARKS, "more remark")} on the inputs`);
-    for (const [sentence, count] of [...this.#tallies].sort())
-      notices.push(sentence.replace(/\{([a-z -]+)\}/i, (_, thing) => counted(count, thing)));
+    for (const [sentence, count] of [...this.#tallies].sort()) notices.push(tallied(sentence, count));
     return this.shuffle;
   }
 }
