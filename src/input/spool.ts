@@ -14,9 +14,9 @@ import type { Source } from "./source.ts";
 const SEGMENT_BYTES = 4 * MIB;
 const POLL_MS = 2;
 
-// The cells of `Spooling.progress`, and the values of STATE.
+// The cells of `Spooling.progress`, and the values of STATE once the input is no longer open.
 const [BYTES, STATE] = [0, 1];
-const [OPEN, ENDED, FAILED] = [0n, 1n, 2n];
+const [ENDED, FAILED] = [1n, 2n];
 
 export class Spool {
   readonly input: Input;

@@ -1,18 +1,18 @@
 import { UsageError } from "../../core/errors.ts";
 import { commaList, count, type Parsed, repeated } from "../../core/options.ts";
-import { type PlannedJob, type Planning, type Step } from "../../engine/task/step.ts";
+import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
 import { formatByName } from "../../formats/detect.ts";
 import { QUERY_OPTIONS } from "../../query/options.ts";
 import { planQuery } from "../../query/plan.ts";
 import type { Query } from "../../query/spec.ts";
 import { planRecords } from "../records-plan.ts";
 
-const { route: _route, ...CHOOSING_OPTIONS } = QUERY_OPTIONS;
+const { route: _route, ...UNROUTED_OPTIONS } = QUERY_OPTIONS;
 
 export const FILTER_OPTIONS = {
   fields: repeated("Write these fields as rows, in place of whole records", commaList),
   limit: count("Stop after so many records", 1),
-  ...CHOOSING_OPTIONS,
+  ...UNROUTED_OPTIONS,
 };
 
 type FilterSettings = Parsed<typeof FILTER_OPTIONS>;
