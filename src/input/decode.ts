@@ -1,5 +1,5 @@
 // Reads an input from the front, as UTF-8, whatever its compression and encoding.
-import { closeSync, constants, createReadStream, fstatSync, openSync, statSync } from "node:fs";
+import { closeSync, constants, createReadStream, fstatSync, openSync, type Stats, statSync } from "node:fs";
 import { Socket } from "node:net";
 import { addAbortSignal, type Readable } from "node:stream";
 import { causeOf, InputError, MapfoldError, UsageError } from "../core/errors.ts";
@@ -15,9 +15,10 @@ export function changedWhileRead({ name }: Input): InputError {
   return new InputError(`${name} was replaced or cut while the job read it\nRun the job again, or on a copy.`);
 }
 
-function checkIdentity(input: Input): void {
+function checkIdentity(input: Input): Stats {
   const stats = statSync(input.path, { throwIfNoEntry: false });
   if (!stats || identityOf(stats) !== input.identity || stats.size < input.bytes) throw changedWhileRead(input);
+  return stats;
 }
 
 /** Opens a regular file, if it still is the one that the job began with. */
@@ -29,7 +30,8 @@ export function openUnchanged(input: Input): number {
 /** Closes it, and throws if it was replaced or cut meanwhile, even if it has grown again. */
 export function closeUnchanged(input: Input, fd: number): void {
   try {
-    checkIdentity(input);
+    const { size, mtimeMs } = checkIdentity(input);
+    if (size === input.bytes && mtimeMs === input.modifiedMs) return;
     if (input.fingerprint !== undefined && fingerprintOf(readSamples(fd, input.bytes)) !== input.fingerprint)
       throw changedWhileRead(input);
   } finally {
