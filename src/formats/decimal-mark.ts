@@ -68,26 +68,26 @@ function markShownAtTop(rows: Rows, field: string): DecimalMark {
 }
 
 /** The mark, where it does not take the top to know it. */
-function statedMark({ spec, madeMarks }: Rows, field: string): DecimalMark | undefined {
-  if (madeMarks.has(field)) return madeMarks.get(field);
+function statedMark({ spec }: Rows): DecimalMark | undefined {
   if (FORMATS[spec.format].isIntermediate) return { kind: "point" };
   if (spec.decimal) return { kind: spec.decimal };
   return spec.format === "access" ? { kind: "likely point" } : undefined;
 }
 
 export function markInOpenInput(rows: Rows, field: string): DecimalMark {
-  return statedMark(rows, field) ?? markShownAtTop(rows, field);
+  return statedMark(rows) ?? markShownAtTop(rows, field);
 }
 
 /** Call this before any input is open. Returns a function that gives the field's mark in the open input. */
 export function decimalMarkOf(rows: Rows, field: string): () => DecimalMark {
+  const made = rows.madeFields.get(field);
+  if (made) return () => made;
   const { top } = rows;
   const question = `decimal mark of ${field}`;
   const decision = () => markInOpenInput(rows, field);
   top.expect(
     field,
-    (text) =>
-      !statedMark(rows, field) && (COMMA_OR_SPACE.test(text) || (isTable(rows) && POINT_BEFORE_THREE.test(text))),
+    (text) => !statedMark(rows) && (COMMA_OR_SPACE.test(text) || (isTable(rows) && POINT_BEFORE_THREE.test(text))),
   );
   // While a pipe's top is still coming, no text is in doubt, so a mark for the time being reads each as the final one will.
   return () => (top.isComplete ? top.decide(question, decision) : decision());

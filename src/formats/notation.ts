@@ -52,11 +52,13 @@ export class NumberRewriter {
   readonly #units = allocate(MOST_UNITS * Unit.size);
   readonly #rows: Rows;
   readonly #field: string;
+  readonly #isJson: () => boolean;
   #preparedFor: [ReadSpec, DecimalMark["kind"]] | [] = [];
 
   constructor(rows: Rows, field: string) {
     this.#rows = rows;
     this.#field = field;
+    this.#isJson = rows.jsonTest(field);
   }
 
   /** Judges the cells that it can't read. Returns whether any cell was not plain. */
@@ -70,7 +72,7 @@ export class NumberRewriter {
     this.#preparedFor = [spec, kind];
     writeStruct(Notation, this.#notation, {
       ...MARKS[kind],
-      isJson: spec.format === "jsonl",
+      isJson: this.#isJson(),
       sumsLists: spec.format === "access" && UPSTREAM_AMOUNT.test(this.#field),
       units: this.#units,
       unitCount: writeUnits(this.#units, unitOf(spec, this.#field)),

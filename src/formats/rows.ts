@@ -4,6 +4,7 @@ import { type Address, BAD, type Column, DROP, RECORDS, UNWANTED, VERDICTS } fro
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
 import type { DecimalMark } from "./decimal-mark.ts";
+import { FORMATS } from "./registry.ts";
 import type { ReadSpec } from "./spec.ts";
 import { TimeZone } from "./time-zone.ts";
 import { Top } from "./top.ts";
@@ -45,8 +46,11 @@ export class Rows {
   batch = 1;
   /** The columns of the fields, by name. */
   readonly fields = new Map<string, Column>();
-  /** The decimal marks of fields that do not come from the input, so that its notation says nothing about them. */
-  readonly madeMarks = new Map<string, DecimalMark>();
+  /**
+   * The fields that operators have made so far, each with its decimal mark unless that is the input's. A parser looks
+   * here when it is created, since a later operator may replace the field that it reads.
+   */
+  readonly madeFields = new Map<string, undefined | DecimalMark>();
   /** The name of the input, and the position in it that address 0 would have. */
   file = "";
   origin = 0;
@@ -104,6 +108,12 @@ export class Rows {
       this.notices.length = notices;
       this.bad.length = bad;
     };
+  }
+
+  /** Returns a test of whether the field's cells are values of a JSON record, which shows which are numbers. */
+  jsonTest(field: string): () => boolean {
+    const isMade = this.madeFields.has(field);
+    return () => !isMade && FORMATS[this.#spec.format].hasJsonValues === true;
   }
 
   /** Returns the field's column, which is made if it is new. */

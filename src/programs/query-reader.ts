@@ -1,12 +1,10 @@
 import type { MapContext } from "../engine/task/map-context.ts";
-import { FORMATS } from "../formats/registry.ts";
 import type { Rows } from "../formats/rows.ts";
 import type { RecordReader } from "../input/reader.ts";
 import { fixedColumn, type Piece } from "../kernels/columns.ts";
 import { PARTITION_PREFIX_BYTES } from "../kernels/exports.ts";
 import { bytes, view } from "../kernels/kernel.ts";
 import { createOperators, type Operator } from "../query/operators.ts";
-import { fieldsMadeBy, isMaker } from "../query/order-operators.ts";
 import { createPredicate } from "../query/predicate.ts";
 import { type Scope, scopeOf } from "../query/scope.ts";
 import type { Query, Route } from "../query/spec.ts";
@@ -25,9 +23,7 @@ export class QueryReader {
   constructor(context: MapContext, query: Query, reader = context.read(query.inputFields, "fields")) {
     this.reader = reader;
     this.rows = this.reader.rows;
-    const made = query.operators.flatMap((operator) => (isMaker(operator) ? fieldsMadeBy(operator) : []));
-    const isJson = (field: string) => FORMATS[this.rows.spec.format].hasJsonValues && !made.includes(field);
-    this.scope = scopeOf(context, this.rows, (field) => (isJson(field) ? "json" : "text"));
+    this.scope = scopeOf(context, this.rows);
     this.operators = createOperators(query.operators, this.scope);
     if (query.route) this.#route = this.#router(query.route);
   }

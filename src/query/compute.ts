@@ -68,7 +68,7 @@ export function computeOperator(spec: Compute, { rows }: Scope): { run(): void }
     parsers.push(parse);
     return column;
   });
-  if (!spec.givesText) rows.madeMarks.set(spec.name, { kind: "point" });
+  rows.madeFields.set(spec.name, spec.givesText ? undefined : { kind: "point" });
   const faults = allocateColumn();
   const compute = cached(columns, [rows.field(spec.name), faults], computation(spec));
   return {

@@ -46,14 +46,14 @@ function markValues(rows: Rows, column: Column, values: Buffer[], met: Address):
 }
 
 /** Where a cell is known to be a number, its spelling does not matter: 200 equals 200.0. */
-function markNumbers({ rows, typeOf }: Scope, field: string, numbers: Buffer[], met: Address): Marker {
+function markNumbers({ rows, numberFields }: Scope, field: string, numbers: Buffer[], met: Address): Marker {
   const [column, jsonNumbers, ordered] = [rows.field(field), allocateColumn(), allocateColumn()];
   const mark = markValues(rows, ordered, numbers, met);
+  const [areAllNumbers, isJson] = [numberFields.includes(field), rows.jsonTest(field)];
   return () => {
-    const type = typeOf(field);
-    if (type === "text") return;
-    if (type === "json") kernel.maskJsonNumbers(jsonNumbers, column, rows.count);
-    kernel.orderNumbers(type === "json" ? jsonNumbers : column, rows.count, ordered, false);
+    if (!areAllNumbers && !isJson()) return;
+    if (!areAllNumbers) kernel.maskJsonNumbers(jsonNumbers, column, rows.count);
+    kernel.orderNumbers(areAllNumbers ? column : jsonNumbers, rows.count, ordered, false);
     // A number that is too large to be read is only unequal.
     clearVerdicts();
     mark();

@@ -81,7 +81,12 @@ export class LookupReader {
     this.#onHeader = onHeader;
     this.#hasOpenFields = FORMATS[format].hasOpenFields === true;
     this.reader = new RecordReader({
-      formats: forAllInputs({ format, headerHas: table.key, decimal: table.decimal, asIs: table.asIs }),
+      formats: forAllInputs({
+        format,
+        headerHas: table.key,
+        decimal: FORMATS[format].hasJsonValues ? undefined : table.decimal,
+        asIs: table.asIs,
+      }),
       wanted: this.#hasOpenFields ? names : "all",
       text: "records",
       maxRecordBytes: MAX_ROW_BYTES,

@@ -25,6 +25,7 @@ function extract({ field, regex: source, names }: Extract, { rows }: Scope): Ope
   const match = cached([texts], columns, ([cells], groups, count) =>
     matchGroups(regex, decodable(field, cells, count), count, names, groups),
   );
+  for (const name of names) rows.madeFields.set(name, undefined);
   return { run: () => match(rows.count) };
 }
 
@@ -32,7 +33,7 @@ function lookup(spec: Lookup, { rows, counters, files, notice }: Scope): Operato
   const table = new LookupTable({ ...spec, file: files.lookup }, (header, { name }) => notice(name, header.notice));
   const keys = rows.field(spec.on);
   const targets = spec.fields.map(([field]) => rows.field(field));
-  for (const [field, cell] of spec.fields) rows.madeMarks.set(field, spec.shape.marks[cell]);
+  for (const [field, cell] of spec.fields) rows.madeFields.set(field, spec.shape.marks[cell]);
   return {
     start: () => table.fill(),
     run: () => (counters.lookupMisses += table.lookUp(keys, rows.count, targets)),

@@ -7,8 +7,8 @@ import type { Rows } from "../formats/rows.ts";
 /** What operators and conditions work on, and report to. */
 export interface Scope {
   rows: Rows;
-  /** What a field's cells are known to be. With "json", the record shows for each whether it is a number. */
-  typeOf(field: string): "text" | "number" | "json";
+  /** The fields whose cells are all known to be numbers, as the aggregates of a result are. */
+  numberFields: readonly string[];
   counters: Counters;
   files: ProgramFiles;
   notice(file: string, text: string | undefined): void;
@@ -16,10 +16,10 @@ export interface Scope {
   watch(field: string, value: string): SoughtValue;
 }
 
-export function scopeOf(context: MapContext, rows: Rows, typeOf: Scope["typeOf"]): Scope {
+export function scopeOf(context: MapContext, rows: Rows, numberFields: readonly string[] = []): Scope {
   return {
     rows,
-    typeOf,
+    numberFields,
     counters: context.counters,
     files: context.task.step.program.files ?? {},
     notice: (file, notice) => context.headers.push({ file, notice }),

@@ -96,6 +96,8 @@ test("an expression that throws makes a bad record, unless a condition has dropp
 test("a computed number has a decimal point, whatever the input has", async () => {
   const options = { format: "csv", let: "eighth=n / 8", agg: "sum:eighth" };
   expect((await outputOf(group, options, ["k;n", "a;9,0"])).text).toBe("1.125\n");
+  const replacing = { format: "csv", let: "n=n / 8", agg: "sum:n" };
+  expect((await outputOf(group, replacing, ["k;n", "a;9,0", "b;1.000"])).text).toBe("126.125\n");
 });
 
 test("remembered results stay right when the cache fills up, is emptied and rests", async () => {

@@ -1,19 +1,7 @@
 // JSON's strings, numbers and words. Each `skip` function returns where its token ends, or 0 if it is malformed.
 // None checks for the end of the record: a terminator, or the zero after the block, stops them all.
 import { mask32 } from "./bits";
-import {
-  BACKSLASH,
-  DOT,
-  LOWER_CASE_BIT,
-  MINUS,
-  nonDigits,
-  PLUS,
-  QUOTE,
-  setSpan,
-  SLASH,
-  SPACE,
-  ZERO,
-} from "./bytes";
+import { BACKSLASH, DOT, LOWER_CASE_BIT, MINUS, nonDigits, PLUS, QUOTE, setSpan, SLASH, SPACE, ZERO } from "./bytes";
 import { borrowScratch, keepScratch } from "./scratch";
 import { escapeBytes, escapedCodePoint, hex4, LETTER_U, writeUtf8 } from "./unicode-escapes";
 

@@ -33,13 +33,11 @@ export class ResultReader {
     // A column's name may be a number too, and of two columns with one name the first counts.
     for (const position of positions) rows.fields.delete(position);
     for (const [cell, { name }] of [...columns.entries()].reverse()) rows.setField(name, this.cells[cell]);
-    const isNumber = (name: string) =>
-      columns.some((column) => column.name === name && column.type === "number") ||
-      operators.some((operator) => operator.kind === "compute" && operator.name === name && operator.givesNumbers);
-    this.#operators = createOperators(
-      operators,
-      scopeOf(context, rows, (name) => (isNumber(name) ? "number" : "text")),
-    );
+    const numberFields = [
+      ...columns.flatMap(({ name, type }) => (type === "number" ? name : [])),
+      ...operators.flatMap((operator) => (operator.kind === "compute" && operator.givesNumbers ? operator.name : [])),
+    ];
+    this.#operators = createOperators(operators, scopeOf(context, rows, numberFields));
     [this.parts, this.#partCells] = fixedColumn(PARTITION_PREFIX_BYTES);
   }
 
