@@ -15,7 +15,7 @@ const line = fc
     ips: fc.oneof(fc.tuple(address), fc.array(address, { minLength: 1, maxLength: 4 })),
     ident: fc.constantFrom("-", "-", "-", "bob"),
     user: fc.constantFrom("-", "-", "ann", "ann lee", '""'),
-    time: fc.constantFrom(STAMP, STAMP, STAMP, "2024-03-01T10:00:00.123Z", "1709287200"),
+    time: fc.constantFrom(STAMP, STAMP, STAMP, `${STAMP} UTC`, "2024-03-01T10:00:00.123Z", "1709287200"),
     request: fc.oneof(
       fc
         .tuple(url, fc.constantFrom(" HTTP/1.1", " HTTP/2.0", " HTTP/3", " http/1.0", " RTSP/1.0", ""))

@@ -78,15 +78,20 @@ export function decimal(usual: string): ShapeBefore {
   return () => ({ noun: "a number", plain: { picture: picture(usual) }, general: all(DIGITS, optional(".", DIGITS)) });
 }
 
-function stamp(usual: string): ShapeBefore {
-  return ({ text }) => {
+function stamp(sample: string): ShapeBefore {
+  return ({ text, pattern }) => {
+    const usual = picture(sample);
     const clock = all(DIGITS, picture(":99"));
     const epoch = all(run(/\d/, EPOCH_DIGITS), optional(".", DIGITS));
     const members = without(IN_STAMP, text.slice(0, 1));
     const hasClock = before(repeated(not(clock), any(DIGITS, run(members, 1, 1))), clock);
     // Where a space ends the stamp, the only one inside it stands before the zone.
     const written = all(hasClock, run(members, 1, MAX_STAMP_BYTES), optional(picture(" +9999")));
-    return { noun: "a time stamp", plain: { picture: picture(usual) }, general: any(picture(usual), written, epoch) };
+    return {
+      noun: "a time stamp",
+      plain: { picture: usual },
+      general: any(all(usual, before(pattern)), written, epoch),
+    };
   };
 }
 
