@@ -61,6 +61,13 @@ test.each([undefined, 50, 700])("a bad record counts only before the limit, with
   await expect(printed(NUMBERED, { ...options, limit: 101 })).rejects.toThrow("input:101:");
 });
 
+test("a number that would stop the job does not, if it lies past the limit", async () => {
+  const table = 'k,n\na,0\nb,1\nc,"1,234"\n';
+  const options = { format: "csv", where: "n>0" } as const;
+  expect((await printed(table, { ...options, limit: 1 })).text).toBe("k,n\nb,1\n");
+  await expect(printed(table, { ...options, limit: 2 })).rejects.toThrow("--decimal");
+});
+
 test("the limit may lie before the place where an archive is cut off", async () => {
   const packed = gzipSync(Array.from({ length: 1_500_000 }, (_, number) => `${number}\n`).join(""), { level: 1 });
   const cut = packed.subarray(0, -100);

@@ -136,3 +136,10 @@ test("without --output the parts go to stdout, and what the job prints to stderr
   const { stdout, stderr } = await onSpark([...job, ...THREADS], cwd);
   expect({ stdout, stderr }).toEqual({ stdout: mapfold(job, { cwd }).stdout, stderr: "hello\n" });
 });
+
+test("filter searches a table and keeps its header, and refuses --limit", async () => {
+  const cwd = folderWith({ "a.csv": `user,amount\n${lines(20_000, (index) => `u${index},${index % 97}`)}` });
+  const job = ["filter", "--grep", "u1\\d*7,", "--where", "amount>40", "a.csv"];
+  await expectSameParts(cwd, job, [...THREADS, "--split-size", "60K"]);
+  expect((await onSpark([...job, "--limit", "1", ...THREADS], cwd, 2)).stderr).toContain("--limit");
+});

@@ -8,7 +8,7 @@ import { streamBuffers } from "./budget.ts";
 import { LentBuffers } from "./lent-buffers.ts";
 import { MapLedger, type Shuffle } from "./map-ledger.ts";
 import type { PartWriter } from "./part-writer.ts";
-import { mayHaveOverrun, splitsUpTo } from "./row-limit.ts";
+import { doubtfulBatch, mayHaveOverrun, splitsUpTo } from "./row-limit.ts";
 import type { RunningJob } from "./running-job.ts";
 import { recordLimits } from "./settings.ts";
 import { SplitPlanner } from "./split-planner.ts";
@@ -192,16 +192,18 @@ class MapPhase {
   async #review(work: Work, outcome: Outcome<MapResult>): Promise<void> {
     const { number, buffer, limit } = work.task;
     const splits = splitsOf(work);
-    const redo = (own: Split[], ownLimit: number | undefined) => {
+    const redo = (own: Split[], changes?: Partial<MapTask>) => {
       outcome.attempt.outcome = "discarded";
       this.#queue[0] = this.#workFor({ splits: own, knownStart: this.#startOf(own), number }, buffer);
-      this.#queue[0].task.limit = ownLimit;
+      Object.assign(this.#queue[0].task, changes);
     };
-    if (mayHaveOverrun(limit, this.#wantedRows!, outcome.result)) return redo(splits, this.#wantedRows);
+    if (mayHaveOverrun(limit, this.#wantedRows!, outcome.result)) return redo(splits);
+    const singlyFrom = doubtfulBatch(work.task, outcome.result);
+    if (singlyFrom) return redo(splits, { singlyFrom });
     if ("failure" in outcome.result && !outcome.result.place) this.#spools.check();
     const result = this.#ledger.review(work.task, outcome);
-    if (!result) return redo(splits, this.#wantedRows);
-    if (result.limitAt) return redo(splitsUpTo(splits, result.limitAt), undefined);
+    if (!result) return redo(splits);
+    if (result.limitAt) return redo(splitsUpTo(splits, result.limitAt), { limit: undefined });
 
     await this.#ledger.accept(splits, result);
     if (this.#wantedRows !== undefined) this.#wantedRows -= result.counters.mapOutputRecords;

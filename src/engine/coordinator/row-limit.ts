@@ -3,7 +3,7 @@
 // A task is told how many rows are still wanted when it is planned, and stops at the record that gives the last of
 // them. It has then read part of a batch too much, so it is done again on splits that end at that record.
 import type { Split } from "../../input/input.ts";
-import type { Failed, MapResult, RecordPosition } from "../task/task.ts";
+import type { Failed, MapResult, MapTask, RecordPosition } from "../task/task.ts";
 
 /**
  * Whether a task may have read past the step's last row without knowing it, because tasks before it have written rows
@@ -12,6 +12,11 @@ import type { Failed, MapResult, RecordPosition } from "../task/task.ts";
 export function mayHaveOverrun(limit: number | undefined, wantedRows: number, result: MapResult | Failed): boolean {
   if (limit === undefined || limit === wantedRows) return false;
   return "failure" in result || result.counters.mapOutputRecords >= wantedRows;
+}
+
+/** A batch that fails as a whole may do so for a record past the limit. Its records are then tried one by one. */
+export function doubtfulBatch({ limit, singlyFrom }: MapTask, result: MapResult | Failed): RecordPosition | undefined {
+  return limit !== undefined && !singlyFrom && "failure" in result ? result.batchAt : undefined;
 }
 
 /** The splits that own the records up to and including the one at this position. */

@@ -6,7 +6,7 @@ import type { Input } from "../../input/input.ts";
 
 export const HEAD_BYTES = 64 * KIB;
 /** How long a streamed step waits for the rest of the head, once a pipe has brought a line. */
-const PATIENCE_MS = 300;
+const PATIENCE_MS = 200;
 
 interface Head {
   name: string;

@@ -1,13 +1,23 @@
-import { InputError, JobCodeError } from "../../core/errors.ts";
+import { BadRecordError, InputError, JobCodeError } from "../../core/errors.ts";
 import { totalBytes } from "../../core/sum.ts";
 import { RECORDS } from "../../formats/rows.ts";
 import { areIntermediate } from "../../formats/spec.ts";
+import type { Split } from "../../input/input.ts";
+import type { RecordReader } from "../../input/reader.ts";
 import { cellBytes, cellStart } from "../../kernels/columns.ts";
 import { claimSplit } from "./claim.ts";
 import { FieldWatch } from "./field-watch.ts";
 import { MapContext } from "./map-context.ts";
 import type { Mapper, Program } from "./program.ts";
-import { type Attempt, type Failed, failedBy, type MapResult, type MapTask, type Place } from "./task.ts";
+import {
+  type Attempt,
+  type Failed,
+  failedBy,
+  type MapResult,
+  type MapTask,
+  type Place,
+  type RecordPosition,
+} from "./task.ts";
 
 const PLACE_TEXT_BYTES = 1000;
 
@@ -15,6 +25,21 @@ function placeOfCurrentRow({ reader, currentRow = -1 }: Mapper): Place | undefin
   if (currentRow < 0) return undefined;
   const text = cellBytes(RECORDS, currentRow).toString("utf8", 0, PLACE_TEXT_BYTES);
   return { file: reader.rows.file, text, ...reader.placeOf(cellStart(RECORDS, currentRow)) };
+}
+
+/** The records before `offset` come in batches as usual, and each later one alone. */
+async function nextRecordFrom(reader: RecordReader, split: Split, offset: number): Promise<boolean> {
+  reader.endBatch();
+  for (let tried; reader.position !== tried && reader.position <= split.end;) {
+    tried = reader.position;
+    if (await reader.next(Math.min(split.end, Math.max(tried, offset - 1)))) return true;
+  }
+  return false;
+}
+
+function nextBatch(reader: RecordReader, split: Split, singlyFrom: RecordPosition | undefined): Promise<boolean> {
+  if (singlyFrom?.inputIndex !== split.input.index) return reader.next(split.end);
+  return nextRecordFrom(reader, split, singlyFrom.offset);
 }
 
 export async function runMapTask(task: MapTask, attempt: Attempt, program: Program): Promise<MapResult | Failed> {
@@ -36,7 +61,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
         await mapper.start?.();
         setupMs = performance.now() - startMs;
       }
-      while (!mapper.isSatisfied && (await reader.next(split.end))) {
+      while (!mapper.isSatisfied && (await nextBatch(reader, split, task.singlyFrom))) {
         fields.look(reader);
         await mapper.map();
       }
@@ -47,10 +72,12 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     const place =
       context.fatalPlace ??
       (error instanceof JobCodeError && !areIntermediate(task.step.formats) ? placeOfCurrentRow(mapper) : undefined);
+    const isOfBatch = error instanceof BadRecordError && !place;
+    const batchAt = isOfBatch ? { inputIndex: reader.input!.index, offset: reader.position } : undefined;
     // An input that has changed under the task is the cause of whatever else went wrong.
     const change = await reader.close().catch((closing) => closing);
     if (change instanceof InputError) return failedBy(change);
-    return { ...failedBy(error), place, startedAt, startsInHole: reader.startsInHole };
+    return { ...failedBy(error), place, batchAt, startedAt, startsInHole: reader.startsInHole };
   } finally {
     context.close();
   }

@@ -28,6 +28,8 @@ export interface MapTask extends StepTask {
   number?: number;
   /** It stops at the record that would give this many rows, and reports that as `limitAt`. */
   limit?: number;
+  /** From here on, each record is a batch of its own. */
+  singlyFrom?: RecordPosition;
   maxRecordBytes: number;
   /** How many bad records may be left out, and whether all of them are to be listed. */
   maxBad: number;
@@ -85,6 +87,8 @@ export interface Failed {
   place?: Place;
   /** Something that the task ran has died, so another attempt may succeed. */
   isTransient?: boolean;
+  /** Where the batch begins, if the failure is due to one of its records but does not say which. */
+  batchAt?: RecordPosition;
   /** As in a MapResult, if the task got that far. */
   startedAt?: number;
   /** It guessed that its split starts in a run of NULs between two records. */
