@@ -2,18 +2,24 @@
 import { rmSync } from "node:fs";
 import { defineConfig, type RolldownOptions } from "rolldown";
 import manifest from "./package.json" with { type: "json" };
+import { codeCache } from "./scripts/code-cache.ts";
 import { bundledLicences } from "./scripts/licences.ts";
 
 rmSync("dist", { recursive: true, force: true });
 
-function bundle(input: Record<string, string>, chunkPrefix: string, format: "esm" | "cjs"): RolldownOptions {
+function bundle(
+  input: Record<string, string>,
+  chunkPrefix: string,
+  format: "esm" | "cjs",
+  cached?: string,
+): RolldownOptions {
   const ending = format === "cjs" ? "cjs" : "js";
   return {
     input,
     platform: "node",
     // The dependencies bring files of their own, or are seldom loaded. Every other library is bundled.
     external: Object.keys(manifest.dependencies),
-    plugins: [bundledLicences("dist/BUNDLED-LICENCES.txt")],
+    plugins: [bundledLicences("dist/BUNDLED-LICENCES.txt"), cached !== undefined && codeCache(cached)],
     preserveEntrySignatures: "allow-extension",
     output: {
       dir: "dist",
@@ -30,8 +36,8 @@ function bundle(input: Record<string, string>, chunkPrefix: string, format: "esm
 // Each is bundled by itself, so that what it always needs is in one file. CommonJS spares a thread Node's ES module
 // loader, which takes as long to start as a small job takes to run.
 export default defineConfig([
-  bundle({ cli: "src/cli/main.ts" }, "cli-", "cjs"),
-  bundle({ worker: "src/worker/main.ts" }, "worker-", "cjs"),
+  bundle({ cli: "src/cli/main.ts" }, "cli-", "cjs", "cli.cjs"),
+  bundle({ worker: "src/worker/main.ts" }, "worker-", "cjs", "chunks/worker-engine.cjs"),
   bundle({ index: "src/index.ts", benchmark: "src/benchmark/index.ts" }, "", "esm"),
   bundle({ "spark-executor": "src/spark/executor/main.ts" }, "spark-", "esm"),
 ]);

@@ -1,6 +1,7 @@
 // Copies of a column that have only some of its cells, for conditions and for the cache of computed values.
 import { isDigit, MINUS, QUOTE, setSpan, spanAt } from "./bytes";
-import { recordEnd, RECORDS } from "./rows";
+import { warm } from "./cache";
+import { BATCH_ROWS, recordEnd, RECORDS } from "./rows";
 
 /** Keeps the cells whose byte in `mask` is 1, and leaves the others empty. */
 export function maskCells(masked: usize, column: usize, mask: usize, count: u32): void {
@@ -47,8 +48,18 @@ export function listNewStates(states: usize, count: u32, rowList: usize): u32 {
   return listed;
 }
 
-/** Fills a column with the span at `offset` in each row's state. */
+const STARTS = memory.data(BATCH_ROWS * sizeof<usize>(), 16);
+/** Most texts that are used next lie within this many bytes. */
+const WARMED_BYTES: u32 = 32;
+
+/** Fills a column with the span at `offset` in each row's state, and fetches the texts, which lie far apart. */
 export function loadSpans(column: usize, states: usize, count: u32, offset: u32): void {
-  for (let row: u32 = 0; row < count; row++)
-    store<u64>(column + (row << 3), load<u64>(load<usize>(states + (row << 2)) + offset));
+  let lengths: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const span = load<u64>(load<usize>(states + (row << 2)) + offset);
+    store<u64>(column + (row << 3), span);
+    store<u32>(STARTS + (row << 2), u32(span));
+    lengths |= u32(span >> 32);
+  }
+  if (lengths != 0) warm(STARTS, STARTS + (count << 2), WARMED_BYTES);
 }
