@@ -85,6 +85,10 @@ export function detectFormat(
   const votes = RECOGNISED.map((format) => lines.filter((line) => FORMATS[format].looksLike!.test(line)).length);
   const most = Math.max(...votes);
   if (most >= lines.length / 2) return RECOGNISED[votes.indexOf(most)];
+  const opened = RECOGNISED.find(
+    (format) => FORMATS[format].hasLongRecords && FORMATS[format].looksLike!.test(lines[0]),
+  );
+  if (opened) return opened;
   if (named.length > 0 && hasHeaderWith(named)) return "csv";
   if (most > 0) return RECOGNISED[votes.indexOf(most)];
   if (looksSeparated(lines)) return "csv";

@@ -6,8 +6,14 @@ export interface Format {
   unlisted?: true;
   /** The file name endings that mean this format. */
   endings?: readonly string[];
-  /** Matches a typical line, for format detection. */
+  /** Matches a typical line, for format detection. Where formats match equally many lines, the earlier entry wins. */
   looksLike?: RegExp;
+  /** A named log: its records have a `time`, and the file of its name in `named/` has its layout and samples. */
+  isLog?: true;
+  /** Lines that don't match `looksLike` belong to the record before, so they don't count against the format. */
+  hasLongRecords?: true;
+  /** The bytes near a split's start can't show for sure how its records are read. */
+  hasUnsureStarts?: true;
   /** Its records are rows of cells under a header. They end at line breaks, which a quoted cell may hold too. */
   isTable?: true;
   takesSeparator?: true;
@@ -28,7 +34,7 @@ const REGISTRY = {
   tsv: { endings: ["tsv"], isTable: true, takesSeparator: true },
   words: { hasOpenFields: true },
   jsonl: { hasOpenFields: true, hasJsonValues: true, endings: ["jsonl", "ndjson"], looksLike: /^\s*\{\s*["}]/ },
-  access: { looksLike: /^ *(?:\S+, +)*(?:\S+ +){3,6}\[\d\d\/\w{3}\/\d{4}:[^\]]*\] +"/ },
+  access: { isLog: true, looksLike: /^ *(?:\S+, +)*(?:\S+ +){3,6}\[\d\d\/\w{3}\/\d{4}:[^\]]*\] +"/ },
   logfmt: { hasOpenFields: true, looksLike: /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/ },
   regex: { unlisted: true, runsJavaScript: true },
   /** Between two steps: cells between tabs with backslash escapes, no header, any bytes. The fields are 1, 2, … */

@@ -96,7 +96,7 @@ export function readSpec(format: FormatId, options: FormatSettings): ReadSpec {
 
 /** Whether the bytes near a split's start can't show for sure where a record begins. */
 export function hasUnsureStarts({ format, recordDelimiter }: ReadSpec): boolean {
-  return FORMATS[format].isTable === true || recordDelimiter !== undefined;
+  return Boolean(FORMATS[format].isTable || FORMATS[format].hasUnsureStarts) || recordDelimiter !== undefined;
 }
 
 export function isPosition(field: string): boolean {
