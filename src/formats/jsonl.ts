@@ -1,43 +1,11 @@
 import { MAX_REJECT_BYTES } from "../core/limits.ts";
 import { cellLength, cellText } from "../kernels/columns.ts";
-import { type Address, Edge, MAX_NESTING, Path } from "../kernels/exports.ts";
+import { MAX_NESTING } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
-import { allocateBytes, allocateWords } from "../kernels/memory.ts";
-import { allocateStruct, allocateStructs } from "../kernels/structs.ts";
 import { TO_JSON_LINES } from "./detect.ts";
+import { buildPaths } from "./json-paths.ts";
 import { BAD, RECORDS, type Rows } from "./rows.ts";
 import { clearColumns, type Scanner, type Wanted } from "./scanner.ts";
-
-/**
- * Builds the kernel's graph of paths. A key may itself have dots, so from `a` there is an edge `b` to `a.b` and an
- * edge `b.c` to `a.b.c`.
- */
-function buildPaths(rows: Rows, fields: readonly string[]): Address {
-  const prefixes = fields.flatMap((field) =>
-    field.split(".").map((_, last, keys) => keys.slice(0, last + 1).join(".")),
-  );
-  const built = new Map<string, Address>();
-  const build = (start: string, column: number): Address => {
-    const edges = [...built]
-      .filter(([longer]) => longer.startsWith(start))
-      .map(([longer, path]) => {
-        const [name, nameLength] = allocateBytes(longer.slice(start.length));
-        return { name, nameLength, path };
-      });
-    const below = fields.filter((field) => field.startsWith(start)).map((field) => rows.field(field));
-    return allocateStruct(Path, {
-      column,
-      edges: allocateStructs(Edge, edges),
-      edgeCount: edges.length,
-      metIn: 0,
-      columns: allocateWords([...(column ? [column] : []), ...below, 0]),
-    });
-  };
-  for (const path of new Set(prefixes.sort((a, b) => b.length - a.length))) {
-    built.set(path, build(`${path}.`, fields.includes(path) ? rows.field(path) : 0));
-  }
-  return build("", 0);
-}
 
 /** The dotted paths in a parsed record, with their values. */
 export function flattened(value: unknown, prefix = ""): [string, unknown][] {
@@ -62,8 +30,8 @@ function faultOf(line: string): string {
 
 export function jsonScanner(rows: Rows, wanted: Wanted): Scanner {
   const fields = wanted === "all" ? [] : wanted;
-  const root = buildPaths(rows, fields);
   const columns = fields.map((field) => rows.field(field));
+  const root = buildPaths(fields, columns);
   return {
     fields,
     columns,

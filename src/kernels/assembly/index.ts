@@ -22,7 +22,7 @@ export { markNetworks, Network, setNetwork } from "./networks";
 export { fillEmptyCells, gatherCells, listNewStates, loadSpans, maskCells, maskJsonNumbers } from "./selection";
 export { addSquares, pickUnsquared, SQUARED_PLACES, Squares } from "./squares";
 export { KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "./table";
-export { scanJson } from "./json";
+export { scanJson, scanJsonCells } from "./json";
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";
 export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitKey } from "./keys";

@@ -10,6 +10,8 @@ export class Path {
   column: usize;
   edges: usize;
   edgeCount: u32;
+  /** How many keys and indexes lead here. */
+  length: u32;
   /** The record in which the path was last met, to notice a repeated key. */
   metIn: u32;
   /** The addresses of its own column and those of all longer paths, and then a 0. */
@@ -20,6 +22,8 @@ export class Path {
 export class Edge {
   name: usize;
   nameLength: u32;
+  /** The element of an array that the name stands for, or -1. */
+  index: i32;
   path: Path;
 }
 
@@ -39,6 +43,15 @@ export function follow(path: Path, name: usize, nameEnd: usize): Path {
     const edge = changetype<Edge>(path.edges + index * offsetof<Edge>());
     // Most keys fail both tests, so one branch on them is well predicted where two are not.
     if (u32(edge.nameLength == nameEnd - name) & u32(sameBytes(edge.name, name, edge.nameLength))) return edge.path;
+  }
+  return NO_PATH;
+}
+
+/** Where an element of an array leads. */
+export function followIndex(path: Path, element: i32): Path {
+  for (let index: u32 = 0; index < path.edgeCount; index++) {
+    const edge = changetype<Edge>(path.edges + index * offsetof<Edge>());
+    if (edge.index == element) return edge.path;
   }
   return NO_PATH;
 }

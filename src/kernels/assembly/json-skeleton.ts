@@ -20,6 +20,8 @@ const TEXTS: usize = memory.data(MAX_TEXT_BYTES + 64, 16);
 export let pieceCount: u32 = 0;
 /** If this still holds after a line's last piece, the skeleton is whole. */
 export let learning = false;
+/** A wanted key of the line has a dot, so what lies in one of its values may be a repeated key. */
+export let hasDottedKeys = false;
 let learnedTo: usize = 0;
 let textsEnd: usize = 0;
 
@@ -30,6 +32,7 @@ export function pieceAt(index: u32): FixedPiece {
 
 export function startLearning(line: usize): void {
   learning = true;
+  hasDottedKeys = false;
   pieceCount = 0;
   learnedTo = line;
   textsEnd = TEXTS;
@@ -38,6 +41,10 @@ export function startLearning(line: usize): void {
 // @inline
 export function stopLearning(): void {
   learning = false;
+}
+
+export function noteDottedKey(): void {
+  if (learning) hasDottedKeys = true;
 }
 
 export function learnPiece(valueStart: usize, valueEnd: usize, path: Path): void {

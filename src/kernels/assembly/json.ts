@@ -1,14 +1,14 @@
-// JSON lines: checks each whole line, and stores the values at the wanted paths.
+// JSON texts, here called lines: checks each whole one, and stores the values at the wanted paths.
 //
 // Log lines mostly repeat a few skeletons: the text between their values. The parser learns the skeleton of one line,
 // and then the other lines of a stride are compared with it, one fixed piece at a time, so that only their values
 // are scanned. That is repeated for the lines that differ, as long as it pays. The rest go through the parser.
-import { LOWER_CASE_BIT, maskOfFirst, QUOTE, sameBytes, spanAt } from "./bytes";
-import { OPEN_OBJECT, parseLine, skipContainer } from "./json-parser";
+import { maskOfFirst, QUOTE, sameBytes, setSpan, spanAt } from "./bytes";
+import { isOpener, parseBetweenPieces, parseText, skipContainer, skipSpaceUpTo } from "./json-parser";
 import { clearFields, Path, storeValue } from "./json-paths";
-import { FixedPiece, pieceAt, pieceCount } from "./json-skeleton";
+import { FixedPiece, hasDottedKeys, learning, pieceAt, pieceCount } from "./json-skeleton";
 import { forgetEscapes, skipBareValue, skipString } from "./json-tokens";
-import { recordEnd, RECORDS } from "./rows";
+import { judge, KEEP, RECORDS } from "./rows";
 
 /** Lines are compared with a skeleton this many at a time, so that they stay in the nearest cache. */
 const STRIDE: u32 = 128;
@@ -28,15 +28,37 @@ class Walker {
 const FITTING: usize = memory.data(STRIDE * 8, 16);
 const PENDING: usize = memory.data(STRIDE * 4, 16);
 let pendingEnd: usize = 0;
+/** The column that is being scanned. */
+let lines: usize = 0;
+
+// @inline
+function lineEnd(row: u32): usize {
+  return spanAt(lines, row).start + spanAt(lines, row).length;
+}
 
 function postpone(missedRow: u32): void {
   store<u32>(pendingEnd, missedRow);
   pendingEnd += 4;
 }
 
-/** Skips an array or object. One with wanted keys in it fails, which leaves its line to the parser. */
-function scanContainer(at: usize, path: Path, row: u32): usize {
-  return load<u8>(at) == OPEN_OBJECT && path.edgeCount != 0 ? 0 : skipContainer(at, row);
+/** Like `walkPiece`, for a value that may have wanted paths inside it. */
+function walkOpenPiece(piece: FixedPiece, fittingEnd: usize): usize {
+  let kept = FITTING;
+  for (let address = FITTING; address < fittingEnd; address += offsetof<Walker>()) {
+    const walker = changetype<Walker>(address);
+    const start = walker.at + piece.textLength;
+    // Only the parser notices that a dotted key repeats one inside the value.
+    const isUnsure = hasDottedKeys && (load<u8>(start) == QUOTE || isOpener(load<u8>(start)));
+    const fits = !isUnsure && sameBytes(walker.at, piece.text, piece.textLength);
+    walker.at = fits ? parseBetweenPieces(start, lineEnd(walker.row), walker.row, piece.path) : 0;
+    if (walker.at == 0) {
+      postpone(walker.row);
+      continue;
+    }
+    store<u64>(kept, load<u64>(address));
+    kept += offsetof<Walker>();
+  }
+  return kept;
 }
 
 /** Takes the fitting lines past a piece's text and the value after it. Returns the new end of their list. */
@@ -58,8 +80,7 @@ function walkPiece(piece: FixedPiece, fittingEnd: usize): usize {
       const first = load<u8>(start);
       if (column) forgetEscapes();
       if (first == QUOTE) stop = skipString(start + 1);
-      // `[` and `{` differ only in this bit.
-      else if ((first | LOWER_CASE_BIT) == OPEN_OBJECT) stop = scanContainer(start, piece.path, u32(both >> 32));
+      else if (isOpener(first)) stop = skipContainer(start, lineEnd(u32(both >> 32)));
       else stop = skipBareValue(start);
     }
     if (stop == 0) {
@@ -68,7 +89,7 @@ function walkPiece(piece: FixedPiece, fittingEnd: usize): usize {
     }
     if (column) {
       const row = u32(both >> 32);
-      if (stop <= recordEnd(row)) storeValue(column, row, start, stop);
+      if (stop <= lineEnd(row)) storeValue(column, row, start, stop);
     }
     store<u64>(kept, both + (stop - at));
     kept += offsetof<Walker>();
@@ -82,36 +103,69 @@ function walkSkeleton(): void {
   for (let pending = PENDING; pending < pendingEnd; pending += 4, fittingEnd += offsetof<Walker>()) {
     const walker = changetype<Walker>(fittingEnd);
     walker.row = load<u32>(pending);
-    walker.at = spanAt(RECORDS, walker.row).start;
+    walker.at = spanAt(lines, walker.row).start;
   }
   pendingEnd = PENDING;
-  for (let index: u32 = 0; index < pieceCount - 1 && fittingEnd > FITTING; index++)
-    fittingEnd = walkPiece(pieceAt(index), fittingEnd);
+  for (let index: u32 = 0; index < pieceCount - 1 && fittingEnd > FITTING; index++) {
+    const piece = pieceAt(index);
+    fittingEnd = piece.path.edgeCount ? walkOpenPiece(piece, fittingEnd) : walkPiece(piece, fittingEnd);
+  }
   const last = pieceAt(pieceCount - 1);
   for (let address = FITTING; address < fittingEnd; address += offsetof<Walker>()) {
     const walker = changetype<Walker>(address);
     const fits =
-      walker.at + last.textLength == recordEnd(walker.row) && sameBytes(walker.at, last.text, last.textLength);
+      walker.at + last.textLength == lineEnd(walker.row) && sameBytes(walker.at, last.text, last.textLength);
     if (!fits) postpone(walker.row);
   }
 }
 
-/** The wanted columns must be cleared beforehand. */
+/** Returns whether it has learned the line's skeleton. */
+function parseLine(row: u32, root: Path, learns: bool): bool {
+  const verdict = parseText(spanAt(lines, row).start, lineEnd(row), row, root, learns);
+  if (verdict == KEEP) return learning;
+  if (lines == RECORDS) judge(row, verdict);
+  else {
+    clearFields(root, row);
+    setSpan(lines, row, 0, 0);
+  }
+  return false;
+}
+
+function scanPending(root: Path): void {
+  for (let fruitless: u32 = 0, hasWalked = false; pendingEnd > PENDING;) {
+    pendingEnd -= 4;
+    if (!parseLine(load<u32>(pendingEnd), root, fruitless < FRUITLESS_SKELETONS)) continue;
+    // A skeleton that did not fit may have left values in the columns, which the next need not all replace.
+    if (hasWalked) {
+      for (let pending = PENDING; pending < pendingEnd; pending += 4) clearFields(root, load<u32>(pending));
+    }
+    const before = pendingEnd;
+    walkSkeleton();
+    hasWalked = true;
+    if ((before - pendingEnd) * FRUITFUL_ONE_IN < before - PENDING) fruitless++;
+  }
+}
+
+/** Scans the batch's records, and gives verdicts. The wanted columns must be cleared beforehand. */
 export function scanJson(count: u32, root: Path): void {
+  lines = RECORDS;
   for (let first: u32 = 0; first < count; first += STRIDE) {
     pendingEnd = PENDING;
-    for (let index = first; index < min(count, first + STRIDE); index++) postpone(index);
-    for (let fruitless: u32 = 0, hasWalked = false; pendingEnd > PENDING;) {
-      pendingEnd -= 4;
-      if (!parseLine(load<u32>(pendingEnd), root, fruitless < FRUITLESS_SKELETONS)) continue;
-      // A skeleton that did not fit may have left values in the columns, which the next need not all replace.
-      if (hasWalked) {
-        for (let pending = PENDING; pending < pendingEnd; pending += 4) clearFields(root, load<u32>(pending));
-      }
-      const before = pendingEnd;
-      walkSkeleton();
-      hasWalked = true;
-      if ((before - pendingEnd) * FRUITFUL_ONE_IN < before - PENDING) fruitless++;
+    for (let row = first; row < min(count, first + STRIDE); row++) postpone(row);
+    scanPending(root);
+  }
+}
+
+/** Likewise for another column, but without verdicts: each cell that is no JSON object or array is cleared. */
+export function scanJsonCells(cells: usize, count: u32, root: Path): void {
+  lines = cells;
+  for (let first: u32 = 0; first < count; first += STRIDE) {
+    pendingEnd = PENDING;
+    for (let row = first; row < min(count, first + STRIDE); row++) {
+      const opening = skipSpaceUpTo(spanAt(cells, row).start, lineEnd(row));
+      if (opening < lineEnd(row) && isOpener(load<u8>(opening))) postpone(row);
+      else setSpan(cells, row, 0, 0);
     }
+    scanPending(root);
   }
 }
