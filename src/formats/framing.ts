@@ -1,13 +1,15 @@
 // Finding where records end, for every format that is not framed by its own scanner.
 import { compileRegex } from "../core/regex.ts";
-import { cellEnd, cellStart, setCell } from "../kernels/columns.ts";
-import type { Address } from "../kernels/exports.ts";
+import { cellEnd, cellText, setCell } from "../kernels/columns.ts";
+import type { Address, Column } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
-import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
+import { allocate, allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
 import { outcome } from "../kernels/structs.ts";
+import type { Pattern } from "./pattern.ts";
 import { RECORDS } from "./rows.ts";
+import type { Scanner } from "./scanner.ts";
 import type { ReadSpec } from "./spec.ts";
-import { withoutCodes } from "./terminal-codes.ts";
+import { compilePattern } from "./template.ts";
 
 export interface Framed {
   count: number;
@@ -47,42 +49,55 @@ function delimitedFramer(delimiter: Buffer): Framer {
 /** So much of a line decides whether it opens a record. The record before can thus end while a long line goes on. */
 const OPENER_BYTES = 32_768;
 
-/** A record is a line, and all that follow it up to the next one that matches. */
-function multilineFramer(opener: RegExp): Framer {
-  const lines = allocateColumn();
+/** Writes 1 to `opens` for each line that opens a record, and 0 for the others. */
+type OpenerTest = (lines: Column, count: number, opens: Address, areAscii: boolean) => void;
+
+/** A record is a line, and all that follow it up to the next one that opens a record. */
+function multilineFramer(markOpeners: OpenerTest, { keepsBytes }: ReadSpec): Framer {
+  const [lines, heads, opens] = [allocateColumn(), allocateColumn(), allocate(BATCH_ROWS)];
   return (start, end, atEnd, most) => {
-    let count = 0;
+    let [areAscii, areUncoloured] = [true, true];
     let recordEnd = start;
-    let areUncoloured = true;
-    const meetLine = (line: Address, lineEnd: Address) => {
-      if (outcome.framedEscape) areUncoloured = false;
-      const text = bytes.toString("utf8", line, Math.min(lineEnd, line + OPENER_BYTES));
-      // A hole of NULs ends the record too, so that the reader can pass over it.
-      if (line > start && (bytes[line] === 0 || opener.test(areUncoloured ? text : withoutCodes(text)))) {
-        setCell(RECORDS, count++, start, recordEnd - start);
-        start = line;
+    for (let at = start; at < end;) {
+      let lineCount = kernel.frameLines(at, end, atEnd, lines, BATCH_ROWS);
+      areAscii &&= Boolean(outcome.framedAscii);
+      areUncoloured &&= !outcome.framedEscape;
+      if (lineCount > 0) at = outcome.framedEnd;
+      else if (end - at <= OPENER_BYTES) break;
+      else {
+        setCell(lines, lineCount++, at, end - at);
+        at = end;
       }
-      recordEnd = lineEnd;
-    };
-    let at = start;
-    for (
-      let lineCount;
-      (lineCount = kernel.frameLines(at, end, atEnd, lines, BATCH_ROWS)) > 0;
-      at = outcome.framedEnd
-    ) {
-      for (let line = 0; line < lineCount; line++) {
-        meetLine(cellStart(lines, line), cellEnd(lines, line));
-        if (count === most) return { count, next: start, areUncoloured };
-      }
+      const scratch = kernel.borrowScratch(0);
+      kernel.shortenCells(heads, lines, lineCount, OPENER_BYTES);
+      if (!areUncoloured) kernel.dropCodes(heads, 0, lineCount);
+      markOpeners(heads, lineCount, opens, areAscii);
+      kernel.keepScratch(scratch);
+      const count = kernel.joinLines(lines, lineCount, opens, start, recordEnd, most, !keepsBytes);
+      if (count > 0) return { count, next: outcome.framedEnd, areAscii, areUncoloured };
+      recordEnd = cellEnd(lines, lineCount - 1);
     }
-    if (end - at > OPENER_BYTES) meetLine(at, end);
-    if (!atEnd || start === end) return { count, next: start, areUncoloured };
-    setCell(RECORDS, count, start, recordEnd - start);
-    return { count: count + 1, next: end, areUncoloured };
+    if (!atEnd || start === end) return { count: 0, next: start };
+    setCell(RECORDS, 0, start, recordEnd - start);
+    return { count: 1, next: end, areAscii, areUncoloured };
   };
 }
 
-export function createFramer({ recordDelimiter, recordStart }: ReadSpec): Framer {
+function regexTest(opener: RegExp): OpenerTest {
+  return (lines, count, opens) => {
+    for (let row = 0; row < count; row++) bytes[opens + row] = Number(opener.test(cellText(lines, row)));
+  };
+}
+
+function patternTest(opener: Pattern): OpenerTest {
+  const node = compilePattern(opener);
+  return (lines, count, opens) => kernel.markFitting(node, lines, count, opens);
+}
+
+/** The user's options come before the scanner's own opener. */
+export function createFramer(spec: ReadSpec, { opener }: Scanner): Framer {
+  const { recordDelimiter, recordStart } = spec;
   if (recordDelimiter) return delimitedFramer(Buffer.from(recordDelimiter));
-  return recordStart ? multilineFramer(compileRegex("--record-start", recordStart)) : frameLines;
+  if (recordStart) return multilineFramer(regexTest(compileRegex("--record-start", recordStart)), spec);
+  return opener ? multilineFramer(patternTest(opener), spec) : frameLines;
 }

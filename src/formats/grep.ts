@@ -31,7 +31,7 @@ export class GrepSearch {
   readonly #regexes: RegExp[];
 
   constructor({ greps = [], recordDelimiter, recordStart }: ReadSpec, scanner: Scanner) {
-    const recordsAreLines = !scanner.frame && !recordDelimiter && !recordStart;
+    const recordsAreLines = !scanner.frame && !scanner.opener && !recordDelimiter && !recordStart;
     const all = greps
       .toSorted((a, b) => shortestLiteral(b) - shortestLiteral(a))
       .flatMap((grep) => grep.literals ?? []);

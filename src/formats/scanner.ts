@@ -3,6 +3,7 @@ import { unknownField } from "../core/wording.ts";
 import { type Address, type Column, Span } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
 import type { Framer } from "./framing.ts";
+import type { Pattern } from "./pattern.ts";
 
 /** The top of an input, in kernel memory. */
 export interface Head {
@@ -34,6 +35,11 @@ export interface Scanner {
   readonly dropsUnmatched?: boolean;
   /** A quoted cell may hold line breaks, so a quote that is not closed makes a record endless. */
   readonly hasQuotedLines?: boolean;
+  /**
+   * A record is a line whose start fits this, and all lines up to the next such. Colour codes are dropped first, and
+   * nothing is captured.
+   */
+  readonly opener?: Pattern;
   /** Fills the columns and gives verdicts for the `count` framed records. */
   scan(count: number): void;
   /** Says what a verdict of BAD or above means. */

@@ -1,11 +1,11 @@
 // Lays out templates for the kernel that cuts them. `assembly/template.ts` says how they are run.
 import { cellEnd, cellStart } from "../kernels/columns.ts";
 import * as layout from "../kernels/exports.ts";
-import { type Address, type Column, NO_BYTE, PICTURE_BYTES } from "../kernels/exports.ts";
+import { type Address, type Column, NO_BYTE, PICTURE_BYTES, VECTOR_WIDTH } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
-import { allocate, allocateBytes, allocateWords } from "../kernels/memory.ts";
+import { alignUp, allocateBytes, allocateWords } from "../kernels/memory.ts";
 import { allocateStruct, allocateStructs, outcome } from "../kernels/structs.ts";
-import { type Pattern, type Picture, ranges, type Run } from "./pattern.ts";
+import { type ByteRange, type Pattern, type Picture, ranges, type Run } from "./pattern.ts";
 import { RECORDS, UNWANTED } from "./rows.ts";
 import { clearColumns } from "./scanner.ts";
 
@@ -88,10 +88,16 @@ function allocateClass(members: RegExp): Address {
   });
 }
 
-function allocateRanges(picture: Picture): Address {
-  const start = allocate(2 * picture.ranges.length);
-  picture.ranges.forEach((range, place) => bytes.set(range, start + 2 * place));
-  return start;
+/** In blocks of a vector of lowest bytes and a vector of highest less lowest. Past the end, any byte is in range. */
+export function allocateRanges(places: readonly ByteRange[]): Address {
+  const blocks = new Uint8Array(2 * alignUp(places.length + 1, VECTOR_WIDTH));
+  for (let place = 0; place < blocks.length / 2; place++) {
+    const [lowest, highest] = places[place] ?? [0, 0xff];
+    const at = 2 * place - (place % VECTOR_WIDTH);
+    blocks[at] = lowest;
+    blocks[at + VECTOR_WIDTH] = highest - lowest;
+  }
+  return allocateBytes(blocks)[0];
 }
 
 function allocatePicture(picture: Picture): Address {
@@ -105,15 +111,15 @@ function allocatePicture(picture: Picture): Address {
   return allocateBytes(bounds)[0];
 }
 
-/** Each line is cut by the first template that it fits. `columns` has the fields that are wanted. */
-export function compileTemplates(templates: readonly Template[], columns: ReadonlyMap<string, Column>): TemplateCutter {
+/** Lays out patterns that share their classes and parts. */
+function patternLayout(columns: ReadonlyMap<string, Column>) {
   const labels: string[] = [];
   const classes = new Map<string, Address>();
   const classOf = ({ members }: Run) =>
     classes.get(members.source) ?? classes.set(members.source, allocateClass(members)).get(members.source)!;
 
   const dataOf = (pattern: Pattern): number => {
-    if (pattern.kind === "picture") return allocateRanges(pattern);
+    if (pattern.kind === "picture") return allocateRanges(pattern.ranges);
     if (pattern.kind === "run") return classOf(pattern);
     if (pattern.kind === "labelled") return labels.push(pattern.name) - 1;
     return pattern.kind === "captured" ? (columns.get(pattern.name) ?? UNWANTED) : 0;
@@ -134,7 +140,21 @@ export function compileTemplates(templates: readonly Template[], columns: Readon
     }
     return nodes.get(pattern)!;
   };
+  return {
+    labels,
+    classOf,
+    allocatePattern: (pattern: Pattern) => allocateStruct(layout.PatternNode, nodeOf(pattern)),
+  };
+}
 
+/** For the kernels that only ask whether a pattern fits. */
+export function compilePattern(pattern: Pattern): Address {
+  return patternLayout(new Map()).allocatePattern(pattern);
+}
+
+/** Each line is cut by the first template that it fits. `columns` has the fields that are wanted. */
+export function compileTemplates(templates: readonly Template[], columns: ReadonlyMap<string, Column>): TemplateCutter {
+  const { labels, classOf, allocatePattern } = patternLayout(columns);
   const noPicture = allocatePicture(ranges());
   const stepOf = ({ plain = { text: "" }, general }: TemplateStep) => {
     const { name = "", picture, run, notBefore, mayEnd = false, mayBeDash = false } = plain;
@@ -152,7 +172,7 @@ export function compileTemplates(templates: readonly Template[], columns: Readon
       notBefore: notBefore?.charCodeAt(0) ?? NO_BYTE,
       mayEnd,
       mayBeDash,
-      general: general ? allocateStruct(layout.PatternNode, nodeOf(general)) : 0,
+      general: general ? allocatePattern(general) : 0,
     };
   };
 

@@ -91,7 +91,7 @@ export class RecordReader {
     for (const spec of new Set(formats.map((format) => format.spec))) {
       const scanner = createScanner(this.rows, own, spec);
       const grep = spec.greps && new GrepSearch(spec, scanner);
-      this.#formats.set(spec, { spec, scanner, framer: createFramer(spec), grep });
+      this.#formats.set(spec, { spec, scanner, framer: createFramer(spec, scanner), grep });
     }
     this.#format = this.#formats.get(formats[0].spec)!;
     this.#window = new Window(Math.min(options.maxRecordBytes, RECORD_ROOM));

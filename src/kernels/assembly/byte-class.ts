@@ -68,3 +68,20 @@ export function endOfRun(at: usize, end: usize, members: ByteClass): usize {
   while (passed == VECTOR_WIDTH && at < end);
   return min(at, end);
 }
+
+/** Has a byte other than 0 for each of the next 16 that is out of its range. */
+// @inline
+export function outOfRange(at: usize, lowest: v128, spread: v128): v128 {
+  return i8x16.sub_sat_u(i8x16.sub(v128.load(at), lowest), spread);
+}
+
+/** For each 16 places, `ranges` has a vector of their lowest bytes and one of their highest less their lowest. */
+// @inline
+export function areInRanges(at: usize, end: usize, ranges: usize): bool {
+  do {
+    if (v128.any_true(outOfRange(at, v128.load(ranges), v128.load(ranges, VECTOR_WIDTH)))) return false;
+    at += VECTOR_WIDTH;
+    ranges += 2 * VECTOR_WIDTH;
+  } while (at < end);
+  return true;
+}

@@ -7,7 +7,7 @@
 // To add one, export it from its file and list it here. A second result goes into `Outcome`.
 export { COUNT, MAX, MIN, SQUARES, SUM, Tally } from "./aggregate";
 export { countMet, countPresent, countRows, foldDecimals, mergeStates, tallyDoubles, writeCount } from "./aggregate";
-export { ByteClass } from "./byte-class";
+export { ByteClass, VECTOR_WIDTH } from "./byte-class";
 export { clearBytes, compare, copyBytes, findEither, Span, totalLength } from "./bytes";
 export { packCells } from "./cells";
 export { scanSeparated } from "./csv";
@@ -26,7 +26,7 @@ export { scanJson, scanJsonCells } from "./json";
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";
 export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitKey } from "./keys";
-export { afterTerminator, countLines, frameLines } from "./lines";
+export { afterTerminator, countLines, frameLines, joinLines, shortenCells } from "./lines";
 export { blankMarkers } from "./markers";
 export { feedRun, MAX_FAN_IN, mergePairs, NO_RUN, startMerge } from "./merge";
 export { orderNumbers, parseDoubles } from "./number";
@@ -34,7 +34,7 @@ export { FITS_COMMA, FITS_POINT, keepFirstOfEachKind, marksOfCell, PLAIN_POINT_S
 export { AMBIGUOUS, Notation, OTHER_MARK, Unit, writePlainNumbers } from "./plain-numbers";
 export { OUTCOME, Outcome } from "./outcome";
 export { MATCH_ALL, MATCH_ANY, MATCH_CAPTURED, MATCH_END, MATCH_LABELLED, MATCH_NOT } from "./pattern";
-export { MATCH_RANGES, MATCH_REPEATED, MATCH_RUN, PatternNode } from "./pattern";
+export { markFitting, MATCH_RANGES, MATCH_REPEATED, MATCH_RUN, PatternNode } from "./pattern";
 export { splitRequests, splitUrls } from "./requests";
 export { ACCEPTS_EMPTY, ACCEPTS_EQUAL, ACCEPTS_GREATER, ACCEPTS_LESS } from "./rows";
 export { allFilled, allKept, compactColumn, compareCells, dropUnmet, hasField } from "./rows";

@@ -57,7 +57,8 @@ function parseValue(start: usize, path: Path, depth: u32, inSkeleton: bool): usi
   let stop: usize;
   if (first == QUOTE) stop = skipString(start + 1);
   else if (first == OPEN_OBJECT) stop = parseObject(start, path, depth + 1, inSkeleton && opensUp);
-  else if (first == OPEN_ARRAY) stop = path.edgeCount ? parseArray(start, path, depth + 1) : skipArray(start, depth + 1);
+  else if (first == OPEN_ARRAY)
+    stop = path.edgeCount ? parseArray(start, path, depth + 1) : skipArray(start, depth + 1);
   else stop = skipBareValue(start);
   if (stop == 0 || stop > end) return 0;
   if (path.column) storeValue(path.column, row, start, stop);

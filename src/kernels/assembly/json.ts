@@ -113,8 +113,7 @@ function walkSkeleton(): void {
   const last = pieceAt(pieceCount - 1);
   for (let address = FITTING; address < fittingEnd; address += offsetof<Walker>()) {
     const walker = changetype<Walker>(address);
-    const fits =
-      walker.at + last.textLength == lineEnd(walker.row) && sameBytes(walker.at, last.text, last.textLength);
+    const fits = walker.at + last.textLength == lineEnd(walker.row) && sameBytes(walker.at, last.text, last.textLength);
     if (!fits) postpone(walker.row);
   }
 }

@@ -1,7 +1,8 @@
 // Lines as Hadoop reads them: LF, CRLF and a lone CR end one.
 import { mask64 } from "./bits";
-import { CR, ESCAPE, LF, setSpan } from "./bytes";
+import { CR, ESCAPE, lesser, LF, setSpan, spanAt } from "./bytes";
 import { outcome } from "./outcome";
+import { RECORDS } from "./rows";
 
 /** Has ones at LF, CR, and the low nibble of ESCAPE. */
 const NOTABLE: usize = memory.data<i8>([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, -1, 0, -1, 0, 0], 16);
@@ -94,6 +95,42 @@ export function frameLines(start: usize, end: usize, atEnd: bool, lines: usize, 
   }
   outcome.framedAscii = u32(i8x16.bitmask(seen) == 0);
   outcome.framedEnd = line;
+  return count;
+}
+
+/** Copies a column, with no more than the first `most` bytes of each cell. */
+export function shortenCells(shortened: usize, column: usize, count: u32, most: u32): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const cell = spanAt(column, row);
+    setSpan(shortened, row, cell.start, cell.start + lesser(cell.length, most));
+  }
+}
+
+/**
+ * Adds lines to the record from `start` to `recordEnd`, and begins another at each line whose byte in `opens` is 1.
+ * Writes up to `most` finished records to RECORDS, and sets `outcome.framedEnd`.
+ */
+export function joinLines(
+  lines: usize,
+  lineCount: u32,
+  opens: usize,
+  start: usize,
+  recordEnd: usize,
+  most: u32,
+  hasHoles: bool,
+): u32 {
+  let count: u32 = 0;
+  for (let row: u32 = 0; row < lineCount && count < most; row++) {
+    const line = spanAt(lines, row);
+    // A hole of NULs ends the record too, so that the reader can pass over it.
+    const isOpener =
+      (u32(load<u8>(opens + row)) | (u32(load<u8>(line.start) == 0) & u32(hasHoles))) & u32(line.start > start);
+    setSpan(RECORDS, count, start, recordEnd);
+    count += isOpener;
+    start += (line.start - start) & -isOpener;
+    recordEnd = line.start + line.length;
+  }
+  outcome.framedEnd = start;
   return count;
 }
 

@@ -2,11 +2,11 @@
 //
 // The tree is a parsing expression: a run or a repetition takes all it can and gives nothing back, and a choice keeps
 // its first part that fits. `formats/pattern.ts` builds the trees.
-import { ByteClass, endOfRun } from "./byte-class";
-import { setSpan } from "./bytes";
+import { areInRanges, ByteClass, endOfRun } from "./byte-class";
+import { setSpan, spanAt } from "./bytes";
 import { outcome } from "./outcome";
 
-/** `least` bytes, each in a range. `data` has the lowest and the highest byte for each place. */
+/** `least` bytes, each in a range. `data` has the ranges, as `areInRanges` takes them. */
 export const MATCH_RANGES: u32 = 0;
 /** From `least` to `most` members of the ByteClass at `data`. */
 export const MATCH_RUN: u32 = 1;
@@ -40,12 +40,7 @@ const NODE_BYTES: u32 = offsetof<PatternNode>();
 // @inline
 function matchRanges(node: PatternNode, at: usize, end: usize): usize {
   const stop = at + node.least;
-  if (stop > end) return NO_MATCH;
-  for (let range = node.data; at < stop; range += 2) {
-    const byte = load<u8>(at++);
-    if (byte < load<u8>(range) || byte > load<u8>(range, 1)) return NO_MATCH;
-  }
-  return stop;
+  return stop <= end && areInRanges(at, stop, node.data) ? stop : NO_MATCH;
 }
 
 // @inline
@@ -100,5 +95,13 @@ export function matchPattern(pattern: usize, at: usize, end: usize, row: u32): u
       return stop;
     default:
       return at == end ? at : NO_MATCH;
+  }
+}
+
+/** Writes 1 to `fitting` for each cell whose start fits the pattern, and 0 for the others. */
+export function markFitting(pattern: usize, column: usize, count: u32, fitting: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const cell = spanAt(column, row);
+    store<u8>(fitting + row, u32(matchPart(pattern, cell.start, cell.start + cell.length, row) != NO_MATCH));
   }
 }

@@ -6,6 +6,7 @@ import {
   inversionOf,
   membersAt,
   NIBBLE_BITS,
+  outOfRange,
   VECTOR_WIDTH,
   WIDEST,
 } from "./byte-class";
@@ -69,12 +70,6 @@ const ANY_STEP: u32 = 5;
 const WORD_BYTES: u32 = 8;
 /** No word equals this once a mask of zeros is applied. */
 const NEVER_MATCHES: u64 = 1;
-
-/** Has a byte other than 0 for each of the next 16 that is out of its range. */
-// @inline
-function outOfRange(at: usize, lowest: v128, spread: v128): v128 {
-  return i8x16.sub_sat_u(i8x16.sub(v128.load(at), lowest), spread);
-}
 
 // @inline
 function hasText(step: TemplateStep, at: usize, end: usize): bool {
