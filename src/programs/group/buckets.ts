@@ -3,10 +3,10 @@ import { parseDecimal } from "../../encoding/decimal.ts";
 import { numberParser } from "../../formats/numbers.ts";
 import { allocateDoubles } from "../../formats/parser.ts";
 import { timeField } from "../../formats/times.ts";
-import { cellLength, cellStart, cellText, copyColumn, setCell, setCellText } from "../../kernels/columns.ts";
-import type { Column } from "../../kernels/exports.ts";
-import { kernel } from "../../kernels/kernel.ts";
-import { allocateColumn } from "../../kernels/memory.ts";
+import { cellBytes, cellLength, cellStart, cellText, copyColumn, setCell, setCellText } from "../../kernels/columns.ts";
+import type { Address, Column } from "../../kernels/exports.ts";
+import { bytes, kernel } from "../../kernels/kernel.ts";
+import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
 import type { BatchValues } from "./batch-values.ts";
 import { numberBound, timeBound, timeText } from "./bucket-bounds.ts";
 import { areNumberBuckets, type Buckets, type NumberBuckets, type TimeBuckets } from "./keys.ts";
@@ -14,6 +14,9 @@ import { areNumberBuckets, type Buckets, type NumberBuckets, type TimeBuckets } 
 /** Two numbers of up to so many digits are equal if their doubles are. */
 const SAFE_DIGITS = 15;
 const SAFE_WHOLE = 10 ** SAFE_DIGITS;
+const KNOWN_BOUNDS = 16_384;
+/** Room for a length, a sign, a zero, a point and those digits. */
+const BOUND_BYTES = SAFE_DIGITS + 4;
 
 /** The key is the bucket's name, which sorts as the time does. */
 function timeKeys(batch: BatchValues, field: string, buckets: TimeBuckets): Column {
@@ -48,6 +51,30 @@ function bucketNumbering(buckets: NumberBuckets): (value: number) => number {
   };
 }
 
+/** The bounds of numbered buckets, as text in kernel memory, since working one out exactly is slow. */
+class BoundTexts {
+  readonly #start = allocate(KNOWN_BOUNDS * BOUND_BYTES);
+  /** Each place begins with the length of its text. */
+  readonly #places = new Map<number, Address>();
+
+  /** Comes between batches, whose cells point here. */
+  makeRoom(): void {
+    if (this.#places.size > KNOWN_BOUNDS - BATCH_ROWS) this.#places.clear();
+  }
+
+  copyTo(column: Column, row: number, bucket: number): boolean {
+    const place = this.#places.get(bucket);
+    if (place !== undefined) setCell(column, row, place + 1, bytes[place]);
+    return place !== undefined;
+  }
+
+  remember(bucket: number, column: Column, row: number): void {
+    const place = this.#start + this.#places.size * BOUND_BYTES;
+    bytes[place] = cellBytes(column, row).copy(bytes, place + 1);
+    this.#places.set(bucket, place);
+  }
+}
+
 /** The key is the bucket's lower bound as `orderNumbers` gives it. */
 function numberKeys(batch: BatchValues, field: string, buckets: NumberBuckets): Column {
   const { rows } = batch;
@@ -58,18 +85,17 @@ function numberKeys(batch: BatchValues, field: string, buckets: NumberBuckets): 
     copyColumn(texts, numbers, rows.count);
   });
   const numberOf = bucketNumbering(buckets);
-  const firstRows = new Map<number, number>();
+  const bounds = new BoundTexts();
   batch.addParser(() => {
     if (!parse()) return false;
-    // Each text gives way to its bound, which is worked out once for each bucket of the batch.
-    firstRows.clear();
+    // Each text gives way to its bucket's bound.
+    bounds.makeRoom();
     for (let row = 0; row < rows.count; row++) {
       if (Number.isNaN(values[row])) continue;
       const number = cellLength(texts, row) <= SAFE_DIGITS ? numberOf(values[row]) : NaN;
-      const first = firstRows.get(number);
-      if (first !== undefined) setCell(texts, row, cellStart(texts, first), cellLength(texts, first));
-      else setCellText(texts, row, numberBound(buckets, cellText(texts, row)));
-      if (first === undefined && !Number.isNaN(number)) firstRows.set(number, row);
+      if (bounds.copyTo(texts, row, number)) continue;
+      setCellText(texts, row, numberBound(buckets, cellText(texts, row)));
+      if (!Number.isNaN(number)) bounds.remember(number, texts, row);
     }
     kernel.orderNumbers(texts, rows.count, keys, false);
     return !rows.settle(() => `the bucket of ${field} begins at a number of too many digits`);
