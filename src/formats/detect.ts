@@ -10,6 +10,7 @@ export const HEADER_ROWS = 20;
 /** What may stand before the first name of a header. */
 export const COMMENT_MARK = /^#+(?:\s?fields(?::|(?=\t)))? */i;
 
+const EVIDENT_LINES = 3;
 const RECOGNISED = FORMAT_NAMES.filter((name) => FORMATS[name].looksLike);
 
 const JSON_DOCUMENT = /^\s*(?:\[\s*\{\s*"|\{[ \t]*[\r\n]\s*")/;
@@ -37,6 +38,52 @@ function looksSeparated(lines: string[]): boolean {
   });
 }
 
+/** The lines that are not blank. */
+export function linesOfHead(head: string): string[] {
+  return withoutCodes(head)
+    .replace(/^\ufeff/, "")
+    .split(/[\r\n]+/)
+    .filter((line) => line.trim());
+}
+
+function formatOfLine(line: string): FormatName | undefined {
+  return RECOGNISED.find((format) => FORMATS[format].looksLike!.test(line));
+}
+
+function declaredFormat(lines: readonly string[]): FormatName | undefined {
+  const firstPlain = lines.findIndex((line) => !line.startsWith("#"));
+  const comments = firstPlain < 0 ? lines : lines.slice(0, firstPlain);
+  return FORMAT_NAMES.find((format) => comments.some((line) => FORMATS[format].declaredBy?.test(line)));
+}
+
+/** The format that an input's very first lines all point to, if there is one. It is much quicker than `detectFormat`. */
+export function evidentFormat(lines: readonly string[]): FormatName | undefined {
+  if (lines.length === 0 || lines[0].startsWith("#")) return declaredFormat(lines);
+  const [first, ...others] = lines.slice(0, EVIDENT_LINES).map(formatOfLine);
+  const agrees = (other?: FormatName) => other === first || (!other && FORMATS[first!].hasLongRecords);
+  return first && others.every(agrees) ? first : undefined;
+}
+
+/** Those of the names that no line that could be a table's header has. */
+export function lackingInHeader(head: string, names: readonly string[]): string[] {
+  const all = linesOfHead(head);
+  const firstPlain = all.findIndex((line) => !line.startsWith("#"));
+  const rows = all.slice(0, firstPlain < 0 ? undefined : firstPlain + HEADER_ROWS);
+  const lacks = rows.flatMap((line) =>
+    SEPARATORS.map((separator) => {
+      const cells = cellsOf(line, separator);
+      return names.filter((name) => !cells.includes(looseName(name)));
+    }),
+  );
+  return lacks.reduce((fewest, each) => (each.length < fewest.length ? each : fewest), [...names]);
+}
+
+export function unknownFormat(name: string): UsageError {
+  return new UsageError(
+    `can't tell the format of ${name}\nName it with --format (${FORMAT_NAMES.join(", ")}), --log-format or --regex.`,
+  );
+}
+
 /** `fields` are those that the job names. With none named, as for `peek`, text of no known format is `words`. */
 export function detectFormat(
   name: string,
@@ -46,18 +93,12 @@ export function detectFormat(
 ): FormatName {
   const wanted = fields.filter((field) => !isCommonField(field));
   const named = wanted.filter((field) => !isPosition(field));
-  const all = withoutCodes(head)
-    .replace(/^\ufeff/, "")
-    .split(/[\r\n]+/)
-    .filter((line) => line.trim());
+  const all = linesOfHead(head);
   // However many comments come first, the header may be among them or below.
   const firstPlain = all.findIndex((line) => !line.startsWith("#"));
   const comments = all.slice(0, Math.max(0, firstPlain));
   const lines = all.slice(comments.length, comments.length + 2 * HEADER_ROWS);
-  const hasHeaderWith = (names: string[]) =>
-    [...comments, ...lines.slice(0, HEADER_ROWS)].some((line) =>
-      SEPARATORS.some((separator) => names.every((name) => cellsOf(line, separator).includes(looseName(name)))),
-    );
+  const hasHeaderWith = (names: string[]) => lackingInHeader(head, names).length === 0;
   const byName = formatByName(name);
   if (
     options.separator &&
@@ -76,13 +117,16 @@ export function detectFormat(
     const names = wanted.filter((field) => Number(field) > widest);
     return names.length > 0 && looksSeparated(lines) && hasHeaderWith(names) ? "csv" : "words";
   }
+  const declared = declaredFormat(all);
+  if (declared) return declared;
   // JSON lines take any field, and blank lines are no records of theirs.
   if (lines.length === 0) return named.length > 0 ? "jsonl" : "lines";
   if (JSON_DOCUMENT.test(head))
     throw new UsageError(`${name} is JSON, but not one record on each line\n${TO_JSON_LINES}`);
 
   // Logs have stray lines, so a format needs only to be the most common.
-  const votes = RECOGNISED.map((format) => lines.filter((line) => FORMATS[format].looksLike!.test(line)).length);
+  const kinds = lines.map(formatOfLine);
+  const votes = RECOGNISED.map((format) => kinds.filter((kind) => kind === format).length);
   const most = Math.max(...votes);
   if (most >= lines.length / 2) return RECOGNISED[votes.indexOf(most)];
   const opened = RECOGNISED.find(
@@ -94,7 +138,5 @@ export function detectFormat(
   if (looksSeparated(lines)) return "csv";
   if (named.length === 0) return "words";
   if (firstPlain < 0) return "csv";
-  throw new UsageError(
-    `can't tell the format of ${name}\nName it with --format (${FORMAT_NAMES.join(", ")}), --log-format or --regex.`,
-  );
+  throw unknownFormat(name);
 }

@@ -95,7 +95,7 @@ function patternTest(opener: Pattern): OpenerTest {
 }
 
 /** The user's options come before the scanner's own opener. */
-export function createFramer(spec: ReadSpec, { opener }: Scanner): Framer {
+export function createFramer(spec: ReadSpec, { opener }: Pick<Scanner, "opener">): Framer {
   const { recordDelimiter, recordStart } = spec;
   if (recordDelimiter) return delimitedFramer(Buffer.from(recordDelimiter));
   if (recordStart) return multilineFramer(regexTest(compileRegex("--record-start", recordStart)), spec);

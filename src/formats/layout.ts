@@ -1,8 +1,9 @@
 // Reads a log whose lines follow a layout: templates cut some fields, and others follow from those.
-import { copyColumn } from "../kernels/columns.ts";
+import { cellLength, copyColumn } from "../kernels/columns.ts";
 import type { Column } from "../kernels/exports.ts";
+import { kernel } from "../kernels/kernel.ts";
 import { allocateColumn } from "../kernels/memory.ts";
-import { type Rows, UNWANTED } from "./rows.ts";
+import { DROP, judge, type Rows, UNWANTED } from "./rows.ts";
 import { checkedFields, type Scanner, type Wanted } from "./scanner.ts";
 import { compileTemplates, type Template } from "./template.ts";
 
@@ -27,12 +28,17 @@ export interface Layout {
   aliases?: Readonly<Record<string, string>>;
   /** Each stands after the one that makes its source. They don't replace a field that the line has itself. */
   derivations?: readonly Derivation[];
+  /** The tally of the lines in which a template captures NO_RECORD. */
+  leftOut?: string;
 }
+
+/** A template captures some text under this name to say that its line belongs to the log, but is no record. */
+export const NO_RECORD = "no record";
 
 /** A line of a named format, and some of the fields that it must give. A test runs them all, and no job loads them. */
 export interface Sample {
-  /** A whole input. It may have several lines. */
-  text: string;
+  /** A whole input, or its lines. The bundler leaves out only plain literals. */
+  text: string | string[];
   /** For each record. A missing value is "". */
   records: Record<string, string>[];
 }
@@ -43,6 +49,13 @@ function fieldsOf({ fields, aliases = {}, derivations = [] }: Layout): string[] 
     ...derivations.filter(({ from }) => from === field).flatMap((derivation) => derivation.fields.flatMap(withDerived)),
   ];
   return [...new Set([...fields, ...Object.keys(aliases)].flatMap(withDerived))];
+}
+
+/** Returns how many rows it dropped. */
+function dropMarked(marks: Column, count: number): number {
+  const marked = Array.from({ length: count }, (_, row) => row).filter((row) => cellLength(marks, row) > 0);
+  for (const row of marked) judge(row, DROP);
+  return marked.length;
 }
 
 export function layoutScanner(layout: Layout): (rows: Rows, wanted: Wanted) => Scanner {
@@ -72,12 +85,15 @@ export function layoutScanner(layout: Layout): (rows: Rows, wanted: Wanted) => S
       const [source, targets] = [columnOf(from), made.map((field) => derivedColumns.get(field) ?? UNWANTED)];
       fills.unshift((count) => fill(count, source, ...targets));
     }
+    const marks = layout.leftOut === undefined ? undefined : allocateColumn();
+    if (marks) cutColumns.set(NO_RECORD, marks);
     const cutter = compileTemplates(layout.templates(new Set(cutColumns.keys())), cutColumns);
     return {
       fields,
       columns,
       scan(count) {
         cutter.scan(count);
+        if (marks && kernel.hasField(marks, count)) rows.tally(layout.leftOut!, dropMarked(marks, count));
         for (const fill of fills) fill(count);
         for (const [copy, original] of copies) copyColumn(copy, original, count);
       },

@@ -6,14 +6,20 @@ export interface Format {
   unlisted?: true;
   /** The file name endings that mean this format. */
   endings?: readonly string[];
-  /** Matches a typical line, for format detection. Where formats match equally many lines, the earlier entry wins. */
+  /** Matches a typical line, for format detection. A line counts for the first entry that it matches. */
   looksLike?: RegExp;
+  /** Matches one of the lines that begin with # at the top of an input, and settles the format. */
+  declaredBy?: RegExp;
   /** A named log: its records have a `time`, and the file of its name in `named/` has its layout and samples. */
   isLog?: true;
   /** Lines that don't match `looksLike` belong to the record before, so they don't count against the format. */
   hasLongRecords?: true;
   /** The bytes near a split's start can't show for sure how its records are read. */
   hasUnsureStarts?: true;
+  /** A valid line may stop in or before its last quoted fields. */
+  hasOptionalFields?: true;
+  /** It has no field with a name, or none but `key` and `value`. */
+  isUnstructured?: true;
   /** Its records are rows of cells under a header. They end at line breaks, which a quoted cell may hold too. */
   isTable?: true;
   takesSeparator?: true;
@@ -28,13 +34,40 @@ export interface Format {
 }
 
 const REGISTRY = {
-  lines: {},
-  kv: { takesSeparator: true },
+  lines: { isUnstructured: true },
+  kv: { isUnstructured: true, takesSeparator: true },
   csv: { endings: ["csv"], isTable: true, takesSeparator: true },
   tsv: { endings: ["tsv"], isTable: true, takesSeparator: true },
-  words: { hasOpenFields: true },
+  words: { isUnstructured: true, hasOpenFields: true },
   jsonl: { hasOpenFields: true, hasJsonValues: true, endings: ["jsonl", "ndjson"], looksLike: /^\s*\{\s*["}]/ },
-  access: { isLog: true, looksLike: /^ *(?:\S+, +)*(?:\S+ +){3,6}\[\d\d\/\w{3}\/\d{4}:[^\]]*\] +"/ },
+  access: {
+    isLog: true,
+    hasOptionalFields: true,
+    looksLike: /^ *(?:\S+, +)*(?:\S+ +){3,6}\[\d\d\/\w{3}\/\d{4}:[^\]]*\] +"/,
+  },
+  alb: {
+    isLog: true,
+    hasOptionalFields: true,
+    looksLike: /^(?:\w+ )?\d{4}-\d\d-\d\dT[\d:.]+Z \S+ \S+:\d+ \S+ (?:[\d.-]+ ){7}"/,
+  },
+  s3: { isLog: true, looksLike: /^\S+ \S+ \[\d\d\/\w{3}\/\d{4}:[^\]]*\] \S+ \S+ \S+ [A-Z\d]+\.\S+ / },
+  haproxy: {
+    isLog: true,
+    looksLike:
+      /^(?:\S+ +){0,9}?(?:\S+:\d+ \[\d\d\/\w{3}\/\d{4}:[\d:.]+\] \S+(?: \S+\/\S+ -?\d+\/|\/\S+: )|haproxy\[\d+\]: (?:Proxy|Server|Stopping|backend) )/,
+  },
+  w3c: {
+    isLog: true,
+    hasOpenFields: true,
+    hasUnsureStarts: true,
+    declaredBy: /^#Fields:(?=[^,;|]*$).*\s(?:date(?:-local)?\s+time|(?:cs?|sc?)[-(])/,
+  },
+  zeek: {
+    isLog: true,
+    hasOpenFields: true,
+    hasUnsureStarts: true,
+    declaredBy: /^#separator \\x[\da-f]{2}$|^#types\ttime\t/,
+  },
   logfmt: { hasOpenFields: true, looksLike: /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/ },
   regex: { unlisted: true, runsJavaScript: true },
   /** Between two steps: cells between tabs with backslash escapes, no header, any bytes. The fields are 1, 2, … */

@@ -52,6 +52,11 @@ export interface Scanner {
   sift?(count: number): void;
   /** For a format whose records can hold line breaks: the likeliest start of a record from the line at `start` on. */
   guessStart?(start: Address, end: Address): Address;
+  /**
+   * For a format in which a line can change how those below it are read: what the lines so far have said, as text. A
+   * task that starts within an input guesses it, as it guesses its first record. Nothing stands for the state at the top.
+   */
+  state?: { get(): string; set(state: string | undefined): void };
   /** For a format whose records each have their own fields: all of them, as an object. */
   parseWhole?(row: number): Record<string, unknown>;
 }

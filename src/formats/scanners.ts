@@ -1,8 +1,15 @@
 // The code that reads each format of the registry.
 import { accessScanner } from "./access/scanner.ts";
+import { directedScanner } from "./directed.ts";
 import { handoverScanner } from "./handover.ts";
 import { jsonScanner } from "./jsonl.ts";
 import { keyValueScanner } from "./key-value.ts";
+import { layoutScanner } from "./layout.ts";
+import { ALB } from "./named/alb.ts";
+import { HAPROXY } from "./named/haproxy.ts";
+import { S3 } from "./named/s3.ts";
+import { W3C } from "./named/w3c.ts";
+import { ZEEK } from "./named/zeek.ts";
 import { linesScanner, logfmtScanner, regexScanner, wordsScanner } from "./plain.ts";
 import type { FormatId } from "./registry.ts";
 import type { Rows } from "./rows.ts";
@@ -20,6 +27,11 @@ const SCANNERS: Record<FormatId, (rows: Rows, wanted: Wanted, spec: ReadSpec) =>
   words: uncoloured(wordsScanner),
   jsonl: uncoloured(jsonScanner),
   access: uncoloured(accessScanner),
+  alb: uncoloured(layoutScanner(ALB)),
+  s3: uncoloured(layoutScanner(S3)),
+  haproxy: uncoloured(layoutScanner(HAPROXY)),
+  w3c: directedScanner(W3C),
+  zeek: directedScanner(ZEEK),
   logfmt: uncoloured(logfmtScanner),
   regex: uncoloured(regexScanner),
 };

@@ -18,7 +18,7 @@ export function endsWithLines(spec: ReadSpec): boolean {
 
 /** Whether a valid line may stop in or before its quoted fields. The input's top shows how many there should be. */
 export function hasOptionalFields({ format }: ReadSpec): boolean {
-  return format === "access";
+  return FORMATS[format].hasOptionalFields === true;
 }
 
 function quotesIn(line: string): number {

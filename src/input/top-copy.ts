@@ -65,6 +65,8 @@ export class TopCopy {
       ...[RECORDS, ...scanner.columns].map((each) => saved(each, rows.count * Span.size)),
       rows.savedReports(),
     ];
+    const state = scanner.state?.get();
+    scanner.state?.set(undefined);
     const texts: string[] = [];
     const end = this.#start + this.#length;
     for (let start = this.#start; start < end;) {
@@ -78,6 +80,7 @@ export class TopCopy {
       start = isEnough ? end : next;
     }
     for (const restore of restorers) restore();
+    scanner.state?.set(state);
     return texts;
   }
 }

@@ -66,7 +66,7 @@ export async function runMapStage(
     if (!result) {
       places[index] = undefined;
       places.push(index);
-      const again = { splits, knownStart: ledger.endedAt };
+      const again = { splits, knownStart: ledger.endedAt, startState: ledger.stateFor(splits) };
       result = ledger.review(again, await start([again]).outcome(0))!;
     }
     const rejectsPath = result.storedRejects && join(scratch, "rejects");

@@ -18,7 +18,7 @@ export interface MapWork {
   task: Omit<MapTask, keyof MapInput | "claim">;
 }
 
-export type MapInput = Pick<MapTask, "splits" | "knownStart">;
+export type MapInput = Pick<MapTask, "splits" | "knownStart" | "startState">;
 
 /** Cuts the runs of a map task into one for each range. */
 export interface CutWork {

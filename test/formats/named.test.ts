@@ -9,9 +9,10 @@ import { readSpec } from "../../src/formats/spec.ts";
 import { ROOT } from "../helpers.ts";
 import { readCut } from "./read.ts";
 
+const asText = ({ text, records }: Sample) => ({ text: [text].flat().join("\n"), records });
 const modules = import.meta.glob<{ SAMPLES?: Sample[] }>("../../src/formats/named/*.ts", { eager: true });
 const entries = Object.entries(modules).flatMap(([path, { SAMPLES }]) =>
-  SAMPLES ? [{ format: basename(path, ".ts") as FormatName, samples: SAMPLES }] : [],
+  SAMPLES ? [{ format: basename(path, ".ts") as FormatName, samples: SAMPLES.map(asText) }] : [],
 );
 
 test("every named log has samples", () => {

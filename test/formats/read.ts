@@ -96,6 +96,7 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
   let nulBytes = 0;
   let linesBefore = 0;
   let position: number | undefined;
+  let state: string | undefined;
   for (let start = 0; start < input.bytes; start += splitBytes) {
     resetMemory();
     const reader = new RecordReader({
@@ -116,11 +117,13 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
       ).toBeTruthy();
       await reader.open(split, position);
     }
+    reader.scanner.state?.set(state);
     const { rows } = reader;
     while (await reader.next(split.end)) {
       for (let row = 0; row < rows.count; row++) records.push(shown.map((field) => cellText(rows.field(field), row)));
     }
     position = reader.position;
+    state = reader.scanner.state?.get();
     for (const [sentence, count] of rows.tallies) if (sentence.includes("NUL")) nulBytes += count;
     for (const [sentence, count] of rows.tallies) {
       const thing = /\{(.*)\}/.exec(sentence)![1];

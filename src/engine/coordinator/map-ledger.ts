@@ -55,6 +55,8 @@ export class MapLedger {
   readonly shuffle: Shuffle = { runs: [], partitionBytes: [], cutSamples: [] };
   /** Where the last accepted task ended, in its last input. */
   endedAt = 0;
+  /** That input, and its scanner's state there. */
+  #end: { inputIndex: number; state: string | undefined } | undefined;
   readonly #step: Step;
   readonly #settings: Settings;
   readonly #tracker: Tracker;
@@ -99,20 +101,26 @@ export class MapLedger {
 
   /**
    * Returns the result of the next task in input order, for `accept`, or throws its failure. It returns nothing if the
-   * task guessed its first record wrongly, as at a line break inside quotes. That task must be done again, with
-   * `endedAt` as its known start.
+   * task guessed its first record or its state wrongly, as at a line break inside quotes. That task must be done
+   * again, with `endedAt` as its known start and with `stateFor` its splits.
    */
-  review<Result extends { startedAt: number }>(
+  review<Result extends Pick<MapResult, "startedAt" | "startState">>(
     { splits: [first], knownStart }: PlannedTask,
     { result, attempt }: Outcome<Result>,
   ): Result | undefined {
-    const { startedAt = this.endedAt } = result;
-    if (knownStart === undefined && first.start > 0 && startedAt !== this.endedAt) {
+    const { startedAt = this.endedAt, startState = this.#end?.state } = result;
+    const isMisplaced = knownStart === undefined && startedAt !== this.endedAt;
+    if (first.start > 0 && (isMisplaced || startState !== this.#end?.state)) {
       attempt.outcome = "discarded";
       return undefined;
     }
     if ("failure" in result) throw this.errorOf(result);
     return result;
+  }
+
+  /** The scanner's state where these splits begin if all before them has been accepted, and else the best guess at it. */
+  stateFor([{ input, start }]: Split[]): string | undefined {
+    return start > 0 && input.index === this.#end?.inputIndex ? this.#end.state : undefined;
   }
 
   async accept(splits: Split[], result: MapResult): Promise<void> {
@@ -132,6 +140,7 @@ export class MapLedger {
     }
     this.#linesBefore = result.lines + (continuesInput ? this.#linesBefore : 0);
     this.endedAt = result.endedAt;
+    this.#end = { inputIndex: splits.at(-1)!.input.index, state: result.endState };
     this.#badRecords += counters.badRecords;
     this.#goodRecords += counters.mapInputRecords - counters.badRecords;
     for (const header of result.headers) this.#addHeader(header);

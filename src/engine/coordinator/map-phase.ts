@@ -99,6 +99,7 @@ class MapPhase {
       splits,
       claim: createClaim(splits.length),
       knownStart,
+      startState: this.#ledger.stateFor(splits),
       number,
       buffer,
       limit: this.#wantedRows,

@@ -48,6 +48,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
   const { reader } = mapper;
   const fields = new FieldWatch([...(task.step.requiredFields ?? []), ...(task.step.expectedFields ?? [])]);
   let startedAt: number | undefined;
+  let startState: string | undefined;
   let setupMs = 0;
   try {
     for (let index = 0; !mapper.isSatisfied && claimSplit(task.claim, index); index++) {
@@ -57,6 +58,8 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
         await reader.open(split, index === 0 ? task.knownStart : undefined);
       if (index === 0) {
         startedAt = reader.position;
+        if (task.startState !== undefined) reader.scanner.state?.set(task.startState);
+        startState = reader.scanner.state?.get();
         const startMs = performance.now();
         await mapper.start?.();
         setupMs = performance.now() - startMs;
@@ -77,7 +80,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     // An input that has changed under the task is the cause of whatever else went wrong.
     const change = await reader.close().catch((closing) => closing);
     if (change instanceof InputError) return failedBy(change);
-    return { ...failedBy(error), place, batchAt, startedAt, startsInHole: reader.startsInHole };
+    return { ...failedBy(error), place, batchAt, startedAt, startState, startsInHole: reader.startsInHole };
   } finally {
     context.close();
   }
@@ -95,6 +98,8 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     cutSamples,
     startedAt: startedAt!,
     endedAt: reader.position,
+    startState,
+    endState: reader.scanner.state?.get(),
     limitAt: mapper.limitAt,
     setupMs,
     lines: reader.lines,

@@ -24,6 +24,8 @@ export interface MapTask extends StepTask {
   claim: Int32Array;
   /** Where the first record begins, once a guess has proved wrong. */
   knownStart?: number;
+  /** The scanner's state there, or the likeliest one. See `Scanner.state`. */
+  startState?: string;
   /** As in a FixedTask, if it is one. */
   number?: number;
   /** It stops at the record that would give this many rows, and reports that as `limitAt`. */
@@ -91,6 +93,7 @@ export interface Failed {
   batchAt?: RecordPosition;
   /** As in a MapResult, if the task got that far. */
   startedAt?: number;
+  startState?: string;
   /** It guessed that its split starts in a run of NULs between two records. */
   startsInHole?: boolean;
 }
@@ -134,6 +137,9 @@ export interface MapResult extends StepResult {
   /** Where it took the first record to begin, and where the record after its last begins. */
   startedAt: number;
   endedAt: number;
+  /** The scanner's state at those two places, if it has one. */
+  startState?: string;
+  endState?: string;
   /** If it reached its `limit`. The rest of the result is then of no use. */
   limitAt?: RecordPosition;
   /** How long the mapper's `start` took. */

@@ -44,7 +44,7 @@ const MAX_STAMP_BYTES = 64;
 const EPOCH_DIGITS = 9;
 const SHORTEST_IPV4 = "0.0.0.0".length;
 
-function runOf(noun: string, members: RegExp): ShapeBefore {
+export function runOf(noun: string, members: RegExp): ShapeBefore {
   return ({ text }) => {
     const value = run(without(members, text.slice(0, 1)));
     return { noun, plain: { run: value }, general: value };
@@ -78,7 +78,7 @@ export function decimal(usual: string): ShapeBefore {
   return () => ({ noun: "a number", plain: { picture: picture(usual) }, general: all(DIGITS, optional(".", DIGITS)) });
 }
 
-function stamp(sample: string): ShapeBefore {
+export function stamp(sample: string): ShapeBefore {
   return ({ text, pattern }) => {
     const usual = picture(sample);
     const clock = all(DIGITS, picture(":99"));

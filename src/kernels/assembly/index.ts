@@ -14,6 +14,8 @@ export { scanSeparated } from "./csv";
 export { findNames, learnNames, NAME_TABLE_BYTES } from "./csv-names";
 export { afterByteOrderMark, COMMENT, Dialect, dropPadding, scanRow, SHORT_ROW } from "./csv-row";
 export { Decimal, isTooWide, parseDecimals, writeDecimal } from "./decimal";
+export { BLANKS, CellTarget, cutDirected, DIRECTED_CELLS, emptyCells, joinStamps } from "./directed";
+export { MAX_DIRECTED_CELLS, rowsOfOneKind, scanDirected, startsWithDirective } from "./directed";
 export { copyEscaped, copyPlain, hasStrayBackslash, unescapeColumn } from "./escapes";
 export { NO_BREAK_GAP, readPair, scanLogfmt, scanWords } from "./fields";
 export { addCountsBelow, endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
@@ -35,7 +37,7 @@ export { AMBIGUOUS, Notation, OTHER_MARK, Unit, writePlainNumbers } from "./plai
 export { OUTCOME, Outcome } from "./outcome";
 export { MATCH_ALL, MATCH_ANY, MATCH_CAPTURED, MATCH_END, MATCH_LABELLED, MATCH_NOT } from "./pattern";
 export { markFitting, MATCH_RANGES, MATCH_REPEATED, MATCH_RUN, PatternNode } from "./pattern";
-export { splitRequests, splitUrls } from "./requests";
+export { splitOrigins, splitPorts, splitRequests, splitUrls } from "./requests";
 export { ACCEPTS_EMPTY, ACCEPTS_EQUAL, ACCEPTS_GREATER, ACCEPTS_LESS } from "./rows";
 export { allFilled, allKept, compactColumn, compareCells, dropUnmet, hasField } from "./rows";
 export { BAD, BATCH_ROWS, DROP, KEEP, RECORDS, UNWANTED, VERDICTS } from "./rows";

@@ -1,9 +1,26 @@
 // Cuts the request of an access log into method, URL and protocol, and the URL into path and query.
 import { mask64 } from "./bits";
-import { DOT, findByte, isDigit, lesser, setSpan, SLASH, SPACE, spanAt, zeroBytes } from "./bytes";
+import {
+  COLON,
+  DOT,
+  findByte,
+  findEither,
+  isDigit,
+  isLetter,
+  lesser,
+  setSpan,
+  SLASH,
+  SPACE,
+  spanAt,
+  zeroBytes,
+} from "./bytes";
 import { UNWANTED } from "./rows";
 
 const QUESTION_MARK: u8 = 63;
+const OPENING_BRACKET: u8 = 91;
+const CLOSING_BRACKET: u8 = 93;
+/** Two slashes, as a 16-bit word. */
+const SLASHES: u16 = 0x2f2f;
 
 /** One bit for each `byte` in a text of up to 64 bytes. */
 // @inline
@@ -96,5 +113,39 @@ export function splitUrls(count: u32, urls: usize, paths: usize, queries: usize)
         : findByte(start, end, QUESTION_MARK);
     setSpan(paths, row, start, mark);
     if (queries != UNWANTED) setSpan(queries, row, mark + u32(mark < end), end);
+  }
+}
+
+/** Cuts `host:port`. An IPv6 address loses its brackets. Without a port, all of the text is the host. */
+// @inline
+function splitPort(start: usize, end: usize, row: u32, hosts: usize, ports: usize): void {
+  let port = end;
+  while (port > start && isDigit(load<u8>(port - 1))) port--;
+  const hasPort = port > start && port < end && load<u8>(port - 1) == COLON;
+  const stop = hasPort ? port - 1 : end;
+  const bracket = u32(stop > start + 1 && load<u8>(start) == OPENING_BRACKET && load<u8>(stop - 1) == CLOSING_BRACKET);
+  setSpan(hosts, row, start + bracket, stop - bracket);
+  setSpan(ports, row, hasPort ? port : end, end);
+}
+
+export function splitPorts(count: u32, endpoints: usize, hosts: usize, ports: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const endpoint = spanAt(endpoints, row);
+    splitPort(endpoint.start, endpoint.start + endpoint.length, row, hosts, ports);
+  }
+}
+
+/** Cuts `scheme://host:port` from the front of each URL that has it. The rest goes to `targets`. */
+export function splitOrigins(count: u32, urls: usize, hosts: usize, targets: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const url = spanAt(urls, row);
+    const end = url.start + url.length;
+    let at = url.start;
+    while (at < end && isLetter(load<u8>(at))) at++;
+    const hasOrigin = at > url.start && at + 3 <= end && load<u8>(at) == COLON && load<u16>(at, 1) == SLASHES;
+    const host = hasOrigin ? at + 3 : url.start;
+    const target = hasOrigin ? findEither(host, end, SLASH, QUESTION_MARK) : host;
+    if (hosts != UNWANTED) splitPort(host, target, row, hosts, UNWANTED);
+    setSpan(targets, row, target, end);
   }
 }
