@@ -1,5 +1,6 @@
 // Format detection, from an input's name and its first lines.
 import { UsageError } from "../core/errors.ts";
+import { looksLikeJsonDocuments } from "./json-detect.ts";
 import { FORMAT_NAMES, type FormatName, FORMATS } from "./registry.ts";
 import { type FormatSettings, isCommonField, isPosition, looseName } from "./spec.ts";
 import { withoutCodes } from "./terminal-codes.ts";
@@ -12,9 +13,6 @@ export const COMMENT_MARK = /^#+(?:\s?fields(?::|(?=\t)))? */i;
 
 const EVIDENT_LINES = 3;
 const RECOGNISED = FORMAT_NAMES.filter((name) => FORMATS[name].looksLike);
-
-const JSON_DOCUMENT = /^\s*(?:\[\s*\{\s*"|\{[ \t]*[\r\n]\s*")/;
-export const TO_JSON_LINES = "To convert it: jq -c '.[]' for an array, jq -c . for indented objects.";
 
 /** Rotation numbers and compression endings don't count. */
 export function formatByName(name: string): FormatName | undefined {
@@ -108,7 +106,9 @@ export function detectFormat(
   ) {
     if (!lines.some((line) => cellsOf(line, options.separator!).includes(named[0]))) return "kv";
   }
-  if (byName) return byName;
+  // A file named .json holds JSON lines as often as not.
+  if (byName && byName !== "json") return byName;
+  if (!options.recordStart && !options.recordDelimiter && looksLikeJsonDocuments(name, head)) return "json";
   if (options.tsvStyle) return "tsv";
   if (options.separator || options.noHeader || options.hasHeader) return "csv";
   if (wanted.length > 0 && named.length === 0) {
@@ -121,8 +121,6 @@ export function detectFormat(
   if (declared) return declared;
   // JSON lines take any field, and blank lines are no records of theirs.
   if (lines.length === 0) return named.length > 0 ? "jsonl" : "lines";
-  if (JSON_DOCUMENT.test(head))
-    throw new UsageError(`${name} is JSON, but not one record on each line\n${TO_JSON_LINES}`);
 
   // Logs have stray lines, so a format needs only to be the most common.
   const kinds = lines.map(formatOfLine);

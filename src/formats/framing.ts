@@ -15,6 +15,8 @@ export interface Framed {
   count: number;
   /** Where the first record that was not delivered begins. */
   next: Address;
+  /** What stopped it, if that leaves no telling where any later record begins. It fails the job. */
+  fault?: { at: Address; reason: string };
   /** What framing has found out on the way, which spares the reader a pass over the bytes for each. */
   areLines?: boolean;
   areAscii?: boolean;

@@ -2,16 +2,40 @@ import { MAX_REJECT_BYTES } from "../core/limits.ts";
 import { cellLength, cellText } from "../kernels/columns.ts";
 import { MAX_NESTING } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
-import { TO_JSON_LINES } from "./detect.ts";
 import { buildPaths } from "./json-paths.ts";
 import { BAD, RECORDS, type Rows } from "./rows.ts";
 import { clearColumns, type Scanner, type Wanted } from "./scanner.ts";
 
-/** The dotted paths in a parsed record, with their values. */
-export function flattened(value: unknown, prefix = ""): [string, unknown][] {
-  if (typeof value !== "object" || value === null || Array.isArray(value))
-    return prefix ? [[prefix.slice(0, -1), value]] : [];
-  return Object.entries(value).flatMap(([key, inner]) => flattened(inner, `${prefix}${key}.`));
+/** Of a record that is itself an array. */
+const MAX_LISTED_ELEMENTS = 100;
+/** Text that is JSON has not been checked for its depth. */
+const MAX_LISTED_PATH_LENGTH = 1000;
+
+/** The object or array that a text stands for, if it does. */
+function parsedText(value: unknown): unknown {
+  try {
+    return typeof value === "string" && /^\s*[[{]/.test(value) ? fromJson(value) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function innerPaths(value: unknown, prefix: string): [string, unknown][] {
+  if (typeof value !== "object" || value === null) return [];
+  const members = Object.entries(Array.isArray(value) ? value.slice(0, prefix ? 1 : MAX_LISTED_ELEMENTS) : value);
+  return members.flatMap(([key, inner]): [string, unknown][] => {
+    const isObject = typeof inner === "object" && inner !== null && !Array.isArray(inner);
+    const below = prefix.length < MAX_LISTED_PATH_LENGTH ? innerPaths(parsedText(inner) ?? inner, `${prefix}${key}.`) : [];
+    return isObject ? below : [[prefix + key, inner], ...below];
+  });
+}
+
+/**
+ * The dotted paths in a parsed record, with their values. An array is followed by the paths in its first element, and
+ * text that is JSON by the paths in it.
+ */
+export function flattened(record: unknown): [string, unknown][] {
+  return innerPaths(record, "");
 }
 
 /** The slips that writers of JSON are known for. */
@@ -43,7 +67,7 @@ export function jsonScanner(rows: Rows, wanted: Wanted): Scanner {
       if (verdict !== BAD) return `JSON that nests over ${MAX_NESTING} deep`;
       const isOpening = cellLength(RECORDS, row) === 1 && "[{".includes(cellText(RECORDS, row));
       return isOpening
-        ? `not valid JSON: a record must be on one line. ${TO_JSON_LINES}`
+        ? "not valid JSON: a record must be on one line. For an array or indented documents, use --format json."
         : `not valid JSON${faultOf(cellText(RECORDS, row))}`;
     },
     parseWhole: (row) => fromJson(cellText(RECORDS, row)) as Record<string, unknown>,

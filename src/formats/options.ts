@@ -1,6 +1,6 @@
 // How users say what their records look like: on the command line, to the library, or in a job file.
 import { UsageError } from "../core/errors.ts";
-import { assignments, choice, count, flag, type Given, parsed, section, text } from "../core/options.ts";
+import { assignments, choice, commaList, count, flag, type Given, parsed, repeated, section, text } from "../core/options.ts";
 import { checkedRegex } from "../core/regex.ts";
 import { FORMAT_NAMES } from "./registry.ts";
 import { checkedLayout } from "./time-layout.ts";
@@ -46,6 +46,7 @@ export const FORMAT_OPTIONS = section("Reading:", {
   regex: parsed("Its named groups are the fields; other records are left out", checkedRegex),
   recordDelimiter: parsed("Ends records in place of line breaks", delimiter),
   recordStart: parsed("A regular expression for the first line of a multi-line record", checkedRegex),
+  unnest: repeated("One record for each element of this array; again for an array in it", commaList),
   decimal: choice("The decimal mark, point or comma [as each column shows]", ["point", "comma"]),
   unit: { ...UNITS_BY_FIELD, parse: checkedUnits },
   tz: parsed("The zone of time buckets and of stamps without one [UTC]", checkedZone),

@@ -22,6 +22,8 @@ export interface Format {
   isUnstructured?: true;
   /** Its records are rows of cells under a header. They end at line breaks, which a quoted cell may hold too. */
   isTable?: true;
+  /** Its records end where their syntax says, and line breaks mean nothing. */
+  ignoresLines?: true;
   takesSeparator?: true;
   /** Each record has its own fields, so any name may be asked for. */
   hasOpenFields?: true;
@@ -40,6 +42,7 @@ const REGISTRY = {
   tsv: { endings: ["tsv"], isTable: true, takesSeparator: true },
   words: { isUnstructured: true, hasOpenFields: true },
   jsonl: { hasOpenFields: true, hasJsonValues: true, endings: ["jsonl", "ndjson"], looksLike: /^\s*\{\s*["}]/ },
+  json: { hasOpenFields: true, hasJsonValues: true, endings: ["json"], ignoresLines: true, hasUnsureStarts: true },
   access: {
     isLog: true,
     hasOptionalFields: true,

@@ -1,5 +1,5 @@
 import { MAX_REJECT_BYTES } from "../core/limits.ts";
-import { cellBytes, cellStart } from "../kernels/columns.ts";
+import { cellBytes, cellLength, cellStart, copyColumn } from "../kernels/columns.ts";
 import { type Address, BAD, type Column, DROP, RECORDS, UNWANTED, VERDICTS } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
@@ -14,6 +14,8 @@ export { BAD, DROP, RECORDS, UNWANTED };
 export interface BadRow {
   /** Where the record begins in kernel memory. */
   start: Address;
+  /** Which of the rows that --unnest has made of the record it is. */
+  element: number;
   reason: string;
   text: string;
 }
@@ -66,9 +68,17 @@ export class Rows {
   readonly tallies = new Map<string, number>();
   /** What is decided about the input of these rows. */
   readonly top = new Top(this.notices);
+  /**
+   * After `keepPlaces`: where each row's record begins in the input block, wherever RECORDS points by then. With
+   * --unnest, a cell's length is the number of the row among those of its record.
+   */
+  readonly places = allocateColumn();
+  /** What a message shows of a row. */
+  quoted = RECORDS;
   /** Every column that must stay in step with the records. */
   readonly #columns = new Set([RECORDS]);
 
+  #starts = RECORDS;
   #spec!: ReadSpec;
   #zone!: TimeZone;
 
@@ -135,16 +145,38 @@ export class Rows {
     this.#columns.delete(column);
   }
 
+  /** Comes before the batch's records are rewritten or repeated. */
+  keepPlaces(): void {
+    if (this.#starts === RECORDS) copyColumn(this.places, RECORDS, this.count);
+    this.#starts = this.track(this.places);
+  }
+
+  /** Comes before each batch of records. */
+  forgetPlaces(): void {
+    this.#starts = this.quoted = RECORDS;
+    this.untrack(this.places);
+  }
+
+  /** Where the row's record begins in the input block. */
+  startOf(row: number): Address {
+    return cellStart(this.#starts, row);
+  }
+
+  /** Tells apart the rows of one record, and orders them. */
+  elementOf(row: number): number {
+    return this.#starts === RECORDS ? 0 : cellLength(this.places, row);
+  }
+
   offsetOf(row: number): number {
-    return this.origin + cellStart(RECORDS, row);
+    return this.origin + this.startOf(row);
   }
 
   /** Reports a bad record, and leaves the row where it is. */
   reject(row: number, reason: string): void {
-    const start = cellStart(RECORDS, row);
-    if (this.bad.at(-1)?.start === start) return;
-    const text = cellBytes(RECORDS, row).toString("utf8", 0, MAX_REJECT_BYTES);
-    this.bad.push({ start, reason, text });
+    const [start, element, last] = [this.startOf(row), this.elementOf(row), this.bad.at(-1)];
+    if (last?.start === start && last.element === element) return;
+    const text = cellBytes(this.quoted, row).toString("utf8", 0, MAX_REJECT_BYTES);
+    this.bad.push({ start, element, reason, text });
   }
 
   /** Reports the rows that were judged bad, and removes them and the dropped ones. Returns whether there were any. */

@@ -52,6 +52,10 @@ export interface Scanner {
   sift?(count: number): void;
   /** For a format whose records can hold line breaks: the likeliest start of a record from the line at `start` on. */
   guessStart?(start: Address, end: Address): Address;
+  /** Takes the place of `guessStart` where records need not begin lines: the likeliest start after the byte at `start`. */
+  findStart?(start: Address, end: Address, atEnd: boolean): Address;
+  /** For a format whose records and values may be indented: rewrites the column's cells without their line breaks. */
+  putOnOneLine?(column: Column, count: number): void;
   /**
    * For a format in which a line can change how those below it are read: what the lines so far have said, as text. A
    * task that starts within an input guesses it, as it guesses its first record. Nothing stands for the state at the top.

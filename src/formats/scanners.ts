@@ -2,6 +2,7 @@
 import { accessScanner } from "./access/scanner.ts";
 import { directedScanner } from "./directed.ts";
 import { handoverScanner } from "./handover.ts";
+import { jsonDocumentScanner } from "./json.ts";
 import { jsonScanner } from "./jsonl.ts";
 import { keyValueScanner } from "./key-value.ts";
 import { layoutScanner } from "./layout.ts";
@@ -26,6 +27,7 @@ const SCANNERS: Record<FormatId, (rows: Rows, wanted: Wanted, spec: ReadSpec) =>
   handover: handoverScanner,
   words: uncoloured(wordsScanner),
   jsonl: uncoloured(jsonScanner),
+  json: jsonDocumentScanner,
   access: uncoloured(accessScanner),
   alb: uncoloured(layoutScanner(ALB)),
   s3: uncoloured(layoutScanner(S3)),

@@ -29,7 +29,7 @@ export interface ReadSpec extends Omit<FormatSettings, "format"> {
   headerHas?: string;
   /** With no field named, what looks like a title is passed over even if no row below is plainly a header. */
   guessesHeader?: boolean;
-  /** For `words`: a blank line is a record. */
+  /** Records are written as they were read. For `words`, a blank line is then a record. */
   keepsBlank?: boolean;
   /** As on Hadoop: NULs at the start of a line and a half-written last line are data like any other. */
   keepsBytes?: boolean;
@@ -73,7 +73,7 @@ export function statedFormat({ format, regex, logFormat }: FormatSettings): Form
 /** Checks that the options suit the format. */
 export function readSpec(format: FormatId, options: FormatSettings): ReadSpec {
   const { separator, recordDelimiter, recordStart } = options;
-  const { isTable, takesSeparator } = FORMATS[format];
+  const { isTable, takesSeparator, ignoresLines } = FORMATS[format];
   const separated = FORMAT_NAMES.filter((name) => FORMATS[name].takesSeparator);
   const refusals: [unknown, string][] = [
     [separator && !takesSeparator, `--separator is for the formats ${separated.join(", ")}, not ${format}`],
@@ -88,6 +88,10 @@ export function readSpec(format: FormatId, options: FormatSettings): ReadSpec {
     [
       isTable && (recordDelimiter || recordStart),
       `the rows of ${format} end at line breaks, so they take no --record-delimiter or --record-start`,
+    ],
+    [
+      ignoresLines && (recordDelimiter || recordStart),
+      `${format} finds the ends of its records by itself, so it takes no --record-delimiter or --record-start`,
     ],
   ];
   for (const [applies, message] of refusals) if (applies) throw new UsageError(message);

@@ -18,7 +18,8 @@ let remembered: { key: string; end: number } | undefined;
 
 /** How many NULs make a hole, or 0 if none do. Commands that copy whole lines take any bytes, short runs of NULs too. */
 export function shortestHole(spec: ReadSpec): number {
-  if (spec.keepsBytes || FORMATS[spec.format].isIntermediate || spec.recordDelimiter?.includes("\0")) return 0;
+  const { isIntermediate, ignoresLines } = FORMATS[spec.format];
+  if (spec.keepsBytes || isIntermediate || ignoresLines || spec.recordDelimiter?.includes("\0")) return 0;
   return spec.format === "lines" && spec.keepsBlank ? LONG_HOLE_BYTES : 1;
 }
 

@@ -6,14 +6,16 @@ import { isCommonField, type ReadSpec, RECORD_FIELD } from "../formats/spec.ts";
 import { cellBytes } from "../kernels/columns.ts";
 import { SHORT_ROW, VERDICTS } from "../kernels/exports.ts";
 import { bytes } from "../kernels/kernel.ts";
+import type { FormatReader } from "./format-reader.ts";
 import type { ReaderParts } from "./open-input.ts";
-import type { BadRecord, FormatReader } from "./reader.ts";
+import type { BadRecord } from "./reader.ts";
 
 const ESCAPE = /\\./g;
 
 /** Whether a last record without a line end can be called unfinished. */
 export function endsWithLines(spec: ReadSpec): boolean {
-  return !spec.recordDelimiter && !spec.keepsBytes && !FORMATS[spec.format].isIntermediate;
+  const { isIntermediate, ignoresLines } = FORMATS[spec.format];
+  return !spec.recordDelimiter && !spec.keepsBytes && !isIntermediate && !ignoresLines;
 }
 
 /** Whether a valid line may stop in or before its quoted fields. The input's top shows how many there should be. */

@@ -3,17 +3,37 @@ import { LimitError } from "../core/errors.ts";
 import { formatSize, KIB } from "../core/units.ts";
 import { excerpt } from "../core/wording.ts";
 import type { Framer } from "../formats/framing.ts";
-import type { Scanner } from "../formats/scanner.ts";
+import type { ReadSpec } from "../formats/spec.ts";
 import { bytes } from "../kernels/kernel.ts";
 import { RECORD_ROOM } from "../kernels/memory.ts";
+import type { FormatReader } from "./format-reader.ts";
 import type { Window } from "./window.ts";
 
 /** How much of an overlong record is kept while looking for its end, which may be a delimiter or a whole line. */
 const OVERLAP_BYTES = 64 * KIB;
 const EXCERPT_BYTES = KIB;
 
-export function tooLong(maxRecordBytes: number, { hasQuotedLines }: Scanner): string {
-  return `longer than --max-record (${formatSize(maxRecordBytes)})${hasQuotedLines ? ", or a quote is not closed" : ""}`;
+/** A JSON document that wraps its records is too long far more often than any other record. */
+function adviceOnDocuments({ unnest }: ReadSpec): string {
+  if (!unnest?.length) return "";
+  return (
+    ". --unnest needs the whole document in memory: raise --max-record and --memory, " +
+    "or give the array's elements as the input"
+  );
+}
+
+export function tooLong(maxRecordBytes: number, { scanner, spec }: FormatReader): string {
+  const otherCause = scanner.hasQuotedLines ? ", or a quote is not closed" : "";
+  return `longer than --max-record (${formatSize(maxRecordBytes)})${otherCause}${adviceOnDocuments(spec)}`;
+}
+
+/** For a record that does not fit in the window, in a format where only all of it shows its end. */
+export function endlessReason(format: FormatReader, { maxRecordBytes }: { maxRecordBytes: number }): string {
+  const reason =
+    RECORD_ROOM < maxRecordBytes
+      ? `a record of over ${formatSize(RECORD_ROOM)} is more than the memory cap allows; raise --memory, or use fewer --workers`
+      : tooLong(maxRecordBytes, format);
+  return `${reason}\nA document, or an element of the outermost array, is one record. A bracket that is not closed has this effect too.`;
 }
 
 /** Passes one record or line of any length, but gives up after `most` bytes. Returns how many it passed. */
@@ -41,10 +61,11 @@ function firstLineHasQuote({ start, end }: Window): boolean {
 export async function passLongRecord(
   window: Window,
   file: string,
-  { scanner, framer }: { scanner: Scanner; framer: Framer },
+  format: FormatReader,
   { maxRecordBytes, tolerant }: { maxRecordBytes: number; tolerant: boolean },
 ): Promise<{ reason: string; text: string }> {
-  const reason = tooLong(maxRecordBytes, scanner);
+  const { scanner, framer } = format;
+  const reason = tooLong(maxRecordBytes, format);
   const text = bytes.toString("utf8", window.start, window.start + EXCERPT_BYTES);
   const mayGoOn = scanner.hasQuotedLines && firstLineHasQuote(window);
   const length = await skipRecord(window, framer, tolerant ? Infinity : maxRecordBytes);

@@ -9,17 +9,20 @@ import { RECORD_FIELD } from "../formats/spec.ts";
 import type { Sieve } from "../formats/top.ts";
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
+import type { FormatReader } from "./format-reader.ts";
 import { enterHole, passHole, passTopHole, shortestHole } from "./holes.ts";
 import type { Input } from "./input.ts";
 import { endsWithLines, hasOptionalFields } from "./last-line.ts";
 import { skipRecord } from "./long-records.ts";
-import type { FormatReader, ReaderOptions } from "./reader.ts";
+import type { ReaderOptions } from "./reader.ts";
 import { openSource, type Source } from "./source.ts";
 import type { TopCopy } from "./top-copy.ts";
 import type { Window } from "./window.ts";
 
 const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 const COUNTED_BLOCK_BYTES = 64 * KIB;
+/** How much a scanner is shown from a split's start on, to find a record there. */
+const SEARCHED_START_BYTES = 128 * KIB;
 
 /** What a reader makes once, and lends to each input that it opens. */
 export interface ReaderParts {
@@ -119,6 +122,11 @@ export class OpenInput {
     const { spec, scanner, framer } = this.#format;
     const delimiterBytes = Buffer.byteLength(spec.recordDelimiter ?? "\n");
     window.seek(Math.max(window.position, start - delimiterBytes + 1));
+    if (scanner.findStart) {
+      while (window.end - window.start < SEARCHED_START_BYTES && !window.atEnd && !window.isPaused) await window.extend();
+      window.start = scanner.findStart(window.start, window.end, window.atEnd);
+      return;
+    }
     this.startsInHole = this.shortestHole > 0 && (await enterHole(window, start));
     if (this.startsInHole) return;
     await skipRecord(window, framer);

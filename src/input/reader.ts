@@ -3,15 +3,14 @@ import { isUtf8 } from "node:buffer";
 import type { Heartbeat } from "../core/heartbeat.ts";
 import type { Counters } from "../core/stats.ts";
 import { KIB } from "../core/units.ts";
-import { createFramer, type Framed, type Framer } from "../formats/framing.ts";
-import { GrepSearch, SEARCHED_BLOCK_BYTES } from "../formats/grep.ts";
+import type { Framed } from "../formats/framing.ts";
+import { SEARCHED_BLOCK_BYTES } from "../formats/grep.ts";
+import { FORMATS } from "../formats/registry.ts";
 import { BAD, type BadRow, clearVerdicts, judge, RECORDS, Rows } from "../formats/rows.ts";
 import type { Header, Scanner, Wanted } from "../formats/scanner.ts";
-import { createScanner } from "../formats/scanners.ts";
 import {
   FILE_FIELD,
   type InputFormats,
-  isCommonField,
   type ReadSpec,
   RECORD_FIELD,
   specOfInput,
@@ -20,15 +19,17 @@ import { cellBytes, cellEnd, cellLength, cellStart, fillColumn } from "../kernel
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, BLOCK_BYTES, clearScratch, RECORD_ROOM } from "../kernels/memory.ts";
+import { createFormatReader, type FormatReader } from "./format-reader.ts";
 import { isAtNul } from "./holes.ts";
 import type { Input, Split } from "./input.ts";
 import { endsWithLines, LastLine } from "./last-line.ts";
-import { passLongRecord, tooLong } from "./long-records.ts";
+import { endlessReason, passLongRecord, tooLong } from "./long-records.ts";
 import { OpenInput, type ReaderParts } from "./open-input.ts";
 import { TopCopy } from "./top-copy.ts";
 import { Window } from "./window.ts";
 
 const MAX_NAME_BYTES = 32 * KIB;
+const FAULT_EXCERPT_BYTES = KIB;
 
 /** `line` counts from the input's top, or if `relative` from the first record that was read. */
 export interface BadRecord {
@@ -36,6 +37,8 @@ export interface BadRecord {
   text: string;
   line: number;
   relative: boolean;
+  /** Nothing after it can be read, so it fails the job even if bad records are left out. */
+  isFatal?: boolean;
 }
 
 export interface ReaderOptions {
@@ -56,14 +59,6 @@ export interface ReaderOptions {
   onHeader?(header: Pick<Header, "row" | "notice">, input: Input): void;
 }
 
-/** All that reads one format. */
-export interface FormatReader {
-  spec: ReadSpec;
-  scanner: Scanner;
-  framer: Framer;
-  grep: GrepSearch | undefined;
-}
-
 export class RecordReader {
   readonly rows: Rows;
   /** The input that is open. */
@@ -81,18 +76,15 @@ export class RecordReader {
   /** Where the batch that `next` returned ends, and how many lines it has if that is known. */
   #batchEnd: Address | undefined;
   #batchLines: number | undefined;
+  #lastRow: Pick<BadRow, "start" | "element"> | undefined;
 
   constructor(options: ReaderOptions) {
-    const { wanted, formats } = (this.#options = options);
-    const own = wanted === "all" ? wanted : [...new Set(wanted)].filter((name) => !isCommonField(name));
+    const { formats } = (this.#options = options);
     this.rows = new Rows(formats[0].spec);
     this.rows.setField(RECORD_FIELD, RECORDS);
     this.rows.field(FILE_FIELD);
-    for (const spec of new Set(formats.map((format) => format.spec))) {
-      const scanner = createScanner(this.rows, own, spec);
-      const grep = spec.greps && new GrepSearch(spec, scanner);
-      this.#formats.set(spec, { spec, scanner, framer: createFramer(spec, scanner), grep });
-    }
+    for (const spec of new Set(formats.map((format) => format.spec)))
+      this.#formats.set(spec, createFormatReader(this.rows, spec, options));
     this.#format = this.#formats.get(formats[0].spec)!;
     this.#window = new Window(Math.min(options.maxRecordBytes, RECORD_ROOM));
     this.#parts = { options, rows: this.rows, window: this.#window, topCopy: new TopCopy() };
@@ -146,12 +138,14 @@ export class RecordReader {
   async next(last: number): Promise<boolean> {
     const window = this.#window;
     const open = this.#open!;
+    if (this.#format.unnester?.isBusy && this.#deliver()) return true;
     for (this.endBatch(); window.position <= last; this.endBatch()) {
       if (open.shortestHole > 0 && isAtNul(window)) {
         if (await open.passHole(last)) break;
         last = Math.max(last, window.position);
       }
       clearScratch();
+      this.rows.forgetPlaces();
       if (open.collectsTop) await open.settleDoubts();
       clearVerdicts();
       const { scanner, framer, grep } = this.#format;
@@ -160,12 +154,30 @@ export class RecordReader {
         (scanner.frame ?? framer)(window.start, window.end, window.atEnd, BATCH_ROWS);
       if (framed.count > 0 || (grep?.frame && framed.next > window.start)) {
         this.#takeBatch(framed, last - window.origin);
-        if (this.rows.count > 0) return true;
+        if (this.#deliver()) return true;
+      } else if (framed.fault) {
+        this.#refuseRest(framed.fault);
+        break;
       } else if (window.atEnd || window.isPaused) break;
-      else if (window.isFull) await this.#refuseLongRecord();
-      else await window.extend();
+      else if (!window.isFull) await window.extend();
+      else if (!(await this.#refuseLongRecord())) break;
     }
     return false;
+  }
+
+  /** Makes the rows of the batch ready for the job, with --unnest the next of them. False if there are none. */
+  #deliver(): boolean {
+    const { rows } = this;
+    const { unnester, scanner, takesWhole, named } = this.#format;
+    if (unnester) {
+      this.#reportBad(unnester.lastStart);
+      if (!unnester.next()) return false;
+      rows.batch++;
+      this.#options.heartbeat.beat();
+    }
+    this.#options.counters.mapInputRecords += rows.count;
+    if (scanner.putOnOneLine && !takesWhole) for (const name of named) scanner.putOnOneLine(rows.field(name), rows.count);
+    return rows.count > 0;
   }
 
   #takeBatch({ count, next, areLines, areAscii, areUncoloured }: Framed, last: Address): void {
@@ -192,18 +204,20 @@ export class RecordReader {
     this.#format.grep?.judgeRows(rows, start, next, areAscii);
     if (scanner.frame || this.#format.grep) rows.settle(reason);
     if (next - start > maxRecordBytes)
-      this.#rejectWhere((row) => cellLength(RECORDS, row) > maxRecordBytes, tooLong(maxRecordBytes, scanner));
+      this.#rejectWhere((row) => cellLength(RECORDS, row) > maxRecordBytes, tooLong(maxRecordBytes, this.#format));
     if (isSuspect && (text === "records" || scanner.decodesRecords)) this.#rejectInvalidText([RECORD_FIELD]);
     const scanned = rows.count;
+    if (scanner.putOnOneLine && this.#format.takesWhole) {
+      rows.keepPlaces();
+      scanner.putOnOneLine(RECORDS, scanned);
+    }
     scanner.scan(scanned);
     rows.settle(reason);
     if (scanner.dropsUnmatched) counters.unmatchedRecords += scanned - rows.count;
-    if (isSuspect)
-      this.#rejectInvalidText(
-        this.#options.wanted === "all" ? [] : this.#options.wanted.filter((field) => field !== RECORD_FIELD),
-      );
+    if (isSuspect) this.#rejectInvalidText(this.#format.scanned);
     this.#lastLine?.check();
-    counters.mapInputRecords += rows.count + rows.bad.length;
+    this.#format.unnester?.take();
+    counters.mapInputRecords += rows.bad.length;
   }
 
   /** A batch stops at the split's end and before a hole. A last line without a line end is a batch of its own. */
@@ -231,32 +245,59 @@ export class RecordReader {
     this.#rejectWhere((row) => columns.some((column) => !isUtf8(cellBytes(column, row))), reason);
   }
 
-  /** The window holds less than one record. */
-  async #refuseLongRecord(): Promise<void> {
+  /** The window holds less than one record. Returns whether the reading can go on. */
+  async #refuseLongRecord(): Promise<boolean> {
+    if (FORMATS[this.spec.format].ignoresLines) {
+      this.#refuseRest({ at: this.#window.start, reason: endlessReason(this.#format, this.#options) });
+      return false;
+    }
     const place = this.placeOf(this.#window.start);
     const bad = await passLongRecord(this.#window, this.input!.name, this.#format, this.#options);
     this.#options.counters.mapInputRecords++;
     this.#options.onBad({ ...bad, ...place });
+    return true;
+  }
+
+  /** Fails the job at a place in the window, past which no record can be found. */
+  #refuseRest({ at, reason }: NonNullable<Framed["fault"]>): void {
+    const text = bytes.toString("utf8", at, Math.min(this.#window.end, at + FAULT_EXCERPT_BYTES));
+    this.#options.onBad({ reason, text, isFatal: true, ...this.placeOf(at) });
   }
 
   /** Reports the batch's bad records, and lets go of it. `next` does this by itself. */
   endBatch(): void {
     const end = this.#batchEnd;
-    if (end === undefined) return;
+    if (end === undefined || this.#format.unnester?.isBusy) return;
     this.#batchEnd = undefined;
-    const { counters, heartbeat, onBad } = this.#options;
-    counters.inputBytes += end - this.#window.start;
-    heartbeat.advance(end - this.#window.start);
-    const lines = this.rows.bad.length === 0 ? this.#batchLines : undefined;
-    for (const { start, reason, text } of this.rows.bad.splice(0).sort((a: BadRow, b: BadRow) => a.start - b.start)) {
-      this.#window.consume(start);
+    this.#reportBad(end);
+    this.#lastLine?.end();
+    this.#consume(end, this.#batchLines);
+    for (const notice of this.rows.notices.splice(0)) this.#options.onHeader?.({ notice }, this.input!);
+  }
+
+  /** Reports the bad rows of the records that begin at or before `last`. */
+  #reportBad(last: Address): void {
+    const all = this.rows.bad.sort((a, b) => a.start - b.start || a.element - b.element);
+    for (const { start, element, reason, text } of all.splice(0, all.findLastIndex((row) => row.start <= last) + 1)) {
+      if (start === this.#lastRow?.start && element > this.#lastRow.element) continue;
+      this.#batchLines = undefined;
+      this.#consume(start);
       const bad = { reason, text, ...this.placeOf(start) };
       if (this.#lastLine) this.#lastLine.report(bad);
-      else onBad(bad);
+      else this.#options.onBad(bad);
     }
-    this.#lastLine?.end();
-    this.#window.consume(end, lines);
-    for (const notice of this.rows.notices.splice(0)) this.#options.onHeader?.({ notice }, this.input!);
+  }
+
+  #consume(to: Address, knownLines?: number): void {
+    const { counters, heartbeat } = this.#options;
+    counters.inputBytes += to - this.#window.start;
+    heartbeat.advance(to - this.#window.start);
+    this.#window.consume(to, knownLines);
+  }
+
+  /** The job ends with this row, so no later element of its record is bad. */
+  endWithRow(row: number): void {
+    this.#lastRow = { start: this.rows.startOf(row), element: this.rows.elementOf(row) };
   }
 
   /** The line of a record of the batch. */

@@ -53,6 +53,7 @@ async function planLookup(
 }
 
 async function chooseFormat(options: QuerySettings, fields: string[], planning: Planning, unnamed?: FormatId) {
+  fields = [...fields, ...(options.unnest ?? [])];
   const isCut = options.separator !== undefined || fields.some((field) => !isCommonField(field));
   const format = statedFormat(options) ?? (isCut ? undefined : unnamed);
   if (format) return format;

@@ -204,7 +204,7 @@ class MapPhase {
     if ("failure" in outcome.result && !outcome.result.place) this.#spools.check();
     const result = this.#ledger.review(work.task, outcome);
     if (!result) return redo(splits);
-    if (result.limitAt) return redo(splitsUpTo(splits, result.limitAt), { limit: undefined });
+    if (result.limitAt) return redo(splitsUpTo(splits, result.limitAt), { limit: undefined, lastRows: limit });
 
     await this.#ledger.accept(splits, result);
     if (this.#wantedRows !== undefined) this.#wantedRows -= result.counters.mapOutputRecords;

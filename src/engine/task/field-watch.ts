@@ -9,6 +9,11 @@ const MAX_FIELD_NAMES = 200;
 const TOP_BYTES = 16 * KIB;
 const TOP_INPUTS = 20;
 
+/** What a path into an array's first element is called once the array is unnested. */
+function unnestedName(path: string, array: string): string {
+  return `${path}.`.startsWith(`${array}.0.`) ? array + path.slice(`${array}.0`.length) : path;
+}
+
 /** Watches for the fields that some record must have, in formats where each record has its own. */
 export class FieldWatch {
   readonly met: string[] = [];
@@ -31,7 +36,9 @@ export class FieldWatch {
     for (let row = 0; row < rows.count; row++) {
       const isAtTop = input!.index < TOP_INPUTS && rows.offsetOf(row) < TOP_BYTES;
       if (!isAtTop && row >= sampled) break;
-      for (const [name] of flattened(scanner.parseWhole!(row)).slice(0, MAX_FIELD_NAMES)) {
+      if (rows.spec.unnest && rows.elementOf(row) > 0) continue;
+      for (const [path] of flattened(scanner.parseWhole!(row)).slice(0, MAX_FIELD_NAMES)) {
+        const name = (rows.spec.unnest ?? []).reduce(unnestedName, path);
         this.seen.add(name);
         if (isAtTop) this.atTop.add(name);
       }

@@ -1,4 +1,4 @@
-import { BadRecordError } from "../../core/errors.ts";
+import { BadRecordError, InputError } from "../../core/errors.ts";
 import { appendToScratch } from "../../core/files.ts";
 import { KIB } from "../../core/units.ts";
 import type { Wanted } from "../../formats/scanner.ts";
@@ -56,11 +56,11 @@ export class MapContext extends TaskContext<MapTask> {
     });
   }
 
-  #reject(reject: PlacedReject): void {
+  #reject({ isFatal, ...reject }: PlacedReject & { isFatal?: boolean }): void {
     const sample = { ...reject, text: reject.text.slice(0, SAMPLED_TEXT_LENGTH) };
-    if (++this.counters.badRecords > this.task.maxBad) {
+    if (isFatal || ++this.counters.badRecords > this.task.maxBad) {
       this.fatalPlace = sample;
-      throw new BadRecordError(reject.reason);
+      throw new (isFatal ? InputError : BadRecordError)(reject.reason);
     }
     if (this.rejects.length < SAMPLED_REJECTS) this.rejects.push(sample);
     this.#list(reject);

@@ -1,10 +1,9 @@
 import { BadRecordError, InputError, JobCodeError } from "../../core/errors.ts";
 import { totalBytes } from "../../core/sum.ts";
-import { RECORDS } from "../../formats/rows.ts";
 import { areIntermediate } from "../../formats/spec.ts";
 import type { Split } from "../../input/input.ts";
 import type { RecordReader } from "../../input/reader.ts";
-import { cellBytes, cellStart } from "../../kernels/columns.ts";
+import { cellBytes } from "../../kernels/columns.ts";
 import { claimSplit } from "./claim.ts";
 import { FieldWatch } from "./field-watch.ts";
 import { MapContext } from "./map-context.ts";
@@ -23,8 +22,8 @@ const PLACE_TEXT_BYTES = 1000;
 
 function placeOfCurrentRow({ reader, currentRow = -1 }: Mapper): Place | undefined {
   if (currentRow < 0) return undefined;
-  const text = cellBytes(RECORDS, currentRow).toString("utf8", 0, PLACE_TEXT_BYTES);
-  return { file: reader.rows.file, text, ...reader.placeOf(cellStart(RECORDS, currentRow)) };
+  const text = cellBytes(reader.rows.quoted, currentRow).toString("utf8", 0, PLACE_TEXT_BYTES);
+  return { file: reader.rows.file, text, ...reader.placeOf(reader.rows.startOf(currentRow)) };
 }
 
 /** The records before `offset` come in batches as usual, and each later one alone. */

@@ -30,6 +30,8 @@ export interface MapTask extends StepTask {
   number?: number;
   /** It stops at the record that would give this many rows, and reports that as `limitAt`. */
   limit?: number;
+  /** It ends with the record that gives the last wanted row, and writes only so many. A record may give several. */
+  lastRows?: number;
   /** From here on, each record is a batch of its own. */
   singlyFrom?: RecordPosition;
   maxRecordBytes: number;

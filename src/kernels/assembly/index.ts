@@ -25,6 +25,8 @@ export { fillEmptyCells, gatherCells, listNewStates, loadSpans, maskCells, maskJ
 export { addSquares, pickUnsquared, SQUARED_PLACES, Squares } from "./squares";
 export { KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "./table";
 export { scanJson, scanJsonCells } from "./json";
+export { compactJson, firstJsonElement, frameJson } from "./json-framing";
+export { AFTER_ARRAY, CUT_OFF, NO_COMMA, NO_VALUE, OPEN_STRING } from "./json-framing";
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";
 export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitKey } from "./keys";
@@ -58,6 +60,7 @@ export { setMissingYear, TimeParts } from "./time-parts";
 export { scanTemplates, Template } from "./template";
 export { NO_BYTE, PICTURE_BYTES, TemplateStep } from "./template-step";
 export { dropCodes } from "./terminal-codes";
+export { judgeArrays, listElements, numberElements, spliceElements, storeElements, Unnesting } from "./unnest";
 export { gatherTexts } from "./utf8";
 export { foldAscii, foldRaw, foldUnicode, listWords } from "./words";
 

@@ -9,6 +9,9 @@ export class Outcome {
   framedAscii: u32;
   /** From `frameLines`: 1 if it met an escape byte, which opens a terminal's colour codes. */
   framedEscape: u32;
+  /** From `frameJson` and `firstJsonElement`: the fault that stopped it, or 0, and where that is. */
+  jsonFault: u32;
+  jsonFaultAt: usize;
   /** From `scanTemplates`: the furthest place where a labelled pattern did not fit, or 0, and that pattern's label. */
   unmetAt: usize;
   unmetLabel: u32;

@@ -17,10 +17,13 @@ export interface DedupeSpec {
   by: string[];
   count: boolean;
   keepOrder: boolean;
+  /** Several rows may come from one record. */
+  unnests: boolean;
 }
 
 export function dedupeJob(options: Parsed<typeof DEDUPE_OPTIONS>): PlannedJob {
   const { by = [], count = false, keepOrder = false } = options;
+  const unnests = options.unnest !== undefined;
   return {
     name: "dedupe",
     protectedFiles: options.lookup ? [options.lookup] : [],
@@ -28,7 +31,7 @@ export function dedupeJob(options: Parsed<typeof DEDUPE_OPTIONS>): PlannedJob {
       const { query, files, ...planned } = await planRecords(options, by, planning);
       const step: Step = {
         ...planned.step,
-        program: { name: "dedupe", files, options: { query, by, count, keepOrder } satisfies DedupeSpec },
+        program: { name: "dedupe", files, options: { query, by, count, keepOrder, unnests } satisfies DedupeSpec },
         cut: "anywhere",
         columns: count ? ["record", "count"] : ["record"],
       };

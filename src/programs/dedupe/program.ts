@@ -13,8 +13,9 @@ import { QueryReader } from "../query-reader.ts";
 import { writeRecords } from "../records.ts";
 import type { DedupeSpec } from "./plan.ts";
 
-/** The number of the input and the offset in it, big-endian. */
-const POSITION_BYTES = 12;
+/** The number of the input and the offset in it, big-endian. With --unnest, the number of the element follows. */
+const OFFSET_END = 12;
+const ELEMENT_END = 16;
 const QUOTE = 0x22;
 
 /** A table has only the empty cell for a missing value. Where records name their fields, `""` is a value. */
@@ -23,15 +24,16 @@ function hasValue({ scanner }: RecordReader, column: Column, row: number): boole
   return cellLength(column, row) > 0 || (scanner.parseWhole !== undefined && start > 0 && bytes[start - 1] === QUOTE);
 }
 
-export function load({ query, by, count: counts, keepOrder }: DedupeSpec): Program {
+export function load({ query, by, count: counts, keepOrder, unnests }: DedupeSpec): Program {
+  const positionBytes = unnests ? ELEMENT_END : OFFSET_END;
   const keyIsRecord = by.length === 0;
   const positionAt = counts ? COUNT_BYTES : 0;
-  const recordAt = positionAt + (keepOrder ? POSITION_BYTES : 0);
+  const recordAt = positionAt + (keepOrder ? positionBytes : 0);
   return {
     createMapper(context) {
       const input = new QueryReader(context, query);
       const { rows, reader } = input;
-      const [positions, positionCells] = fixedColumn(POSITION_BYTES);
+      const [positions, positionCells] = fixedColumn(positionBytes);
       const keyColumns = by.map((field) => rows.field(field));
       const keyPieces = keyIsRecord ? [{ column: RECORDS }] : keyColumns.map((column) => ({ column, delimited: true }));
       const keyEndings = allocateColumn();
@@ -45,9 +47,10 @@ export function load({ query, by, count: counts, keepOrder }: DedupeSpec): Progr
       const table = context.table(input.ruleOr(keyIsRecord ? "hash" : { hashedFields: by.length }));
 
       const notePosition = (row: number) => {
-        const at = positionCells + POSITION_BYTES * row;
+        const at = positionCells + positionBytes * row;
         view.setUint32(at, reader.input!.index);
         view.setFloat64(at + 4, rows.offsetOf(row));
+        if (unnests) view.setUint32(at + OFFSET_END, rows.elementOf(row));
         return at;
       };
       /** Fills `keyEndings`, and returns whether any record needs one. */
@@ -56,7 +59,7 @@ export function load({ query, by, count: counts, keepOrder }: DedupeSpec): Progr
         let keyless = 0;
         for (let row = 0; row < rows.count; row++) {
           const hasKey = keyColumns.some((column) => hasValue(reader, column, row));
-          setCell(keyEndings, row, notePosition(row), hasKey ? 0 : POSITION_BYTES);
+          setCell(keyEndings, row, notePosition(row), hasKey ? 0 : positionBytes);
           if (!hasKey) keyless++;
         }
         rows.tally(`kept {record} with no ${by.join(" or ")} to compare`, keyless);
@@ -81,7 +84,7 @@ export function load({ query, by, count: counts, keepOrder }: DedupeSpec): Progr
       const out = context.output();
       const [records, skip] = keyIsRecord ? [pairs.keys, 0] : [pairs.values, recordAt];
       const writeFirst = (row: number) => {
-        if (keepOrder) out.bytes(cellStart(pairs.values, row) + positionAt, POSITION_BYTES);
+        if (keepOrder) out.bytes(cellStart(pairs.values, row) + positionAt, positionBytes);
         out.bytes(cellStart(records, row) + skip, cellLength(records, row) - skip);
       };
       if (counts) writeCounted(pairs, out, writeFirst);

@@ -43,6 +43,11 @@ export function load({ query, fields }: FilterSpec): Program {
         start: operators.start,
         map() {
           operators.run();
+          if (task.lastRows !== undefined) {
+            const left = task.lastRows - counters.mapOutputRecords;
+            if (left > 0 && left <= rows.count) reader.endWithRow(left - 1);
+            rows.count = Math.min(rows.count, left);
+          }
           const wanted = (task.limit ?? Infinity) - counters.mapOutputRecords;
           counters.mapOutputRecords += rows.count;
           if (rows.count < wanted) return write(rows.count);
