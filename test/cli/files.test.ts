@@ -64,8 +64,7 @@ test.each<[string, string | Uint8Array, string]>([
 
 test("a file of another format than its name says gets a way out", () => {
   expect(run(SUM, "user,amount\n", 2, "a.tsv").stderr).toContain("add --format csv");
-  expect(run(SUM, '[\n  {"user": 1}\n]\n', 2, "a.json").stderr).toContain("jq -c");
-  expect(run(SUM, '[\n  {"user": 1}\n]\n', 1, "a.jsonl").stderr).toContain("jq -c");
+  expect(run(SUM, '[\n  {"user": 1}\n]\n', 1, "a.jsonl").stderr).toContain("use --format json");
 });
 
 test("text stays lines when only _record is used, even if it looks like a table", () => {

@@ -97,11 +97,15 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
   let linesBefore = 0;
   let position: number | undefined;
   let state: string | undefined;
-  for (let start = 0; start < input.bytes; start += splitBytes) {
+  let hasFailed = false;
+  for (let start = 0; start < input.bytes && !hasFailed; start += splitBytes) {
     resetMemory();
     const reader = new RecordReader({
       ...readerOptions(forAllInputs(spec), wanted),
-      onBad: ({ line, relative }) => bad.push({ badLine: line + (relative ? linesBefore : 0) }),
+      onBad({ line, relative, isFatal = false }) {
+        bad.push({ badLine: line + (relative ? linesBefore : 0) });
+        hasFailed = isFatal;
+      },
       onUnfinished: ({ line, relative }) => unfinished.push(line + (relative ? linesBefore : 0)),
     });
     const split = { input, start, end: start + splitBytes };
@@ -111,6 +115,7 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
       expect(
         spec.format === "csv" ||
           spec.format === "tsv" ||
+          spec.format === "json" ||
           spec.recordDelimiter ||
           spec.recordStart ||
           reader.startsInHole,
@@ -132,7 +137,7 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
     linesBefore += reader.lines;
     await reader.close();
   }
-  return { records, bad, unfinished, nulBytes, tallies };
+  return { records, bad, unfinished, nulBytes, tallies, hasFailed };
 }
 
 /** Reads the text as a file, which is live if `appended` is given: that is added once the job has begun. */
