@@ -37,7 +37,7 @@ async function planReading({ reading: own, fields, reducers }: StepOutline, opti
   const source = statedFormat(options) ? options : own;
   const stated = { format: source.format, regex: source.regex, logFormat: source.logFormat };
   // A job that names no format and no field gets lines, even if a condition needs them cut up.
-  const getsLines = fields.length === 0 && statedFormat(stated) === undefined;
+  const getsLines = fields.length === 0 && statedFormat(stated) === undefined && !(options.unnest ?? own.unnest);
   const isStreamed = (given.reducers ?? reducers) === 0;
   const planning = { ...given, reducers: 1, head: () => given.head({ isStreamed }) };
   const isCut = options.where ?? options.since ?? options.until;
