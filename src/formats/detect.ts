@@ -82,6 +82,14 @@ export function unknownFormat(name: string): UsageError {
   );
 }
 
+/** Whether the input's own text has a say in its format. If not, it is like any other input with such a name. */
+export function isToldByText(name: string, fields: readonly string[], options: FormatSettings): boolean {
+  const wanted = fields.filter((field) => !isCommonField(field));
+  const isByPosition = wanted.length > 0 && wanted.every(isPosition);
+  const { separator, tsvStyle, noHeader, hasHeader } = options;
+  return !(formatByName(name) || isByPosition || separator || tsvStyle || noHeader || hasHeader);
+}
+
 /** `fields` are those that the job names. With none named, as for `peek`, text of no known format is `words`. */
 export function detectFormat(
   name: string,

@@ -68,11 +68,21 @@ export interface Scanner {
 /** The fields that a job names, or "all" for whole records. */
 export type Wanted = readonly string[] | "all";
 
+/** A format with fixed fields was asked for another. */
+export class UnknownField extends UsageError {
+  readonly field: string;
+
+  constructor(field: string, format: string, known: readonly string[]) {
+    super(unknownField(field, format, known));
+    this.field = field;
+  }
+}
+
 /** For a format with fixed fields. */
 export function checkedFields(wanted: Wanted, known: readonly string[], format: string): readonly string[] {
   if (wanted === "all") return known;
   const unknown = wanted.find((field) => !known.includes(field));
-  if (unknown !== undefined) throw new UsageError(unknownField(unknown, format, known));
+  if (unknown !== undefined) throw new UnknownField(unknown, format, known);
   return wanted;
 }
 

@@ -25,6 +25,8 @@ export interface ReadSpec extends Omit<FormatSettings, "format"> {
   format: FormatId;
   /** Only the records that match all of these are read. */
   greps?: Grep[];
+  /** Fields that this table has no column for, while inputs of other formats may have them. */
+  lacks?: string[];
   /** A field that the header has, when whole rows are read. */
   headerHas?: string;
   /** With no field named, what looks like a title is passed over even if no row below is plainly a header. */
@@ -49,7 +51,20 @@ export function forAllInputs(spec: ReadSpec): InputFormats {
 }
 
 export function specOfInput(formats: InputFormats, inputIndex: number): ReadSpec {
-  return formats.findLast(({ firstInput }) => firstInput <= inputIndex)!.spec;
+  let [low, high] = [0, formats.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (formats[middle].firstInput <= inputIndex) low = middle;
+    else high = middle;
+  }
+  return formats[low].spec;
+}
+
+/** Changes each way of reading once, so that the inputs that share one still do. */
+export function withSettings(formats: InputFormats, settings: Partial<ReadSpec>): InputFormats {
+  const changed = new Map([...new Set(formats.map(({ spec }) => spec))].map((spec) => [spec, { ...spec, ...settings }]));
+  const [first, ...rest] = formats.map(({ firstInput, spec }) => ({ firstInput, spec: changed.get(spec)! }));
+  return [first, ...rest];
 }
 
 /** How every step but the first reads its input. */

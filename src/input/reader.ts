@@ -7,7 +7,7 @@ import type { Framed } from "../formats/framing.ts";
 import { SEARCHED_BLOCK_BYTES } from "../formats/grep.ts";
 import { FORMATS } from "../formats/registry.ts";
 import { BAD, type BadRow, clearVerdicts, judge, RECORDS, Rows } from "../formats/rows.ts";
-import type { Header, Scanner, Wanted } from "../formats/scanner.ts";
+import { clearColumns, type Header, type Scanner, type Wanted } from "../formats/scanner.ts";
 import {
   FILE_FIELD,
   type InputFormats,
@@ -19,7 +19,7 @@ import { cellBytes, cellEnd, cellLength, cellStart, fillColumn } from "../kernel
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, BLOCK_BYTES, clearScratch, RECORD_ROOM } from "../kernels/memory.ts";
-import { createFormatReader, type FormatReader } from "./format-reader.ts";
+import { createFormatReaders, type FormatReader } from "./format-reader.ts";
 import { isAtNul } from "./holes.ts";
 import type { Input, Split } from "./input.ts";
 import { endsWithLines, LastLine } from "./last-line.ts";
@@ -83,8 +83,7 @@ export class RecordReader {
     this.rows = new Rows(formats[0].spec);
     this.rows.setField(RECORD_FIELD, RECORDS);
     this.rows.field(FILE_FIELD);
-    for (const spec of new Set(formats.map((format) => format.spec)))
-      this.#formats.set(spec, createFormatReader(this.rows, spec, options));
+    for (const format of createFormatReaders(this.rows, options)) this.#formats.set(format.spec, format);
     this.#format = this.#formats.get(formats[0].spec)!;
     this.#window = new Window(Math.min(options.maxRecordBytes, RECORD_ROOM));
     this.#parts = { options, rows: this.rows, window: this.#window, topCopy: new TopCopy() };
@@ -97,6 +96,11 @@ export class RecordReader {
 
   get scanner(): Scanner {
     return this.#format.scanner;
+  }
+
+  /** The wanted fields that the open input's format does not have. */
+  get lacks(): readonly string[] {
+    return [...this.#format.lacks.keys()];
   }
 
   /** Where the next record begins. */
@@ -211,6 +215,7 @@ export class RecordReader {
       rows.keepPlaces();
       scanner.putOnOneLine(RECORDS, scanned);
     }
+    clearColumns(this.#format.lackedColumns, scanned);
     scanner.scan(scanned);
     rows.settle(reason);
     if (scanner.dropsUnmatched) counters.unmatchedRecords += scanned - rows.count;

@@ -8,8 +8,8 @@ export const GREP_OPTIONS = {
   grep: repeated("Keep records whose text matches this regular expression; repeat for 'and'", checkedRegex),
 };
 
-export async function withGrep(spec: ReadSpec, { grep = [] }: Parsed<typeof GREP_OPTIONS>): Promise<ReadSpec> {
-  if (grep.length === 0) return spec;
+export async function grepSettings({ grep = [] }: Parsed<typeof GREP_OPTIONS>): Promise<Pick<ReadSpec, "greps">> {
+  if (grep.length === 0) return {};
   const planned = grep.map(async (regex) => ({ regex, literals: await literalsOf(compileRegex("--grep", regex)) }));
-  return { ...spec, greps: await Promise.all(planned) };
+  return { greps: await Promise.all(planned) };
 }

@@ -1,15 +1,15 @@
 import { UsageError } from "../core/errors.ts";
 import { reducersOf } from "../engine/task/reducers.ts";
 import type { Planning, ProgramSpec, Step } from "../engine/task/step.ts";
-import { detectFormat } from "../formats/detect.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
-import { forAllInputs, isCommonField, looseName, readSpec, statedFormat } from "../formats/spec.ts";
+import { isCommonField, looseName, statedFormat, withSettings } from "../formats/spec.ts";
 import { conjunctsOf, runsJavaScript } from "./condition.ts";
 // Turns a command's options into a query, and works out from that how the input must be read.
-import { withGrep } from "./grep.ts";
+import { grepSettings } from "./grep.ts";
 import type { LookupRequest } from "./lookup-file.ts";
 import type { QuerySettings } from "./options.ts";
 import { fieldsMadeBy, fieldsReadBy, orderOperators } from "./order-operators.ts";
+import { detectFormats, oneFormat } from "./plan-formats.ts";
 import { TIME_FIELDS, timeFieldsOf } from "./plan-window.ts";
 import type { Compute, Lookup, LookupShape, Maker, NamedExpression, Query, RowTest, Where } from "./spec.ts";
 
@@ -52,13 +52,11 @@ async function planLookup(
   return [{ kind: "lookup", on: on.field, key: on.key, encoding, asIs, shape, fields }];
 }
 
-async function chooseFormat(options: QuerySettings, fields: string[], planning: Planning, unnamed?: FormatId) {
+async function chooseFormats(options: QuerySettings, fields: string[], planning: Planning, unnamed?: FormatId) {
   fields = [...fields, ...(options.unnest ?? [])];
   const isCut = options.separator !== undefined || fields.some((field) => !isCommonField(field));
   const format = statedFormat(options) ?? (isCut ? undefined : unnamed);
-  if (format) return format;
-  const { name, text } = await planning.head();
-  return detectFormat(name, text, fields, options);
+  return format ? oneFormat(format, options) : detectFormats(fields, options, planning);
 }
 
 /** `fields` are those that the command itself uses. If none needs a record cut up, the format is `unnamedFormat`. */
@@ -82,19 +80,19 @@ export async function planQuery(
   const madeTime = hasWindow ? TIME_FIELDS.find((field) => makers.flatMap(fieldsMadeBy).includes(field)) : undefined;
   const readsTime = hasWindow && madeTime === undefined;
   const named = orderOperators(makers, tests, used).inputFields;
-  const spec = readSpec(await chooseFormat(options, named, planning, readsTime ? undefined : unnamedFormat), options);
+  const { kinds, formatsFor } = await chooseFormats(options, named, planning, readsTime ? undefined : unnamedFormat);
   if (hasWindow) {
-    const time = madeTime ? { name: madeTime, fields: [madeTime] } : timeFieldsOf(spec, (await planning.head()).text);
+    const time = madeTime ? { name: madeTime, fields: [madeTime] } : await timeFieldsOf(kinds, planning);
     tests.unshift({ kind: "window", ...time, since, until });
   }
 
   const { operators, inputFields } = orderOperators(makers, tests, used);
-  const isSlow = FORMATS[spec.format].runsJavaScript || options.recordStart || conditions.some(runsJavaScript);
+  const isSlow = kinds.some(({ spec }) => FORMATS[spec.format].runsJavaScript) || options.recordStart || conditions.some(runsJavaScript);
   return {
     query: { inputFields, operators, route },
     files: options.lookup === undefined ? undefined : { lookup: options.lookup },
     step: {
-      formats: forAllInputs(await withGrep(spec, options)),
+      formats: withSettings(await formatsFor(inputFields), await grepSettings(options)),
       reducers,
       requiredFields: named.filter((field) => fields.includes(field)),
       expectedFields: named.filter((field) => !fields.includes(field)),

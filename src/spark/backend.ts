@@ -13,6 +13,7 @@ import { type Sink, streamSink } from "../output/sink.ts";
 import type { ClusterJob } from "./cluster-job.ts";
 import { Driver } from "./driver.ts";
 import { HadoopFiles } from "./hadoop-files.ts";
+import { OPENING_BYTES, textOfOpening } from "../input/opening.ts";
 import { headOf, identityOfStatus, listHadoopInputs, localPathOf } from "./inputs.ts";
 import { writeSections } from "./join.ts";
 import { OutputFiles } from "./output-files.ts";
@@ -75,7 +76,8 @@ export class SparkBackend implements Backend {
     return {
       scratch,
       shippedRuntime: SHIPPED_RUNTIME,
-      head: () => firstText(inputs, (input) => headOf(files, input)),
+      head: (how) => firstText(how?.input ? [how.input] : inputs, (input) => headOf(files, input)),
+      opening: async (input) => textOfOpening(input, await files.read(input, 0, OPENING_BYTES)),
       describe: this.#planningPool.describe,
     };
   }

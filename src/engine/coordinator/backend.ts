@@ -19,7 +19,7 @@ export interface JobSetup {
 export type BackendClass = new (setup: JobSetup) => Backend;
 
 /** What a plan gets from the back end. */
-export type PlanningTools = Pick<Planning, "scratch" | "shippedRuntime" | "head" | "describe">;
+export type PlanningTools = Pick<Planning, "scratch" | "shippedRuntime" | "head" | "opening" | "describe">;
 
 /** Serves one job. The methods are called in this order. */
 export interface Backend {

@@ -25,7 +25,7 @@ async function runToCommit(backend: Backend, { job, settings, tracker, stop: { s
   const { reducers, outputFormat, encoding } = settings;
   // An empty file, such as the _SUCCESS that a glob finds first, says nothing about the format.
   const first = inputs.find((input) => input.bytes > 0 || input.access === "pipe") ?? inputs[0];
-  const planned = await job.plan({ ...tools, reducers, outputFormat, encoding, firstName: first?.name ?? "" });
+  const planned = await job.plan({ ...tools, inputs, reducers, outputFormat, encoding, firstName: first?.name ?? "" });
   const steps = (await backend.ship?.(planned)) ?? planned;
   startRejects(settings);
   await runSteps(backend, tracker, steps, inputs);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { onScratch } from "../../core/files.ts";
 import type { Input } from "../../input/input.ts";
 import { describeFile, listInputs } from "../../input/list.ts";
+import { openingOf } from "../../input/opening.ts";
 import { TO_NEXT_STEP } from "../../output/formats.ts";
 import { OutputFolder } from "../../output/output-folder.ts";
 import { makeScratch, removeFolder } from "../../output/owned-folder.ts";
@@ -66,7 +67,12 @@ export class LocalBackend implements Backend {
     this.#job = { settings, budget: this.#budget, pool, tracker, streams, scratch, signal: stop.signal };
     // The threads start up while the job makes its plan.
     pool.warm(workersFor(inputs, pool.size));
-    return { scratch, head: (how) => streams.head(inputs, how?.isStreamed), describe: pool.describe };
+    return {
+      scratch,
+      head: (how) => streams.head(how?.input ? [how.input] : inputs, how?.isStreamed),
+      opening: openingOf,
+      describe: pool.describe,
+    };
   }
 
   #resultDestination({ settings, signal }: RunningJob): Destination {

@@ -21,9 +21,7 @@ export class SplitPlanner {
     this.#job = job;
     this.#step = step;
     this.#spools = spools;
-    this.#inputs = step.topOnly
-      ? inputs.filter(({ access, bytes }) => access === "pipe" || bytes > 0).slice(0, 1)
-      : inputs;
+    this.#inputs = step.topOnly?.map((index) => inputs[index]) ?? inputs;
     if (step.fixedTasks) {
       this.#inputs = [];
       this.#tasks = step.fixedTasks.map(({ split, ...rest }) => ({ splits: [split], ...rest })).values();

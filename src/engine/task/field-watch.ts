@@ -26,18 +26,18 @@ export class FieldWatch {
     this.#missing = required;
   }
 
-  look({ rows, scanner, input }: RecordReader): void {
+  look({ rows, scanner, input, lacks }: RecordReader): void {
     if (this.#missing.length === 0) return;
-    const isMet = (field: string) => !scanner.parseWhole || kernel.hasField(rows.field(field), rows.count);
+    const isMet = (field: string) => scanner.parseWhole ? kernel.hasField(rows.field(field), rows.count) : !lacks.includes(field);
     this.met.push(...this.#missing.filter(isMet));
     this.#missing = this.#missing.filter((field) => !this.met.includes(field));
-    if (this.#missing.length === 0) return;
+    if (this.#missing.length === 0 || !scanner.parseWhole) return;
     const sampled = this.seen.size === 0 ? ROWS_FOR_FIELD_NAMES : 0;
     for (let row = 0; row < rows.count; row++) {
       const isAtTop = input!.index < TOP_INPUTS && rows.offsetOf(row) < TOP_BYTES;
       if (!isAtTop && row >= sampled) break;
       if (rows.spec.unnest && rows.elementOf(row) > 0) continue;
-      for (const [path] of flattened(scanner.parseWhole!(row)).slice(0, MAX_FIELD_NAMES)) {
+      for (const [path] of flattened(scanner.parseWhole(row)).slice(0, MAX_FIELD_NAMES)) {
         const name = (rows.spec.unnest ?? []).reduce(unnestedName, path);
         this.seen.add(name);
         if (isAtTop) this.atTop.add(name);

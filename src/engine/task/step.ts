@@ -1,6 +1,6 @@
 // What a job is to the coordinator: a plan of steps, each plain data.
 import type { InputFormats } from "../../formats/spec.ts";
-import type { Split } from "../../input/input.ts";
+import type { Input, Split } from "../../input/input.ts";
 import type { OutputFormat, OutputFormatId } from "../../output/formats.ts";
 
 export type ProgramFiles = Record<string, string>;
@@ -56,8 +56,8 @@ export interface Step {
   expectedFields?: string[];
   /** The map side keeps up with gzip on one thread, so handing the bytes to other threads would only cost. */
   light?: boolean;
-  /** Only the top of the first input is wanted. */
-  topOnly?: boolean;
+  /** Only the tops of the inputs with these indexes are wanted. A pipe can only be the last of them. */
+  topOnly?: number[];
   /** For a streamed step: it ends after so many rows. Its mapper must keep to `MapTask.limit`. */
   limit?: number;
   /** The map tasks, in input order, for a program that can tell how its input was cut. Each runs whole. */
@@ -94,8 +94,14 @@ export interface Planning {
    * must hold all its imports but mapfold, which it imports by this specifier.
    */
   shippedRuntime?: string;
-  /** The name and the first lines of the first input that has any. A streamed step makes do with less of a slow pipe. */
-  head(how?: { isStreamed: boolean }): Promise<{ name: string; text: string }>;
+  inputs: readonly Input[];
+  /**
+   * The name and the first lines of that input, or else of the first that has any. A streamed step makes do with less
+   * of a slow pipe.
+   */
+  head(how?: { input?: Input; isStreamed?: boolean }): Promise<{ name: string; text: string }>;
+  /** Much less of an input's text, or none, at much less cost. */
+  opening(input: Input): Promise<string> | string;
   /** The name of the first input that is not empty. */
   firstName: string;
   /** Loads a program in a worker, and returns its `description`. */

@@ -28,7 +28,7 @@ async function planFilter(options: FilterSettings, given: Planning): Promise<Ste
   if (given.reducers) throw new UsageError("filter writes one part, in input order, so leave out --reducers");
   if (limit !== undefined && given.shippedRuntime !== undefined)
     throw new UsageError("--limit reads only the top of the input, so it does not go with --spark\nLeave out either.");
-  const planning = { ...given, reducers: 1, head: () => given.head({ isStreamed: true }) };
+  const planning: Planning = { ...given, reducers: 1, head: (how) => given.head({ ...how, isStreamed: true }) };
   const { query, files, step } =
     fields.length > 0
       ? await planQuery(options, fields, planning, formatByName(planning.firstName) ?? "lines")

@@ -39,7 +39,7 @@ async function planReading({ reading: own, fields, reducers }: StepOutline, opti
   // A job that names no format and no field gets lines, even if a condition needs them cut up.
   const getsLines = fields.length === 0 && statedFormat(stated) === undefined && !(options.unnest ?? own.unnest);
   const isStreamed = (given.reducers ?? reducers) === 0;
-  const planning = { ...given, reducers: 1, head: () => given.head({ isStreamed }) };
+  const planning: Planning = { ...given, reducers: 1, head: (how) => given.head({ ...how, isStreamed }) };
   const isCut = options.where ?? options.since ?? options.until;
   const settings = { ...own, ...options, ...stated, ...(getsLines && !isCut && { format: "lines" as const }) };
   const { query, step } = await planQuery(settings, fields, planning, "lines");

@@ -1,5 +1,6 @@
+// Shows an input's format, what was decided about it, its fields and its first records. A task shows one input.
 import stringWidth from "string-width";
-import { excerpt } from "../../core/wording.ts";
+import { counted, excerpt, printable } from "../../core/wording.ts";
 import { toJson } from "../../encoding/json.ts";
 import type { Program } from "../../engine/task/program.ts";
 import { explainDecimalMarks } from "../../formats/decimal-mark.ts";
@@ -7,21 +8,39 @@ import { flattened } from "../../formats/jsonl.ts";
 import { RECORD_FIELD } from "../../formats/spec.ts";
 import { explainYears } from "../../formats/times.ts";
 import { wholeRecords } from "../job-file/records.ts";
+import { nextCommand } from "./next-command.ts";
+import type { PeekSpec } from "./plan.ts";
 
 type Field = [name: string, value: string];
 
 function fieldsOf(record: unknown): Field[] {
   const fields = typeof record === "string" ? [[RECORD_FIELD, record] as const] : flattened(record);
-  return fields.map(([name, value]) => [excerpt(name), excerpt(typeof value === "string" ? value : toJson(value))]);
+  return fields.map(([name, value]) => [name, excerpt(typeof value === "string" ? value : toJson(value))]);
 }
 
-export function load(wanted: number): Program {
+function widest(texts: string[]): number {
+  return texts.reduce((most, text) => Math.max(most, stringWidth(text)), 0);
+}
+
+/** Indented rows of a name and a value. */
+function aligned(rows: Field[], width = widest(rows.map(([name]) => excerpt(name)))): string[] {
+  return rows.map(([name, value]) => `  ${excerpt(name)}${" ".repeat(width - stringWidth(excerpt(name)))}  ${value}`.trimEnd());
+}
+
+function listOfInputs({ listed, unlisted }: PeekSpec): string[] {
+  if (listed.length + unlisted < 2) return [];
+  const rest = unlisted > 0 ? [`  and ${counted(unlisted, "more input")}`] : [];
+  return ["inputs:", ...aligned(listed.map(({ name, format }) => [name, format])), ...rest, ""];
+}
+
+export function load(spec: PeekSpec): Program {
   return {
     createMapper(context) {
       const reader = context.read("all", "records");
       const makeRecords = wholeRecords(reader);
       const shown: Field[][] = [];
-      const names = new Set<string>();
+      /** For each field, the texts that it has. */
+      const values = new Map<string, Set<string>>();
       const mapper = {
         reader,
         isSatisfied: false,
@@ -29,26 +48,29 @@ export function load(wanted: number): Program {
           if (shown.length === 0) explainDecimalMarks(reader.rows, reader.scanner.fields);
           // Records that are not shown may have further fields.
           for (const fields of makeRecords().map(fieldsOf)) {
-            for (const [name] of fields) names.add(name);
-            if (shown.length < wanted) shown.push(fields);
+            for (const [name, value] of fields) {
+              if (!values.has(name)) values.set(name, new Set());
+              if (value) values.get(name)!.add(value);
+            }
+            if (shown.length < spec.records) shown.push(fields);
           }
-          mapper.isSatisfied = shown.length === wanted;
+          mapper.isSatisfied = shown.length === spec.records;
         },
         finish() {
-          if (shown.length === 0) for (const name of reader.scanner.fields) names.add(excerpt(name));
-          explainYears(reader.rows, shown.flat());
-          const width = shown.flat().reduce((most, [name]) => Math.max(most, stringWidth(name)), 0);
+          const { rows, scanner, input } = reader;
+          const names = shown.length > 0 ? [...values.keys()] : scanner.fields;
+          explainYears(rows, shown.flat());
+          const width = widest(shown.flat().map(([name]) => excerpt(name)));
+          const command = nextCommand(rows.file, reader.spec.format, spec.reading, values);
           const lines = [
-            `file:   ${excerpt(reader.rows.file)}`,
+            ...(input!.index === spec.listed[0].index ? listOfInputs(spec) : [""]),
+            `file:   ${excerpt(rows.file)}`,
             `format: ${reader.spec.format}`,
-            ...reader.rows.top.explanations.map((sentence, index) => `${index ? "        " : "read as:"} ${sentence}`),
-            `fields: ${[...names].join(", ")}`,
+            ...rows.top.explanations.map((sentence, index) => `${index ? "        " : "read as:"} ${sentence}`),
+            `fields: ${names.map(excerpt).join(", ")}`,
+            ...shown.flatMap((fields, index) => ["", `record ${index + 1}`, ...aligned(fields, width)]),
+            ...(shown.length > 0 ? ["", `try:    ${printable(command)}`] : []),
           ];
-          shown.forEach((fields, index) => {
-            lines.push("", `record ${index + 1}`);
-            for (const [name, value] of fields)
-              lines.push(`  ${name}${" ".repeat(width - stringWidth(name))}  ${value}`.trimEnd());
-          });
           for (const line of lines) {
             context.output().text(line);
             context.output().endRow();

@@ -1,0 +1,67 @@
+// Plans how each input is read.
+import type { Planning } from "../engine/task/step.ts";
+import { detectFormat, formatByName, lackingInHeader, unknownFormat } from "../formats/detect.ts";
+import { type FormatId, FORMATS } from "../formats/registry.ts";
+import { type FormatSettings, type InputFormats, isCommonField, isPosition } from "../formats/spec.ts";
+import { readSpec, type ReadSpec } from "../formats/spec.ts";
+import type { Input } from "../input/input.ts";
+import { type Detected, Detector } from "./detect-inputs.ts";
+
+/** The inputs' formats, before it is known which fields have their times. */
+export interface ChosenFormats {
+  /** One for each format, with the first input that has it, if they differ. */
+  kinds: { spec: ReadSpec; input?: Input }[];
+  /** `fields` are all that will be read. */
+  formatsFor(fields: readonly string[]): Promise<InputFormats>;
+}
+
+export function oneFormat(format: FormatId, options: FormatSettings): ChosenFormats {
+  const spec = readSpec(format, options);
+  return { kinds: [{ spec }], formatsFor: async () => [{ firstInput: 0, spec }] };
+}
+
+/** Among several formats, an option of tables holds for those that take it. */
+export function specAmongOthers(format: FormatId, options: FormatSettings): ReadSpec {
+  const { isTable, takesSeparator } = FORMATS[format];
+  return readSpec(format, {
+    ...options,
+    separator: takesSeparator && options.separator,
+    hasHeader: isTable && options.hasHeader,
+    tsvStyle: format === "tsv" ? options.tsvStyle : undefined,
+  });
+}
+
+/** The fields that a table lacks. Text that only seems to be a table, and has none of them, is of no known format. */
+async function lackedBy(input: Input, fields: readonly string[], planning: Planning): Promise<string[]> {
+  const named = fields.filter((field) => !isCommonField(field) && !isPosition(field));
+  if (named.length === 0 || lackingInHeader(await planning.opening(input), named).length === 0) return [];
+  const lacks = lackingInHeader((await planning.head({ input })).text, named);
+  if (lacks.length === named.length && !formatByName(input.name)) throw unknownFormat(input.name);
+  return lacks;
+}
+
+async function mixedFormats(detected: Detected[], specs: Map<string, ReadSpec>, fields: readonly string[], planning: Planning) {
+  // As long as all inputs are tables, a header that lacks a column is a mistake.
+  const mayLack = detected.some(({ format }) => !FORMATS[format].isTable);
+  const runs: { firstInput: number; spec: ReadSpec }[] = [];
+  for (const { input, format } of detected) {
+    if (FORMATS[format].isUnstructured && !fields.some(isPosition)) throw unknownFormat(input.name);
+    const lacks = mayLack && FORMATS[format].isTable ? await lackedBy(input, fields, planning) : [];
+    const key = [format, ...lacks].join("\0");
+    if (!specs.has(key)) specs.set(key, { ...specs.get(format)!, lacks });
+    const spec = specs.get(key)!;
+    if (spec !== runs.at(-1)?.spec) runs.push({ firstInput: runs.length > 0 ? input.index : 0, spec });
+  }
+  return [runs[0], ...runs.slice(1)] as const;
+}
+
+/** `fields` are those that the job names. */
+export async function detectFormats(fields: readonly string[], options: FormatSettings, planning: Planning): Promise<ChosenFormats> {
+  const detected = await new Detector(fields, options, planning).detectAll(planning.inputs);
+  const firsts = new Map(detected.toReversed().map(({ format, input }) => [format, input]));
+  if (firsts.size < 2)
+    return oneFormat(detected[0]?.format ?? detectFormat(planning.firstName, "", fields, options), options);
+  const kinds = [...firsts].map(([format, input]) => ({ spec: specAmongOthers(format, options), input }));
+  const specs = new Map<string, ReadSpec>(kinds.map(({ spec }) => [spec.format, spec]));
+  return { kinds, formatsFor: (all) => mixedFormats(detected, specs, all, planning) };
+}
