@@ -125,7 +125,7 @@ export function section<Table extends OptionTable>(heading: string, table: Table
 }
 
 /** The option's name on the command line, without the dashes. */
-export function flagName(name: string, option: Option): string {
+export function flagName(name: string, option: Pick<Option, "flag">): string {
   return option.flag ?? name.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 

@@ -62,7 +62,9 @@ export function specOfInput(formats: InputFormats, inputIndex: number): ReadSpec
 
 /** Changes each way of reading once, so that the inputs that share one still do. */
 export function withSettings(formats: InputFormats, settings: Partial<ReadSpec>): InputFormats {
-  const changed = new Map([...new Set(formats.map(({ spec }) => spec))].map((spec) => [spec, { ...spec, ...settings }]));
+  const changed = new Map(
+    [...new Set(formats.map(({ spec }) => spec))].map((spec) => [spec, { ...spec, ...settings }]),
+  );
   const [first, ...rest] = formats.map(({ firstInput, spec }) => ({ firstInput, spec: changed.get(spec)! }));
   return [first, ...rest];
 }

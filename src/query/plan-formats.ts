@@ -40,7 +40,12 @@ async function lackedBy(input: Input, fields: readonly string[], planning: Plann
   return lacks;
 }
 
-async function mixedFormats(detected: Detected[], specs: Map<string, ReadSpec>, fields: readonly string[], planning: Planning) {
+async function mixedFormats(
+  detected: Detected[],
+  specs: Map<string, ReadSpec>,
+  fields: readonly string[],
+  planning: Planning,
+) {
   // As long as all inputs are tables, a header that lacks a column is a mistake.
   const mayLack = detected.some(({ format }) => !FORMATS[format].isTable);
   const runs: { firstInput: number; spec: ReadSpec }[] = [];
@@ -56,7 +61,11 @@ async function mixedFormats(detected: Detected[], specs: Map<string, ReadSpec>, 
 }
 
 /** `fields` are those that the job names. */
-export async function detectFormats(fields: readonly string[], options: FormatSettings, planning: Planning): Promise<ChosenFormats> {
+export async function detectFormats(
+  fields: readonly string[],
+  options: FormatSettings,
+  planning: Planning,
+): Promise<ChosenFormats> {
   const detected = await new Detector(fields, options, planning).detectAll(planning.inputs);
   const firsts = new Map(detected.toReversed().map(({ format, input }) => [format, input]));
   if (firsts.size < 2)

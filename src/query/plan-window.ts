@@ -23,10 +23,15 @@ function timeFieldOf({ format, regex }: ReadSpec, top: string): string | undefin
   const { isTable = false, isLog, isUnstructured } = FORMATS[format];
   if (isUnstructured) return undefined;
   const groups = regex === undefined ? undefined : groupNames(compileRegex("--regex", regex));
-  return TIME_FIELDS.find((field) => (groups ? groups.includes(field) : isLog || !top.trim() || isNamedIn(top, field, isTable)));
+  return TIME_FIELDS.find((field) =>
+    groups ? groups.includes(field) : isLog || !top.trim() || isNamedIn(top, field, isTable),
+  );
 }
 
-export async function timeFieldsOf(kinds: ChosenFormats["kinds"], planning: Planning): Promise<Pick<TimeWindow, "name" | "fields">> {
+export async function timeFieldsOf(
+  kinds: ChosenFormats["kinds"],
+  planning: Planning,
+): Promise<Pick<TimeWindow, "name" | "fields">> {
   const found = new Set<string | undefined>();
   for (const { spec, input } of kinds) found.add(timeFieldOf(spec, (await planning.head({ input })).text));
   const names = TIME_FIELDS.filter((field) => found.has(field));

@@ -87,7 +87,10 @@ export async function planQuery(
   }
 
   const { operators, inputFields } = orderOperators(makers, tests, used);
-  const isSlow = kinds.some(({ spec }) => FORMATS[spec.format].runsJavaScript) || options.recordStart || conditions.some(runsJavaScript);
+  const isSlow =
+    kinds.some(({ spec }) => FORMATS[spec.format].runsJavaScript) ||
+    options.recordStart ||
+    conditions.some(runsJavaScript);
   return {
     query: { inputFields, operators, route },
     files: options.lookup === undefined ? undefined : { lookup: options.lookup },

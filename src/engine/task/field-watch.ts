@@ -28,7 +28,8 @@ export class FieldWatch {
 
   look({ rows, scanner, input, lacks }: RecordReader): void {
     if (this.#missing.length === 0) return;
-    const isMet = (field: string) => scanner.parseWhole ? kernel.hasField(rows.field(field), rows.count) : !lacks.includes(field);
+    const isMet = (field: string) =>
+      scanner.parseWhole ? kernel.hasField(rows.field(field), rows.count) : !lacks.includes(field);
     this.met.push(...this.#missing.filter(isMet));
     this.#missing = this.#missing.filter((field) => !this.met.includes(field));
     if (this.#missing.length === 0 || !scanner.parseWhole) return;

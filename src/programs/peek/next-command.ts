@@ -1,5 +1,5 @@
 // The command that `peek` offers to try next. It is pasted into a shell, so all that comes from the input is quoted.
-import { kebabCase } from "../../core/options.ts";
+import { flagName } from "../../core/options.ts";
 import { type FormatId, FORMATS } from "../../formats/registry.ts";
 import { isPosition } from "../../formats/spec.ts";
 
@@ -17,9 +17,10 @@ function quoted(word: string): string {
 /** Options as they are written on a command line. */
 export function readingArguments(options: Record<string, unknown>): string[] {
   return Object.entries(options).flatMap(([name, value]) => {
-    const flag = `--${kebabCase(name)}`;
+    const flag = `--${flagName(name, {})}`;
     if (value === undefined || typeof value === "boolean") return value ? flag : [];
-    const texts = typeof value === "object" ? Object.entries(value!).map((pair) => pair.join("=")) : [`${value as string}`];
+    const texts =
+      typeof value === "object" ? Object.entries(value!).map((pair) => pair.join("=")) : [`${value as string}`];
     const takesEscapes = name === "separator" || name === "recordDelimiter";
     return texts
       .map((text) => (takesEscapes ? text.replace(/[\t\n\r\0\\]/g, (found) => CONTROL_ESCAPES[found]) : text))
@@ -38,7 +39,12 @@ function keyOf(values: ReadonlyMap<string, ReadonlySet<string>>): string | undef
   return USUAL_KEYS.find((name) => filled.includes(name)) ?? fewest ?? filled[0];
 }
 
-export function nextCommand(file: string, format: FormatId, reading: string[], values: ReadonlyMap<string, ReadonlySet<string>>): string {
+export function nextCommand(
+  file: string,
+  format: FormatId,
+  reading: string[],
+  values: ReadonlyMap<string, ReadonlySet<string>>,
+): string {
   const key = keyOf(values);
   // A field's number says nothing of the format, so a table's has to be named.
   const isUntold = key !== undefined && isPosition(key) && FORMATS[format].isTable && !reading.includes("--format");

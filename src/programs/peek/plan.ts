@@ -23,7 +23,10 @@ export interface PeekSpec {
 /** The first few inputs that have any text, and the number of those after them. None after a pipe is looked at. */
 async function firstInputs(options: FormatSettings, planning: Planning): Promise<[Detected[], number]> {
   const filled = planning.inputs.filter(({ access, bytes }) => access === "pipe" || bytes > 0);
-  const some = filled.slice(0, Math.min(LISTED_INPUTS, filled.findIndex(({ access }) => access === "pipe") + 1 || Infinity));
+  const some = filled.slice(
+    0,
+    Math.min(LISTED_INPUTS, filled.findIndex(({ access }) => access === "pipe") + 1 || Infinity),
+  );
   const stated = statedFormat(options);
   const detected = stated ? [] : await new Detector([], options, planning).detectAll(some);
   const format = stated ?? detectFormat(planning.firstName, "", [], options);
@@ -35,7 +38,9 @@ export function peekJob({ records = 3, ...options }: Parsed<typeof PEEK_OPTIONS>
     name: "peek",
     async plan(planning) {
       const [detected, unlisted] = await firstInputs(options, planning);
-      const shown = detected.filter(({ format }, index) => detected.findIndex((other) => other.format === format) === index);
+      const shown = detected.filter(
+        ({ format }, index) => detected.findIndex((other) => other.format === format) === index,
+      );
       const specOf = shown.length > 1 ? specAmongOthers : readSpec;
       const [first = { firstInput: 0, spec: readSpec(statedFormat(options) ?? "lines", options) }, ...rest] = shown.map(
         ({ input, format }, index): InputFormat => ({
@@ -50,7 +55,9 @@ export function peekJob({ records = 3, ...options }: Parsed<typeof PEEK_OPTIONS>
         reading: readingArguments({ ...options, encoding: planning.encoding }),
       };
       const topOnly = shown.map(({ input }) => input.index);
-      return [{ program: { name: "peek", options: spec }, formats: [first, ...rest], reducers: 0, cut: "never", topOnly }];
+      return [
+        { program: { name: "peek", options: spec }, formats: [first, ...rest], reducers: 0, cut: "never", topOnly },
+      ];
     },
   };
 }

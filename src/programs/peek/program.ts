@@ -24,7 +24,9 @@ function widest(texts: string[]): number {
 
 /** Indented rows of a name and a value. */
 function aligned(rows: Field[], width = widest(rows.map(([name]) => excerpt(name)))): string[] {
-  return rows.map(([name, value]) => `  ${excerpt(name)}${" ".repeat(width - stringWidth(excerpt(name)))}  ${value}`.trimEnd());
+  return rows.map(([name, value]) =>
+    `  ${excerpt(name)}${" ".repeat(width - stringWidth(excerpt(name)))}  ${value}`.trimEnd(),
+  );
 }
 
 function listOfInputs({ listed, unlisted }: PeekSpec): string[] {
