@@ -55,7 +55,8 @@ function declaredFormat(lines: readonly string[]): FormatName | undefined {
 }
 
 /** The format that an input's very first lines all point to, if there is one. It is much quicker than `detectFormat`. */
-export function evidentFormat(lines: readonly string[]): FormatName | undefined {
+export function evidentFormat(name: string, lines: readonly string[]): FormatName | undefined {
+  if (looksLikeJsonDocuments(name, lines.join("\n"))) return "json";
   if (lines.length === 0 || lines[0].startsWith("#")) return declaredFormat(lines);
   const [first, ...others] = lines.slice(0, EVIDENT_LINES).map(formatOfLine);
   const agrees = (other?: FormatName) => other === first || (!other && FORMATS[first!].hasLongRecords);
@@ -82,12 +83,18 @@ export function unknownFormat(name: string): UsageError {
   );
 }
 
+/** A file named .json holds JSON lines as often as not. */
+function settledByName(name: string): FormatName | undefined {
+  const format = formatByName(name);
+  return format === "json" ? undefined : format;
+}
+
 /** Whether the input's own text has a say in its format. If not, it is like any other input with such a name. */
 export function isToldByText(name: string, fields: readonly string[], options: FormatSettings): boolean {
   const wanted = fields.filter((field) => !isCommonField(field));
   const isByPosition = wanted.length > 0 && wanted.every(isPosition);
   const { separator, tsvStyle, noHeader, hasHeader } = options;
-  return !(formatByName(name) || isByPosition || separator || tsvStyle || noHeader || hasHeader);
+  return !(settledByName(name) || isByPosition || separator || tsvStyle || noHeader || hasHeader);
 }
 
 /** `fields` are those that the job names. With none named, as for `peek`, text of no known format is `words`. */
@@ -105,7 +112,7 @@ export function detectFormat(
   const comments = all.slice(0, Math.max(0, firstPlain));
   const lines = all.slice(comments.length, comments.length + 2 * HEADER_ROWS);
   const hasHeaderWith = (names: string[]) => lackingInHeader(head, names).length === 0;
-  const byName = formatByName(name);
+  const byName = settledByName(name);
   if (
     options.separator &&
     named.length > 0 &&
@@ -114,8 +121,7 @@ export function detectFormat(
   ) {
     if (!lines.some((line) => cellsOf(line, options.separator!).includes(named[0]))) return "kv";
   }
-  // A file named .json holds JSON lines as often as not.
-  if (byName && byName !== "json") return byName;
+  if (byName) return byName;
   if (!options.recordStart && !options.recordDelimiter && looksLikeJsonDocuments(name, head)) return "json";
   if (options.tsvStyle) return "tsv";
   if (options.separator || options.noHeader || options.hasHeader) return "csv";

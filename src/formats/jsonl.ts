@@ -25,7 +25,8 @@ function innerPaths(value: unknown, prefix: string): [string, unknown][] {
   const members = Object.entries(Array.isArray(value) ? value.slice(0, prefix ? 1 : MAX_LISTED_ELEMENTS) : value);
   return members.flatMap(([key, inner]): [string, unknown][] => {
     const isObject = typeof inner === "object" && inner !== null && !Array.isArray(inner);
-    const below = prefix.length < MAX_LISTED_PATH_LENGTH ? innerPaths(parsedText(inner) ?? inner, `${prefix}${key}.`) : [];
+    const below =
+      prefix.length < MAX_LISTED_PATH_LENGTH ? innerPaths(parsedText(inner) ?? inner, `${prefix}${key}.`) : [];
     return isObject ? below : [[prefix + key, inner], ...below];
   });
 }

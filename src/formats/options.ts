@@ -1,6 +1,17 @@
 // How users say what their records look like: on the command line, to the library, or in a job file.
 import { UsageError } from "../core/errors.ts";
-import { assignments, choice, commaList, count, flag, type Given, parsed, repeated, section, text } from "../core/options.ts";
+import {
+  assignments,
+  choice,
+  commaList,
+  count,
+  flag,
+  type Given,
+  parsed,
+  repeated,
+  section,
+  text,
+} from "../core/options.ts";
 import { checkedRegex } from "../core/regex.ts";
 import { FORMAT_NAMES } from "./registry.ts";
 import { checkedLayout } from "./time-layout.ts";

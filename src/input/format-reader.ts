@@ -41,12 +41,14 @@ function partialScanner(rows: Rows, fields: readonly string[], spec: ReadSpec, l
 }
 
 function createFormatReader(rows: Rows, spec: ReadSpec, { wanted, text }: ReaderOptions): FormatReader {
-  const takesWhole = wanted === "all" || wanted.includes(RECORD_FIELD) || text === "records" || spec.keepsBlank === true;
+  const takesWhole =
+    wanted === "all" || wanted.includes(RECORD_FIELD) || text === "records" || spec.keepsBlank === true;
   const named = wanted === "all" ? [] : [...new Set(wanted)].filter((name) => !isCommonField(name));
   const arrays = spec.unnest?.length ? spec.unnest : undefined;
   const scanned = arrays ? fieldsToScan(spec, named, takesWhole) : named;
   const lacks = new Map(spec.lacks?.map((field) => [field, `the header of a ${spec.format} input has no "${field}"`]));
-  const scanner = wanted === "all" && !arrays ? createScanner(rows, wanted, spec) : partialScanner(rows, scanned, spec, lacks);
+  const scanner =
+    wanted === "all" && !arrays ? createScanner(rows, wanted, spec) : partialScanner(rows, scanned, spec, lacks);
   return {
     spec,
     scanner,

@@ -123,7 +123,8 @@ export class OpenInput {
     const delimiterBytes = Buffer.byteLength(spec.recordDelimiter ?? "\n");
     window.seek(Math.max(window.position, start - delimiterBytes + 1));
     if (scanner.findStart) {
-      while (window.end - window.start < SEARCHED_START_BYTES && !window.atEnd && !window.isPaused) await window.extend();
+      while (window.end - window.start < SEARCHED_START_BYTES && !window.atEnd && !window.isPaused)
+        await window.extend();
       window.start = scanner.findStart(window.start, window.end, window.atEnd);
       return;
     }

@@ -8,13 +8,7 @@ import { SEARCHED_BLOCK_BYTES } from "../formats/grep.ts";
 import { FORMATS } from "../formats/registry.ts";
 import { BAD, type BadRow, clearVerdicts, judge, RECORDS, Rows } from "../formats/rows.ts";
 import { clearColumns, type Header, type Scanner, type Wanted } from "../formats/scanner.ts";
-import {
-  FILE_FIELD,
-  type InputFormats,
-  type ReadSpec,
-  RECORD_FIELD,
-  specOfInput,
-} from "../formats/spec.ts";
+import { FILE_FIELD, type InputFormats, type ReadSpec, RECORD_FIELD, specOfInput } from "../formats/spec.ts";
 import { cellBytes, cellEnd, cellLength, cellStart, fillColumn } from "../kernels/columns.ts";
 import type { Address } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
@@ -180,7 +174,8 @@ export class RecordReader {
       this.#options.heartbeat.beat();
     }
     this.#options.counters.mapInputRecords += rows.count;
-    if (scanner.putOnOneLine && !takesWhole) for (const name of named) scanner.putOnOneLine(rows.field(name), rows.count);
+    if (scanner.putOnOneLine && !takesWhole)
+      for (const name of named) scanner.putOnOneLine(rows.field(name), rows.count);
     return rows.count > 0;
   }
 

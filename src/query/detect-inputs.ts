@@ -61,7 +61,7 @@ export class Detector {
     // The last line is left out, unless it is the only one, since it may have been cut.
     const lines = linesOfHead(opening.slice(0, opening.lastIndexOf("\n") + 1) || opening);
     if (this.#table && lines[0] === this.#table.line) return this.#table.format;
-    const evident = evidentFormat(lines);
+    const evident = evidentFormat(name, lines);
     return this.#seen.has(evident) ? evident : undefined;
   }
 

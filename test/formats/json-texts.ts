@@ -2,9 +2,36 @@
 import fc from "fast-check";
 import { damaged, textOf } from "../property.ts";
 
-export const PATHS = ["0", "a.0", "a.1.b", "b.0.0", "a", "b", "a.b", "a.a", "a.b.c", "é", "d.e", "a_key_longer_than_one_vector"];
+export const PATHS = [
+  "0",
+  "a.0",
+  "a.1.b",
+  "b.0.0",
+  "a",
+  "b",
+  "a.b",
+  "a.a",
+  "a.b.c",
+  "é",
+  "d.e",
+  "a_key_longer_than_one_vector",
+];
 /** `d` is never an object's key beside `d.e`, where either could claim the path. */
-const KEYS = ["0", "a", "a", "b", "b", "c", "\\u0061", "é", "\\u00e9", "d.e", "", "a_key_longer_than_one_vector", 'x\\"'];
+const KEYS = [
+  "0",
+  "a",
+  "a",
+  "b",
+  "b",
+  "c",
+  "\\u0061",
+  "é",
+  "\\u00e9",
+  "d.e",
+  "",
+  "a_key_longer_than_one_vector",
+  'x\\"',
+];
 export const STRAYS = [...'{}[]",:\\ \t0-.eu\x01\x7f', "null", "\n"];
 
 const string = textOf(
@@ -36,20 +63,21 @@ const scalar = fc.oneof(
 );
 
 /** JSON with a `%` in the place of each value that changes from line to line. */
-const skeletons = (space: fc.Arbitrary<string>) => fc.letrec<{ value: string; object: string; array: string }>((tie) => ({
-  value: fc.oneof(
-    { maxDepth: 4 },
-    { weight: 4, arbitrary: fc.constant("%") },
-    { weight: 2, arbitrary: tie("object") },
-    tie("array"),
-  ),
-  object: fc
-    .array(fc.tuple(space, fc.constantFrom(...KEYS), space, tie("value"), space), { maxLength: 4 })
-    .map((members) => `{${members.map(([a, key, b, value, c]) => `${a}"${key}"${c}:${b}${value}${c}`).join(",")}}`),
-  array: fc
-    .tuple(fc.array(tie("value"), { maxLength: 3 }), space)
-    .map(([items, gap]) => `[${gap}${items.join(`,${gap}`)}]`),
-}));
+const skeletons = (space: fc.Arbitrary<string>) =>
+  fc.letrec<{ value: string; object: string; array: string }>((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 4 },
+      { weight: 4, arbitrary: fc.constant("%") },
+      { weight: 2, arbitrary: tie("object") },
+      tie("array"),
+    ),
+    object: fc
+      .array(fc.tuple(space, fc.constantFrom(...KEYS), space, tie("value"), space), { maxLength: 4 })
+      .map((members) => `{${members.map(([a, key, b, value, c]) => `${a}"${key}"${c}:${b}${value}${c}`).join(",")}}`),
+    array: fc
+      .tuple(fc.array(tie("value"), { maxLength: 3 }), space)
+      .map(([items, gap]) => `[${gap}${items.join(`,${gap}`)}]`),
+  }));
 
 /** Most of the texts share a few skeletons, as in a real log. `spaces` may stand between their tokens. */
 export function jsonTexts(spaces: readonly string[]): fc.Arbitrary<string[]> {
@@ -87,7 +115,11 @@ export function valueAt(record: any, path: string): unknown {
 }
 
 export function cellOf(value: unknown): string {
-  return typeof value === "string" ? value.toWellFormed() : value === undefined || value === null ? "" : JSON.stringify(value);
+  return typeof value === "string"
+    ? value.toWellFormed()
+    : value === undefined || value === null
+      ? ""
+      : JSON.stringify(value);
 }
 
 export function cellsAt(record: unknown, paths: readonly string[]): string[] {
@@ -102,4 +134,3 @@ export function parsedCell(cell: string): string {
     return cell;
   }
 }
-

@@ -29,34 +29,50 @@ async function expectRecords(text: string, wanted: string[], cut: Cutting, expec
     wanted.map((path) => (path === "_record" ? JSON.stringify(record) : cellsAt(record, [path])[0]));
   expect(bad).toEqual([]);
   expect(records.map((cells) => cells.map(parsedCell))).toEqual(expected.map((one) => cellsOf(one).map(parsedCell)));
-  if (wanted.includes("_record")) for (const cells of records) expect(cells[wanted.indexOf("_record")]).not.toMatch(/[\r\n]/);
+  if (wanted.includes("_record"))
+    for (const cells of records) expect(cells[wanted.indexOf("_record")]).not.toMatch(/[\r\n]/);
 }
 
-property("an array is sound exactly when JSON.parse takes it", 80, fc.tuple(damaged(array, STRAYS), paths, cutting), async ([text, wanted, cut]) => {
-  const read = await readJson(text, wanted, UNCUT);
-  expect(await readJson(text, wanted, cut)).toEqual(read);
-  // Damage may also make it documents, or several arrays.
-  if (!/^[ \t\r\n]*\[/.test(text)) return;
-  const elements = opened(text);
-  if (elements) await expectRecords(text, wanted, cut, elements);
-  else if (!/\]\s*\[/.test(text)) expect(read.bad).not.toEqual([]);
-});
+property(
+  "an array is sound exactly when JSON.parse takes it",
+  80,
+  fc.tuple(damaged(array, STRAYS), paths, cutting),
+  async ([text, wanted, cut]) => {
+    const read = await readJson(text, wanted, UNCUT);
+    expect(await readJson(text, wanted, cut)).toEqual(read);
+    // Damage may also make it documents, or several arrays.
+    if (!/^[ \t\r\n]*\[/.test(text)) return;
+    const elements = opened(text);
+    if (elements) await expectRecords(text, wanted, cut, elements);
+    else if (!/\]\s*\[/.test(text)) expect(read.bad).not.toEqual([]);
+  },
+);
 
-property("documents, and arrays one after another", 25, fc.tuple(texts, gap, paths, cutting), async ([all, space, wanted, cut]) => {
-  const expected = all.map((text) => JSON.parse(text));
-  const documents = all.map((text) => (text.endsWith("}") ? text + space : `${text}\n`));
-  await expectRecords(`{}${space}${documents.join("")}`, wanted, cut, [{}, ...expected]);
-  await expectRecords(all.map((text) => `[${text}]${space}[${space}]`).join(""), wanted, cut, expected);
-});
+property(
+  "documents, and arrays one after another",
+  25,
+  fc.tuple(texts, gap, paths, cutting),
+  async ([all, space, wanted, cut]) => {
+    const expected = all.map((text) => JSON.parse(text));
+    const documents = all.map((text) => (text.endsWith("}") ? text + space : `${text}\n`));
+    await expectRecords(`{}${space}${documents.join("")}`, wanted, cut, [{}, ...expected]);
+    await expectRecords(all.map((text) => `[${text}]${space}[${space}]`).join(""), wanted, cut, expected);
+  },
+);
 
-property("a bad element is left out, and a cut fails, each with its line", 10, fc.tuple(texts, cutting), async ([all, cut]) => {
-  const before = `[${[...all, "1"].join(",\n")},\n`;
-  const badLine = before.split("\n").length;
-  const skipped = await readJson(`${before}{"a":\n1 2},\n{}]`, ["_record"], cut);
-  expect(skipped).toMatchObject({ bad: [{ badLine }], hasFailed: false, records: { length: all.length + 2 } });
-  for (const end of ["{}", "{},", '{"a":\n1', "{},]", "{} {}]", '"a\n"]', "{}] x"])
-    expect(await readJson(before + end, ["a"], cut)).toMatchObject({ bad: [{ badLine }], hasFailed: true });
-});
+property(
+  "a bad element is left out, and a cut fails, each with its line",
+  10,
+  fc.tuple(texts, cutting),
+  async ([all, cut]) => {
+    const before = `[${[...all, "1"].join(",\n")},\n`;
+    const badLine = before.split("\n").length;
+    const skipped = await readJson(`${before}{"a":\n1 2},\n{}]`, ["_record"], cut);
+    expect(skipped).toMatchObject({ bad: [{ badLine }], hasFailed: false, records: { length: all.length + 2 } });
+    for (const end of ["{}", "{},", '{"a":\n1', "{},]", "{} {}]", '"a\n"]', "{}] x"])
+      expect(await readJson(before + end, ["a"], cut)).toMatchObject({ bad: [{ badLine }], hasFailed: true });
+  },
+);
 
 const ARRAYS = [["a"], ["a", "a.b"], ["a", "b"], ["a", "a"], ["a.b"]];
 
@@ -69,31 +85,46 @@ function unnested(record: unknown, arrays: readonly string[]): ((path: string) =
       return path.startsWith(`${name}.`) ? valueAt(opened(element), path.slice(name.length + 1)) : find(path);
     });
   };
-  return arrays.reduce((rows, name) => rows.flatMap((row) => step(row, name)), [(path: string) => valueAt(record, path)]);
+  return arrays.reduce(
+    (rows, name) => rows.flatMap((row) => step(row, name)),
+    [(path: string) => valueAt(record, path)],
+  );
 }
 
-const withArrays = fc.tuple(texts, fc.array(fc.nat(3), { maxLength: 8 }), fc.constantFrom(1, 1, 1, 15)).map(([all, sizes, times]) => [
-  ...all,
-  ...sizes.map((size, index) => {
-    const list = (items: string[]) => `[${Array(index === 0 ? times : 1).fill(items).flat().join(", ")}]`;
-    const inner = list(index === 0 ? ["1", "{}", '"\\n"'].slice(0, size) : all.slice(index, index + size));
-    return `{"é":"${index}\\t","a":${list([`{"b":${inner},"a":"${index}\\n"}`, inner].slice(0, size))},"b":${inner}}`;
-  }),
-]);
+const withArrays = fc
+  .tuple(texts, fc.array(fc.nat(3), { maxLength: 8 }), fc.constantFrom(1, 1, 1, 15))
+  .map(([all, sizes, times]) => [
+    ...all,
+    ...sizes.map((size, index) => {
+      const list = (items: string[]) =>
+        `[${Array(index === 0 ? times : 1)
+          .fill(items)
+          .flat()
+          .join(", ")}]`;
+      const inner = list(index === 0 ? ["1", "{}", '"\\n"'].slice(0, size) : all.slice(index, index + size));
+      return `{"é":"${index}\\t","a":${list([`{"b":${inner},"a":"${index}\\n"}`, inner].slice(0, size))},"b":${inner}}`;
+    }),
+  ]);
 
-property("--unnest", 50, fc.tuple(withArrays, fc.constantFrom(...ARRAYS), paths, cutting), async ([all, unnest, wanted, cut]) => {
-  const { records, bad } = await readCut(`[${all}]`, { format: "json", unnest }, wanted, cut);
-  // No whole record is made of an array in text.
-  if (wanted.includes("_record") && bad.length > 0) return expect(all.join()).toMatch(/"(?:\s|\\[nrt])*[[{]/);
-  const rows = all.flatMap((text) => unnested(JSON.parse(text), unnest));
-  const named = wanted.filter((path) => path !== "_record");
-  const expected = rows.map((find) => named.map((path) => parsedCell(cellOf(find(path)))));
-  // A whole record has one element where the array was, so an outer path shows that too.
-  const isComparable = (path: string) => !wanted.includes("_record") || !unnest.some((name) => name.startsWith(`${path}.`));
-  const comparable = (cells: string[]) => cells.filter((_, index) => isComparable(named[index]));
-  const found = records.map((cells) => named.map((path) => parsedCell(cells[wanted.indexOf(path)])));
-  expect({ rows: found.map(comparable), bad }).toEqual({ rows: expected.map(comparable), bad: [] });
-});
+property(
+  "--unnest",
+  50,
+  fc.tuple(withArrays, fc.constantFrom(...ARRAYS), paths, cutting),
+  async ([all, unnest, wanted, cut]) => {
+    const { records, bad } = await readCut(`[${all}]`, { format: "json", unnest }, wanted, cut);
+    // No whole record is made of an array in text.
+    if (wanted.includes("_record") && bad.length > 0) return expect(all.join()).toMatch(/"(?:\s|\\[nrt])*[[{]/);
+    const rows = all.flatMap((text) => unnested(JSON.parse(text), unnest));
+    const named = wanted.filter((path) => path !== "_record");
+    const expected = rows.map((find) => named.map((path) => parsedCell(cellOf(find(path)))));
+    // A whole record has one element where the array was, so an outer path shows that too.
+    const isComparable = (path: string) =>
+      !wanted.includes("_record") || !unnest.some((name) => name.startsWith(`${path}.`));
+    const comparable = (cells: string[]) => cells.filter((_, index) => isComparable(named[index]));
+    const found = records.map((cells) => named.map((path) => parsedCell(cells[wanted.indexOf(path)])));
+    expect({ rows: found.map(comparable), bad }).toEqual({ rows: expected.map(comparable), bad: [] });
+  },
+);
 
 test.each([
   ["x", '[{"a":1}]', true],

@@ -33,7 +33,12 @@ test("a bad element is left out alone, and none past --limit is bad", async () =
   const lines = ['{"v":[1,"x",2,"y"]}', "oops", '{"v":["z",4]}'];
   const { text, stats } = await outputOf(group, { unnest: "v", agg: "sum:v", skipBad: true }, lines);
   expect(text).toBe("7\n");
-  expect(stats.rejects.map((reject) => [reject.line, reject.text])).toEqual([[1, '"x"'], [1, '"y"'], [2, "oops"], [3, '"z"']]);
+  expect(stats.rejects.map((reject) => [reject.line, reject.text])).toEqual([
+    [1, '"x"'],
+    [1, '"y"'],
+    [2, "oops"],
+    [3, '"z"'],
+  ]);
   expect((await outputOf(filter, { unnest: "v", fields: "v", where: "v>0", limit: 1 }, lines)).text).toBe("1\n");
 });
 

@@ -29,7 +29,8 @@ export function judgeArrays(arrays: usize, count: u32, areJson: bool, needsValue
     const end = cell + spanAt(arrays, row).length;
     const start = skipSpaceUpTo(cell, end);
     const isValue = areJson && cell > spanAt(RECORDS, row).start && end < recordEnd(row) && load<u8>(cell - 1) != QUOTE;
-    const hasElement = start < end && load<u8>(start) == OPEN_ARRAY && load<u8>(skipSpaceUpTo(start + 1, end)) != CLOSE_ARRAY;
+    const hasElement =
+      start < end && load<u8>(start) == OPEN_ARRAY && load<u8>(skipSpaceUpTo(start + 1, end)) != CLOSE_ARRAY;
     if (!hasElement || (!isValue && parseText(start, end, row, NO_PATH, false) != KEEP)) judge(row, DROP);
     else if (needsValue && !isValue) judge(row, BAD);
     else setSpan(arrays, row, start, end);
