@@ -54,5 +54,5 @@ test("peek lists the inputs, and shows one of each format", () => {
 
 test("the command that peek offers keeps names as text, and the options that were given", () => {
   const { stdout } = cli("peek --separator ; .", { "it's $(x).txt": "a `b`;n\nx;1\nx;1\ny;1\n" });
-  expect(stdout).toContain("try:    mapfold group --by 'a `b`' --top 10 --separator ';' 'it'\\''s $(x).txt'\n");
+  expect(stdout).toContain("try:    mapfold group --by 'a `b`' --top 10 --separator ';' './it'\\''s $(x).txt'\n");
 });

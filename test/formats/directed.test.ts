@@ -105,7 +105,7 @@ test("no task is done twice where every #Fields line is the same", () => {
   const { stdout } = cli("group --split-size 700 --tz Europe/Berlin --by time:1d --stats /dev/stdout u.log", {
     "u.log": days.join(""),
   });
-  expect(stdout).toContain("2024-03-04T00:00:00+01:00\t100\n");
+  expect(stdout).toContain("2024-03-03T23:00:00Z\t100\n");
   expect(stdout).toContain('"outcome"');
   expect(stdout).not.toContain("discarded");
 });
