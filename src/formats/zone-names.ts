@@ -89,3 +89,8 @@ export function clockNamed(written: string, local: TimeZone): Clock {
 export function hasSeveralMeanings(letters: string): boolean {
   return letters.toUpperCase() in LOCAL_LETTERS;
 }
+
+/** All the letters that name a zone. */
+export function zoneLetters(): string[] {
+  return [...HOURS_BY_LETTERS.keys(), ...Object.keys(LOCAL_LETTERS), ...Object.keys(ZONES_BY_LETTERS)];
+}

@@ -1,0 +1,78 @@
+// Looks for fields in log messages: in a JSON object, in key=value pairs, or in the head of a further log line.
+import { cellEnd, cellLength, cellStart, cellText } from "../../kernels/columns.ts";
+import { type Column, Span } from "../../kernels/exports.ts";
+import { kernel } from "../../kernels/kernel.ts";
+import { allocate, allocateBytes, allocateColumn, allocateWords } from "../../kernels/memory.ts";
+import { allocateStructs } from "../../kernels/structs.ts";
+import { jsonCellReader } from "../json-paths.ts";
+import { fromJson } from "../jsonl.ts";
+import { UNWANTED } from "../rows.ts";
+import { clearColumns } from "../scanner.ts";
+import { appLineCutter } from "./app-lines.ts";
+
+/** `message.x` is the message's `x`, also where the format has an `x` of its own. */
+const PREFIX = /^message\.(?=.)/;
+
+function parsedObject(text: string): object | undefined {
+  try {
+    JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  return fromJson(text) as object;
+}
+
+export class MessageFields {
+  readonly #messages: Column;
+  readonly #pair: Column = allocate(2 * Span.size);
+  /** The columns of the stamp and the level that a message begins with, if it may be a log line itself. */
+  readonly #head = new Map<string, Column>();
+  readonly #cutHead: ((cells: Column, count: number) => void) | undefined;
+
+  constructor(messages: Column, mayBeLogLines: boolean) {
+    this.#messages = messages;
+    if (!mayBeLogLines) return;
+    const [times, levels] = [allocateColumn(), allocateColumn()];
+    this.#head.set("time", times).set("level", levels);
+    this.#cutHead = appLineCutter(times, levels, UNWANTED).cut;
+  }
+
+  /** Returns a function that fills the cells that these fields lack. A head comes first, then JSON, then pairs. */
+  finder(fields: ReadonlyMap<string, Column>): (count: number) => void {
+    const sought = [...fields].map(([field, column]) => ({ name: field.replace(PREFIX, ""), column }));
+    const names = [...new Set(sought.map(({ name }) => name))];
+    const [fromPairs, fromObjects] = [names.map(allocateColumn), names.map(allocateColumn)];
+    const keys = names.map(allocateBytes).map(([start, length]) => ({ start, length }));
+    const [keyColumn, targets, objects] = [allocateStructs(Span, keys), allocateWords(fromPairs), allocateColumn()];
+    const readObjects = jsonCellReader(names, fromObjects);
+    const readsHead = names.some((name) => this.#head.has(name));
+    const fills = sought.flatMap(({ name, column }) =>
+      [this.#head.get(name), fromObjects[names.indexOf(name)], fromPairs[names.indexOf(name)]].flatMap((source) =>
+        source ? { column, source } : [],
+      ),
+    );
+    return (count) => {
+      if (readsHead) this.#cutHead!(this.#messages, count);
+      clearColumns(fromPairs, count);
+      kernel.scanMessages(this.#messages, count, keyColumn, targets, names.length, objects);
+      readObjects(objects, count);
+      for (const { column, source } of fills) kernel.fillLacking(column, source, count);
+    };
+  }
+
+  /** All the fields of one message. */
+  of(row: number): Record<string, unknown> {
+    const [pair, start] = [this.#pair, cellStart(this.#messages, row)];
+    const end = kernel.endOfFields(start, cellEnd(this.#messages, row));
+    const pairs: [string, string][] = [];
+    let object: object | undefined;
+    for (let at = start; at < end && (at = kernel.findMessageField(at, end, pair)) !== 0;) {
+      if (cellLength(pair, 0) > 0) pairs.push([cellText(pair, 0), cellText(pair, 1)]);
+      else object = parsedObject(cellText(pair, 1));
+    }
+    const fields: Record<string, unknown> = { ...Object.fromEntries(pairs), ...object };
+    this.#cutHead?.(this.#messages + row * Span.size, 1);
+    for (const [name, column] of this.#head) if (cellStart(column, 0) !== 0) fields[name] = cellText(column, 0);
+    return fields;
+  }
+}

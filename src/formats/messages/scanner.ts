@@ -1,0 +1,63 @@
+// The scanner of every format that has a `message`. A field that the format lacks is looked for in there.
+import { cellStart, cellText } from "../../kernels/columns.ts";
+import type { Column } from "../../kernels/exports.ts";
+import { kernel } from "../../kernels/kernel.ts";
+import { allocateColumn } from "../../kernels/memory.ts";
+import type { Rows } from "../rows.ts";
+import { clearColumns, type Scanner, type Wanted } from "../scanner.ts";
+import type { ReadSpec } from "../spec.ts";
+import { MessageFields } from "./message-fields.ts";
+
+export interface Cutter extends Pick<Scanner, "scan" | "reason" | "opener" | "frame" | "sift"> {
+  /** Runs once the message has supplied what it can. */
+  finish?(count: number): void;
+}
+
+export interface MessageFormat<Field extends string> {
+  /** Its own fields, in the order of the line. One of them is `message`. */
+  fields: readonly Field[];
+  /** Those that only some lines have, and that the message supplies for the others. */
+  optional?: readonly Field[];
+  /** The message is what a program wrote, which may begin with a stamp and a level of its own. */
+  wrapsLines: boolean;
+  /** The cutter fills a column for each of the format's own fields. */
+  createCutter(columns: Record<Field, Column>, rows: Rows, spec: ReadSpec): Cutter;
+}
+
+export function messageScanner<Field extends string>(
+  { fields: ownFields, optional = [], wrapsLines, createCutter }: MessageFormat<Field>,
+  rows: Rows,
+  wanted: Wanted,
+  spec: ReadSpec,
+): Scanner {
+  const fields = wanted === "all" ? ownFields : wanted;
+  const columnOf = (field: string) => (fields.includes(field) ? rows.field(field) : rows.track(allocateColumn()));
+  const own = new Map<string, Column>(ownFields.map((field) => [field, columnOf(field)]));
+  const { finish, ...cutter } = createCutter(Object.fromEntries(own) as Record<Field, Column>, rows, spec);
+
+  const inMessage = new MessageFields(own.get("message")!, wrapsLines);
+  const sought = fields.filter((field) => !own.has(field) || optional.includes(field as Field));
+  const soughtColumns = sought.map((field) => rows.field(field));
+  const find = inMessage.finder(new Map(sought.map((field, index) => [field, soughtColumns[index]])));
+  const foreignColumns = soughtColumns.filter((_, index) => !own.has(sought[index]));
+  return {
+    ...cutter,
+    fields,
+    // The columns that nobody asked for follow, since `parseWhole` reads them.
+    columns: [...new Set([...fields.map((field) => rows.field(field)), ...own.values()])],
+    scan(count) {
+      cutter.scan(count);
+      clearColumns(foreignColumns, count);
+      if (!soughtColumns.every((column) => kernel.allFilled(column, count))) find(count);
+      finish?.(count);
+    },
+    parseWhole(row) {
+      const present = [...own].filter(
+        ([field, column]) => cellStart(column, row) !== 0 || !optional.includes(field as Field),
+      );
+      const line = Object.fromEntries(present.map(([field, column]) => [field, cellText(column, row)]));
+      // The line's own fields come first, and prevail.
+      return { ...line, ...inMessage.of(row), ...line };
+    },
+  };
+}

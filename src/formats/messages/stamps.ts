@@ -1,0 +1,60 @@
+// What the first line of a record of an application's log begins with.
+import { all, any, before, not, optional, type Pattern, picture, ranges, run, upTo } from "../pattern.ts";
+
+export interface LineStarts {
+  /** A stamp up to its seconds. */
+  stamp: Pattern;
+  /** What may stand before a stamp. */
+  lead: Pattern;
+  opener: Pattern;
+}
+
+const pictures = (...samples: string[]) => any(...samples.map(picture));
+
+function stampPattern(usual: Pattern[]): Pattern {
+  const day = all(optional(" "), run(/\d/, 1, 2));
+  const date = any(
+    pictures("9999-99-99", "9999/99/99", "9999.99.99", "99/99/9999", "99-99-9999", "99.99.9999"),
+    pictures("99-Aaa-9999", "99/Aaa/9999", "99 Aaa 9999", "99 Aaa", "9/99/9999", "99/9/9999", "9/9/9999"),
+    pictures("99/99/99", "99-99-99", "99.99.99", "99-99", "99.99", "99999999", "999999"),
+    all(picture("Aaa "), optional(picture("Aaa ")), day, optional(optional(","), picture(" 9999"))),
+  );
+  const clock = all(run(/\d/, 1, 2), picture(":99:99"));
+  return any(
+    ...usual,
+    pictures("9999 99:99:99", "9999/99/99 99:99:99", "99:99:99", "999999 999999"),
+    all(date, any(run(/ /, 1, 2), run(/[T_:-]/, 1, 1)), clock),
+  );
+}
+
+function createLineStarts(): LineStarts {
+  const usual = [picture("9999-99-99 99:99:99"), picture("9999-99-99T99:99:99")];
+  const stamp = stampPattern(usual);
+  const level = any(..."INFO WARNING WARN ERROR DEBUG TRACE FATAL CRITICAL SEVERE NOTICE".split(" "));
+  const thread = all("[", upTo(any("] ", "\n"), "]\n"), "]", run(/ /));
+  // In this order: glog, a bracket, Tornado, Ruby, Redis and its older form, and a level with perhaps a thread.
+  const lead = any(
+    all(run(/[IWEF]/, 1, 1), before(picture("9999"))),
+    all("[", before(any(picture("9"), picture("Aaa "))), not(run(/\d/), "] ")),
+    all("[", run(/[DIWEC]/, 1, 1), " "),
+    all(run(/[DIWEFA]/, 1, 1), ", ["),
+    all(run(/\d/), ":", run(/[MSCX]/, 1, 1), " "),
+    all("[", run(/\d/), "] "),
+    all(run(/[ []/, 0, 1), level, run(/[ \]:]/, 0), optional(not("[", picture("99")), thread), optional("[")),
+  );
+  // Python, uvicorn, log4j and slf4j-simple write no stamp unless they are told to.
+  const unstamped = any(
+    all(level, ":", any("  ", all(run(/[\w.-]/), ":"))),
+    all(optional(run(/\d/), " "), thread, level, " "),
+  );
+  // Most lines of a stack trace are told by their first byte.
+  const rare = all(not(any("\t", "  ", ranges([0x61, 0xff]))), any(all(lead, stamp), stamp, unstamped));
+  return { stamp, lead, opener: any(...usual, rare) };
+}
+
+let starts: LineStarts | undefined;
+
+/** The patterns are made when a job first needs them. */
+export function lineStarts(): LineStarts {
+  return (starts ??= createLineStarts());
+}

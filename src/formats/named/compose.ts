@@ -1,0 +1,45 @@
+// What `docker compose logs` and `docker compose up` print, with or without --timestamps.
+import type { Column } from "../../kernels/exports.ts";
+import type { Sample } from "../layout.ts";
+import { messageScanner } from "../messages/scanner.ts";
+import { ANYTHING, picture, run } from "../pattern.ts";
+import type { Rows } from "../rows.ts";
+import type { Scanner, Wanted } from "../scanner.ts";
+import type { ReadSpec } from "../spec.ts";
+import { compileTemplates, type Template, type TemplateStep } from "../template.ts";
+
+function templates(): Template[] {
+  const container: TemplateStep[] = [
+    { plain: { name: "container", run: run(/[\w.@-]/), text: " " } },
+    { plain: { run: run(/ /, 0), text: "|" } },
+    { plain: { text: " ", mayEnd: true } },
+  ];
+  // Docker pads the fraction to nine digits, which tells its stamp from most that a program writes.
+  const time = { plain: { name: "time", picture: picture("9999-99-99T99:99:99.999999999Z"), text: " ", mayEnd: true } };
+  const message = { plain: { name: "message", run: run(ANYTHING, 0), text: "", mayEnd: true } };
+  // Compose's own lines, such as "Attaching to web-1", are all message.
+  return [[...container, time, message], [...container, message], [message]];
+}
+
+function createCutter(columns: Record<string, Column>) {
+  return { scan: compileTemplates(templates(), new Map(Object.entries(columns))).scan, reason: () => "" };
+}
+
+export function composeScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
+  const format = { fields: ["container", "time", "message"], optional: ["time"], wrapsLines: true, createCutter };
+  return messageScanner(format, rows, wanted, spec);
+}
+
+export const SAMPLES: Sample[] = [
+  {
+    text: "shop-web-1  | 2024-03-01T10:00:00.123456789Z listening port=80\nshop-web-1 exited with code 0",
+    records: [
+      { container: "shop-web-1", time: "2024-03-01T10:00:00.123456789Z", message: "listening port=80", port: "80" },
+      { container: "", message: "shop-web-1 exited with code 0" },
+    ],
+  },
+  {
+    text: "db_1     | 2024-03-01 10:00:00.123 UTC [1] LOG:  ready to accept connections",
+    records: [{ container: "db_1", time: "2024-03-01 10:00:00.123 UTC", level: "LOG" }],
+  },
+];

@@ -1,0 +1,121 @@
+// A container runtime wraps each line of output, and writes a long one as several pieces:
+//
+//   CRI     2024-03-01T10:00:00.1Z stdout P text                  the last piece has F in place of P
+//   Docker  {"log":"text","stream":"stdout","time":"…"}           the last piece's text ends in \n
+import { BACKSLASH, copy, CR, findByte, LF, setSpan, SPACE, spanAt } from "./bytes";
+import { borrowScratch, keepScratch } from "./scratch";
+
+export const CRI_WRAPPER: u32 = 0;
+export const DOCKER_WRAPPER: u32 = 1;
+
+/** The bits of a line's mark. A line that the wrapper did not write has none. */
+export const FROM_STDOUT: u32 = 1;
+export const FROM_STDERR: u32 = 2;
+export const GOES_ON: u32 = 4;
+
+// Eight bytes of text each, the first byte lowest.
+/** `stdout F` and `stderr F`, without their last byte. */
+const CRI_STDOUT: u64 = 0x20_7475_6f64_7473;
+const CRI_STDERR: u64 = 0x20_7272_6564_7473;
+const SEVEN_BYTES: u64 = 0xff_ffff_ffff_ffff;
+/** `{"log":"` */
+const DOCKER_OPENING: u64 = 0x223a_2267_6f6c_227b;
+/** `","strea` and `m":"stdo` */
+const DOCKER_STREAM: u64 = 0x6165_7274_7322_2c22;
+const DOCKER_STDOUT: u64 = 0x6f64_7473_223a_226d;
+/** The length of `","stream":"stdout","time":"2024-03-01T10:00:00Z"}`. */
+const SHORTEST_DOCKER_ENDING: u32 = 50;
+const CAPITAL_P: u8 = 80;
+const LETTER_N: u8 = 110;
+
+/** The text of the line that was marked last. */
+let text: usize = 0;
+let textEnd: usize = 0;
+
+// @inline
+function markCri(start: usize, end: usize): u32 {
+  const stream = findByte(start, end, SPACE) + 1;
+  if (stream + 8 > end) return 0;
+  const name = load<u64>(stream) & SEVEN_BYTES;
+  if (name != CRI_STDOUT && name != CRI_STDERR) return 0;
+  text = min(end, findByte(stream + 8, end, SPACE) + 1);
+  textEnd = end;
+  return (name == CRI_STDOUT ? FROM_STDOUT : FROM_STDERR) | (load<u8>(stream, 7) == CAPITAL_P ? GOES_ON : 0);
+}
+
+// @inline
+function markDocker(start: usize, end: usize): u32 {
+  text = start + 8;
+  if (text + SHORTEST_DOCKER_ENDING > end || load<u64>(start) != DOCKER_OPENING) return 0;
+  let at = end - SHORTEST_DOCKER_ENDING;
+  for (; load<u64>(at) != DOCKER_STREAM; at--) if (at == text) return 0;
+  textEnd = at;
+  let backslashes: u32 = 0;
+  if (load<u8>(at - 1) == LETTER_N) while (load<u8>(at - 2 - backslashes) == BACKSLASH) backslashes++;
+  return (load<u64>(at, 8) == DOCKER_STDOUT ? FROM_STDOUT : FROM_STDERR) | (backslashes & 1 ? 0 : GOES_ON);
+}
+
+// @inline
+function markLine(wrapper: u32, start: usize, end: usize): u32 {
+  return wrapper == CRI_WRAPPER ? markCri(start, end) : markDocker(start, end);
+}
+
+/** Writes a byte to `marks` for each line. Returns whether any line goes on in a further piece. */
+export function markPieces(wrapper: u32, lines: usize, count: u32, marks: usize): bool {
+  let all: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const line = spanAt(lines, row);
+    const mark = markLine(wrapper, line.start, line.start + line.length);
+    store<u8>(marks + row, mark);
+    all |= mark;
+  }
+  return (all & GOES_ON) != 0;
+}
+
+/** Whether a CR that has no LF after it ends one of the lines. */
+export function hasLoneReturn(lines: usize, count: u32): bool {
+  for (let row: u32 = 0; row < count; row++) {
+    const end = spanAt(lines, row).start + spanAt(lines, row).length;
+    if (load<u8>(end) == CR && load<u8>(end, 1) != LF) return true;
+  }
+  return false;
+}
+
+// @inline
+function withoutLast(start: usize, end: usize, byte: u8): usize {
+  return end - u32(end > start && load<u8>(end - 1) == byte);
+}
+
+/** Points each record of several pieces at one line in scratch memory: its first, with the text of them all. */
+export function joinPieces(wrapper: u32, records: usize, count: u32): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const start = spanAt(records, row).start;
+    const end = start + spanAt(records, row).length;
+    let lineFeed = findByte(start, end, LF);
+    if (lineFeed == end) continue;
+    const firstEnd = withoutLast(start, lineFeed, CR);
+    markLine(wrapper, start, firstEnd);
+    const ending = textEnd;
+    const joined = borrowScratch(u32(end - start));
+    let to = copy(joined, start, u32(ending - start));
+    // An empty piece of CRI may lack the space after its tag.
+    if (wrapper == CRI_WRAPPER && text == ending && load<u8>(ending - 1) != SPACE) store<u8>(to++, SPACE);
+    while (lineFeed < end) {
+      const line = lineFeed + 1;
+      lineFeed = findByte(line, end, LF);
+      markLine(wrapper, line, lineFeed == end ? end : withoutLast(line, lineFeed, CR));
+      to = copy(to, text, u32(textEnd - text));
+    }
+    to = copy(to, ending, u32(firstEnd - ending));
+    keepScratch(to);
+    setSpan(records, row, joined, to);
+  }
+}
+
+/** Takes one LF or CRLF off the end of each cell. */
+export function dropLineEnds(column: usize, count: u32): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const start = spanAt(column, row).start;
+    setSpan(column, row, start, withoutLast(start, withoutLast(start, start + spanAt(column, row).length, LF), CR));
+  }
+}
