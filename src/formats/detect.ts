@@ -12,6 +12,8 @@ export const HEADER_ROWS = 20;
 export const COMMENT_MARK = /^#+(?:\s?fields(?::|(?=\t)))? */i;
 
 const EVIDENT_LINES = 3;
+/** A job that names these reads Docker's files as the JSON that they are. */
+const DOCKER_KEY = /^(?:log|attrs)(?:\.|$)/;
 const RECOGNISED = FORMAT_NAMES.filter((name) => FORMATS[name].looksLike);
 
 /** Rotation numbers and compression endings don't count. */
@@ -27,12 +29,23 @@ function cellsOf(line: string, separator: string): string[] {
   return cells.map((cell) => looseName(cell.replaceAll('"', "")));
 }
 
+function widthOf(line: string, separator: string): number {
+  return line.replace(/"[^"]*"/g, "").split(separator).length;
+}
+
 /** Most lines have one separator equally often, outside quotes. */
 function looksSeparated(lines: string[]): boolean {
   return SEPARATORS.some((separator) => {
-    const widths = lines.map((line) => line.replace(/"[^"]*"/g, "").split(separator).length);
+    const widths = lines.map((line) => widthOf(line, separator));
     const usual = widths.toSorted((a, b) => a - b)[widths.length >> 1];
     return usual > 1 && widths.filter((width) => width === usual).length > lines.length * 0.7;
+  });
+}
+
+function haveOneWidth(lines: string[]): boolean {
+  return SEPARATORS.some((separator) => {
+    const [first, ...others] = lines.slice(0, HEADER_ROWS).map((line) => widthOf(line, separator));
+    return first > 1 && others.every((width) => width === first);
   });
 }
 
@@ -138,6 +151,10 @@ export function detectFormat(
 
   // Logs have stray lines, so a format needs only to be the most common.
   const kinds = lines.map(formatOfLine);
+  const messageKind = kinds.find((kind) => kind && FORMATS[kind].hasMessage);
+  // The rows of a table can pass for such lines, but its header gives it away.
+  if (messageKind && !kinds[0] && haveOneWidth(lines)) return "csv";
+  if (messageKind === "docker" && named.some((field) => DOCKER_KEY.test(field))) return "jsonl";
   const votes = RECOGNISED.map((format) => kinds.filter((kind) => kind === format).length);
   const most = Math.max(...votes);
   if (most >= lines.length / 2) return RECOGNISED[votes.indexOf(most)];

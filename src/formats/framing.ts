@@ -26,7 +26,7 @@ export interface Framed {
 /** Writes up to `most` whole records to RECORDS. `atEnd` says that no bytes follow `end`. */
 export type Framer = (start: Address, end: Address, atEnd: boolean, most: number) => Framed;
 
-const frameLines: Framer = (start, end, atEnd, most) => ({
+export const frameLines: Framer = (start, end, atEnd, most) => ({
   count: kernel.frameLines(start, end, atEnd, RECORDS, most),
   next: outcome.framedEnd,
   areLines: true,

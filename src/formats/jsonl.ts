@@ -79,7 +79,7 @@ const MAYBE_BIG = /[:,[\s-]\d{16}|^\d{16}/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 /** Parses valid JSON. An integer past 2^53 becomes a bigint. */
-function fromJson(text: string): unknown {
+export function fromJson(text: string): unknown {
   if (!MAYBE_BIG.test(text)) return JSON.parse(text);
   // Big integers pass through the parser as strings, under a mark that the text can't have.
   const mark = `${Math.random()}:`;

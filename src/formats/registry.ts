@@ -1,5 +1,6 @@
 // Every format that a step can read, with all that the rest of the code may know about it. `scanners.ts` pairs each
 // entry with the code that reads it. The two are apart because the coordinator plans a job without loading the kernels.
+import { APP_LINE, COMPOSE_LINE, CRI_LINE, DOCKER_LINE, SYSLOG_LINE } from "./messages/typical-lines.ts";
 
 export interface Format {
   /** `--format` does not offer it: another option implies it, or only mapfold writes it. */
@@ -14,6 +15,8 @@ export interface Format {
   isLog?: true;
   /** Lines that don't match `looksLike` belong to the record before, so they don't count against the format. */
   hasLongRecords?: true;
+  /** Its records have a `message`, in which the fields that they lack are looked for. */
+  hasMessage?: true;
   /** The bytes near a split's start can't show for sure how its records are read. */
   hasUnsureStarts?: true;
   /** A valid line may stop in or before its last quoted fields. */
@@ -35,12 +38,15 @@ export interface Format {
   isIntermediate?: true;
 }
 
+const WITH_MESSAGE = { isLog: true, hasMessage: true, hasOpenFields: true } as const;
+
 const REGISTRY = {
   lines: { isUnstructured: true },
   kv: { isUnstructured: true, takesSeparator: true },
   csv: { endings: ["csv"], isTable: true, takesSeparator: true },
   tsv: { endings: ["tsv"], isTable: true, takesSeparator: true },
   words: { isUnstructured: true, hasOpenFields: true },
+  docker: { ...WITH_MESSAGE, hasUnsureStarts: true, looksLike: DOCKER_LINE },
   jsonl: { hasOpenFields: true, hasJsonValues: true, endings: ["jsonl", "ndjson"], looksLike: /^\s*\{\s*["}]/ },
   json: { hasOpenFields: true, hasJsonValues: true, endings: ["json"], ignoresLines: true, hasUnsureStarts: true },
   access: {
@@ -71,6 +77,10 @@ const REGISTRY = {
     hasUnsureStarts: true,
     declaredBy: /^#separator \\x[\da-f]{2}$|^#types\ttime\t/,
   },
+  cri: { ...WITH_MESSAGE, hasUnsureStarts: true, looksLike: CRI_LINE },
+  compose: { ...WITH_MESSAGE, looksLike: COMPOSE_LINE },
+  syslog: { ...WITH_MESSAGE, hasLongRecords: true, looksLike: SYSLOG_LINE },
+  app: { ...WITH_MESSAGE, hasLongRecords: true, looksLike: APP_LINE },
   logfmt: { hasOpenFields: true, looksLike: /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/ },
   regex: { unlisted: true, runsJavaScript: true },
   /** Between two steps: cells between tabs with backslash escapes, no header, any bytes. The fields are 1, 2, … */

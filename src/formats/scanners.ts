@@ -7,6 +7,11 @@ import { jsonScanner } from "./jsonl.ts";
 import { keyValueScanner } from "./key-value.ts";
 import { layoutScanner } from "./layout.ts";
 import { ALB } from "./named/alb.ts";
+import { appScanner } from "./named/app.ts";
+import { composeScanner } from "./named/compose.ts";
+import { criScanner } from "./named/cri.ts";
+import { dockerScanner } from "./named/docker.ts";
+import { syslogScanner } from "./named/syslog.ts";
 import { HAPROXY } from "./named/haproxy.ts";
 import { S3 } from "./named/s3.ts";
 import { W3C } from "./named/w3c.ts";
@@ -34,6 +39,11 @@ const SCANNERS: Record<FormatId, (rows: Rows, wanted: Wanted, spec: ReadSpec) =>
   haproxy: uncoloured(layoutScanner(HAPROXY)),
   w3c: directedScanner(W3C),
   zeek: directedScanner(ZEEK),
+  app: uncoloured(appScanner),
+  syslog: uncoloured(syslogScanner),
+  cri: criScanner,
+  docker: dockerScanner,
+  compose: uncoloured(composeScanner),
   logfmt: uncoloured(logfmtScanner),
   regex: uncoloured(regexScanner),
 };

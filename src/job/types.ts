@@ -59,11 +59,19 @@ type AccessField =
   | "agent"
   | "host";
 
+/** A log's own fields, and whatever its message has as JSON or as pairs. */
+type WithMessage<Field extends string> = Record<Field | "message", string> & Record<string, any>;
+
 interface WholeRecords {
   lines: string;
   kv: { key: string; value: string };
   access: Record<AccessField, string> & Record<string, string>;
   jsonl: any;
+  app: WithMessage<"time" | "level">;
+  syslog: WithMessage<"time" | "host" | "app" | "pid"> & { facility?: string; level?: string };
+  cri: WithMessage<"time" | "stream">;
+  docker: WithMessage<"time" | "stream">;
+  compose: WithMessage<"container"> & { time?: string };
 }
 
 /** What `map` gets for a format and its named fields. */

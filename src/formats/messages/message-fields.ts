@@ -15,11 +15,10 @@ const PREFIX = /^message\.(?=.)/;
 
 function parsedObject(text: string): object | undefined {
   try {
-    JSON.parse(text);
+    return fromJson(text) as object;
   } catch {
     return undefined;
   }
-  return fromJson(text) as object;
 }
 
 export class MessageFields {

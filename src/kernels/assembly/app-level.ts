@@ -40,12 +40,12 @@ function markedWordBefore(start: usize, stop: usize, mark: u8, otherMark: u8): u
 /** Where the bracket at `at` closes, or `end` if it does not on this line. */
 function findCloser(at: usize, end: usize, closer: u32): usize {
   const opener = load<u8>(at);
-  for (let depth = 0; ; at++) {
-    const byte = byteAt(at, end);
-    if (byte == LF) return end;
+  for (let depth = 0; byteAt(at, end) != LF; at++) {
+    const byte = load<u8>(at);
     depth += i32(byte == opener) - i32(byte == closer);
     if (depth == 0) return at;
   }
+  return end;
 }
 
 /** `[error]`, `[INFO ]`, MySQL's `[Note]` or Apache's `[core:error]`. */

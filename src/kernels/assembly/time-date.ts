@@ -89,6 +89,26 @@ export function takeDate(): bool {
   return takeIsoDate() || takeAccessDate() || takeOtherDate();
 }
 
+/** The lengths of ` 10:00:00.` and of the fractions that follow it. */
+const BEFORE_FRACTION_BYTES: u32 = 10;
+const GLOG_FRACTION_DIGITS: u32 = 6;
+const LOGCAT_FRACTION_DIGITS: u32 = 3;
+
+/** glog's `0301 10:00:00.123456` and Android's `03-01 10:00:00.123`. Only these exact forms have the month first. */
+function takeLoggersDate(digits: u32): bool {
+  const start = at;
+  const isGlog = digits == 4;
+  if (!isGlog && (digits != 2 || load<u8>(start, 2) != MINUS)) return false;
+  const dateEnd = start + 4 + u32(!isGlog);
+  const fraction = dateEnd + BEFORE_FRACTION_BYTES;
+  if (fraction + (isGlog ? GLOG_FRACTION_DIGITS : LOGCAT_FRACTION_DIGITS) != end) return false;
+  if (load<u8>(dateEnd) != SPACE || load<u8>(fraction - 1) != DOT) return false;
+  parts.month = takeNumber(2, 2);
+  take(MINUS);
+  parts.day = takeNumber(2, 2);
+  return true;
+}
+
 function takeOtherDate(): bool {
   if (isLetter(peek())) {
     const weekday = takeWeekday();
@@ -100,6 +120,7 @@ function takeOtherDate(): bool {
     if (isLetter(peek())) return takeMonthFirst();
   }
   const digits = digitsAhead();
+  if (takeLoggersDate(digits)) return true;
   if (digits != COMPACT_DATE_DIGITS) return digits > 0 && takeMarkedDate(digits);
   takeCompactDate(4);
   return true;
