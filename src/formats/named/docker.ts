@@ -28,12 +28,12 @@ export function dockerScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scann
 
 export const SAMPLES: Sample[] = [
   {
-    text: String.raw`{"log":"level=warn msg=\"slow disk\"\n","stream":"stderr","time":"2024-03-01T10:00:00.123456789Z"}`,
+    text: `{"log":"level=warn msg=\\"slow disk\\"\\n","stream":"stderr","time":"2024-03-01T10:00:00.123456789Z"}`,
     records: [{ time: "2024-03-01T10:00:00.123456789Z", stream: "stderr", level: "warn", msg: "slow disk" }],
   },
   {
-    text: String.raw`{"log":"{\"n\":","stream":"stdout","attrs":{"tag":"web"},"time":"2024-03-01T10:00:00.1Z"}
-{"log":"12}\r\n","stream":"stdout","attrs":{"tag":"web"},"time":"2024-03-01T10:00:00.1Z"}`,
+    text: `{"log":"{\\"n\\":","stream":"stdout","attrs":{"tag":"web"},"time":"2024-03-01T10:00:00.1Z"}
+{"log":"12}\\r\\n","stream":"stdout","attrs":{"tag":"web"},"time":"2024-03-01T10:00:00.1Z"}`,
     records: [{ message: '{"n":12}', n: "12" }],
   },
 ];

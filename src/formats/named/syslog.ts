@@ -83,7 +83,7 @@ export const SAMPLES: Sample[] = [
     records: [{ host: "", app: "backup", pid: "12", facility: "user", level: "NOTICE" }],
   },
   {
-    text: String.raw`<163>1 2024-03-01T10:00:02.003Z box shop 8 ID7 [a@1 b="c\] d"][e@1] out of stock`,
+    text: `<163>1 2024-03-01T10:00:02.003Z box shop 8 ID7 [a@1 b="c\\] d"][e@1] out of stock`,
     records: [{ app: "shop", pid: "8", facility: "local4", level: "ERROR", message: "out of stock" }],
   },
   {

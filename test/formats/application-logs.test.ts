@@ -1,0 +1,156 @@
+// Application logs and syslog, and the fields in their messages. Files are written from known parts, and read back.
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { detectFormat } from "../../src/formats/detect.ts";
+import { SAMPLES as APP_SAMPLES } from "../../src/formats/named/app.ts";
+import { SAMPLES as SYSLOG_SAMPLES } from "../../src/formats/named/syslog.ts";
+import { damaged, property, textOf } from "../property.ts";
+import { cutting, expectReading, fileOf, linesOf, readCut, readLine } from "./read.ts";
+
+const WHOLE = { splitBytes: 2 ** 30, readBytes: 2 ** 30 };
+const lineEnd = fc.constantFrom("\n", "\r\n");
+const sentence = textOf(["ERROR ", "INFO: ", "[warn] ", "é", " ", "7", "- ", "2024-03-01 10:00:00 "], 5).map(
+  (text) => `saw ${text.replaceAll(/^[ -]+/g, "")}.`,
+);
+const stack = fc.array(fc.constantFrom("\tat a.B(B.java:1)", "Caused by: ERROR x", "", "  10:00:00 x", "Fault: INFO"), {
+  maxLength: 3,
+});
+
+interface Written {
+  head: string;
+  message: string;
+  fields: string[];
+}
+
+function logOf(record: fc.Arbitrary<Written>) {
+  return fc.tuple(fc.array(fc.tuple(record, stack), { maxLength: 8 }), lineEnd).map(([records, end]) => ({
+    text: records.map(([{ head, message }, more]) => [head + message, ...more].join(end) + end).join(""),
+    expected: records.map(([{ fields, message }, more]) => [...fields, [message, ...more].join(end)]),
+  }));
+}
+
+describe("app", () => {
+  const time = fc
+    .tuple(
+      fc.constantFrom("2024-03-01 ", "2024-03-01T", "2024/03/01 ", "24/03/01 ", "01-Mar-2024 ", "Mar  1 ", "03-01 ", ""),
+      fc.constantFrom("10:00:00", "23:59:59,123", "09:08:07.123456789"),
+      fc.constantFrom("", "", "Z", "+01:00", " -0500", " UTC", " +0100 CET"),
+    )
+    .map((parts) => parts.join(""));
+  const part = fc.constantFrom("[main] ", "[a[1] b] ", "77 ", "- ", "demo.Shop ", "| ", "ann@db ", "(x) ");
+  const level = fc.constantFrom(
+    ...["INFO", "WARNING", "INFORMATION", "CRIT"].flatMap((name) =>
+      [`${name} `, `${name}: `, `[${name.toLowerCase()}] `, `[${name} ] - `, `app.${name}: `].map((text) => [text, name]),
+    ),
+  );
+  const record = fc
+    .tuple(time, fc.boolean(), fc.option(fc.tuple(fc.array(part, { maxLength: 4 }), level)), sentence)
+    .map(([stamp, isInBrackets, rest, message]) => ({
+      head: (isInBrackets ? `[${stamp}] ` : `${stamp} `) + (rest ? rest[0].join("") + rest[1][0] : ""),
+      message,
+      fields: [stamp, rest?.[1][1] ?? ""],
+    }));
+
+  property("gives back what was written", 100, fc.tuple(logOf(record), cutting), ([{ text, expected }, cut]) =>
+    expectReading(text, { format: "app" }, ["time", "level", "message"], cut, expected),
+  );
+
+  test.each([
+    ["error opening the file", ""],
+    ["got ERROR from the peer", ""],
+    ["Done. ERROR count is 0", ""],
+    ["dial: error: timed out", ""],
+    ["GET /ERROR 200", ""],
+    ['"a" ERROR b', ""],
+    ["I think so", ""],
+    ["LOG rotated", ""],
+    ["[system] WARN x", "WARN"],
+    ["main.go:7: ERROR x", "ERROR"],
+    ["\x1b[31mERROR\x1b[0m x", "ERROR"],
+    ["paid level=warn", "WARN"],
+  ])("the level of %j is %j", async (rest, expected) => {
+    expect(await readLine(`2024/03/01 10:00:00 ${rest}`, { format: "app" }, ["level"])).toEqual([expected]);
+  });
+});
+
+describe("syslog", () => {
+  const priority = fc.constantFrom(["0", "kern", "EMERG"], ["38", "auth", "INFO"], ["191", "local7", "DEBUG"]);
+  const iso = fc.constantFrom("2024-03-01T10:00:00Z", "2024-03-01T10:00:00.123456+01:00");
+  const bsd = fc.constantFrom("Mar  1 10:00:00", "Dec 31 23:59:59", "Mar 1 10:00:00", "Mar 01 10:00:00.250000");
+  const names = fc.tuple(
+    fc.constantFrom("box", "192.0.2.1", "2001:db8::1", "bäck", "a".repeat(70)),
+    fc.constantFrom("sshd", "postfix/smtpd", "su(pam_unix)", "(sd-pam)"),
+    fc.constantFrom("", "7", "123456"),
+  );
+  const old = fc.tuple(fc.option(priority), fc.oneof(bsd, iso), names, sentence).map(([first, time, all, message]) => ({
+    head: `${first ? `<${first[0]}>` : ""}${time} ${all[0]} ${all[1]}${all[2] && `[${all[2]}]`}: `,
+    message,
+    fields: [time, ...all, ...(first?.slice(1) ?? ["", ""])],
+  }));
+  const data = fc.constantFrom("-", "[a@1]", '[a b="c ] \\" d"][e f="g"]');
+  const modern = fc.tuple(priority, iso, names, data, sentence).map(([first, time, all, elements, message]) => ({
+    head: `<${first[0]}>1 ${time} ${all.map((name) => name || "-").join(" ")} - ${elements} `,
+    message,
+    fields: [time, ...all, ...first.slice(1)],
+  }));
+  const fields = ["time", "host", "app", "pid", "facility", "level", "message"];
+
+  property("gives back what was written", 100, fc.tuple(logOf(fc.oneof(old, modern)), cutting), ([log, cut]) =>
+    expectReading(log.text, { format: "syslog" }, fields, cut, log.expected),
+  );
+});
+
+describe.each([
+  ["app", APP_SAMPLES],
+  ["syslog", SYSLOG_SAMPLES],
+] as const)("damaged lines of %s", (format, samples) => {
+  const line = damaged(fc.constantFrom(...samples.flatMap(({ text }) => linesOf(text))), [...'[]{}"= :-é9\t']);
+  const fields = ["_record", "time", "message", "level", "user"];
+
+  property("are read alike at any split, each within its record", 60, fc.tuple(fileOf(line), cutting), async (input) => {
+    const [text, cut] = input;
+    const whole = await readCut(text, { format }, fields, WHOLE);
+    expect(await readCut(text, { format }, fields, cut)).toEqual(whole);
+    for (const [record, time, message] of whole.records) {
+      expect(record).toContain(time);
+      expect(record.endsWith(message)).toBe(true);
+    }
+    if (format === "app") expect(whole.records.map(([record]) => record).join("").replace(/\s/g, "")).toBe(text.replace(/\s/g, ""));
+  });
+});
+
+describe("fields in a message", () => {
+  const key = fc.constantFrom("a", "ab", "a.b", "user_id");
+  const bare = fc.stringMatching(/^[a-z0-9/=.]{0,40}$/).map((value) => [value, value]);
+  const quoted = textOf(["x", " a=1 ", '"', "é", "{", ","], 4).map((value) => [JSON.stringify(value), value]);
+  const frame = fc.constantFrom(["", ""], ["", ","], ["(", ")"], ["[", "];"]);
+  const pair = fc.tuple(key, fc.oneof(bare, quoted), frame).map(([name, [written, value], [front, back]]) => ({
+    text: `${front}${name}=${written}${back}`,
+    entries: [[name, value]],
+  }));
+  const word = fc.constantFrom("a", "/p?a=1", "x = y", "{ab}", "é").map((text) => ({ text, entries: [] }));
+  const object = fc.option(fc.dictionary(key, textOf(["x", " a=2 ", '"', "}"], 3), { minKeys: 1 }));
+  const names = ["a", "ab", "a.b", "user_id"];
+
+  property("are its pairs and its JSON", 200, fc.tuple(fc.array(fc.oneof(pair, word)), object), async ([parts, json]) => {
+    const message = [...parts.map(({ text }) => text), json ? JSON.stringify(json) : ""].join(" ");
+    const expected = { ...Object.fromEntries(parts.flatMap(({ entries }) => entries)), ...json };
+    const read = await readLine(`2024-03-01 10:00:00 INFO ${message}\n\tat a=9`, { format: "app" }, names);
+    expect(read).toEqual(names.map((name) => expected[name] ?? ""));
+  });
+});
+
+test.each([
+  ["2024-03-01 10:00:00,5,ann\n2024-03-01 10:00:01,6,bo", "csv"],
+  ["2024-03-01 10:00:00,123,ERROR\n2024-03-01 10:00:01,456,INFO", "csv"],
+  ["2024-03-01 10:00:00 UTC,5\n2024-03-01 10:00:01 +0000,6", "csv"],
+  ["2024-03-01 10:00:00, 5, 6\n2024-03-01 10:00:01, 7, 8", "csv"],
+  ["2024-03-01T10:00:00Z\tann\t5\n2024-03-01T10:00:01Z\tbo\t6", "csv"],
+  ["3/1/2024 10:00:00 AM;5\n3/1/2024 10:00:01 PM;6", "csv"],
+  ["time\tlevel\ttext\n2024-03-01T10:00:00Z\tINFO\ta\n2024-03-01T10:00:01Z\tWARN\tb", "csv"],
+  ["time,street\n2024-03-01 10:00:00,123 Main St\n2024-03-01 10:00:01,456 Side St", "csv"],
+  ["name  | age\nann   | 5\nbo    | 6", "csv"],
+  ["2024-03-01 10:00:00,123 INFO a\n2024-03-01 10:00:01,456 WARN b", "app"],
+  [`2024-03-01 10:00:00,123 ERROR a\n${"\tat a.B(c, d)\n".repeat(50)}`, "app"],
+  ["  _ banner _\n2024-03-01T10:00:00Z INFO server: up", "app"],
+])("%j is %s", (text, format) => expect(detectFormat("data", text, [], {})).toBe(format));
