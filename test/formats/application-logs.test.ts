@@ -32,7 +32,16 @@ function logOf(record: fc.Arbitrary<Written>) {
 describe("app", () => {
   const time = fc
     .tuple(
-      fc.constantFrom("2024-03-01 ", "2024-03-01T", "2024/03/01 ", "24/03/01 ", "01-Mar-2024 ", "Mar  1 ", "03-01 ", ""),
+      fc.constantFrom(
+        "2024-03-01 ",
+        "2024-03-01T",
+        "2024/03/01 ",
+        "24/03/01 ",
+        "01-Mar-2024 ",
+        "Mar  1 ",
+        "03-01 ",
+        "",
+      ),
       fc.constantFrom("10:00:00", "23:59:59,123", "09:08:07.123456789"),
       fc.constantFrom("", "", "Z", "+01:00", " -0500", " UTC", " +0100 CET"),
     )
@@ -40,7 +49,10 @@ describe("app", () => {
   const part = fc.constantFrom("[main] ", "[a[1] b] ", "77 ", "- ", "demo.Shop ", "| ", "ann@db ", "(x) ");
   const level = fc.constantFrom(
     ...["INFO", "WARNING", "INFORMATION", "CRIT"].flatMap((name) =>
-      [`${name} `, `${name}: `, `[${name.toLowerCase()}] `, `[${name} ] - `, `app.${name}: `].map((text) => [text, name]),
+      [`${name} `, `${name}: `, `[${name.toLowerCase()}] `, `[${name} ] - `, `app.${name}: `].map((text) => [
+        text,
+        name,
+      ]),
     ),
   );
   const record = fc
@@ -107,16 +119,27 @@ describe.each([
   const line = damaged(fc.constantFrom(...samples.flatMap(({ text }) => linesOf(text))), [...'[]{}"= :-é9\t']);
   const fields = ["_record", "time", "message", "level", "user"];
 
-  property("are read alike at any split, each within its record", 60, fc.tuple(fileOf(line), cutting), async (input) => {
-    const [text, cut] = input;
-    const whole = await readCut(text, { format }, fields, WHOLE);
-    expect(await readCut(text, { format }, fields, cut)).toEqual(whole);
-    for (const [record, time, message] of whole.records) {
-      expect(record).toContain(time);
-      expect(record.endsWith(message)).toBe(true);
-    }
-    if (format === "app") expect(whole.records.map(([record]) => record).join("").replace(/\s/g, "")).toBe(text.replace(/\s/g, ""));
-  });
+  property(
+    "are read alike at any split, each within its record",
+    60,
+    fc.tuple(fileOf(line), cutting),
+    async (input) => {
+      const [text, cut] = input;
+      const whole = await readCut(text, { format }, fields, WHOLE);
+      expect(await readCut(text, { format }, fields, cut)).toEqual(whole);
+      for (const [record, time, message] of whole.records) {
+        expect(record).toContain(time);
+        expect(record.endsWith(message)).toBe(true);
+      }
+      if (format === "app")
+        expect(
+          whole.records
+            .map(([record]) => record)
+            .join("")
+            .replace(/\s/g, ""),
+        ).toBe(text.replace(/\s/g, ""));
+    },
+  );
 });
 
 describe("fields in a message", () => {
@@ -132,12 +155,17 @@ describe("fields in a message", () => {
   const object = fc.option(fc.dictionary(key, textOf(["x", " a=2 ", '"', "}"], 3), { minKeys: 1 }));
   const names = ["a", "ab", "a.b", "user_id"];
 
-  property("are its pairs and its JSON", 200, fc.tuple(fc.array(fc.oneof(pair, word)), object), async ([parts, json]) => {
-    const message = [...parts.map(({ text }) => text), json ? JSON.stringify(json) : ""].join(" ");
-    const expected = { ...Object.fromEntries(parts.flatMap(({ entries }) => entries)), ...json };
-    const read = await readLine(`2024-03-01 10:00:00 INFO ${message}\n\tat a=9`, { format: "app" }, names);
-    expect(read).toEqual(names.map((name) => expected[name] ?? ""));
-  });
+  property(
+    "are its pairs and its JSON",
+    200,
+    fc.tuple(fc.array(fc.oneof(pair, word)), object),
+    async ([parts, json]) => {
+      const message = [...parts.map(({ text }) => text), json ? JSON.stringify(json) : ""].join(" ");
+      const expected = { ...Object.fromEntries(parts.flatMap(({ entries }) => entries)), ...json };
+      const read = await readLine(`2024-03-01 10:00:00 INFO ${message}\n\tat a=9`, { format: "app" }, names);
+      expect(read).toEqual(names.map((name) => expected[name] ?? ""));
+    },
+  );
 });
 
 test.each([

@@ -78,14 +78,19 @@ describe.each(["cri", "docker"] as const)("%s", (format) => {
 
 test("a job that names Docker's own keys reads JSON lines", () => {
   const line = WRITERS.docker({ stream: "stdout", text: "{}", isLast: true }, 0);
-  expect(["log", "log.level", "level"].map((field) => detectFormat("a", line, [field], {}))).toEqual(["jsonl", "jsonl", "docker"]);
+  expect(["log", "log.level", "level"].map((field) => detectFormat("a", line, [field], {}))).toEqual([
+    "jsonl",
+    "jsonl",
+    "docker",
+  ]);
 });
 
 const composed = textOf(["web-1", "db_2", " ", "| ", "|", "é", "2024-03-01T10:00:00.123456789Z ", "a"], 6);
 property("compose cuts a line at its first bar", 100, fc.tuple(fileOf(composed), cutting), ([text, cut]) => {
   const expected = byLine(text, (line) => {
-    if (line.trim() === "") return undefined;
-    const [, container = "", message = line] = /^([\w.@-]+) +\|(?: |$)(?:[\d-]{10}T[\d:.]{18}Z(?: |$))?(.*)/.exec(line) ?? [];
+    if (line === "") return undefined;
+    const [, container = "", message = line] =
+      /^([\w.@-]+) +\|(?: |$)(?:[\d-]{10}T[\d:.]{18}Z(?: |$))?(.*)/.exec(line) ?? [];
     return [container, message];
   });
   return expectReading(text, { format: "compose" }, ["container", "message"], cut, expected);

@@ -6,7 +6,7 @@ import { expect, vi } from "vitest";
 import { Heartbeat } from "../../src/core/heartbeat.ts";
 import { zeroCounters } from "../../src/core/stats.ts";
 import type { Wanted } from "../../src/formats/scanner.ts";
-import { forAllInputs, type InputFormats, type ReadSpec } from "../../src/formats/spec.ts";
+import { forAllInputs, hasUnsureStarts, type InputFormats, type ReadSpec } from "../../src/formats/spec.ts";
 import { identityOf, type Input } from "../../src/input/input.ts";
 import { type ReaderOptions, RecordReader } from "../../src/input/reader.ts";
 import { cellText } from "../../src/kernels/columns.ts";
@@ -112,14 +112,7 @@ async function read(input: Input, spec: ReadSpec, wanted: string[], splitBytes: 
     await reader.open(split);
     if (position !== undefined && reader.position !== position) {
       // Only where a record can hold what ends one may the guess be wrong.
-      expect(
-        spec.format === "csv" ||
-          spec.format === "tsv" ||
-          spec.format === "json" ||
-          spec.recordDelimiter ||
-          spec.recordStart ||
-          reader.startsInHole,
-      ).toBeTruthy();
+      expect(hasUnsureStarts(spec) || spec.recordStart || reader.startsInHole).toBeTruthy();
       await reader.open(split, position);
     }
     reader.scanner.state?.set(state);

@@ -82,7 +82,11 @@ class PieceFramer {
     while (lines.count > 0) {
       // Records are written over the lines that have been passed.
       for (let line = 0; line < lines.count; line++) {
-        const [mark, lineStart, lineEnd] = [bytes[this.#marks + line], cellStart(RECORDS, line), cellEnd(RECORDS, line)];
+        const [mark, lineStart, lineEnd] = [
+          bytes[this.#marks + line],
+          cellStart(RECORDS, line),
+          cellEnd(RECORDS, line),
+        ];
         const after = line + 1 < lines.count ? cellStart(RECORDS, line + 1) : lines.next;
         if (!group && !(mark & GOES_ON)) setCell(RECORDS, count++, lineStart, lineEnd - lineStart);
         else {

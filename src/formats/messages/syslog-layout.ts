@@ -42,7 +42,13 @@ function rfc3164(stamp: Pattern, priority: Pattern): Pattern {
   );
   const isTag = all(run(NAME), any(pid(""), endsTag));
   const host = all(not(isTag), not("--- "), captured("host", run(WORD)), run(/ /, 0));
-  return all(optional(priority), captured("time", stamp), run(/[ :]/, 0), optional(host), optional(anyTag, optional(" ")));
+  return all(
+    optional(priority),
+    captured("time", stamp),
+    run(/[ :]/, 0),
+    optional(host),
+    optional(anyTag, optional(" ")),
+  );
 }
 
 function rfc5424(): TemplateStep[] {

@@ -4,8 +4,10 @@
 const join = (...parts: RegExp[]) => new RegExp(parts.map(({ source }) => `(?:${source})`).join(""));
 const either = (...parts: RegExp[]) => new RegExp(parts.map(({ source }) => source).join("|"));
 
-const LEVEL = /TRACE|DEBUG|INFO|NOTICE|SUCCESS|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL|[Tt]race|[Dd]ebug|[Ii]nfo|[Ww]arn|[Ee]rror/;
-const SYSLOG_STAMP = /[A-Z][a-z]{2} [ \d]?\d (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)/;
+const LEVEL =
+  /TRACE|DEBUG|INFO|NOTICE|SUCCESS|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL|[Tt]race|[Dd]ebug|[Ii]nfo|[Ww]arn|[Ee]rror/;
+const SYSLOG_STAMP =
+  /[A-Z][a-z]{2} [ \d]?\d (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)/;
 
 export const CRI_LINE = /^\d{4}-\d\d-\d\dT[\d:.Z+-]+ std(?:out|err) [FP](?: |$)/;
 /** A long piece may be cut off before its `stream`. */
@@ -14,7 +16,11 @@ export const COMPOSE_LINE = /^[A-Za-z][\w.-]*(?:[-_]\d+ +\|(?: |$)| {2,}\| (?![^
 
 export const SYSLOG_LINE = either(
   /^<\d{1,3}>(?:1 |[A-Z][a-z]{2} |\d{4}-)|^-- (?:Boot|Logs begin|Journal begins) /,
-  join(/^/, SYSLOG_STAMP, / (?![A-Z]{3,11}:? )(?:[\w.:-]*\w +(?:[^\s:[]+:(?: |$)|[^:[]{1,40}\[\d+\][: ]|last message)|[^\s:[]+\[\d+\]:)/),
+  join(
+    /^/,
+    SYSLOG_STAMP,
+    / (?![A-Z]{3,11}:? )(?:[\w.:-]*\w +(?:[^\s:[]+:(?: |$)|[^:[]{1,40}\[\d+\][: ]|last message)|[^\s:[]+\[\d+\]:)/,
+  ),
   join(/^/, SYSLOG_STAMP, / [\w.-]+ [^\s:[]+\[\d+\]: /),
 );
 

@@ -18,7 +18,8 @@ function templates(): Template[] {
   const time = { plain: { name: "time", picture: picture("9999-99-99T99:99:99.999999999Z"), text: " ", mayEnd: true } };
   const message = { plain: { name: "message", run: run(ANYTHING, 0), text: "", mayEnd: true } };
   // Compose's own lines, such as "Attaching to web-1", are all message.
-  return [[...container, time, message], [...container, message], [message]];
+  const remark = { plain: { ...message.plain, run: run(ANYTHING) } };
+  return [[...container, time, message], [...container, message], [remark]];
 }
 
 function createCutter(columns: Record<string, Column>) {
