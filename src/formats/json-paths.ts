@@ -1,7 +1,7 @@
 // Looking for dotted paths in JSON: in a batch's records, or in the cells of any column.
 import { copyColumn } from "../kernels/columns.ts";
 import { type Address, type Column, Edge, Path } from "../kernels/exports.ts";
-import { kernel } from "../kernels/kernel.ts";
+import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateBytes, allocateColumn, allocateWords } from "../kernels/memory.ts";
 import { allocateStruct, allocateStructs } from "../kernels/structs.ts";
 import { clearColumns } from "./scanner.ts";
@@ -28,6 +28,11 @@ export function buildPaths(paths: readonly string[], columns: readonly Column[])
       column,
       edges: allocateStructs(Edge, edges),
       edgeCount: edges.length,
+      nameLengths: edges.reduce((bits, { nameLength }) => bits | (1 << nameLength), 0),
+      // An empty name has no first byte, so any may follow it.
+      initials: edges.reduce((bits, { name, nameLength }) => bits | (nameLength ? 1 << bytes[name] : -1), 0),
+      restingStrides: 0,
+      nextRest: 0,
       length: start.split(".").length - 1,
       metIn: 0,
       columns: allocateWords([...(column ? [column] : []), ...below, 0]),

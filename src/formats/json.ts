@@ -6,7 +6,7 @@ import { BATCH_ROWS } from "../kernels/memory.ts";
 import { outcome } from "../kernels/structs.ts";
 import type { Framer } from "./framing.ts";
 import { jsonScanner } from "./jsonl.ts";
-import type { Rows } from "./rows.ts";
+import { acceptsCell, type Rows } from "./rows.ts";
 import type { Head, Header, Scanner, Wanted } from "./scanner.ts";
 
 const [OPEN_ARRAY, CLOSE_OBJECT, COMMA] = Buffer.from("[},");
@@ -37,6 +37,7 @@ function afterSpace(at: Address, end: Address): Address {
 }
 
 export function jsonDocumentScanner(rows: Rows, wanted: Wanted): Scanner {
+  const scanner = jsonScanner(rows, wanted);
   let inArray = false;
 
   const open = ({ file, start, end, atEnd }: Head): Header | undefined => {
@@ -63,19 +64,25 @@ export function jsonDocumentScanner(rows: Rows, wanted: Wanted): Scanner {
     return outcome.jsonFault ? outcome.framedEnd : 0;
   };
 
+  /** From inside a string, the brackets may happen to balance, but what they enclose is no JSON. */
+  const isInvalid = (start: Address, end: Address, atEnd: boolean) =>
+    kernel.frameJson(start, end, atEnd, inArray, 1) === 1 && !acceptsCell(() => scanner.scan(1));
+
   const findStart = (start: Address, end: Address, atEnd: boolean): Address => {
     const block = bytes.subarray(0, end);
+    const scratch = kernel.borrowScratch(0);
     const separator = inArray ? COMMA : CLOSE_OBJECT;
     // If the split begins in a space, the separator may lie before it.
     let before = SPACES.has(bytes[start]) ? start : block.indexOf(separator, start);
     for (let tries = 0; before >= 0 && tries < MAX_GUESSES; tries++) {
       const guess = afterSpace(before + 1, end);
-      const faulty = faultFrom(guess, end, atEnd);
+      kernel.keepScratch(scratch);
+      const faulty = isInvalid(guess, end, atEnd) ? guess : faultFrom(guess, end, atEnd);
       if (!faulty) return guess;
       before = block.indexOf(separator, faulty);
     }
     return end;
   };
 
-  return { ...jsonScanner(rows, wanted), open, frame, findStart, putOnOneLine: kernel.compactJson };
+  return { ...scanner, open, frame, findStart, putOnOneLine: kernel.compactJson };
 }

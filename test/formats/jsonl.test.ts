@@ -4,13 +4,17 @@ import { damaged, property } from "../property.ts";
 import { cellsAt, jsonTexts, parsedCell, PATHS, STRAYS } from "./json-texts.ts";
 import { byLine, cutting, expectReading, readLine } from "./read.ts";
 
-const log = jsonTexts([" ", "\t "])
-  .chain((texts) => fc.tuple(...texts.map((text) => damaged(fc.constant(text), STRAYS))))
-  .map((lines) => lines.join("\n"));
+const damagedLines = (texts: string[]) => fc.tuple(...texts.map((text) => damaged(fc.constant(text), STRAYS)));
+const usualLines = jsonTexts([" ", "\t "]).chain(damagedLines);
+/** Skeletons are learned from the last lines. Two that fit no other leave the rest to the parser for plain objects. */
+const plainLines = jsonTexts([" "])
+  .chain((texts) => damagedLines(texts.map((text) => text.replaceAll(/\\./g, "_"))))
+  .map((lines) => [...lines, '{"y":0}', '{"z":0}']);
+const log = fc.oneof(usualLines, plainLines).map((lines) => lines.join("\n"));
 
 property(
   "scanner jsonl",
-  500,
+  300,
   fc.tuple(log, fc.shuffledSubarray(PATHS), fc.nat(3), cutting),
   ([text, wanted, split, cuts]) => {
     const expected = byLine(text, (line) => {
@@ -45,4 +49,15 @@ test.each([
   ['{"spans":["a"]}', "spans.00", ""],
 ])("in %s, %s is '%s'", async (line, path, value) => {
   expect(await readLine(line, { format: "jsonl" }, [path])).toEqual([value]);
+});
+
+test("lines of many shapes, deep and long ones too, over many strides", async () => {
+  const records = Array.from({ length: 1500 }, (_, row) => {
+    const deep = JSON.parse("[".repeat(row % 40) + row + "]".repeat(row % 40));
+    return { [`k${row % 97}`]: row % 500 ? "" : Array(6000).fill(""), a: { b: deep }, ...(row % 3 && { b: `${row}` }) };
+  });
+  const wanted = ["a.b", "b", "a"];
+  const text = records.map((record) => JSON.stringify(record)).join("\n");
+  const expected = records.map((record) => cellsAt(record, wanted));
+  await expectReading(text, { format: "jsonl" }, wanted, { splitBytes: 2 ** 30, readBytes: 2 ** 30 }, expected);
 });

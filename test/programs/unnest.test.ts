@@ -60,3 +60,12 @@ test("a document that is too long names the way out", async () => {
       /input:1: longer than --max-record \(.*--unnest needs the whole document/,
     );
 });
+
+test("tasks find their first element in one line with arrays inside, so none is done again", async () => {
+  const element = JSON.stringify({ s: "},{", v: [{ n: 1 }, { n: 2 }] });
+  const options = { unnest: "v", agg: "sum:v.n", splitSize: 1009 };
+  const { text, stats } = await outputOf(group, options, [`[${Array(1000).fill(element)}]`]);
+  expect(text).toBe("3000\n");
+  expect(stats.tasks.length).toBeGreaterThan(30);
+  expect(stats.tasks.filter(({ outcome }) => outcome === "discarded")).toEqual([]);
+});

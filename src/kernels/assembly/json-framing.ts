@@ -4,7 +4,8 @@
 // between the records is checked here.
 import { mask64 } from "./bits";
 import { BACKSLASH, COLON, COMMA, CR, findEither, LF, LOWER_CASE_BIT, QUOTE, setSpan, SPACE, spanAt } from "./bytes";
-import { CLOSE_ARRAY, CLOSE_OBJECT, isOpener, OPEN_ARRAY, OPEN_OBJECT, skipSpaceUpTo } from "./json-parser";
+import { skipSpaceUpTo } from "./json-parser";
+import { CLOSE_ARRAY, CLOSE_OBJECT, isOpener, OPEN_ARRAY, OPEN_OBJECT } from "./json-tokens";
 import { outcome } from "./outcome";
 import { recordEnd, RECORDS } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";

@@ -1,15 +1,11 @@
 // Checks one JSON text, and stores the values at the wanted paths. Each function that takes a place in the text
 // returns where its value ends, or 0 if that is malformed.
-import { BACKSLASH, COLON, COMMA, CR, isBlank, LF, LOWER_CASE_BIT, QUOTE, SPACE, spanAt } from "./bytes";
+import { BACKSLASH, COLON, COMMA, CR, isBlank, LF, QUOTE, SPACE, spanAt } from "./bytes";
 import { clearFields, follow, followIndex, NO_PATH, Path, storeValue } from "./json-paths";
 import { learnPiece, learning, noteDottedKey, SKELETON_DEPTH, startLearning, stopLearning } from "./json-skeleton";
+import { CLOSE_ARRAY, CLOSE_OBJECT, isOpener, OPEN_ARRAY, OPEN_OBJECT } from "./json-tokens";
 import { forgetEscapes, hasEscapes, skipBareValue, skipString, storeUnescaped } from "./json-tokens";
 import { BAD, DROP, KEEP, UNWANTED } from "./rows";
-
-export const OPEN_ARRAY: u8 = 91;
-export const CLOSE_ARRAY: u8 = 93;
-export const OPEN_OBJECT: u8 = 123;
-export const CLOSE_OBJECT: u8 = 125;
 
 const TOO_DEEP: u8 = BAD + 1;
 /** A stated limit, for JSON input and for a job's keys and values. docs/guarantees.md lists it for users. */
@@ -33,10 +29,8 @@ function skipSpace(at: usize): usize {
   return skipSpaceUpTo(at, end);
 }
 
-/** `[` and `{` differ only in one bit. */
-// @inline
-export function isOpener(byte: u8): bool {
-  return (byte | LOWER_CASE_BIT) == OPEN_OBJECT;
+export function nextRecordNumber(): u32 {
+  return ++recordNumber;
 }
 
 /** Of two equal keys the last counts, so what was found under the first must go. */

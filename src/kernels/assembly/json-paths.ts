@@ -10,6 +10,12 @@ export class Path {
   column: usize;
   edges: usize;
   edgeCount: u32;
+  /** A bit for the length of each edge's name, and one for its first byte, both modulo 32. */
+  nameLengths: u32;
+  initials: u32;
+  /** For a root: how many more strides are scanned without looking for skeletons, and how many the next time. */
+  restingStrides: u32;
+  nextRest: u32;
   /** How many keys and indexes lead here. */
   length: u32;
   /** The record in which the path was last met, to notice a repeated key. */
@@ -30,6 +36,17 @@ export class Edge {
 /** Where a key that is not wanted leads: no column and no edges. */
 export const NO_PATH = changetype<Path>(memory.data(offsetof<Path>(), 8));
 
+/** Where a key without escapes leads. */
+// @inline
+export function followPlain(path: Path, name: usize, nameEnd: usize): Path {
+  if (((path.nameLengths >> u32(nameEnd - name)) & (path.initials >> u32(load<u8>(name))) & 1) == 0) return NO_PATH;
+  for (let index: u32 = 0; index < path.edgeCount; index++) {
+    const edge = changetype<Edge>(path.edges + index * offsetof<Edge>());
+    if (edge.nameLength == nameEnd - name && sameBytes(edge.name, name, edge.nameLength)) return edge.path;
+  }
+  return NO_PATH;
+}
+
 /** Where a key leads. `name` is its text between the quotes, which `skipString` has just passed. */
 // @inline
 export function follow(path: Path, name: usize, nameEnd: usize): Path {
@@ -39,12 +56,7 @@ export function follow(path: Path, name: usize, nameEnd: usize): Path {
     name = spanAt(UNWANTED, 0).start;
     nameEnd = name + spanAt(UNWANTED, 0).length;
   }
-  for (let index: u32 = 0; index < path.edgeCount; index++) {
-    const edge = changetype<Edge>(path.edges + index * offsetof<Edge>());
-    // Most keys fail both tests, so one branch on them is well predicted where two are not.
-    if (u32(edge.nameLength == nameEnd - name) & u32(sameBytes(edge.name, name, edge.nameLength))) return edge.path;
-  }
-  return NO_PATH;
+  return followPlain(path, name, nameEnd);
 }
 
 /** Where an element of an array leads. */

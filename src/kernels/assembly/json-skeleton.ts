@@ -1,6 +1,7 @@
 // The skeleton of one JSON line: the text between its values, which the parser notes as it goes.
 import { copy } from "./bytes";
 import { Path } from "./json-paths";
+import { isOpener } from "./json-tokens";
 
 /** Fixed text, then a value. The last piece has text only. */
 @unmanaged
@@ -22,6 +23,8 @@ export let pieceCount: u32 = 0;
 export let learning = false;
 /** A wanted key of the line has a dot, so what lies in one of its values may be a repeated key. */
 export let hasDottedKeys = false;
+/** The length of the values that are arrays or objects, which the skeleton does not help with. */
+export let containerBytes: u32 = 0;
 let learnedTo: usize = 0;
 let textsEnd: usize = 0;
 
@@ -33,6 +36,7 @@ export function pieceAt(index: u32): FixedPiece {
 export function startLearning(line: usize): void {
   learning = true;
   hasDottedKeys = false;
+  containerBytes = 0;
   pieceCount = 0;
   learnedTo = line;
   textsEnd = TEXTS;
@@ -51,6 +55,7 @@ export function learnPiece(valueStart: usize, valueEnd: usize, path: Path): void
   const length = u32(valueStart - learnedTo);
   learning = pieceCount < MAX_PIECES && textsEnd + length <= TEXTS + MAX_TEXT_BYTES;
   if (!learning) return;
+  if (isOpener(load<u8>(valueStart))) containerBytes += u32(valueEnd - valueStart);
   const piece = pieceAt(pieceCount++);
   piece.text = textsEnd;
   piece.textLength = length;

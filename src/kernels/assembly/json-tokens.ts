@@ -5,6 +5,11 @@ import { BACKSLASH, DOT, LOWER_CASE_BIT, MINUS, nonDigits, PLUS, QUOTE, setSpan,
 import { borrowScratch, keepScratch } from "./scratch";
 import { escapeBytes, escapedCodePoint, hex4, LETTER_U, writeUtf8 } from "./unicode-escapes";
 
+export const OPEN_ARRAY: u8 = 91;
+export const CLOSE_ARRAY: u8 = 93;
+export const OPEN_OBJECT: u8 = 123;
+export const CLOSE_OBJECT: u8 = 125;
+
 const LETTER_A: u32 = 97;
 const LETTER_E: u32 = 101;
 /** The first four letters of each word, as one load reads them. */
@@ -22,6 +27,12 @@ export function forgetEscapes(): void {
 // @inline
 export function hasEscapes(stringStart: usize): bool {
   return lastEscape >= stringStart;
+}
+
+/** `[` and `{` differ only in one bit. */
+// @inline
+export function isOpener(byte: u8): bool {
+  return (byte | LOWER_CASE_BIT) == OPEN_OBJECT;
 }
 
 /** The byte that a one-letter escape stands for, or 0. */

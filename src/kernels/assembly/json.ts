@@ -2,12 +2,14 @@
 //
 // Log lines mostly repeat a few skeletons: the text between their values. The parser learns the skeleton of one line,
 // and then the other lines of a stride are compared with it, one fixed piece at a time, so that only their values
-// are scanned. That is repeated for the lines that differ, as long as it pays. The rest go through the parser.
+// are scanned. That is repeated for the lines that differ, as long as it pays. The rest go through a parser,
+// as do all lines for a while once skeletons have proved of little use.
 import { maskOfFirst, QUOTE, sameBytes, setSpan, spanAt } from "./bytes";
-import { isOpener, parseBetweenPieces, parseText, skipContainer, skipSpaceUpTo } from "./json-parser";
+import { parseBetweenPieces, parseText, skipContainer, skipSpaceUpTo } from "./json-parser";
 import { clearFields, Path, storeValue } from "./json-paths";
-import { FixedPiece, hasDottedKeys, learning, pieceAt, pieceCount } from "./json-skeleton";
-import { forgetEscapes, skipBareValue, skipString } from "./json-tokens";
+import { parsePlain } from "./json-plain";
+import { containerBytes, FixedPiece, hasDottedKeys, learning, pieceAt, pieceCount } from "./json-skeleton";
+import { forgetEscapes, isOpener, skipBareValue, skipString } from "./json-tokens";
 import { judge, KEEP, RECORDS } from "./rows";
 
 /** Lines are compared with a skeleton this many at a time, so that they stay in the nearest cache. */
@@ -16,6 +18,8 @@ const STRIDE: u32 = 128;
 const FRUITLESS_SKELETONS: u32 = 2;
 /** A skeleton is fruitless if it fits fewer than one in this many of the pending lines. */
 const FRUITFUL_ONE_IN: u32 = 8;
+/** Each time in a row that skeletons leave most of a stride to the parsers, they rest for longer, up to this. */
+const MAX_RESTING_STRIDES: u32 = 63;
 
 /** A line that is being compared with the skeleton, and how far it has matched. */
 @unmanaged
@@ -118,10 +122,10 @@ function walkSkeleton(): void {
   }
 }
 
-/** Returns whether it has learned the line's skeleton. */
+/** Returns whether the line is valid. */
 function parseLine(row: u32, root: Path, learns: bool): bool {
   const verdict = parseText(spanAt(lines, row).start, lineEnd(row), row, root, learns);
-  if (verdict == KEEP) return learning;
+  if (verdict == KEEP) return true;
   if (lines == RECORDS) judge(row, verdict);
   else {
     clearFields(root, row);
@@ -130,10 +134,16 @@ function parseLine(row: u32, root: Path, learns: bool): bool {
   return false;
 }
 
-function scanPending(root: Path): void {
-  for (let fruitless: u32 = 0, hasWalked = false; pendingEnd > PENDING;) {
+/** Scans pending lines with skeletons, for as long as that pays. */
+function walkSkeletons(root: Path): void {
+  for (let fruitless: u32 = 0, hasWalked = false; pendingEnd > PENDING && fruitless < FRUITLESS_SKELETONS;) {
     pendingEnd -= 4;
-    if (!parseLine(load<u32>(pendingEnd), root, fruitless < FRUITLESS_SKELETONS)) continue;
+    const row = load<u32>(pendingEnd);
+    if (!parseLine(row, root, true)) continue;
+    if (!learning || containerBytes > spanAt(lines, row).length / 2) {
+      fruitless++;
+      continue;
+    }
     // A skeleton that did not fit may have left values in the columns, which the next need not all replace.
     if (hasWalked) {
       for (let pending = PENDING; pending < pendingEnd; pending += 4) clearFields(root, load<u32>(pending));
@@ -142,6 +152,23 @@ function scanPending(root: Path): void {
     walkSkeleton();
     hasWalked = true;
     if ((before - pendingEnd) * FRUITFUL_ONE_IN < before - PENDING) fruitless++;
+  }
+}
+
+function scanPending(root: Path): void {
+  const rests = root.restingStrides > 0;
+  if (rests) root.restingStrides--;
+  else {
+    const all = pendingEnd - PENDING;
+    walkSkeletons(root);
+    const hasPaid = pendingEnd - PENDING <= all / 2;
+    root.restingStrides = hasPaid ? 0 : root.nextRest;
+    root.nextRest = hasPaid ? 0 : min(2 * root.nextRest + 1, MAX_RESTING_STRIDES);
+  }
+  for (let pending = PENDING; pending < pendingEnd; pending += 4) {
+    const row = load<u32>(pending);
+    if (!rests) clearFields(root, row);
+    if (!parsePlain(spanAt(lines, row).start, lineEnd(row), row, root)) parseLine(row, root, false);
   }
 }
 

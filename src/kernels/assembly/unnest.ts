@@ -1,9 +1,9 @@
 // Makes a row of each element of the arrays in a column.
 import { copy, QUOTE, setSpan, spanAt } from "./bytes";
 import { endOfValue } from "./json-framing";
-import { CLOSE_ARRAY, OPEN_ARRAY, parseText, skipSpaceUpTo } from "./json-parser";
+import { parseText, skipSpaceUpTo } from "./json-parser";
 import { NO_PATH, storeValue } from "./json-paths";
-import { forgetEscapes, skipString } from "./json-tokens";
+import { CLOSE_ARRAY, forgetEscapes, OPEN_ARRAY, skipString } from "./json-tokens";
 import { BAD, BATCH_ROWS, DROP, judge, KEEP, recordEnd, RECORDS } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 
