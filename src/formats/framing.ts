@@ -1,11 +1,13 @@
 // Finding where records end, for every format that is not framed by its own scanner.
-import { compileRegex } from "../core/regex.ts";
-import { cellEnd, cellText, setCell } from "../kernels/columns.ts";
+import type { RegexPlan } from "../core/regex/plan.ts";
+import { cellEnd, setCell } from "../kernels/columns.ts";
 import type { Address, Column } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
 import { outcome } from "../kernels/structs.ts";
+import { Matcher } from "./matcher.ts";
 import type { Pattern } from "./pattern.ts";
+import { regexPlanOf } from "./regex-plans.ts";
 import { RECORDS } from "./rows.ts";
 import type { Scanner } from "./scanner.ts";
 import type { ReadSpec } from "./spec.ts";
@@ -85,10 +87,9 @@ function multilineFramer(markOpeners: OpenerTest, { keepsBytes }: ReadSpec): Fra
   };
 }
 
-function regexTest(opener: RegExp): OpenerTest {
-  return (lines, count, opens) => {
-    for (let row = 0; row < count; row++) bytes[opens + row] = Number(opener.test(cellText(lines, row)));
-  };
+function regexTest(opener: RegexPlan): OpenerTest {
+  const matcher = new Matcher(opener);
+  return (lines, count, opens, areAscii) => matcher.match(lines, count, opens, { areAscii, areValid: () => false });
 }
 
 function patternTest(opener: Pattern): OpenerTest {
@@ -100,6 +101,6 @@ function patternTest(opener: Pattern): OpenerTest {
 export function createFramer(spec: ReadSpec, { opener }: Pick<Scanner, "opener">): Framer {
   const { recordDelimiter, recordStart } = spec;
   if (recordDelimiter) return delimitedFramer(Buffer.from(recordDelimiter));
-  if (recordStart) return multilineFramer(regexTest(compileRegex("--record-start", recordStart)), spec);
+  if (recordStart) return multilineFramer(regexTest(regexPlanOf(spec, recordStart)), spec);
   return opener ? multilineFramer(patternTest(opener), spec) : frameLines;
 }

@@ -1,5 +1,5 @@
 // Literals as the search kernels take them.
-import type { Literals } from "../core/literals.ts";
+import type { Literals } from "../core/regex/literals.ts";
 import { KIB } from "../core/units.ts";
 import { type Address, Needle, type Pointer } from "../kernels/exports.ts";
 import { bytes } from "../kernels/kernel.ts";
@@ -14,6 +14,7 @@ export class Needles {
   readonly list: Pointer<"Needle">;
   readonly count: number;
   readonly #needles: { content: Buffer; masks: Uint8Array }[];
+  #isTuned = false;
 
   constructor({ texts, ignoresCase }: Literals) {
     const maskOf = (byte: number) => (ignoresCase && byte >= LOWER_A && byte <= LOWER_Z ? LOWER_CASE_BIT : 0);
@@ -33,7 +34,9 @@ export class Needles {
   }
 
   /** Makes the two bytes of each needle that are rarest in this text its probes. That changes only the speed. */
-  tuneTo(start: Address, end: Address): void {
+  tuneOnce(start: Address, end: Address): void {
+    if (this.#isTuned) return;
+    this.#isTuned = true;
     const counts = new Uint16Array(256);
     for (let at = start; at < Math.min(end, start + SAMPLE_BYTES); at++) counts[bytes[at]]++;
     this.#needles.forEach(({ content, masks }, index) => {

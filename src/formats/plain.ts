@@ -1,12 +1,14 @@
 // The formats that need little more than one kernel call: lines, words, logfmt and regular expressions.
 import { UsageError } from "../core/errors.ts";
 import { compileRegex, groupNames } from "../core/regex.ts";
-import { cellEnd, cellStart, cellText, columnTexts, setCellText } from "../kernels/columns.ts";
+import { cellEnd, cellStart, cellText } from "../kernels/columns.ts";
 import { type Column, NO_BREAK_GAP, Span } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
-import { allocate, allocateBytes, allocateWords } from "../kernels/memory.ts";
+import { allocate, allocateBytes, allocateWords, BATCH_ROWS } from "../kernels/memory.ts";
 import { allocateStructs } from "../kernels/structs.ts";
-import { DROP, judge, RECORDS, type Rows, UNWANTED } from "./rows.ts";
+import { Matcher } from "./matcher.ts";
+import { regexPlanOf } from "./regex-plans.ts";
+import { RECORDS, type Rows, UNWANTED } from "./rows.ts";
 import { checkedFields, clearColumns, type Scanner, type Wanted } from "./scanner.ts";
 import { isPosition, type ReadSpec } from "./spec.ts";
 
@@ -74,29 +76,14 @@ export function logfmtScanner(rows: Rows, wanted: Wanted): Scanner {
   };
 }
 
-/** Matches each cell of `source`, and stores the named groups. Returns the rows that did not match. */
-export function matchGroups(
-  regex: RegExp,
-  source: Column,
-  count: number,
-  names: readonly string[],
-  columns: readonly Column[],
-): number[] {
-  const texts = columnTexts(source, count);
-  const unmatched: number[] = [];
-  for (let row = 0; row < count; row++) {
-    const match = regex.exec(texts[row]);
-    if (!match) unmatched.push(row);
-    for (let index = 0; index < names.length; index++)
-      setCellText(columns[index], row, match?.groups![names[index]] ?? "");
-  }
-  return unmatched;
-}
-
 export function regexScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
-  const regex = compileRegex("--regex", spec.regex!);
-  const fields = checkedFields(wanted, groupNames(regex), "--regex");
+  const fields = checkedFields(wanted, groupNames(compileRegex("--regex", spec.regex!)), "--regex");
   const columns = fields.map((field) => rows.field(field));
+  const matcher = new Matcher(
+    regexPlanOf(spec, spec.regex!),
+    new Map(fields.map((field, index) => [field, columns[index]])),
+  );
+  const answers = allocate(BATCH_ROWS);
   return {
     fields,
     columns,
@@ -104,7 +91,8 @@ export function regexScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanne
     decodesRecords: true,
     dropsUnmatched: true,
     scan(count) {
-      for (const row of matchGroups(regex, RECORDS, count, fields, columns)) judge(row, DROP);
+      matcher.match(RECORDS, count, answers, { areAscii: rows.areAscii });
+      kernel.dropUnmet(answers, count);
     },
     reason: () => "",
   };

@@ -1,7 +1,7 @@
 // How a step reads an input: a format of the registry, and the options that go with it.
 import { UsageError } from "../core/errors.ts";
-import type { Literals } from "../core/literals.ts";
 import { type Parsed, pickOptions } from "../core/options.ts";
+import type { RegexPlan } from "../core/regex/plan.ts";
 import { FORMAT_OPTIONS } from "./options.ts";
 import { FORMAT_NAMES, type FormatId, FORMATS } from "./registry.ts";
 
@@ -15,16 +15,12 @@ export function isCommonField(field: string): boolean {
 
 export type FormatSettings = Parsed<typeof FORMAT_OPTIONS>;
 
-/** One `--grep` as it was written, and the fixed text that its matches need, if any. */
-export interface Grep {
-  regex: string;
-  literals: Literals | undefined;
-}
-
 export interface ReadSpec extends Omit<FormatSettings, "format"> {
   format: FormatId;
   /** Only the records that match all of these are read. */
-  greps?: Grep[];
+  greps?: string[];
+  /** See `regex-plans.ts`. */
+  regexPlans?: RegexPlan[];
   /** Fields that this table has no column for, while inputs of other formats may have them. */
   lacks?: string[];
   /** A field that the header has, when whole rows are read. */

@@ -1,11 +1,12 @@
 // Lays out templates for the kernel that cuts them. `assembly/template.ts` says how they are run.
 import { cellEnd, cellStart } from "../kernels/columns.ts";
 import * as layout from "../kernels/exports.ts";
-import { type Address, type Column, NO_BYTE, PICTURE_BYTES, VECTOR_WIDTH } from "../kernels/exports.ts";
+import { type Address, type Column, NO_BYTE, PICTURE_BYTES } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
-import { alignUp, allocateBytes, allocateWords } from "../kernels/memory.ts";
+import { allocateBytes, allocateWords } from "../kernels/memory.ts";
 import { allocateStruct, allocateStructs, outcome } from "../kernels/structs.ts";
-import { type ByteRange, type Pattern, type Picture, ranges, type Run } from "./pattern.ts";
+import { allocateClass, allocateRanges, ASCII_CODES } from "./byte-classes.ts";
+import { type Pattern, type Picture, ranges, type Run } from "./pattern.ts";
 import { RECORDS, UNWANTED } from "./rows.ts";
 import { clearColumns } from "./scanner.ts";
 
@@ -45,9 +46,8 @@ export interface TemplateCutter {
 
 type NodeFields = Record<keyof typeof layout.PatternNode.offsets, number>;
 
-const ASCII = String.fromCharCode(...Array(0x80).keys());
+const ASCII = String.fromCharCode(...ASCII_CODES);
 const NO_RUN: Run = { kind: "run", members: /(?!)/, least: 0, most: 0 };
-const TABLE_BYTES = 16;
 /** So much of a line is shown from the place where it stops fitting. */
 const SHOWN_BYTES = 24;
 
@@ -70,34 +70,10 @@ export function visible(text: string): string {
   return `'${text.replace(/[^ -~\u00a1-\uffff]/g, spelt)}'`;
 }
 
-function allocateClass(members: RegExp): Address {
+function allocateMembers(members: RegExp): Address {
   // One search tries all of ASCII, and a character that stands for all the others.
   const found = `${ASCII}\x80`.match(new RegExp(members, "g"))?.join("") ?? "";
-  const isInverted = found.endsWith("\x80");
-  const listed = Buffer.from(
-    isInverted ? [...ASCII].filter((character) => !found.includes(character)).join("") : found,
-  );
-  const table = new Uint8Array(TABLE_BYTES);
-  for (const code of listed) table[code % TABLE_BYTES] |= 1 << Math.floor(code / TABLE_BYTES);
-  return allocateStruct(layout.ByteClass, {
-    table: allocateBytes(table)[0],
-    isInverted,
-    hasTwoStops: isInverted && (listed.length === 1 || listed.length === 2),
-    firstStop: listed[0] ?? 0,
-    secondStop: listed.at(-1) ?? 0,
-  });
-}
-
-/** In blocks of a vector of lowest bytes and a vector of highest less lowest. Past the end, any byte is in range. */
-export function allocateRanges(places: readonly ByteRange[]): Address {
-  const blocks = new Uint8Array(2 * alignUp(places.length + 1, VECTOR_WIDTH));
-  for (let place = 0; place < blocks.length / 2; place++) {
-    const [lowest, highest] = places[place] ?? [0, 0xff];
-    const at = 2 * place - (place % VECTOR_WIDTH);
-    blocks[at] = lowest;
-    blocks[at + VECTOR_WIDTH] = highest - lowest;
-  }
-  return allocateBytes(blocks)[0];
+  return allocateClass([...Buffer.from(found.replace("\x80", ""))], found.endsWith("\x80"));
 }
 
 function allocatePicture(picture: Picture): Address {
@@ -116,7 +92,7 @@ function patternLayout(columns: ReadonlyMap<string, Column>) {
   const labels: string[] = [];
   const classes = new Map<string, Address>();
   const classOf = ({ members }: Run) =>
-    classes.get(members.source) ?? classes.set(members.source, allocateClass(members)).get(members.source)!;
+    classes.get(members.source) ?? classes.set(members.source, allocateMembers(members)).get(members.source)!;
 
   const dataOf = (pattern: Pattern): number => {
     if (pattern.kind === "picture") return allocateRanges(pattern.ranges);

@@ -44,8 +44,12 @@ export function fieldsOf(condition: Condition): string[] {
   return testsOf(condition).map(({ field }) => field);
 }
 
+export function regexesOf(condition: Condition): string[] {
+  return testsOf(condition).flatMap((test) => (test.kind === "matches" ? [test.regex] : []));
+}
+
 export function runsJavaScript(condition: Condition): boolean {
-  return testsOf(condition).some(({ kind }) => kind === "matches");
+  return regexesOf(condition).length > 0;
 }
 
 /** Conditions that must all be met for this one to be. */

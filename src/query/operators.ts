@@ -1,11 +1,14 @@
-import { compileRegex } from "../core/regex.ts";
-import { parseAll } from "../formats/parser.ts";
-import { matchGroups } from "../formats/plain.ts";
-import { kernel } from "../kernels/kernel.ts";
 // An operator works on a batch of rows, a column at a time: it adds fields, or takes rows out. The rows may be records
 // of the input or rows of a result.
+import { Matcher } from "../formats/matcher.ts";
+import { parseAll } from "../formats/parser.ts";
+import { regexPlanOf } from "../formats/regex-plans.ts";
+import { constantColumn } from "../kernels/columns.ts";
+import { kernel } from "../kernels/kernel.ts";
+import { allocateColumn } from "../kernels/memory.ts";
 import { computeOperator } from "./compute.ts";
 import { LookupTable } from "./lookup.ts";
+import { allocateMask } from "./masks.ts";
 import { createPredicate } from "./predicate.ts";
 import type { Scope } from "./scope.ts";
 import type { Extract, Lookup, OperatorSpec, Where } from "./spec.ts";
@@ -19,12 +22,18 @@ export interface Operator {
   run(): void;
 }
 
-function extract({ field, regex: source, names }: Extract, { rows }: Scope): Operator {
-  const regex = compileRegex("--extract", source);
+function extract({ field, regex, names }: Extract, { rows }: Scope): Operator {
   const [texts, ...columns] = [field, ...names].map((name) => rows.field(name));
-  const match = cached([texts], columns, ([cells], groups, count) =>
-    matchGroups(regex, decodable(field, cells, count), count, names, groups),
-  );
+  const groups = new Map(names.map((name) => [name, allocateColumn()]));
+  const matcher = new Matcher(regexPlanOf(rows.spec, regex), groups);
+  const [answers, empty] = [allocateMask(), constantColumn("")];
+  const match = cached([texts], columns, ([cells], results, count) => {
+    matcher.match(decodable(field, cells, count), count, answers);
+    results.forEach((column, index) => {
+      kernel.maskCells(column, groups.get(names[index])!, answers, count);
+      kernel.fillEmptyCells(column, empty, count);
+    });
+  });
   for (const name of names) rows.madeFields.set(name, undefined);
   return { run: () => match(rows.count) };
 }

@@ -3,7 +3,7 @@ import { reducersOf } from "../engine/task/reducers.ts";
 import type { Planning, ProgramSpec, Step } from "../engine/task/step.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
 import { isCommonField, looseName, statedFormat, withSettings } from "../formats/spec.ts";
-import { conjunctsOf, runsJavaScript } from "./condition.ts";
+import { conjunctsOf, regexesOf, runsJavaScript } from "./condition.ts";
 // Turns a command's options into a query, and works out from that how the input must be read.
 import { grepSettings } from "./grep.ts";
 import type { LookupRequest } from "./lookup-file.ts";
@@ -16,7 +16,7 @@ import type { Compute, Lookup, LookupShape, Maker, NamedExpression, Query, RowTe
 export interface QueryPlan extends Pick<ProgramSpec, "files"> {
   query: Query;
   /** The part of the command's step that follows from the query. */
-  step: Pick<Step, "formats" | "reducers" | "requiredFields" | "expectedFields" | "light">;
+  step: Pick<Step, "formats" | "reducers" | "requiredFields" | "expectedFields" | "light" | "regexes">;
 }
 
 /** The parser of JavaScript is loaded only if there is an expression. */
@@ -95,10 +95,11 @@ export async function planQuery(
     query: { inputFields, operators, route },
     files: options.lookup === undefined ? undefined : { lookup: options.lookup },
     step: {
-      formats: withSettings(await formatsFor(inputFields), await grepSettings(options)),
+      formats: withSettings(await formatsFor(inputFields), grepSettings(options)),
       reducers,
       requiredFields: named.filter((field) => fields.includes(field)),
       expectedFields: named.filter((field) => !fields.includes(field)),
+      regexes: [...extracts.map(({ regex }) => regex), ...conditions.flatMap(regexesOf)],
       light: !isSlow && makers.length === 0,
     },
   };

@@ -3,11 +3,12 @@
 // As in JavaScript, the right side of `and` and `or` counts only where the left has not decided. So in
 // `kind=size and value>5`, a value that is no number is a bad record only for that kind.
 import { UsageError } from "../core/errors.ts";
-import { compileRegex } from "../core/regex.ts";
+import { Matcher } from "../formats/matcher.ts";
 import { orderedNumberOf, orderedNumbers } from "../formats/numbers.ts";
 import type { Parser } from "../formats/parser.ts";
+import { regexPlanOf } from "../formats/regex-plans.ts";
 import { orderedTimeOf, orderedTimes } from "../formats/times.ts";
-import { columnTexts, setCell } from "../kernels/columns.ts";
+import { constantColumn } from "../kernels/columns.ts";
 import { ACCEPTS_EQUAL, ACCEPTS_GREATER, ACCEPTS_LESS, type Address, type Column } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
 import { allocateBytes, allocateColumn } from "../kernels/memory.ts";
@@ -45,15 +46,14 @@ function comparisonTest({ field, operator, bound }: Comparison, { rows }: Scope,
   };
 }
 
-function matchTest({ field, regex: source }: Match, { rows }: Scope, cells: Column, met: Address): Parser {
-  const regex = compileRegex("--where", source);
-  const answers = allocateColumn();
-  // An answer is a cell of any one byte, or an empty one.
-  const match = cached([cells], [answers], ([texts], [results], count) =>
-    columnTexts(decodable(field, texts, count), count).forEach((text, row) =>
-      setCell(results, row, met, Number(regex.test(text))),
-    ),
-  );
+function matchTest({ field, regex }: Match, { rows }: Scope, cells: Column, met: Address): Parser {
+  const matcher = new Matcher(regexPlanOf(rows.spec, regex));
+  // In the cache, an answer is a cell of one byte, or an empty one.
+  const [answers, yes] = [allocateColumn(), constantColumn("1")];
+  const match = cached([cells], [answers], ([texts], [results], count) => {
+    matcher.match(decodable(field, texts, count), count, met);
+    kernel.maskCells(results, yes, met, count);
+  });
   return () => {
     match(rows.count);
     markFilled(met, answers, rows.count);

@@ -1,10 +1,10 @@
 // Holds --grep against V8 on each record's text.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { literalsOf } from "../../src/core/literals.ts";
+import { planRegex } from "../../src/core/regex/plan.ts";
 import { compileRegex } from "../../src/core/regex.ts";
 import type { ReadSpec } from "../../src/formats/spec.ts";
-import { withGrep } from "../../src/query/grep.ts";
+import { withRegexPlans } from "../../src/formats/regex-plans.ts";
 import { property, seededRandom, textOf } from "../property.ts";
 import { byLine, cutting, expectReading, fileOf, readAll } from "./read.ts";
 
@@ -101,7 +101,7 @@ for (const [name, { spec, top = "", record, end }] of Object.entries(KINDS)) {
       const expected = all
         .map(([text]) => String(bytesOf(text)))
         .filter((text) => regexes.every((regex) => regex.test(text)));
-      const searching = await withGrep(spec, { grep: patterns });
+      const searching = await withRegexPlans({ ...spec, greps: patterns });
       const { records: found, bad } = await readAll(bytesOf(top + pieces.join("")), searching, cut);
       expect({ found, bad }).toEqual({ found: expected, bad: [] });
     },
@@ -113,7 +113,7 @@ property(
   100,
   fc.tuple(fileOf(fc.constantFrom('{"a":"x1"}', '{"a":"y"}', "x1", "y", "", '{"a":"x"}'), 30), cutting),
   async ([text, cut]) => {
-    const spec = await withGrep({ format: "jsonl" }, { grep: ["x\\d"] });
+    const spec = await withRegexPlans({ format: "jsonl", greps: ["x\\d"] });
     const parse = (each: string) => (each === "x1" ? "bad" : each.includes("x1") ? ["x1"] : undefined);
     await expectReading(text, spec, ["a"], cut, byLine(text, parse));
   },
@@ -125,7 +125,7 @@ test("hits are found across batches, blocks and the stretches of several literal
     const word = random(3000) === 0 ? "rare" : index % 9000 < 2000 ? "common" : "none";
     return "-".repeat(random(500) === 0 ? 20_000 : random(20)) + word;
   });
-  const spec = await withGrep({ format: "lines" }, { grep: ["rare|common"] });
+  const spec = await withRegexPlans({ format: "lines", greps: ["rare|common"] });
   const { records } = await readAll(Buffer.from(lines.join("\n")), spec, { splitBytes: 700_000, readBytes: Infinity });
   expect(records).toEqual(lines.filter((each) => !each.endsWith("none")));
 });
@@ -142,6 +142,6 @@ test.each([
   ["error|\\d", undefined, undefined],
   ["(?:error)?", undefined, undefined],
 ])("the literals of %s", async (pattern, texts, areEnough) => {
-  const literals = await literalsOf(compileRegex("--grep", pattern));
+  const { literals } = await planRegex(pattern);
   expect([literals?.texts, literals?.areEnough]).toEqual([texts, areEnough]);
 });

@@ -1,5 +1,6 @@
 // How every job runs, on any back end: check, plan, run the steps, commit, clean up.
 import type { Stats } from "../../core/stats.ts";
+import { plannedFormats } from "../../formats/regex-plans.ts";
 import { ReaderClosed } from "../../output/sink.ts";
 import type { PlannedJob } from "../task/step.ts";
 import type { Backend, BackendClass, JobSetup } from "./backend.ts";
@@ -26,6 +27,7 @@ async function runToCommit(backend: Backend, { job, settings, tracker, stop: { s
   // An empty file, such as the _SUCCESS that a glob finds first, says nothing about the format.
   const first = inputs.find((input) => input.bytes > 0 || input.access === "pipe") ?? inputs[0];
   const planned = await job.plan({ ...tools, inputs, reducers, outputFormat, encoding, firstName: first?.name ?? "" });
+  for (const step of planned) step.formats = await plannedFormats(step.formats, step.regexes);
   const steps = (await backend.ship?.(planned)) ?? planned;
   startRejects(settings);
   await runSteps(backend, tracker, steps, inputs);

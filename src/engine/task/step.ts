@@ -39,6 +39,8 @@ export interface PartFiles {
 export interface Step {
   program: ProgramSpec;
   formats: InputFormats;
+  /** The regular expressions that its operators match, which are planned along with those of the formats. */
+  regexes?: string[];
   /** The number of parts. With 0 there is no shuffle, and what the map tasks write is the one part. */
   reducers: number;
   /**

@@ -36,13 +36,30 @@ export function inversionOf(members: ByteClass): v128 {
   return i8x16.splat(-i8(members.isInverted));
 }
 
-/** How many of the next 16 bytes are members, up to the first that is none. */
+/** All ones for each of the next 16 bytes that is no member. */
 // @inline
-export function membersAt(at: usize, table: v128, inversion: v128, nibbleBits: v128): u32 {
+function strangersAt(at: usize, table: v128, inversion: v128, nibbleBits: v128): v128 {
   const bytes = v128.load(at);
   const entries = i8x16.swizzle(table, v128.and(bytes, i8x16.splat(15)));
   const listed = v128.and(entries, i8x16.swizzle(nibbleBits, i8x16.shr_u(bytes, 4)));
-  return lanesBefore(v128.xor(i8x16.eq(listed, i8x16.splat(0)), inversion));
+  return v128.xor(i8x16.eq(listed, i8x16.splat(0)), inversion);
+}
+
+/** How many of the next 16 bytes are members, up to the first that is none. */
+// @inline
+export function membersAt(at: usize, table: v128, inversion: v128, nibbleBits: v128): u32 {
+  return lanesBefore(strangersAt(at, table, inversion, nibbleBits));
+}
+
+/** All ones for each of the next 16 bytes that is a member. */
+// @inline
+export function memberLanes(at: usize, members: ByteClass): v128 {
+  return v128.not(strangersAt(at, v128.load(members.table), inversionOf(members), v128.load(NIBBLE_BITS)));
+}
+
+// @inline
+export function isMember(byte: u32, members: ByteClass): bool {
+  return ((u32(load<u8>(members.table + (byte & 15))) >> (byte >> 4)) & 1) != members.isInverted;
 }
 
 // @inline
@@ -69,19 +86,23 @@ export function endOfRun(at: usize, end: usize, members: ByteClass): usize {
   return min(at, end);
 }
 
-/** Has a byte other than 0 for each of the next 16 that is out of its range. */
+/** Has a byte other than 0 for each that is out of its range. */
 // @inline
-export function outOfRange(at: usize, lowest: v128, spread: v128): v128 {
-  return i8x16.sub_sat_u(i8x16.sub(v128.load(at), lowest), spread);
+export function outOfRange(bytes: v128, lowest: v128, spread: v128): v128 {
+  return i8x16.sub_sat_u(i8x16.sub(bytes, lowest), spread);
 }
 
-/** For each 16 places, `ranges` has a vector of their lowest bytes and one of their highest less their lowest. */
+/**
+ * For each 16 places, `ranges` has three vectors: the lowest bytes, the highest less the lowest, and the bits that are
+ * set in a byte before it is compared.
+ */
 // @inline
 export function areInRanges(at: usize, end: usize, ranges: usize): bool {
   do {
-    if (v128.any_true(outOfRange(at, v128.load(ranges), v128.load(ranges, VECTOR_WIDTH)))) return false;
+    const folded = v128.or(v128.load(at), v128.load(ranges, 2 * VECTOR_WIDTH));
+    if (v128.any_true(outOfRange(folded, v128.load(ranges), v128.load(ranges, VECTOR_WIDTH)))) return false;
     at += VECTOR_WIDTH;
-    ranges += 2 * VECTOR_WIDTH;
+    ranges += 3 * VECTOR_WIDTH;
   } while (at < end);
   return true;
 }

@@ -181,3 +181,7 @@ export function copyBytes(to: usize, from: usize, length: u32): void {
 export function clearBytes(at: usize, length: u32): void {
   memory.fill(at, 0, length);
 }
+
+export function fillBytes(at: usize, byte: u32, length: u32): void {
+  memory.fill(at, u8(byte), length);
+}

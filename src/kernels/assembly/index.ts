@@ -8,7 +8,7 @@
 export { COUNT, MAX, MIN, SQUARES, SUM, Tally } from "./aggregate";
 export { countMet, countPresent, countRows, foldDecimals, mergeStates, tallyDoubles, writeCount } from "./aggregate";
 export { ByteClass, VECTOR_WIDTH } from "./byte-class";
-export { clearBytes, compare, copyBytes, findEither, Span, totalLength } from "./bytes";
+export { clearBytes, compare, copyBytes, fillBytes, findEither, Span, totalLength } from "./bytes";
 export { packCells } from "./cells";
 export { scanSeparated } from "./csv";
 export { findNames, learnNames, NAME_TABLE_BYTES } from "./csv-names";
@@ -21,7 +21,15 @@ export { NO_BREAK_GAP, readPair, scanLogfmt, scanWords } from "./fields";
 export { addCountsBelow, endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
 export { endOfNuls, rowsBeforeHole } from "./holes";
 export { markNetworks, Network, setNetwork } from "./networks";
-export { fillEmptyCells, gatherCells, listNewStates, loadSpans, maskCells, maskJsonNumbers } from "./selection";
+export {
+  fillEmptyCells,
+  gatherCells,
+  listNewStates,
+  listRows,
+  loadSpans,
+  maskCells,
+  maskJsonNumbers,
+} from "./selection";
 export { addSquares, pickUnsquared, SQUARED_PLACES, Squares } from "./squares";
 export { KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "./table";
 export { scanJson, scanJsonCells } from "./json";
@@ -45,13 +53,18 @@ export { OUTCOME, Outcome } from "./outcome";
 export { MATCH_ALL, MATCH_ANY, MATCH_CAPTURED, MATCH_END, MATCH_LABELLED, MATCH_NOT } from "./pattern";
 export { markFitting, MATCH_RANGES, MATCH_REPEATED, MATCH_RUN, PatternNode } from "./pattern";
 export { splitOrigins, splitPorts, splitRequests, splitUrls } from "./requests";
+export { matchCells, Regex, UNDECIDED } from "./regex";
+export { REGEX_ACCEPT, REGEX_BEFORE, REGEX_BOUNDARY, REGEX_CHOICE, REGEX_CLOSE, REGEX_END } from "./regex-steps";
+export { REGEX_GREEDY, REGEX_LAZY, REGEX_LINE_END, REGEX_LINE_START, REGEX_NO_BOUNDARY } from "./regex-steps";
+export { REGEX_NOT_BEFORE, REGEX_OPEN, REGEX_RUN, REGEX_START, REGEX_TEXT, RegexGuard, RegexStep } from "./regex-steps";
+export { splitRequests, splitUrls } from "./requests";
 export { ACCEPTS_EMPTY, ACCEPTS_EQUAL, ACCEPTS_GREATER, ACCEPTS_LESS } from "./rows";
 export { allFilled, allKept, compactColumn, compareCells, dropUnmet, hasField } from "./rows";
 export { BAD, BATCH_ROWS, DROP, KEEP, RECORDS, UNWANTED, VERDICTS } from "./rows";
 export { checksum, countKeys, firstOfEachKey, packLines, packPairs } from "./run";
 export { LONG_HEADER_BYTES, SAME_KEY, SHARED_ROUNDING } from "./run";
 export { borrowScratch, keepScratch, resetScratch } from "./scratch";
-export { dropMisses, frameHits, Needle } from "./search";
+export { frameHits, keepHits, Needle } from "./search";
 export { BY_PREFIX, BY_WHOLE_KEY, HASH_THE_REST, PARTITION_PREFIX_BYTES } from "./sort";
 export { Entry, listEntries, listPairs, Sort, startSort } from "./sort";
 export { appendPairs, moveSlots, putPairs, Record as TableRecord, RECORD_ALIGNMENT, SLOT_BYTES, Table } from "./table";

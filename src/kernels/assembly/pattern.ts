@@ -102,6 +102,6 @@ export function matchPattern(pattern: usize, at: usize, end: usize, row: u32): u
 export function markFitting(pattern: usize, column: usize, count: u32, fitting: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const cell = spanAt(column, row);
-    store<u8>(fitting + row, u32(matchPart(pattern, cell.start, cell.start + cell.length, row) != NO_MATCH));
+    store<u8>(fitting + row, u32(matchPattern(pattern, cell.start, cell.start + cell.length, row) != NO_MATCH));
   }
 }

@@ -5,7 +5,7 @@ import { mask64 } from "./bits";
 import { CR, findEither, LF, setSpan, spanAt } from "./bytes";
 import { afterTerminator } from "./lines";
 import { outcome } from "./outcome";
-import { DROP, judge, RECORDS } from "./rows";
+import { RECORDS } from "./rows";
 
 const WINDOW_BYTES: u32 = 64;
 const VECTOR_BYTES: u32 = 16;
@@ -163,13 +163,38 @@ export function frameHits(
   return count;
 }
 
-/** Judges the records that hold no needle DROP, whatever their verdict was. */
-export function dropMisses(count: u32, needles: usize, needleCount: u32): void {
-  for (let row: u32 = 0; row < count; row++) {
-    const start = spanAt(RECORDS, row).start;
-    const end = start + spanAt(RECORDS, row).length;
-    let index: u32 = 0;
-    while (index < needleCount && findNeedle(needleAt(needles, index), start, end, end) == end) index++;
-    if (index == needleCount) judge(row, DROP);
+function holdsAny(needles: usize, count: u32, at: usize, end: usize): bool {
+  for (let index: u32 = 0; index < count; index++)
+    if (findNeedle(needleAt(needles, index), at, end, end) != end) return true;
+  return false;
+}
+
+// @inline
+function endOfCell(column: usize, row: u32): usize {
+  return spanAt(column, row).start + spanAt(column, row).length;
+}
+
+/**
+ * Makes the byte in `answers` 0 for each cell that holds no needle, and returns how many are still 1. Cells that follow
+ * each other closely, as records do, are searched as one text.
+ */
+export function keepHits(column: usize, count: u32, answers: usize, needles: usize, needleCount: u32): u32 {
+  let kept: u32 = 0;
+  for (let row: u32 = 0; row < count;) {
+    let past = row;
+    let end = endOfCell(column, past++);
+    while (past < count && spanAt(column, past).start - end <= VECTOR_BYTES) end = endOfCell(column, past++);
+    forgetPassed(needles, needleCount);
+    while (row < past) {
+      const hit = findAny(needles, needleCount, spanAt(column, row).start, end);
+      while (row < past && endOfCell(column, row) <= hit) store<u8>(answers + row++, 0);
+      if (row == past) break;
+      // The hit may reach outside the cell.
+      const from = max(hit, spanAt(column, row).start);
+      if (load<u8>(answers + row) && holdsAny(needles, needleCount, from, endOfCell(column, row))) kept++;
+      else store<u8>(answers + row, 0);
+      row++;
+    }
   }
+  return kept;
 }

@@ -27,6 +27,16 @@ export function fillEmptyCells(column: usize, other: usize, count: u32): void {
     if (spanAt(column, row).length == 0) store<u64>(column + (row << 3), load<u64>(other + (row << 3)));
 }
 
+/** Lists the rows whose byte in `mask` is `value`, and returns how many there are. */
+export function listRows(mask: usize, count: u32, value: u32, rowList: usize): u32 {
+  let listed: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    store<u32>(rowList + (listed << 2), row);
+    listed += u32(load<u8>(mask + row) == value);
+  }
+  return listed;
+}
+
 /** Writes the cells of the listed rows, side by side. */
 export function gatherCells(gathered: usize, column: usize, rowList: usize, count: u32): void {
   for (let index: u32 = 0; index < count; index++)

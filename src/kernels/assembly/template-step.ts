@@ -51,6 +51,12 @@ export class Rest {
   row: u32;
 }
 
+// @inline
+export function setRest(entry: usize, at: usize, end: usize, row: u32): void {
+  store<u64>(entry, u64(at) | (u64(end) << 32));
+  changetype<Rest>(entry).row = row;
+}
+
 /** Rows go through the steps this many at a time, so that they stay in the nearest cache. */
 export const STRIDE: u32 = 128;
 export const REST_BYTES: u32 = offsetof<Rest>();
@@ -122,7 +128,12 @@ function cutPlain(kind: u32, step: TemplateStep, restsEnd: usize): usize {
     let next = stop + length;
     const isInRange =
       !hasPicture ||
-      !v128.any_true(v128.or(outOfRange(at, frontLowest, frontSpread), outOfRange(at + 16, backLowest, backSpread)));
+      !v128.any_true(
+        v128.or(
+          outOfRange(v128.load(at), frontLowest, frontSpread),
+          outOfRange(v128.load(at + 16), backLowest, backSpread),
+        ),
+      );
     if (!isInRange) next = NO_MATCH;
     else if (stop >= end) next = (stop = end) & endMask;
     else if ((load<u64>(stop) & mask) != text) next = NO_MATCH;

@@ -7,7 +7,7 @@ import { setSpan, skipBlanks, spanAt } from "./bytes";
 import { outcome } from "./outcome";
 import { NO_MATCH } from "./pattern";
 import { BAD, DROP, judge, recordEnd, RECORDS } from "./rows";
-import { Rest, REST_BYTES, RESTS, STRIDE, takeStep, TemplateStep } from "./template-step";
+import { Rest, REST_BYTES, RESTS, setRest, STRIDE, takeStep, TemplateStep } from "./template-step";
 
 @unmanaged
 export class Template {
@@ -35,12 +35,6 @@ function setAside(restsEnd: usize, columns: usize): usize {
     for (let listed = columns; load<usize>(listed) != 0; listed += 4) setSpan(load<usize>(listed), rest.row, 0, 0);
   }
   return keptEnd;
-}
-
-// @inline
-function setRest(entry: usize, at: usize, end: usize, row: u32): void {
-  store<u64>(entry, u64(at) | (u64(end) << 32));
-  changetype<Rest>(entry).row = row;
 }
 
 /** Runs the rows of REFUSED through a template, and leaves there the ones that it refuses too. */

@@ -1,7 +1,7 @@
 import type { PlannedJob, Step } from "../../engine/task/step.ts";
 import { formatByName } from "../../formats/detect.ts";
 import type { Aggregate } from "../../query/aggregates.ts";
-import { fieldsOf, runsJavaScript } from "../../query/condition.ts";
+import { fieldsOf, regexesOf, runsJavaScript } from "../../query/condition.ts";
 import { parseAggregates } from "../../query/parse-aggregates.ts";
 import { planQuery } from "../../query/plan.ts";
 import type { Query } from "../../query/spec.ts";
@@ -34,6 +34,7 @@ export function groupJob(options: GroupSettings, onTerminal = false): PlannedJob
         program: { name: "group", files, options: { query, by, aggregates } satisfies GroupSpec },
         cut: by.length > 0 ? "anywhere" : "never",
         columns: [...by.map(({ field }) => field), ...aggregates.map(({ name }) => name)],
+        regexes: [...planned.step.regexes!, ...conditions.flatMap(regexesOf)],
         light: planned.step.light && !conditions.some(runsJavaScript),
       };
       return withShaping(step);

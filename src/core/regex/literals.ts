@@ -1,5 +1,5 @@
 // Works out from an expression's syntax tree which fixed texts a match needs.
-import { type AST, RegExpParser } from "@eslint-community/regexpp";
+import type { AST } from "@eslint-community/regexpp";
 
 export interface Literals {
   /** Every match holds at least one of these. None is empty, and each stands for just one string of UTF-8. */
@@ -114,9 +114,9 @@ class Analysis {
   }
 }
 
-export function findLiterals({ source, unicode, ignoreCase }: RegExp): Literals | undefined {
+export function findLiterals(tree: AST.Pattern, { unicode, ignoreCase }: RegExp): Literals | undefined {
   const analysis = new Analysis(ignoreCase);
-  const known = analysis.choice(new RegExpParser().parsePattern(source, 0, source.length, { unicode }).alternatives);
+  const known = analysis.choice(tree.alternatives);
   const texts = heldBy(known);
   if (!texts) return undefined;
   const folded = Object.entries(ignoreCase && unicode ? FOLDED_TO_ASCII : {})
