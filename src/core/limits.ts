@@ -13,6 +13,31 @@ export const MAX_COLUMNS = 65_536;
 export const MAX_KEPT_VALUES = 104_600_000;
 /** Of a bad record's text. As JSON it can take six times that, in several copies outside kernel memory. */
 export const MAX_REJECT_BYTES = 262_144;
+/** Of compression within compression, and of archives within archives. */
+export const MAX_LAYERS = 4;
+/** The entries of all of a job's archives. Under a low memory cap there may be one for each `MEMORY_PER_ENTRY` bytes. */
+export const MAX_ARCHIVE_ENTRIES = 250_000;
+export const MEMORY_PER_ENTRY = 8192;
+export const MAX_ENTRY_NAME_BYTES = 4096;
+/** Scratch space for the members of compressed tar archives. What does not fit is unpacked again when its turn comes. */
+export const MAX_UNPACKED_BYTES = 2 ** 31;
+/** One layer of gzip or zip can't reach this ratio, whatever it holds. */
+const MAX_INFLATION = 2000;
+const FREE_INFLATED_BYTES = 2 ** 32;
+
+export function maxInflatedBytes(storedBytes: number): number {
+  return FREE_INFLATED_BYTES + MAX_INFLATION * storedBytes;
+}
+
+const UNPACK_ADVICE = "If you trust it, unpack it first, or pipe its text in.";
+
+export function inflatesTooFar(name: string): LimitError {
+  return new LimitError(`${name} unpacks to over ${MAX_INFLATION} times its size\n${UNPACK_ADVICE}`);
+}
+
+export function tooManyLayers(name: string): LimitError {
+  return new LimitError(`${name} is packed more than ${MAX_LAYERS} times over\n${UNPACK_ADVICE}`);
+}
 
 export function tooManyCounters(): LimitError {
   return new LimitError(

@@ -41,6 +41,25 @@ export async function* prepended(first: Buffer, rest: Chunks): Chunks {
   }
 }
 
+/** Tells `onTotal` how many bytes have come, before it passes each chunk on. */
+export async function* metered(chunks: Chunks, onTotal: (bytes: number) => void): Chunks {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    onTotal((bytes += chunk.length));
+    yield chunk;
+  }
+}
+
+/** Closes what `peek` returned. A generator that has not been started would skip its clean-up. */
+export async function discard(chunks: Chunks): Promise<void> {
+  try {
+    await chunks.next();
+    await chunks.return();
+  } catch {
+    // Nobody is left to read them, so their faults don't matter.
+  }
+}
+
 async function* resumed(pending: Promise<IteratorResult<Buffer, void>>, rest: Chunks): Chunks {
   const { done, value } = await pending;
   if (!done) yield* prepended(value, rest);

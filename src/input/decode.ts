@@ -3,19 +3,23 @@ import { closeSync, constants, createReadStream, fstatSync, openSync, type Stats
 import { Socket } from "node:net";
 import { addAbortSignal, type Readable } from "node:stream";
 import { causeOf, InputError, MapfoldError, UsageError } from "../core/errors.ts";
-import { MIB } from "../core/units.ts";
-import { type Chunks, chunksOf, peek } from "./chunks.ts";
+import { readFully } from "../core/files.ts";
+import { inflatesTooFar, MAX_LAYERS, maxInflatedBytes, tooManyLayers } from "../core/limits.ts";
+import { KIB, MIB } from "../core/units.ts";
+import { type Chunks, chunksOf, discard, metered, peek } from "./chunks.ts";
 import { fingerprintOf, readSamples } from "./fingerprint.ts";
-import { identityOf, type Input } from "./input.ts";
+import { identityOf, type Input, type StoredFile } from "./input.ts";
 import { compressionOf, foreignEncodingOf, refusalOf, SIGNATURE_BYTES } from "./signature.ts";
 
 const DECODED_SLICE_BYTES = 32_768;
+/** A member up to this size is read in one call, which costs far less than a stream. */
+const SMALL_MEMBER_BYTES = 64 * KIB;
 
-export function changedWhileRead({ name }: Input): InputError {
+export function changedWhileRead({ name }: StoredFile): InputError {
   return new InputError(`${name} was replaced or cut while the job read it\nRun the job again, or on a copy.`);
 }
 
-function checkIdentity(input: Input): Stats {
+function checkIdentity(input: StoredFile): Stats {
   const stats = statSync(input.path, { throwIfNoEntry: false });
   if (!stats || identityOf(stats) !== input.identity || stats.size < input.bytes) throw changedWhileRead(input);
   return stats;
@@ -23,20 +27,35 @@ function checkIdentity(input: Input): Stats {
 
 /** Opens a regular file, if it still is the one that the job began with. */
 export function openUnchanged(input: Input): number {
-  checkIdentity(input);
-  return openSync(input.path, "r");
+  const file = input.member?.file ?? input;
+  checkIdentity(file);
+  return openSync(file.path, "r");
 }
 
 /** Closes it, and throws if it was replaced or cut meanwhile, even if it has grown again. */
 export function closeUnchanged(input: Input, fd: number): void {
+  const file = input.member?.file ?? input;
   try {
-    const { size, mtimeMs } = checkIdentity(input);
-    if (size === input.bytes && mtimeMs === input.modifiedMs) return;
-    if (input.fingerprint !== undefined && fingerprintOf(readSamples(fd, input.bytes)) !== input.fingerprint)
-      throw changedWhileRead(input);
+    const { size, mtimeMs } = checkIdentity(file);
+    if (size === file.bytes && mtimeMs === file.modifiedMs) return;
+    if (file.fingerprint !== undefined && fingerprintOf(readSamples(fd, file.bytes)) !== file.fingerprint)
+      throw changedWhileRead(file);
   } finally {
     closeSync(fd);
   }
+}
+
+/** Up to `length` of the stored bytes of a file or a member. */
+export function readStored(input: Input, position: number, length: number): Buffer {
+  const { member } = input;
+  const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, (member?.keptBytes ?? input.bytes) - position)));
+  const fd = openUnchanged(input);
+  try {
+    if (readFully(fd, bytes, (member?.offset ?? 0) + position) < bytes.length) throw changedWhileRead(input);
+  } finally {
+    closeUnchanged(input, fd);
+  }
+  return bytes;
 }
 
 function openStream(input: Input): Readable {
@@ -47,13 +66,19 @@ function openStream(input: Input): Readable {
     const isStream = stats.isFIFO() || stats.isSocket() || stats.isCharacterDevice();
     return isStream ? process.stdin : createReadStream("", { ...options, fd: 0, autoClose: false });
   }
-  if (input.bytes > 0) return createReadStream("", { ...options, fd: openUnchanged(input), end: input.bytes - 1 });
+  if (input.bytes > 0) {
+    const start = input.member?.offset ?? 0;
+    const end = start + (input.member?.keptBytes ?? input.bytes) - 1;
+    return createReadStream("", { ...options, fd: openUnchanged(input), start, end });
+  }
   if (!statSync(input.path).isFIFO()) return createReadStream(input.path);
   // A blocking read of a named pipe could not be interrupted.
   return new Socket({ fd: openSync(input.path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
 }
 
+/** For a deferred member, this throws after the bytes that were kept. */
 async function* storedChunks(input: Input, signal: AbortSignal | undefined): Chunks {
+  if (input.member && input.bytes <= SMALL_MEMBER_BYTES) return yield readStored(input, 0, input.bytes);
   const stream = openStream(input);
   let bytes = 0;
   for await (const chunk of chunksOf(signal ? addAbortSignal(signal, stream) : stream)) {
@@ -93,21 +118,55 @@ async function* toUtf8(chunks: Chunks, encoding: string, name: string): Chunks {
   yield encoded(decoder.end() ?? "", true);
 }
 
-export async function* decodedChunks(input: Input, signal?: AbortSignal, stored = storedChunks(input, signal)): Chunks {
+/** Takes off every layer of compression. Returns the first bytes of what is left, and all of it. */
+async function unpack(input: Input, stored: Chunks): Promise<[Buffer, Chunks]> {
+  let storedBytes = 0;
+  let chunks = input.bytes > 0 ? stored : metered(stored, (bytes) => (storedBytes = bytes));
+  const bounded = (inflated: Chunks) =>
+    metered(inflated, (bytes) => {
+      if (bytes > (input.maxInflatedBytes ?? maxInflatedBytes(input.bytes || storedBytes)))
+        throw inflatesTooFar(input.name);
+    });
+  if (input.member?.zip) chunks = bounded((await import("./decompress.ts")).unzip(chunks, input));
+  let head: Buffer;
+  // No signature holds a line of text, so a slow pipe need not bring more than one.
+  [head, chunks] = await peek(chunks, SIGNATURE_BYTES, 0);
   try {
-    // No signature holds a line of text, so a slow pipe need not bring more than one.
-    let [head, chunks] = await peek(stored, SIGNATURE_BYTES, 0);
-    for (let compression; (compression = compressionOf(head));) {
+    for (let layers = 0, compression; (compression = compressionOf(head, layers ? "" : input.name)); layers++) {
+      if (layers === MAX_LAYERS) throw tooManyLayers(input.name);
       const { decompress } = await import("./decompress.ts");
-      [head, chunks] = await peek(decompress(compression, chunks, input.name), SIGNATURE_BYTES);
+      [head, chunks] = await peek(bounded(decompress(compression, chunks, input.name)), SIGNATURE_BYTES);
     }
-    const refusal = refusalOf(head, input.encoding);
-    if (refusal) throw new InputError(`${input.name} ${refusal}`);
-    const encoding = foreignEncodingOf(head, input.encoding);
-    yield* encoding ? toUtf8(chunks, encoding, input.name) : chunks;
+  } catch (error) {
+    void discard(chunks);
+    throw error;
+  }
+  return [head, chunks];
+}
+
+async function* readThrough(input: Input, stored: Chunks, convert: (head: Buffer, chunks: Chunks) => Chunks): Chunks {
+  let unpacked: Chunks | undefined;
+  try {
+    const [head, chunks] = await unpack(input, stored);
+    yield* convert(head, (unpacked = chunks));
   } catch (error) {
     throw error instanceof MapfoldError ? error : new InputError(`can't read ${input.name}: ${causeOf(error)}`);
   } finally {
+    if (unpacked) void discard(unpacked);
     void stored.return().catch(() => {});
   }
+}
+
+/** The bytes under all compression, whatever they are. */
+export function unpackedChunks(input: Input, signal?: AbortSignal, stored = storedChunks(input, signal)): Chunks {
+  return readThrough(input, stored, (_, chunks) => chunks);
+}
+
+export function decodedChunks(input: Input, signal?: AbortSignal, stored = storedChunks(input, signal)): Chunks {
+  return readThrough(input, stored, (head, chunks) => {
+    const refusal = refusalOf(head, input.encoding);
+    if (refusal) throw new InputError(`${input.name} ${refusal}`);
+    const encoding = foreignEncodingOf(head, input.encoding);
+    return encoding ? toUtf8(chunks, encoding, input.name) : chunks;
+  });
 }

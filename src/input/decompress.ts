@@ -1,13 +1,18 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Writable } from "node:stream";
-import { createGunzip, type Gunzip } from "node:zlib";
+import { crc32, createGunzip, createInflate, createInflateRaw, type Gunzip, inflateRawSync } from "node:zlib";
 import { errorCode, InputError, MapfoldError } from "../core/errors.ts";
 import { KIB } from "../core/units.ts";
-import { type Chunks, chunksOf, prepended } from "./chunks.ts";
+import { type Chunks, chunksOf, peek, prepended } from "./chunks.ts";
+import type { Input } from "./input.ts";
 import type { Compression } from "./signature.ts";
 
 const INFLATED_CHUNK_BYTES = 2048 * KIB;
+/** A zip member up to this size is inflated in one call, which costs far less than a stream. */
+const SMALL_MEMBER_BYTES = 256 * KIB;
+/** Without this, zstd refuses the large windows of files that were made with --long. */
+const TOOL_OPTIONS: Partial<Record<Compression, string[]>> = { zstd: ["--long=31"] };
 
 /** Settles when the stream has used the chunk, or has ended without it. */
 function written(stream: Writable, chunk: Buffer): Promise<void> {
@@ -30,9 +35,9 @@ async function feed(inflater: Gunzip, chunks: Chunks): Promise<Buffer | undefine
 }
 
 /** zlib reads member after member, but takes padding for the end and drops what follows. This goes on past it. */
-async function* gunzip(source: Chunks): Chunks {
+async function* inflate(source: Chunks, createInflater: typeof createGunzip): Chunks {
   for (let chunks = source; ;) {
-    const inflater = createGunzip({ chunkSize: INFLATED_CHUNK_BYTES });
+    const inflater = createInflater({ chunkSize: INFLATED_CHUNK_BYTES });
     const feeding = feed(inflater, chunks).catch((error) => void inflater.destroy(error));
     yield* chunksOf(inflater);
     let rest = await feeding;
@@ -42,9 +47,9 @@ async function* gunzip(source: Chunks): Chunks {
   }
 }
 
-async function* throughTool(tool: string, chunks: Chunks, name: string): Chunks {
+async function* throughTool(tool: Compression, chunks: Chunks, name: string): Chunks {
   // In a session of its own it outlives a hang-up, as the job may. It ends by itself when its pipes close.
-  const child = spawn(tool, ["-dc"], { detached: process.platform !== "win32" });
+  const child = spawn(tool, ["-dc", ...(TOOL_OPTIONS[tool] ?? [])], { detached: process.platform !== "win32" });
   await once(child, "spawn").catch((error) => {
     if (errorCode(error) !== "ENOENT") throw error;
     throw new InputError(
@@ -71,11 +76,44 @@ async function* throughTool(tool: string, chunks: Chunks, name: string): Chunks 
   }
 }
 
+/** Blames the archive for an error, unless that has another known cause. */
+export function corrupt(name: string, kind: string, error: unknown): unknown {
+  if (error instanceof MapfoldError || (error as NodeJS.ErrnoException).syscall) return error;
+  return new InputError(`${name} is cut off or corrupt (${kind}: ${(error as Error).message})`);
+}
+
 export async function* decompress(compression: Compression, chunks: Chunks, name: string): Chunks {
   try {
-    yield* compression === "gzip" ? gunzip(chunks) : throughTool(compression, chunks, name);
+    if (compression === "gzip") yield* inflate(chunks, createGunzip);
+    else if (compression === "deflate") yield* inflate(chunks, createInflate);
+    else yield* throughTool(compression, chunks, name);
   } catch (error) {
-    if (error instanceof MapfoldError || (error as NodeJS.ErrnoException).syscall) throw error;
-    throw new InputError(`${name} is cut off or corrupt (${compression}: ${(error as Error).message})`);
+    throw corrupt(name, compression, error);
+  } finally {
+    // Its feeder may be waiting for a slow pipe, so this is not awaited.
+    void chunks.return().catch(() => {});
+  }
+}
+
+async function* inflateMember(chunks: Chunks, storedBytes: number, bytes: number): Chunks {
+  if (Math.max(storedBytes, bytes) > SMALL_MEMBER_BYTES) return yield* inflate(chunks, createInflateRaw);
+  const [stored] = await peek(chunks, Infinity);
+  yield inflateRawSync(stored, { maxOutputLength: bytes });
+}
+
+/** The content of a zip archive's member, which must have the size and the checksum that the archive states. */
+export async function* unzip(stored: Chunks, input: Input): Chunks {
+  const stated = input.member!.zip!;
+  let [bytes, checksum] = [0, 0];
+  try {
+    for await (const chunk of stated.isDeflated ? inflateMember(stored, input.bytes, stated.bytes) : stored) {
+      if ((bytes += chunk.length) > stated.bytes) throw new Error("longer than its stated size");
+      if (chunk.length > 0) checksum = crc32(chunk, checksum);
+      if (bytes === stated.bytes && checksum !== stated.checksum) throw new Error("wrong checksum");
+      yield chunk;
+    }
+    if (bytes < stated.bytes) throw new Error("shorter than its stated size");
+  } catch (error) {
+    throw corrupt(input.name, "zip", error);
   }
 }

@@ -1,4 +1,6 @@
-/** One file or pipe. Plain data, like everything that a task is given. */
+import type { Chunks } from "./chunks.ts";
+
+/** One file, pipe or member of an archive. Plain data, like everything that a task is given. */
 export interface Input {
   /** As the user named it, for messages and `_file`. */
   name: string;
@@ -23,6 +25,32 @@ export interface Input {
   access: "file" | "stream" | "pipe" | "spool";
   encoding?: string;
   spooling?: Spooling;
+  member?: Member;
+  /** What it may unpack to, if that does not follow from its own size. */
+  maxInflatedBytes?: number;
+}
+
+/** A file as the job found it. */
+export type StoredFile = Pick<Input, "name" | "path" | "bytes" | "modifiedMs" | "identity" | "fingerprint">;
+
+/** Where the stored bytes of an archive's member are. */
+export interface Member {
+  /** The archive, or a scratch file that it was unpacked to. */
+  file: StoredFile;
+  offset: number;
+  /** Set if the file holds only so many of the member's first bytes. The rest comes from `Listing.deferred`. */
+  keptBytes?: number;
+  /** What a zip archive says of the content. */
+  zip?: { isDeflated: boolean; bytes: number; checksum: number };
+}
+
+export function isDeferred({ member }: Input): boolean {
+  return member?.keptBytes !== undefined;
+}
+
+/** Only the coordinator can read it, so tasks get it through a spool. */
+export function mustBeSpooled(input: Input): boolean {
+  return input.access === "pipe" || isDeferred(input);
 }
 
 /** How a task finds the bytes of an input that the coordinator spools. */
@@ -43,6 +71,8 @@ export interface Listing {
   identities: string[];
   /** On what was left out. */
   notices: string[];
+  /** Opens the stored bytes of each member that takes another pass through its archive, by the input's index. */
+  deferred?: Map<number, () => Chunks>;
 }
 
 /** Owns the records that begin after `start`, up to and at `end`, as on Hadoop; and the one at 0 if `start` is 0. */

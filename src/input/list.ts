@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { explained, InputError } from "../core/errors.ts";
 import { readFully, withFile } from "../core/files.ts";
 import { isUrl } from "../core/paths.ts";
+import type { Unpacking } from "./archives/unpacker.ts";
 import { LOCAL_FILES } from "./file-tree.ts";
 import { fingerprintOf, readSamples } from "./fingerprint.ts";
 import { identityOf, type Input, isRecent, type Listing } from "./input.ts";
@@ -22,7 +23,7 @@ export function describeFile(name: string, encoding: string | undefined): Omit<I
     // Files that the kernel makes up as they are read have content but no size.
     if (stats.size === 0) return { ...input, access: readFully(fd, Buffer.alloc(1), 0) > 0 ? "pipe" : "file" };
     const samples = readSamples(fd, stats.size);
-    const access = isPlainText(samples[0], encoding) ? "file" : "stream";
+    const access = isPlainText(samples[0], name, encoding) ? "file" : "stream";
     return { ...input, access, isLive: isRecent(modifiedMs), fingerprint: fingerprintOf(samples) };
   });
 }
@@ -33,7 +34,12 @@ function describeStdin(encoding: string | undefined): Omit<Input, "index"> {
   return { name: "-", path: "-", bytes: 0, modifiedMs: Date.now(), isLive, identity: "-", access: "pipe", encoding };
 }
 
-export async function listInputs(names: readonly string[], encoding: string | undefined): Promise<Listing> {
+/** With `unpacking`, each archive gives way to its members. */
+export async function listInputs(
+  names: readonly string[],
+  encoding: string | undefined,
+  unpacking?: Unpacking,
+): Promise<Listing> {
   const inputs: Input[] = [];
   const add = (input: Omit<Input, "index">) => inputs.push({ ...input, index: inputs.length });
   const walk = new Walk(LOCAL_FILES, (name) =>
@@ -44,5 +50,7 @@ export async function listInputs(names: readonly string[], encoding: string | un
     if (!STDIN_NAMES.includes(name)) await walk.add(name);
     else if (!inputs.some(({ path }) => path === "-")) add(describeStdin(encoding));
   }
-  return { inputs, identities: inputs.map(({ identity }) => identity), notices: await walk.notices() };
+  const listing = { inputs, identities: inputs.map(({ identity }) => identity), notices: await walk.notices() };
+  if (!unpacking || !inputs.some(({ access }) => access === "stream")) return listing;
+  return (await import("./archives/expand.ts")).expandArchives(listing, unpacking);
 }

@@ -21,10 +21,11 @@ export interface Source {
 function fileSource(input: Input): Source {
   const reading = <T>(action: () => T) => explained(InputError, `can't read ${input.name}`, action);
   const fd = reading(() => openUnchanged(input));
+  const offset = input.member?.offset ?? 0;
   return {
     read(into, position) {
       const wanted = into.subarray(0, Math.max(0, input.bytes - position));
-      if (reading(() => readFully(fd, wanted, position)) < wanted.length) throw changedWhileRead(input);
+      if (reading(() => readFully(fd, wanted, offset + position)) < wanted.length) throw changedWhileRead(input);
       return wanted.length;
     },
     readAppended: (into, position) => reading(() => readFully(fd, into, position)),

@@ -87,8 +87,13 @@ export class Spool {
     });
   }
 
-  /** Deletes the segments that lie well before `position`. */
+  /** Deletes the segments that lie well before `position`, or all of them if that is the input's end. */
   release(position: number): void {
+    if (this.ended && position === this.#bytes) {
+      for (let segment = 0; segment * SEGMENT_BYTES < position; segment++)
+        rmSync(this.#path + segment, { force: true });
+      return;
+    }
     const keptSegments = Math.ceil((this.#holeBytes + this.#headBytes) / SEGMENT_BYTES) + 1;
     this.#releasedSegments = Math.max(this.#releasedSegments, keptSegments);
     while ((this.#releasedSegments + 2) * SEGMENT_BYTES <= position) rmSync(this.#path + this.#releasedSegments++);

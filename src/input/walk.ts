@@ -13,6 +13,20 @@ export function inByteOrder(names: string[]): string[] {
     .map(String);
 }
 
+/** A folder leaves out what has such a name, and does not report it. */
+export function isHidden(base: string): boolean {
+  return base.startsWith(".") || isDesktopFile(base);
+}
+
+export const UNDERSCORE_RULE = "a folder is read without names that begin with _";
+
+export function leftOutNotice(names: readonly string[], reason: string): string[] {
+  if (names.length === 0) return [];
+  return [
+    `left out ${counted(names.length, "file")} (${excerpt(names[0])}${names.length > 1 ? ", …" : ""}): ${reason}`,
+  ];
+}
+
 export class Walk<Entry extends TreeEntry> {
   /** Of the files and folders that have been reached. */
   readonly identities = new Set<string>();
@@ -49,7 +63,7 @@ export class Walk<Entry extends TreeEntry> {
 
   async #childrenOf(folder: string): Promise<{ base: string; child: string }[]> {
     const prefix = folder.endsWith(sep) || folder.endsWith("/") ? folder : folder + (folder.includes("/") ? "/" : sep);
-    const bases = (await this.#tree.list(folder)).filter((base) => !base.startsWith(".") && !isDesktopFile(base));
+    const bases = (await this.#tree.list(folder)).filter((base) => !isHidden(base));
     return inByteOrder(bases).map((base) => ({ base, child: prefix + base }));
   }
 
@@ -65,8 +79,6 @@ export class Walk<Entry extends TreeEntry> {
     };
     // What the job doesn't read need not be readable.
     for (const name of this.#underscored) await look(name).catch(() => leftOut.push(name));
-    if (leftOut.length === 0) return [];
-    const names = excerpt(leftOut[0]) + (leftOut.length > 1 ? ", …" : "");
-    return [`left out ${counted(leftOut.length, "file")} (${names}): a folder is read without names that begin with _`];
+    return leftOutNotice(leftOut, UNDERSCORE_RULE);
   }
 }

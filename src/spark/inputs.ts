@@ -3,7 +3,8 @@ import { statSync } from "node:fs";
 import { posix } from "node:path";
 import { InputError, UsageError } from "../core/errors.ts";
 import { HEAD_BYTES } from "../engine/coordinator/streams.ts";
-import { decodedChunks } from "../input/decode.ts";
+import { detectArchive } from "../input/archives/detect.ts";
+import { decodedChunks, unpackedChunks } from "../input/decode.ts";
 import { type FileTree, LOCAL_FILES, type TreeEntry } from "../input/file-tree.ts";
 import { fingerprintOf } from "../input/fingerprint.ts";
 import { peekPastHole } from "../input/head.ts";
@@ -76,7 +77,14 @@ export async function listHadoopInputs(
       const samples = await files.samples(input, true);
       input.fingerprint = fingerprintOf(samples);
       const [head] = samples;
-      if (head.length > 0 && (compressionOf(head) || foreignEncodingOf(head, encoding))) input.access = "stream";
+      const archive = await detectArchive(input, head, () => unpackedChunks(input, undefined, files.chunks(input)));
+      if (archive) {
+        throw new UsageError(
+          `${input.name} is a ${archive} archive, which can't be read with --spark\nUnpack it, or run the job on one machine.`,
+        );
+      }
+      if (head.length > 0 && (compressionOf(head, input.name) || foreignEncodingOf(head, encoding)))
+        input.access = "stream";
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_READS }, sniffAll));

@@ -2,7 +2,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { onScratch } from "../../core/files.ts";
-import type { Input } from "../../input/input.ts";
+import type { Input, Listing } from "../../input/input.ts";
 import { describeFile, listInputs } from "../../input/list.ts";
 import { openingOf } from "../../input/opening.ts";
 import { TO_NEXT_STEP } from "../../output/formats.ts";
@@ -42,6 +42,8 @@ export class LocalBackend implements Backend {
   readonly #setup: JobSetup;
   readonly #budget: Budget;
   #folder: OutputFolder | undefined;
+  #scratch: string | undefined;
+  #deferred: Listing["deferred"];
   #job: RunningJob | undefined;
   /** The writer of the current step. */
   #parts: PartWriter | undefined;
@@ -52,18 +54,25 @@ export class LocalBackend implements Backend {
     tracker.stats.workers = this.#budget.workers;
   }
 
-  listInputs() {
-    const { input, encoding } = this.#setup.settings;
-    return listInputs(input, encoding);
+  #scratchFolder(): string {
+    return (this.#scratch ??= makeScratch(this.#setup.settings.tmpDir));
+  }
+
+  async listInputs() {
+    const { settings, stop } = this.#setup;
+    const unpacking = { scratch: () => this.#scratchFolder(), memoryBytes: settings.memoryBytes, signal: stop.signal };
+    const listing = await listInputs(settings.input, settings.encoding, unpacking);
+    this.#deferred = listing.deferred;
+    return listing;
   }
 
   async open(inputs: Input[], isInput: (path: string) => boolean): Promise<PlanningTools> {
     const { settings, tracker, stop } = this.#setup;
-    const { output, overwrite = false, tmpDir } = settings;
+    const { output, overwrite = false } = settings;
     if (output !== undefined) this.#folder = new OutputFolder(output, overwrite, isInput);
-    const scratch = makeScratch(tmpDir);
+    const scratch = this.#scratchFolder();
     const pool = new Pool(this.#budget, settings, tracker, scratch, stop);
-    const streams = new Streams(stop.signal);
+    const streams = new Streams(stop.signal, this.#deferred);
     this.#job = { settings, budget: this.#budget, pool, tracker, streams, scratch, signal: stop.signal };
     // The threads start up while the job makes its plan.
     pool.warm(workersFor(inputs, pool.size));
@@ -113,6 +122,6 @@ export class LocalBackend implements Backend {
     // Threads that still ran could write into the folders while they are being removed.
     await this.#job?.pool.close();
     this.#folder?.dispose();
-    if (this.#job) removeFolder(this.#job.scratch);
+    if (this.#scratch) removeFolder(this.#scratch);
   }
 }

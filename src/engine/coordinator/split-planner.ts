@@ -1,5 +1,5 @@
 // Deals out the map tasks of a step with a shuffle, or with fixed tasks, in input order. The tasks are few and long.
-import type { Input } from "../../input/input.ts";
+import { type Input, mustBeSpooled } from "../../input/input.ts";
 import type { Spool } from "../../input/spool.ts";
 import type { Step } from "../task/step.ts";
 import type { RunningJob } from "./running-job.ts";
@@ -29,8 +29,8 @@ export class SplitPlanner {
     this.#spoolAbove = step.light || step.topOnly ? Infinity : longestStream(inputs, job.pool.size) / INFLATION;
   }
 
-  #needsSpool({ access, bytes }: Input): boolean {
-    return access === "pipe" || (access === "stream" && bytes > this.#spoolAbove);
+  #needsSpool(input: Input): boolean {
+    return mustBeSpooled(input) || (input.access === "stream" && input.bytes > this.#spoolAbove);
   }
 
   /** The next task, if its splits are known yet. */

@@ -24,7 +24,8 @@ export function isSplittable({ access }: Input): boolean {
 
 /** An estimate of the work in a split, in bytes of text. */
 export function weightOf({ input, start, end }: Split): number {
-  return (input.access === "stream" ? input.bytes * INFLATION : end - start) + (start === 0 ? FILE_COST_BYTES : 0);
+  const streamBytes = input.member?.zip?.bytes ?? input.bytes * INFLATION;
+  return (input.access === "stream" ? streamBytes : end - start) + (start === 0 ? FILE_COST_BYTES : 0);
 }
 
 export function totalWeight(inputs: readonly Input[]): number {

@@ -1,6 +1,6 @@
 // Deals out the map tasks of a streamed step in input order. The tasks are short, so that their output fits a buffer.
 import { clamp } from "../../core/units.ts";
-import type { Input, Split } from "../../input/input.ts";
+import { type Input, mustBeSpooled, type Split } from "../../input/input.ts";
 import type { Spool } from "../../input/spool.ts";
 import { MAX_TASK_SPLITS } from "../task/claim.ts";
 import type { RunningJob } from "./running-job.ts";
@@ -49,7 +49,8 @@ export class StreamPlanner {
 
   /** One task takes all of a stream that is not spooled, and writes nothing before it has ended. */
   #needsSpool(input: Input): boolean {
-    if (input.access !== "stream") return input.access === "pipe";
+    if (mustBeSpooled(input)) return true;
+    if (input.access !== "stream") return false;
     return totalWeight([input]) > Math.min(this.#longestStream, this.#sizer.fittingBytes);
   }
 

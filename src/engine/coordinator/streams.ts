@@ -2,7 +2,7 @@ import { explained, InputError } from "../../core/errors.ts";
 import { readFully, withFile } from "../../core/files.ts";
 import { KIB } from "../../core/units.ts";
 import type { Chunks } from "../../input/chunks.ts";
-import type { Input } from "../../input/input.ts";
+import { type Input, isDeferred, type Listing } from "../../input/input.ts";
 
 export const HEAD_BYTES = 64 * KIB;
 /** How long a streamed step waits for the rest of the head, once a pipe has brought a line. */
@@ -26,25 +26,34 @@ export async function firstText(inputs: readonly Input[], headOf: (input: Input)
 export class Streams {
   readonly #signal: AbortSignal;
   readonly #peeked = new Map<string, Chunks>();
+  readonly #deferred: Listing["deferred"];
 
-  constructor(signal: AbortSignal) {
+  constructor(signal: AbortSignal, deferred: Listing["deferred"]) {
+    this.#deferred = deferred;
     this.#signal = signal;
   }
 
   async open(input: Input): Promise<Chunks> {
     const { decodedChunks } = await import("../../input/decode.ts");
-    return this.#peeked.get(input.path) ?? decodedChunks(input, this.#signal);
+    return this.#peeked.get(input.path) ?? decodedChunks(input, this.#signal, this.#deferred?.get(input.index)?.());
   }
 
   async #headOf(input: Input, isStreamed: boolean): Promise<Buffer> {
     if (input.access === "file") {
       const head = Buffer.alloc(Math.min(HEAD_BYTES, input.bytes));
       explained(InputError, `can't read ${input.name}`, () =>
-        withFile(input.path, "r", (fd) => readFully(fd, head, 0)),
+        withFile(input.path, "r", (fd) => readFully(fd, head, input.member?.offset ?? 0)),
       );
       if (head[0] !== 0) return head;
     }
     const { peekPastHole } = await import("../../input/head.ts");
+    if (isDeferred(input)) {
+      // The bytes that were kept nearly always hold the head, which saves a pass through the archive.
+      const kept = (await import("../../input/decode.ts")).decodedChunks(input, this.#signal);
+      const peeked = await peekPastHole(kept, HEAD_BYTES).catch(() => undefined);
+      await kept.return();
+      if (peeked) return peeked[0].subarray(0, HEAD_BYTES);
+    }
     const opened = await this.open(input);
     const [head, chunks] = await peekPastHole(
       opened,

@@ -52,7 +52,8 @@ function describe(path: string, index: number): Input {
   const input = describeFile(path, undefined);
   if (input.access === "pipe")
     throw new SubmitError(IO_ERROR, `Not a file: ${fileUri(path)}\nSave a pipe's content to a file first.`);
-  return { ...input, index };
+  // Hadoop sets no limit to what a file unpacks to.
+  return { ...input, index, maxInflatedBytes: Infinity };
 }
 
 /** A file that is named twice is there twice. */
