@@ -70,8 +70,8 @@ test.each([
   ["tar -cf packed a.txt", "is a tar archive"],
   ["tar -czf packed a.txt", "is a tar archive"],
   [String.raw`printf 'PK\3\4rest' > packed`, "is a zip archive or a spreadsheet"],
-])("%s is refused, not read as text", (script, message) => {
-  expect(shell(`${script}; mapfold wordcount packed`, folderWith({ "a.txt": "a\n" }), 1).stderr).toContain(
-    `packed ${message}`,
+])("%s is refused in a pipe, not read as text", (script, message) => {
+  expect(shell(`${script}; cat packed | mapfold wordcount`, folderWith({ "a.txt": "a\n" }), 1).stderr).toContain(
+    `- ${message}`,
   );
 });

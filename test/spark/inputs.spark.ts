@@ -2,6 +2,7 @@ import { readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith } from "../helpers.ts";
+import { PACKERS } from "../input/archives.ts";
 import { expectSameParts, onSpark, THREADS } from "./cluster.ts";
 
 test("globs, folders, holes, live files and records without a key are read as on one machine", async () => {
@@ -35,6 +36,11 @@ export default { setup: ({ phase, params }) => phase === "map" && fs.${change}, 
   expect(readFileSync(join(growing, "log"), "utf8")).toContain("later");
   const rewritten = changing(String.raw`writeFileSync(params.log, "other and longer\n")`);
   expect((await run(rewritten, 1)).stderr).toContain("log has changed");
+});
+
+test("an archive is refused", async () => {
+  const cwd = folderWith({ "a.tgz": await PACKERS.tgz([["a", "a\n"]]) });
+  expect((await onSpark(["wordcount", "a.tgz"], cwd, 2)).stderr).toContain("a.tgz is a tar archive");
 });
 
 test("a map that returns its pairs fails the job", async () => {
