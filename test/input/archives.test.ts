@@ -55,3 +55,10 @@ test("a .deflate file is read at any level, and stream after stream", async () =
   expect((await read("part.deflate", Buffer.concat(streams))).texts[0][1]).toBe("1\n6\n9\n");
   expect((await read("text", Buffer.from("x^2\n"))).texts[0][1]).toBe("x^2\n");
 });
+
+test("members that find no room are read in order by later passes, which leave nothing behind", async () => {
+  const files = [..."gbfadhce"].map((name): [string, string] => [name, name.repeat(300_000)]);
+  const { texts, inputs, scratch } = await read("a.tgz", await PACKERS.tgz(files));
+  expect(texts.join() === files.toSorted().join()).toBe(true);
+  expect([inputs.filter(({ member }) => member!.keptBytes).length, readdirSync(scratch)]).toEqual([6, ["unpacked0"]]);
+});
