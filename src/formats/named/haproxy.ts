@@ -41,10 +41,13 @@ function templates(cut: ReadonlySet<string>): Template[] {
     captured("pid", DIGITS),
     "]: ",
   );
-  const prefix: TemplateStep = {
-    plain: cut.has("pid") || cut.has("process_name") ? undefined : { run: run(/[^\]]/), text: "]: " },
-    general: repeated(not(connection), any(tag, word)),
-  };
+  const usualPrefix = { run: run(/[^\]]/), text: "]: " };
+  const anyPrefix = any(all(usualPrefix.run, usualPrefix.text), repeated(not(connection), word));
+  const findTag = before(repeated(not(tag), not(connection), word), tag);
+  const prefix: TemplateStep =
+    cut.has("pid") || cut.has("process_name")
+      ? { general: all(optional(findTag), anyPrefix) }
+      : { plain: usualPrefix, general: anyPrefix };
   const headers = (field: string) => optional(before("{"), "{", captured(field, run(/[^}]/, 0)), any("} ", "}", END));
   const beforeRequest: TemplateStep = {
     plain: { text: '"' },
@@ -102,7 +105,7 @@ export const HAPROXY: Layout = {
     REQUEST_PARTS,
     fullUrlParts(),
   ],
-  leftOut: "left out {HAProxy notice} about no connection (--format syslog reads such lines)",
+  leftOut: "left out {HAProxy notice}, which --format syslog would read",
 };
 
 export const SAMPLES: Sample[] = [

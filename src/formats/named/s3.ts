@@ -37,7 +37,9 @@ function templates(): Template[] {
     const name = namesIn(LINE)[index];
     return follows.has(name) ? { general: looselyQuoted(name, follows.get(name)!) } : step;
   });
-  return [stepsOf(LINE, shapes, "version_id"), loose];
+  // A quote after the known values shows that the agent went on.
+  const rest = { plain: { run: run(/[^"]/, 0), text: "", mayEnd: true } };
+  return [[...stepsOf(LINE, shapes, "version_id"), rest], loose];
 }
 
 export const S3: Layout = {
