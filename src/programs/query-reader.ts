@@ -30,8 +30,10 @@ export class QueryReader {
 
   #router({ field, values }: Route): () => void {
     const [column, cells] = fixedColumn(PARTITION_PREFIX_BYTES);
+    // A part may well stay empty, so the user is not told of a value that no record has.
+    const scope: Scope = { ...this.scope, watch: undefined };
     const tests = values.map((text) =>
-      createPredicate({ kind: "equals", field, values: [{ text, isBare: false }], isList: true }, this.scope),
+      createPredicate({ kind: "equals", field, values: [{ text, isBare: false }], isList: true }, scope),
     );
     this.keyPrefix.push({ column });
     return () => {

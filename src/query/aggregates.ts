@@ -52,6 +52,8 @@ interface Descriptor {
   takes: "field" | "condition" | "optional condition";
   /** Its cells are text. Otherwise they are numbers. */
   isText?: true;
+  /** Its texts are times. */
+  isTime?: true;
   /** Its value for no records is 0. Otherwise that is missing. */
   isZeroOfNothing?: true;
   /** Its value for several groups together is the sum of theirs. */
@@ -106,8 +108,8 @@ const DESCRIPTORS = {
   distinct: { takes: "field", isZeroOfNothing: true, cell: (group, { field }) => group.distinct(field) },
   first: { takes: "field", isText: true, cell: (group, { field }) => group.text("first", field) },
   last: { takes: "field", isText: true, cell: (group, { field }) => group.text("last", field) },
-  earliest: { takes: "field", isText: true, cell: (group, { field }) => group.text("earliest", field) },
-  latest: { takes: "field", isText: true, cell: (group, { field }) => group.text("latest", field) },
+  earliest: { takes: "field", isText: true, isTime: true, cell: (group, { field }) => group.text("earliest", field) },
+  latest: { takes: "field", isText: true, isTime: true, cell: (group, { field }) => group.text("latest", field) },
 } satisfies Record<string, Descriptor>;
 
 export type AggregateKind = keyof typeof DESCRIPTORS;

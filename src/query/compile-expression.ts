@@ -1,8 +1,8 @@
 // Turns the JavaScript of --let or --calc into a function of the fields that it names. The fields' values reach that
 // function as arguments, so no text from the input ever becomes code.
-import { type AnyNode, parseExpressionAt } from "acorn";
+import { type AnyNode, type Literal, parseExpressionAt } from "acorn";
 import { UsageError } from "../core/errors.ts";
-import { memberName, NUMBER_METHODS, Types, type ValueType } from "./expression-types.ts";
+import { comparedWith, memberName, NUMBER_METHODS, Types, type ValueType } from "./expression-types.ts";
 import type { Compute, ComputeInput, NamedExpression } from "./spec.ts";
 
 /** Stands for the record, for names that are no identifiers: `$["sc-status"]`, `$[3]`. */
@@ -35,6 +35,17 @@ function boundIn(node: AnyNode): string[] {
   return [...node.params, ...declared]
     .flatMap(descendantsOf)
     .flatMap((part) => (part.type === "Identifier" ? part.name : []));
+}
+
+function isRounded({ raw = "", value }: Literal): boolean {
+  return /^\d+$/.test(raw) && !Number.isSafeInteger(value);
+}
+
+/** Whether the expression itself deals with a missing value in this place. */
+function allowsMissing(node: AnyNode, parent: AnyNode | undefined): boolean {
+  if (parent?.type === "LogicalExpression") return parent.operator !== "&&" && parent.left === node;
+  const other = parent && comparedWith(parent, node);
+  return other?.type === "Literal" ? other.raw === "null" : other?.type === "Identifier" && other.name === "undefined";
 }
 
 class ExpressionCompiler {
@@ -83,6 +94,8 @@ class ExpressionCompiler {
 
   /** `ancestors` has the nearest first. */
   #findFields(node: AnyNode, ancestors: AnyNode[], bound: string[]): void {
+    if (node.type === "Literal" && isRounded(node))
+      this.#refuse("JavaScript would round this number; to compare an id, put it in quotes", node.start);
     if (node.type !== "Identifier") {
       const inScope = [...bound, ...boundIn(node)];
       for (const child of childrenOf(node)) this.#findFields(child, [node, ...ancestors], inScope);
@@ -128,25 +141,30 @@ class ExpressionCompiler {
     const { name, source } = this.#written;
     let code = "";
     let copied = 0;
-    const visit = (node: AnyNode, parent: AnyNode | undefined, isNumber: boolean): void => {
+    const visit = (node: AnyNode, parent: AnyNode | undefined, wanted: ComputeInput["use"]): void => {
       const field = fields.get(node);
       if (field === undefined) {
         const children = childrenOf(node).sort((a, b) => a.start - b.start);
-        return children.forEach((child) => visit(child, node, types.wantsNumber(node, child, isNumber)));
+        return children.forEach((child) => visit(child, node, types.useOf(node, child, wanted)));
       }
-      const hasDefault = parent?.type === "LogicalExpression" && parent.operator !== "&&" && parent.left === node;
-      const input: ComputeInput = { field, isNumber: isNumber || numberFields.includes(field), isOptional: hasDefault };
+      const use = numberFields.includes(field) ? "number" : wanted;
+      const input: ComputeInput = { field, use, isOptional: allowsMissing(node, parent) };
       const known = inputs.findIndex((other) => JSON.stringify(other) === JSON.stringify(input));
       const key = parent?.type === "Property" && parent.shorthand ? `${field}: ` : "";
-      code += `${source.slice(copied, node.start)}${key}$$${known < 0 ? inputs.push(input) - 1 : known}`;
+      let value = `$$${known < 0 ? inputs.push(input) - 1 : known}`;
+      if (use === "number" && !input.isOptional) value = `$$needed(${value})`;
+      // Null and undefined are one and the same missing value, under === too.
+      const other = input.isOptional && comparedWith(parent!, node);
+      if (other) value = `(${value} ?? ${source.slice(other.start, other.end)})`;
+      code += source.slice(copied, node.start) + key + value;
       copied = node.end;
     };
-    visit(tree, undefined, false);
+    visit(tree, undefined, "text");
     const isFormatted = tree.type === "CallExpression" && NUMBER_METHODS.includes(memberName(tree.callee) ?? "");
     return {
       kind: "compute",
       name,
-      code: `(${inputs.map((_, index) => `$$${index}`).join()}) => (${code}${source.slice(copied, tree.end)})`,
+      code: `($$needed, ${inputs.map((_, index) => `$$${index}`).join()}) => (${code}${source.slice(copied, tree.end)})`,
       inputs,
       givesNumbers: isFormatted || types.of(tree) === "number",
       givesText: !isFormatted && ["text", "field"].includes(types.of(tree)),

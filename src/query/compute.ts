@@ -32,29 +32,39 @@ function plainNumbers(rows: Rows, field: string): [Column, Parser] {
   return [column, numberParser(rows, field, read)];
 }
 
+/** Every text but the empty one is true to JavaScript. */
+function truthOf(text: string): unknown {
+  if (/^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
+  return /^0(\.0+)?$/.test(text) ? 0 : text;
+}
+
 /** A missing value is undefined if the expression has a default for it. Otherwise it is NaN, or empty text. */
-function argumentsOf({ field, isNumber, isOptional }: ComputeInput, cells: Column, count: number): unknown[] {
+function argumentsOf({ field, use, isOptional }: ComputeInput, cells: Column, count: number): unknown[] {
   const texts = columnTexts(decodable(field, cells, count), count);
-  if (!isNumber) return isOptional ? texts.map((text) => text || undefined) : texts;
+  if (use === "truth") return texts.map(truthOf);
+  if (use === "text") return isOptional ? texts.map((text) => text || undefined) : texts;
   return texts.map((text) => (text.trim() ? Number(text) : isOptional ? undefined : NaN));
 }
 
 /** Its outputs are the result, and the message of what the expression threw. */
 function computation({ code, inputs }: Compute): Computation {
   const evaluate = new Function(`"use strict"; return ${code};`)() as (...values: unknown[]) => unknown;
+  let lacksNumber = false;
+  const needed = (value: number) => ((lacksNumber ||= Number.isNaN(value)), value);
   return (columns, [results, faults], count) => {
     const all = inputs.map((input, index) => argumentsOf(input, columns[index], count));
     const values: unknown[] = [];
     for (let row = 0; row < count; row++) {
       let [result, fault] = ["", ""];
       for (let index = 0; index < all.length; index++) values[index] = all[index][row];
+      lacksNumber = false;
       try {
-        if (!values.includes(NaN)) result = textOf(evaluate(...values));
+        result = textOf(evaluate(needed, ...values));
       } catch (error) {
         fault = excerpt(String(error)) || "it threw";
       }
-      setCellText(results, row, result);
-      setCellText(faults, row, fault);
+      setCellText(results, row, lacksNumber ? "" : result);
+      setCellText(faults, row, lacksNumber ? "" : fault);
     }
   };
 }
@@ -62,13 +72,14 @@ function computation({ code, inputs }: Compute): Computation {
 /** A row for which the expression throws is a bad record. */
 export function computeOperator(spec: Compute, { rows }: Scope): { run(): void } {
   const parsers: Parser[] = [];
-  const columns = spec.inputs.map(({ field, isNumber }) => {
-    if (!isNumber) return rows.field(field);
+  const columns = spec.inputs.map(({ field, use }) => {
+    if (use !== "number") return rows.field(field);
     const [column, parse] = plainNumbers(rows, field);
     parsers.push(parse);
     return column;
   });
-  rows.madeFields.set(spec.name, spec.givesText ? undefined : { kind: "point" });
+  const mayQuoteInput = spec.givesText && spec.inputs.some(({ use }) => use === "text");
+  rows.madeFields.set(spec.name, mayQuoteInput ? undefined : { kind: "point" });
   const faults = allocateColumn();
   const compute = cached(columns, [rows.field(spec.name), faults], computation(spec));
   return {

@@ -69,8 +69,12 @@ function markNetworks(rows: Rows, column: Column, networks: { address: string; b
 }
 
 /** Notes whether any row has the value, and until then what they have instead. */
-function watchValue({ rows, watch }: Scope, field: string, value: string, met: Address): Marker {
-  const sought = watch(field, value);
+function watchValue({ rows, watch }: Scope, { field, values }: Equality, met: Address): Marker {
+  const value = values.map(({ text }) => text).join();
+  const advice = networkOf(values[0])
+    ? `For a network write '${field} in ${value}'.`
+    : `For several values write '${field} in a,b', and for a pattern '${field}~REGEX'.`;
+  const sought = watch!(field, value, advice);
   const column = rows.field(field);
   let looked = 0;
   return () => {
@@ -84,7 +88,8 @@ function watchValue({ rows, watch }: Scope, field: string, value: string, met: A
   };
 }
 
-export function equalityTest({ field, values, isList }: Equality, scope: Scope, met: Address): () => void {
+export function equalityTest(equality: Equality, scope: Scope, met: Address): () => void {
+  const { field, values, isList } = equality;
   const { rows } = scope;
   const column = rows.field(field);
   const networks = isList ? values.flatMap((value) => networkOf(value) ?? []) : [];
@@ -95,7 +100,7 @@ export function equalityTest({ field, values, isList }: Equality, scope: Scope, 
   const markers = [markValues(rows, column, texts, met)];
   if (numbers.length > 0) markers.push(markNumbers(scope, field, numbers, met));
   if (networks.length > 0) markers.push(markNetworks(rows, column, networks, met));
-  if (!isList && values[0].text !== "") markers.push(watchValue(scope, field, values[0].text, met));
+  if (scope.watch && networks.length === 0 && values[0].text !== "") markers.push(watchValue(scope, equality, met));
   return () => {
     kernel.clearBytes(met, rows.count);
     for (const mark of markers) mark();

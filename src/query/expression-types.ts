@@ -1,7 +1,9 @@
-// Works out, from an expression's syntax tree, where a field is meant as a number. Fields are text, and in plain
-// JavaScript `ms + status` would join two of them.
+// Works out, from an expression's syntax tree, where a field is meant as a number or as true or false. Fields are
+// text, and in plain JavaScript `ms + status` would join two of them.
 import type { AnyNode } from "acorn";
+import type { ComputeInput } from "./spec.ts";
 
+type Use = ComputeInput["use"];
 export type ValueType = "number" | "text" | "field" | "unknown";
 
 const ARITHMETIC = ["-", "*", "/", "%", "**", "|", "&", "^", "<<", ">>", ">>>"];
@@ -17,6 +19,17 @@ export function memberName(node: AnyNode): string | undefined {
   return node.type === "MemberExpression" && !node.computed && node.property.type === "Identifier"
     ? node.property.name
     : undefined;
+}
+
+/** The other side, if `parent` tests `child` for equality. */
+export function comparedWith(parent: AnyNode, child: AnyNode): AnyNode | undefined {
+  if (parent.type !== "BinaryExpression" || !EQUALITY.includes(parent.operator)) return undefined;
+  return child === parent.left ? parent.right : parent.left;
+}
+
+function isWrittenOut(node: AnyNode): boolean {
+  if (node.type === "ParenthesizedExpression") return isWrittenOut(node.expression);
+  return node.type === "ArrayExpression" || node.type === "ObjectExpression";
 }
 
 function isMath(callee: AnyNode): boolean {
@@ -53,8 +66,9 @@ export class Types {
       case "ConditionalExpression":
         return this.#ofBranches(node.consequent, node.alternate);
       case "MemberExpression":
-        // An item of what is not a number is mostly a piece of text, as in `path.split("/")[1]`.
-        return memberName(node) === "length" || isMath(node) ? "number" : node.computed ? "text" : "unknown";
+        if (memberName(node) === "length" || isMath(node)) return "number";
+        // An item of a list that is not written out is mostly a piece of text, as in `path.split("/")[1]`.
+        return node.computed && !isWrittenOut(node.object) ? "text" : "unknown";
       case "CallExpression":
         return this.#ofCall(node.callee);
       default:
@@ -82,8 +96,31 @@ export class Types {
     return method in String.prototype || method === "join" || NUMBER_METHODS.includes(method) ? "text" : "unknown";
   }
 
-  /** Whether a child of `parent` is wanted as a number. `isWanted` says whether the parent is. */
-  wantsNumber(parent: AnyNode, child: AnyNode, isWanted: boolean): boolean {
+  /** How a child of `parent` is used. `use` says how the parent is. */
+  useOf(parent: AnyNode, child: AnyNode, use: Use): Use {
+    if (this.#wantsNumber(parent, child, use === "number")) return "number";
+    return this.#wantsTruth(parent, child, use === "truth") ? "truth" : "text";
+  }
+
+  #wantsTruth(parent: AnyNode, child: AnyNode, isWanted: boolean): boolean {
+    switch (parent.type) {
+      case "ParenthesizedExpression":
+        return isWanted;
+      case "UnaryExpression":
+        return parent.operator === "!";
+      case "ConditionalExpression":
+        return isWanted || child === parent.test;
+      case "LogicalExpression":
+        if (parent.operator === "??") return false;
+        return isWanted || (child === parent.left && (parent.operator === "&&" || this.of(parent) !== "text"));
+      default: {
+        const other = comparedWith(parent, child);
+        return other?.type === "Literal" && typeof other.value === "boolean";
+      }
+    }
+  }
+
+  #wantsNumber(parent: AnyNode, child: AnyNode, isWanted: boolean): boolean {
     switch (parent.type) {
       case "ParenthesizedExpression":
       case "ChainExpression":
@@ -108,7 +145,8 @@ export class Types {
         const list = parent.callee.type === "MemberExpression" ? parent.callee.object : undefined;
         const isOfNumbers =
           list?.type === "ArrayExpression" && list.elements.some((item) => item && this.of(item) === "number");
-        return child !== parent.callee && (isMath(parent.callee) || isOfNumbers);
+        const converts = parent.callee.type === "Identifier" && parent.callee.name === "Number";
+        return child !== parent.callee && (isMath(parent.callee) || isOfNumbers || converts);
       }
       default:
         return false;

@@ -37,6 +37,8 @@ export interface LookupFile {
   encoding?: string;
   decimal?: ReadSpec["decimal"];
   asIs?: boolean;
+  noHeader?: boolean;
+  hasHeader?: boolean;
 }
 
 export interface LookupRequest extends LookupFile {
@@ -86,6 +88,8 @@ export class LookupReader {
         headerHas: table.key,
         decimal: FORMATS[format].hasJsonValues ? undefined : table.decimal,
         asIs: table.asIs,
+        noHeader: table.noHeader,
+        hasHeader: table.hasHeader,
       }),
       wanted: this.#hasOpenFields ? names : "all",
       text: "records",

@@ -44,7 +44,7 @@ function parseAggregate(text: string): Aggregate {
 /** A condition may hold commas, so after one only a comma before another aggregate parts the list. */
 export function parseAggregates(list: string, option: string): Aggregate[] {
   const beforeAggregate = new RegExp(
-    String.raw`,\s*(?=(?:${NAME})?(?:count(?:,|$)|(?:${NAMED_KINDS.join("|")}|p[\d.]+):))`,
+    String.raw`,\s*(?=(?:${NAME})?(?:count(?:,|$)|(?:${[...NAMED_KINDS, ...OTHER_NAMES.keys()].join("|")}|p[\d.]+):))`,
   );
   const withCondition = new RegExp(`^(?:${NAME})?(?:${OF_CONDITION.join("|")}):`);
   const texts = list

@@ -42,7 +42,11 @@ class ConditionParser {
   parse(): Condition {
     const condition = this.#junction("or");
     if (this.#sees(/\s*\)/y)) this.#refuse("this bracket was not opened", "A value that has one needs quotes.");
-    if (!this.#sees(/\s*$/y)) this.#refuse("expected and, or, or the end");
+    if (!this.#sees(/\s*$/y))
+      this.#refuse(
+        "expected and, or, or the end",
+        `A value that has quotes in it goes in the other kind: '"GET" 200'.`,
+      );
     return condition;
   }
 

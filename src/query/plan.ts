@@ -2,7 +2,7 @@ import { UsageError } from "../core/errors.ts";
 import { reducersOf } from "../engine/task/reducers.ts";
 import type { Planning, ProgramSpec, Step } from "../engine/task/step.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
-import { isCommonField, looseName, statedFormat, withSettings } from "../formats/spec.ts";
+import { isCommonField, isPosition, looseName, statedFormat, withSettings } from "../formats/spec.ts";
 import { conjunctsOf, regexesOf, runsJavaScript } from "./condition.ts";
 // Turns a command's options into a query, and works out from that how the input must be read.
 import { grepSettings } from "./grep.ts";
@@ -33,23 +33,22 @@ export async function planExpressions(
 }
 
 /** The table supplies those of the `named` fields that it has a column for. */
-async function planLookup(
-  { lookup: file, on, decimal, asIs }: QuerySettings,
-  named: string[],
-  planning: Planning,
-): Promise<Lookup[]> {
+async function planLookup(options: QuerySettings, named: string[], planning: Planning): Promise<Lookup[]> {
+  const { lookup: file, on, decimal, asIs } = options;
   if (file === undefined && on === undefined) return [];
   if (file === undefined || on === undefined) throw new UsageError("--lookup FILE and --on FIELD go together");
-  const { encoding } = planning;
+  // A key's name shows where the header is. A position does not, so then the options for the input count.
+  const { noHeader, hasHeader } = isPosition(on.key) ? options : ({} as QuerySettings);
+  const reading = { key: on.key, encoding: planning.encoding, asIs, noHeader, hasHeader };
   const candidates = [...new Set(named)].filter((field) => field !== on.field && !isCommonField(field));
-  const request: LookupRequest = { file, key: on.key, encoding, decimal, asIs, candidates };
+  const request: LookupRequest = { ...reading, file, decimal, candidates };
   const shape = (await planning.describe({ name: "lookup", options: request })) as LookupShape;
-  // The key's own column is a field only under a name that the record does not know it by.
-  const columns = shape.names.map((name, cell) => (cell === shape.keyCell && on.key === on.field ? "" : name));
+  // The key's column says nothing new, and must not take the place of a record's own `id`.
+  const columns = shape.names.map((name, cell) => (cell === shape.keyCell ? "" : name));
   const columnOf = (field: string) =>
     columns.includes(field) ? columns.indexOf(field) : columns.map(looseName).indexOf(looseName(field));
   const fields = candidates.map((field): [string, number] => [field, columnOf(field)]).filter(([, cell]) => cell >= 0);
-  return [{ kind: "lookup", on: on.field, key: on.key, encoding, asIs, shape, fields }];
+  return [{ ...reading, kind: "lookup", on: on.field, shape, fields }];
 }
 
 async function chooseFormats(options: QuerySettings, fields: string[], planning: Planning, unnamed?: FormatId) {
@@ -73,20 +72,25 @@ export async function planQuery(
 
   const tests: RowTest[] = conditions.flatMap(conjunctsOf).map((condition): Where => ({ kind: "where", condition }));
   const makers: Maker[] = [...extracts, ...(await planExpressions(options.let ?? [], "--let"))];
+  const made = makers.flatMap(fieldsMadeBy);
+  const common = made.find(isCommonField);
+  if (common) throw new UsageError(`${common} always comes from the input, so give the new field another name`);
   const used = [...fields, ...(route ? [route.field] : [])];
   makers.push(...(await planLookup(options, [...used, ...[...tests, ...makers].flatMap(fieldsReadBy)], planning)));
 
   const hasWindow = since !== undefined || until !== undefined;
-  const madeTime = hasWindow ? TIME_FIELDS.find((field) => makers.flatMap(fieldsMadeBy).includes(field)) : undefined;
+  const madeTime = hasWindow ? TIME_FIELDS.find((field) => made.includes(field)) : undefined;
   const readsTime = hasWindow && madeTime === undefined;
   const named = orderOperators(makers, tests, used).inputFields;
   const { kinds, formatsFor } = await chooseFormats(options, named, planning, readsTime ? undefined : unnamedFormat);
-  if (hasWindow) {
-    const time = madeTime ? { name: madeTime, fields: [madeTime] } : await timeFieldsOf(kinds, planning);
-    tests.unshift({ kind: "window", ...time, since, until });
-  }
-
+  if (madeTime) tests.unshift({ kind: "window", name: madeTime, fields: [madeTime], since, until });
   const { operators, inputFields } = orderOperators(makers, tests, used);
+  if (readsTime) {
+    // This comes before a lookup, whose table may have times of its own.
+    const time = await timeFieldsOf(kinds, planning);
+    operators.unshift({ kind: "window", ...time, since, until });
+    inputFields.push(...time.fields.filter((field) => !inputFields.includes(field)));
+  }
   const isSlow =
     kinds.some(({ spec }) => FORMATS[spec.format].runsJavaScript) ||
     options.recordStart ||

@@ -13,7 +13,7 @@ export interface Scope {
   files: ProgramFiles;
   notice(file: string, text: string | undefined): void;
   /** The user is told if no row turns out to have this value. */
-  watch(field: string, value: string): SoughtValue;
+  watch?(field: string, value: string, advice: string): SoughtValue;
 }
 
 export function scopeOf(context: MapContext, rows: Rows, numberFields: readonly string[] = []): Scope {
@@ -23,8 +23,8 @@ export function scopeOf(context: MapContext, rows: Rows, numberFields: readonly 
     counters: context.counters,
     files: context.task.step.program.files ?? {},
     notice: (file, notice) => context.headers.push({ file, notice }),
-    watch(field, value) {
-      const sought = { field, value, isFound: false, others: new Set<string>() };
+    watch(field, value, advice) {
+      const sought = { field, value, advice, isFound: false, others: new Set<string>() };
       context.soughtValues.push(sought);
       return sought;
     },

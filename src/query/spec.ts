@@ -30,6 +30,8 @@ export interface Lookup {
   key: string;
   encoding?: string;
   asIs?: boolean;
+  noHeader?: boolean;
+  hasHeader?: boolean;
   shape: LookupShape;
   /** Each field that the table supplies, and the number of its column there. */
   fields: [string, number][];
@@ -60,8 +62,8 @@ export interface NamedExpression {
 
 export interface ComputeInput {
   field: string;
-  isNumber: boolean;
-  /** The expression has a default for it, as in `bytes ?? 0`. Otherwise a missing number makes the result missing. */
+  use: "number" | "truth" | "text";
+  /** The expression allows for a missing value, as in `bytes ?? 0`. Otherwise a missing number makes the result so. */
   isOptional: boolean;
 }
 
@@ -69,7 +71,7 @@ export interface ComputeInput {
 export interface Compute {
   kind: "compute";
   name: string;
-  /** The source of a function that takes the inputs. */
+  /** The source of a function. It takes a function to pass each number through that it needs, and then the inputs. */
   code: string;
   inputs: ComputeInput[];
   /** As far as the expression's form shows. It may show neither. */

@@ -14,13 +14,19 @@ const address = fc.oneof(
 );
 const familyOf = (ip: string) => (isIP(ip) === 4 ? "ipv4" : "ipv6");
 /** Node refuses a leading zero, which logs pad addresses with. */
-const isPadded = (text: string) => /(^|[.:])0\d+\.|\.0\d/.test(text);
+const isPadded = (text: string) => /(^|[.:[])0\d+\.|\.0\d/.test(text);
+
+const withPort = address.map((ip) => (isIP(ip) === 4 ? `${ip}:443` : `[${ip}]:443`));
+const withoutPort = (text: string) => {
+  const [, ipv4, ipv6] = /^(?:([\d.]+):\d+|\[(.*:.*)\](?::\d+)?)$/.exec(text) ?? [];
+  return ipv4 ?? ipv6 ?? text;
+};
 
 const cases = address.chain((base) =>
   fc.tuple(
     fc.constant(base),
     fc.nat(isIP(base) === 4 ? 32 : 128),
-    fc.array(damaged(fc.oneof(fc.constant(base), address), [":", "::", ".", "1", "f", "g", "256"]), {
+    fc.array(damaged(fc.oneof(fc.constant(base), address, withPort), [":", "::", ".", "1", "f", "g", "256"]), {
       maxLength: 30,
       size: "max",
     }),
@@ -37,6 +43,7 @@ property("networks agree with Node's BlockList", 400, cases, ([base, bits, all])
 
   const list = new BlockList();
   list.addSubnet(base, bits, familyOf(base));
-  const expected = texts.map((text) => [text, isIP(text) > 0 && list.check(text, familyOf(text))]);
+  const isIn = (ip: string) => isIP(ip) > 0 && list.check(ip, familyOf(ip));
+  const expected = texts.map((text) => [text, isIn(withoutPort(text))]);
   expect(texts.map((text, row) => [text, bytes[met + row] === 1])).toEqual(expected);
 });

@@ -16,6 +16,9 @@ const RECORD = {
   "sc-status": 7,
   Date: "2024-03-01",
   blank: null,
+  ok: false,
+  cached: true,
+  retries: 0,
   evil: '"); throw 1; ("',
 };
 
@@ -44,6 +47,16 @@ test("a field is a number where it is used as one, and text elsewhere", async ()
     "(blank ?? 5) * 2": "10",
     'blank ?? "none"': "none",
     "ms / 0": "",
+    "ms > 100 ? blank * 2 : 7": "7",
+    "blank == null ? 1 : blank * 2": "1",
+    "blank === null": "true",
+    "ms === undefined": "false",
+    'ok ? "yes" : "no"': "no",
+    "!ok && !retries": "true",
+    "cached === true": "true",
+    "ok || cached": "true",
+    "blank && blank.length": "",
+    "({ 200: 1 })[status] + ms": "21",
     "path.match(/x/)": "",
     evil: RECORD.evil,
   };
@@ -69,6 +82,7 @@ test.each([
   ["lower(path)", "no function lower"],
   ["ms, y=status", "one --let for each field"],
   ["status = 200", "write =="],
+  ["id == 9007199254740993", "would round"],
   ["$[ms]", "needs a field's name"],
 ])("the expression %s is refused", (source, message) => {
   expect(() => compileExpression({ name: "x", source }, "--let")).toThrow(message);
@@ -91,6 +105,10 @@ test("an expression that throws makes a bad record, unless a condition has dropp
   await expect(outputOf(group, made, lines)).rejects.toThrow(/:2: the expression for host failed: TypeError/);
   expect((await outputOf(group, { ...made, skipBad: true }, lines)).text).toBe("a\t1\n");
   expect((await outputOf(group, { ...made, where: "u~^http" }, lines)).text).toBe("a\t1\n");
+});
+
+test("the fields of every format can't be made", async () => {
+  await expect(outputOf(group, { let: "_file=1", by: "_file" }, ["a=1"])).rejects.toThrow("another name");
 });
 
 test("a computed number has a decimal point, whatever the input has", async () => {
@@ -130,6 +148,13 @@ describe("--lookup", () => {
     ["h.txt", "Name;Zone\na;east\n"],
   ])("reads %s, and leaves the record the fields that it lacks", async (name, content) => {
     expect(await looked(name, content, { on: "host=name", by: "zone", agg: "sum:n" })).toBe("\t2\neast\t1\n");
+  });
+
+  test("leaves the record its own field of the key's name, and its own time", async () => {
+    const lookup = join(folderWith({ "t.csv": "id,time,team\nu,2020-01-01,one\n" }), "t.csv");
+    const options = { lookup, on: "user=id", by: "id,team,time", since: "2024-01-01" };
+    const lines = ['{"id":7,"user":"u","time":"2024-03-01"}', '{"id":8,"user":"u","time":"2023-03-01"}'];
+    expect((await outputOf(group, options, lines)).text).toBe("7\tone\t2020-01-01\t1\n");
   });
 
   test("names the fields of a file that lacks the key", async () => {

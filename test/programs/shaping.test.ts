@@ -113,3 +113,19 @@ test("a result that would be too large is refused at once", async () => {
   const many = Array.from({ length: 1001 }, (_, value) => `v=${value}`);
   await expect(answer({ by: "v", pivot: "v" }, many)).rejects.toThrow("1000 columns at most");
 });
+
+test("--order takes kept texts by their value, and keys in the input's notation", async () => {
+  const lines = ['k=a v=10 t="01/Apr/2024:00:00:00 +0000"', 'k=b v=9 t="02/Mar/2024:00:00:00 +0000"', "k=c v=x", "k=d"];
+  const keysOf = async (options: object, input = lines) =>
+    (await answer(options, input)).map((row) => row.split(" ")[0]);
+  expect(await keysOf({ by: "k", agg: "n=last:v", order: "n" })).toEqual(["d", "b", "a", "c"]);
+  expect(await keysOf({ by: "k", agg: "seen=earliest:t", order: "seen" })).toEqual(["c", "d", "b", "a"]);
+  const options = { by: "v", order: "v:num", decimal: "comma" };
+  expect(await keysOf(options, ofValues("1.200", "950", "2,5"))).toEqual(["2,5", "950", "1.200"]);
+});
+
+test("no two columns get one name", async () => {
+  await expect(answer({ by: "v", agg: "v=count" }, ofValues("1"))).rejects.toThrow("which another has");
+  expect(await answer({ by: "k,v", pivot: "v" }, ["k=a v=k", "k=a v=x"])).toEqual(["k v=k x", "a 1 1"]);
+  expect(await answer({ by: "v:10,v:1", order: "v:1:desc" }, ofValues("1", "2"))).toEqual(["0 2 1", "0 1 1"]);
+});

@@ -4,11 +4,10 @@ import { excerpt, suggestion, unknownField } from "../../core/wording.ts";
 import type { Step } from "../task/step.ts";
 import { type MapResult, MAX_OTHER_VALUES, type SoughtValue } from "../task/task.ts";
 
-function unfoundNotice({ field, value, others }: SoughtValue): string {
+function unfoundNotice({ field, value, others, advice }: SoughtValue): string {
   const examples = [...others].slice(0, MAX_OTHER_VALUES).map((other) => `"${other}"`);
   return (
-    `${field} is never "${excerpt(value)}" where it was tested; it has values such as ${examples.join(", ")}. ` +
-    `For several values write '${field} in a,b', and for a pattern '${field}~REGEX'.`
+    `${field} is never "${excerpt(value)}" where it was tested; it has values such as ${examples.join(", ")}. ` + advice
   );
 }
 

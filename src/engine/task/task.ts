@@ -123,6 +123,8 @@ export interface StepResult {
 
 /** A value that a condition asked for with `=` or `!=`. */
 export interface SoughtValue {
+  /** What to write instead, if it is never found. */
+  advice: string;
   field: string;
   value: string;
   isFound: boolean;

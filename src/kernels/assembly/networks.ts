@@ -4,6 +4,8 @@ import { COLON, DOT, findByte, isDigit, LOWER_CASE_BIT, spanAt, ZERO } from "./b
 
 const LETTER_A: u32 = 97;
 const PERCENT: u8 = 37;
+const OPENING_BRACKET: u8 = 91;
+const CLOSING_BRACKET: u8 = 93;
 const GROUPS: u32 = 8;
 const IPV4_MAPPED: u64 = 0xffff_0000_0000;
 /** The bits before an IPv4 address in its IPv6 form. */
@@ -98,6 +100,17 @@ function readAddress(at: usize, end: usize): bool {
   return true;
 }
 
+/** Reads an address that may have a port, as in 10.0.0.1:443 and [::1]:443. */
+function readEndpoint(at: usize, end: usize): bool {
+  if (readAddress(at, end)) return true;
+  let port = end;
+  while (port > at && isDigit(load<u8>(port - 1))) port--;
+  if (port < end && port > at && load<u8>(port - 1) == COLON) end = port - 1;
+  if (end < at + 2) return false;
+  if (load<u8>(at) == OPENING_BRACKET && load<u8>(end - 1) == CLOSING_BRACKET) return readIpv6(at + 1, end - 1);
+  return readIpv4(at, end) >= 0 && readAddress(at, end);
+}
+
 // @inline
 function topBits(count: i32): u64 {
   return count <= 0 ? 0 : u64(-1) << (64 - min(count, 64));
@@ -118,7 +131,7 @@ export function markNetworks(column: usize, count: u32, networks: usize, network
   const networksEnd = networks + networkCount * offsetof<Network>();
   for (let row: u32 = 0; row < count; row++) {
     const cell = spanAt(column, row);
-    if (!readAddress(cell.start, cell.start + cell.length)) continue;
+    if (!readEndpoint(cell.start, cell.start + cell.length)) continue;
     for (let at = networks; at < networksEnd; at += offsetof<Network>()) {
       const network = changetype<Network>(at);
       if ((high & network.highMask) == network.high && (low & network.lowMask) == network.low) store<u8>(met + row, 1);

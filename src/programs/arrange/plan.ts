@@ -1,7 +1,7 @@
 // The last step of a command whose result is shaped: it runs operators on the rows of the step before, and puts them
 // in order. Each row stays in its part.
 import type { ProgramSpec, Step } from "../../engine/task/step.ts";
-import { forAllInputs } from "../../formats/spec.ts";
+import { forAllInputs, type ReadSpec } from "../../formats/spec.ts";
 import type { OperatorSpec } from "../../query/spec.ts";
 
 export interface ResultColumn {
@@ -17,7 +17,8 @@ export function withPlaces(columns: ResultColumn[]): ShownColumn[] {
 
 export interface OrderKey {
   name: string;
-  isNumber: boolean;
+  /** With "numbers first", all that is no number ties, after the numbers. */
+  by: "text" | "number" | "time" | "numbers first";
   descending: boolean;
 }
 
@@ -36,15 +37,18 @@ export interface ArrangeSpec {
   packedAt?: number;
 }
 
-/** A step that reads the rows of the one before. `tz` is the zone of times that its options name. */
-export function resultStep(program: ProgramSpec, reducers: number, tz?: string): Step {
-  return { program, formats: forAllInputs({ format: "handover", tz }), reducers, cut: "never" };
+/** How the input writes numbers and times. A result's keys and kept texts are still written so. */
+export type Notation = Pick<ReadSpec, "decimal" | "unit" | "tz" | "year" | "timeFormat">;
+
+/** A step that reads the rows of the one before. */
+export function resultStep(program: ProgramSpec, reducers: number, notation?: Notation): Step {
+  return { program, formats: forAllInputs({ ...notation, format: "handover" }), reducers, cut: "never" };
 }
 
-export function arrangeStep(spec: ArrangeSpec, reducers: number, tz?: string): Step {
+export function arrangeStep(spec: ArrangeSpec, reducers: number, notation?: Notation): Step {
   const { shown, packedAt, top } = spec;
   return {
-    ...resultStep({ name: "arrange", options: spec }, reducers, tz),
+    ...resultStep({ name: "arrange", options: spec }, reducers, notation),
     cut: top === undefined ? "anywhere" : "never",
     columns: shown.toSpliced(packedAt ?? 0, packedAt === undefined ? 0 : 2).map(({ name }) => name),
   };

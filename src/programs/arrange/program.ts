@@ -87,8 +87,8 @@ export function load(spec: ArrangeSpec): Program {
     createMapper(context) {
       const input = new ResultReader(context, columns, operators);
       const { rows } = input;
-      const pieceOf = ({ name, isNumber, descending }: OrderKey) => ({
-        column: input.sortable(name, isNumber),
+      const pieceOf = ({ name, by, descending }: OrderKey) => ({
+        column: input.sortable(name, by),
         delimited: true,
         descending,
       });

@@ -2,16 +2,35 @@ import { InputError } from "../../core/errors.ts";
 import { excerpt } from "../../core/wording.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import { orderedNumbers } from "../../formats/numbers.ts";
-import { parseAll, type Parser } from "../../formats/parser.ts";
-import type { Rows } from "../../formats/rows.ts";
+import { type Ordered, parseAll, type Parser } from "../../formats/parser.ts";
+import { clearVerdicts, type Rows } from "../../formats/rows.ts";
+import { orderedTimes } from "../../formats/times.ts";
 import type { RecordReader } from "../../input/reader.ts";
-import { fixedColumn } from "../../kernels/columns.ts";
-import { type Column, PARTITION_PREFIX_BYTES } from "../../kernels/exports.ts";
-import { view } from "../../kernels/kernel.ts";
+import { fixedColumn, setCell } from "../../kernels/columns.ts";
+import { type Column, PARTITION_PREFIX_BYTES, VERDICTS } from "../../kernels/exports.ts";
+import { bytes, kernel, view } from "../../kernels/kernel.ts";
+import { allocateBytes, allocateColumn } from "../../kernels/memory.ts";
 import { createOperators, type Operator } from "../../query/operators.ts";
 import { scopeOf } from "../../query/scope.ts";
 import type { OperatorSpec } from "../../query/spec.ts";
-import type { ResultColumn } from "./plan.ts";
+import type { OrderKey, ResultColumn } from "./plan.ts";
+
+/** Sorts after every number's ordered form. */
+const AFTER_NUMBERS = Uint8Array.of(0xff, 0xff);
+
+function numbersFirst(rows: Rows, _field: string, cells: Column): Ordered {
+  const column = allocateColumn();
+  const after = allocateBytes(AFTER_NUMBERS);
+  const parse = () => {
+    kernel.orderNumbers(cells, rows.count, column, false);
+    for (let row = 0; row < rows.count; row++) if (bytes[VERDICTS + row]) setCell(column, row, ...after);
+    clearVerdicts();
+    return true;
+  };
+  return { column, parse };
+}
+
+const ORDERS = { number: orderedNumbers, time: orderedTimes, "numbers first": numbersFirst };
 
 /** Reads the rows of the step before under their columns' names, and runs operators on them as on records. */
 export class ResultReader {
@@ -33,6 +52,8 @@ export class ResultReader {
     // A column's name may be a number too, and of two columns with one name the first counts.
     for (const position of positions) rows.fields.delete(position);
     for (const [cell, { name }] of [...columns.entries()].reverse()) rows.setField(name, this.cells[cell]);
+    for (const { name, type } of columns.toReversed())
+      rows.madeFields.set(name, { kind: type === "number" ? "point" : (rows.spec.decimal ?? "likely point") });
     const numberFields = [
       ...columns.flatMap(({ name, type }) => (type === "number" ? name : [])),
       ...operators.flatMap((operator) => (operator.kind === "compute" && operator.givesNumbers ? operator.name : [])),
@@ -47,9 +68,9 @@ export class ResultReader {
   }
 
   /** The cells in a form whose byte order is their order. */
-  sortable(name: string, isNumber: boolean, cells = this.rows.field(name)): Column {
-    if (!isNumber) return cells;
-    const { column, parse } = orderedNumbers(this.rows, name, cells);
+  sortable(name: string, by: OrderKey["by"], cells = this.rows.field(name)): Column {
+    if (by === "text") return cells;
+    const { column, parse } = ORDERS[by](this.rows, name, cells);
     this.#parsers.push(parse);
     return column;
   }

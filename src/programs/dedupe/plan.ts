@@ -41,7 +41,7 @@ export function dedupeJob(options: Parsed<typeof DEDUPE_OPTIONS>): PlannedJob {
         { name: "record", type: "text" },
         ...(count ? [{ name: "count", type: "number" } as const] : []),
       ]);
-      const order = [{ name: "position", isNumber: false, descending: false }];
+      const order = [{ name: "position", by: "text" as const, descending: false }];
       return [step, arrangeStep({ columns, order, shown: columns.slice(1) }, step.reducers)];
     },
   };

@@ -42,7 +42,7 @@ export function gridMapper(context: MapContext, { columns, keyCount, axis, opera
   const { rows, cells } = input;
   const keys = columns
     .slice(0, keyCount)
-    .map(({ name, type }, key) => ({ column: input.sortable(name, type === "number", cells[key]), delimited: true }));
+    .map(({ name, type }, key) => ({ column: input.sortable(name, type, cells[key]), delimited: true }));
   const prefix = (tag: number) => [{ column: input.parts }, { column: constantColumn(Uint8Array.of(tag)) }];
   const joinAxis = joiner([...prefix(AXIS), keys[axis]]);
   const joinKeys = joiner([...prefix(ROW), ...keys.toSpliced(axis, 1), keys[axis]]);

@@ -1,8 +1,8 @@
 // --pivot: each line of the grid becomes one row. Its columns are known only now, and the next step needs a fixed list.
 // So the row has its keys, a summary, the cells that options name, and then all names and all cells as JSON arrays.
-import { LimitError, UsageError } from "../../core/errors.ts";
+import { InputError, LimitError, UsageError } from "../../core/errors.ts";
 import { MAX_PIVOT_COLUMNS } from "../../core/limits.ts";
-import { unknownField } from "../../core/wording.ts";
+import { excerpt, unknownField } from "../../core/wording.ts";
 import { addDecimals, formatDecimal, isLess, parseDecimal } from "../../encoding/decimal.ts";
 import type { Program } from "../../engine/task/program.ts";
 import { cellLength, cellStart, cellText } from "../../kernels/columns.ts";
@@ -28,10 +28,17 @@ function summaryOf(cells: string[], addsUp: boolean): string {
 
 function pivoter({ columns, keyCount, axis, named, addsUp, emptyCell }: PivotSpec, out: RowWriter): GridWriter {
   const values = new Set<string>();
+  const rowKeys = columns.slice(0, keyCount).toSpliced(axis, 1);
+  const columnName = (value: string) =>
+    rowKeys.some(({ name }) => name === value) ? `${columns[axis].name}=${value}` : value;
   let names: string | undefined;
   let row = new Map<string, string>();
   return {
     addToAxis(value) {
+      if (values.has(value))
+        throw new InputError(
+          `--pivot can't name a column after "${excerpt(value)}", which is not UTF-8; give --encoding`,
+        );
       if (values.add(value).size <= MAX_PIVOT_COLUMNS) return;
       throw new LimitError(
         `--pivot can make ${MAX_PIVOT_COLUMNS} columns at most, and ${columns[axis].name} has more values\n` +
@@ -50,7 +57,7 @@ function pivoter({ columns, keyCount, axis, named, addsUp, emptyCell }: PivotSpe
       const cellOf = (name: string) => row.get(name) ?? emptyCell;
       out.literal(columns[keyCount].type === "number" ? summaryOf([...row.values()], addsUp) : "");
       for (const name of named) out.text(cellOf(name));
-      out.text((names ??= JSON.stringify([...values])));
+      out.text((names ??= JSON.stringify(Array.from(values, columnName))));
       out.text(JSON.stringify(Array.from(values, cellOf)));
       out.endRow();
     },

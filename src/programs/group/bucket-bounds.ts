@@ -51,7 +51,8 @@ export function nextBucket(buckets: Buckets, zone: TimeZone, name: string): stri
 /** About how many buckets lie between two of these names. */
 export function bucketsBetween(buckets: Buckets, first: string, last: string): number {
   if (buckets.kind === "log") return BigInt(last).toString(2).length;
-  if (buckets.kind === "width") return (Number(last) - Number(first)) / Number(buckets.width) || 0;
+  if (buckets.kind === "width")
+    return first === last ? 0 : (Number(last) - Number(first)) / Number(buckets.width) || Infinity;
   return (
     (Date.parse(last) - Date.parse(first)) / (buckets.kind === "time" ? buckets.ms : buckets.months * MEAN_MONTH_MS)
   );

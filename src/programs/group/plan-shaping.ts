@@ -32,6 +32,11 @@ function keyColumn({ field, buckets }: GroupKey): ResultColumn {
   return { name: field, type: areNumberBuckets(buckets) ? "number" : "text" };
 }
 
+/** In `--by time:1d,time:1h`, the second column goes by `time:1h`. */
+function withOwnName(key: GroupKey, index: number, by: GroupKey[]): GroupKey {
+  return by.findIndex(({ field }) => field === key.field) < index ? { ...key, field: key.text } : key;
+}
+
 function aggregateColumn({ name, kind }: Aggregate): ResultColumn {
   return { name, type: AGGREGATES[kind].isText ? "text" : "number" };
 }
@@ -41,7 +46,7 @@ function emptyCell({ kind }: Aggregate): string {
 }
 
 function ascending({ name, type }: ResultColumn): OrderKey {
-  return { name, isNumber: type === "number", descending: false };
+  return { name, by: type, descending: false };
 }
 
 function keyNamed(by: GroupKey[], name: string, option: string): GroupKey {
@@ -56,8 +61,27 @@ function parseOrder(text: string, by: GroupKey[]) {
   return { name: key?.field ?? name, isNumber: marks.includes("num"), descending: marks.includes("desc") };
 }
 
+/** A column that may hold anything goes by its numbers, and then by its text. */
+function waysToOrder(
+  name: string,
+  compute: Compute | undefined,
+  by: GroupKey[],
+  aggregates: Aggregate[],
+): OrderKey["by"][] {
+  const key = by.find(({ field }) => field === name);
+  if (key) return [keyColumn(key).type];
+  if (compute) return compute.givesNumbers ? ["number"] : ["numbers first", "text"];
+  // Any other name is that of a pivoted column.
+  const { isText, isTime } = AGGREGATES[(aggregates.find((each) => each.name === name) ?? aggregates[0]).kind];
+  return isTime ? ["time"] : isText ? ["numbers first", "text"] : ["number"];
+}
+
 function checkShaping({ top, per, pivot, fill }: GroupSettings, by: GroupKey[], aggregates: Aggregate[]): void {
+  const names = [...by.map(({ field }) => field), ...aggregates.map(({ name }) => name)];
+  // A name that the user has not chosen may stand twice, as in `--by count`.
+  const taken = aggregates.find(({ name }) => !/:|^count$/.test(name) && names.indexOf(name) < names.lastIndexOf(name));
   const refusals: [unknown, string][] = [
+    [taken, `--agg gives a column the name ${taken?.name}, which another has`],
     [per && top === undefined, "--per goes with --top N"],
     [pivot !== undefined && aggregates.length > 1, "--pivot takes one aggregate, since each value gets one column"],
     [fill && !by.some(({ buckets }) => buckets), "--fill needs buckets, as in --by time:1h or --by ms:100"],
@@ -78,11 +102,13 @@ async function planCalculations({ calc = [] }: GroupSettings, isNumber: (name: s
 /** Checks the options, before any input is read. Returns a function that gives all steps, `group`'s own first. */
 export async function planShaping(
   options: GroupSettings,
-  by: GroupKey[],
+  groupKeys: GroupKey[],
   aggregates: Aggregate[],
 ): Promise<(first: Step) => Step[]> {
+  const by = groupKeys.map(withOwnName);
   checkShaping(options, by, aggregates);
-  const { top, fill, route, tz } = options;
+  const { top, fill, route, decimal, unit, tz, year, timeFormat } = options;
+  const notation = { decimal, unit, tz, year, timeFormat };
   const pivot = options.pivot === undefined ? undefined : keyNamed(by, options.pivot, "--pivot");
   const grouped = [...by.map(keyColumn), ...aggregates.map(aggregateColumn)];
   const lead = grouped[by.length];
@@ -147,11 +173,14 @@ export async function planShaping(
   }
 
   const columns = pivot ? [...keys, lead, ...others.map((name) => ({ ...lead, name })), ...PACKED_COLUMNS] : grouped;
-  const isNumber = (name: string) =>
-    (calculated.find((column) => column.name === name)?.type ?? typeOf(name)) === "number";
+  const orderKeys = ({ name, isNumber, descending }: (typeof written)[number]): OrderKey[] => {
+    const compute = computes.find((each) => each.name === name);
+    const ways = isNumber ? (["number"] as const) : waysToOrder(name, compute, by, aggregates);
+    return ways.map((way) => ({ name, by: way, descending }));
+  };
   const order = [
     ...per.map(ascending),
-    ...written.map((key) => ({ ...key, isNumber: key.isNumber || isNumber(key.name) })),
+    ...written.flatMap(orderKeys),
     // The sort is stable, so ties go by key as long as the rows come in that order. Filling leaves them in another.
     ...(fill ? keys.map(ascending) : []),
   ];
@@ -169,7 +198,7 @@ export async function planShaping(
   return (first) => {
     // Rows can be ordered, filled or pivoted only within one part, so all go to the first unless they are routed.
     const reducers = !route && (pivot || order.length > 0) ? 1 : first.reducers;
-    const steps = before.map((program) => resultStep(program, reducers, tz));
-    return [{ ...first, reducers }, ...steps, arrangeStep(arrange, first.reducers, tz)];
+    const steps = before.map((program) => resultStep(program, reducers, notation));
+    return [{ ...first, reducers }, ...steps, arrangeStep(arrange, first.reducers, notation)];
   };
 }

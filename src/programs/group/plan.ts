@@ -17,7 +17,8 @@ export interface GroupSpec {
 
 /** `onTerminal` makes a table the default. */
 export function groupJob(options: GroupSettings, onTerminal = false): PlannedJob {
-  const { by = [], agg: aggregates = parseAggregates("count", "--agg") } = options;
+  const { by = [], agg } = options;
+  const aggregates = agg?.length ? agg : parseAggregates("count", "--agg");
   const conditions = aggregates.flatMap(({ condition }) => condition ?? []);
   const fields = [...[...by, ...aggregates].flatMap(({ field }) => field ?? []), ...conditions.flatMap(fieldsOf)];
   return {

@@ -31,7 +31,7 @@ export function wordcountJob({ words = "unicode", top }: Parsed<typeof WORDCOUNT
         { name: "word", type: "text" },
         { name: "count", type: "number" },
       ]);
-      const order = [{ name: "count", isNumber: true, descending: true }];
+      const order = [{ name: "count", by: "number" as const, descending: true }];
       // The top rows all go to the first part.
       return [{ ...step, reducers: 1 }, arrangeStep({ columns, order, top, shown: columns }, step.reducers)];
     },
