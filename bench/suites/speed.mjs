@@ -3,6 +3,7 @@ import { dropPointZero, duckdb, hadoop, inProject, lacksTools, mapfold, mapfoldL
 import { mapfoldStreaming, mapfoldToFolder, ON_SPARK, piped, polars, readline, shell } from "../programs.mjs";
 import { SPARK_MASTER, sparkWordCount } from "../programs.mjs";
 import * as sql from "../queries.mjs";
+import { appLogRows } from "./app-log.mjs";
 import { choosingRows } from "./choosing.mjs";
 
 const WORDCOUNT = ["wordcount", "--words", "ascii"];
@@ -231,4 +232,4 @@ const otherRunners = [
   },
 ];
 
-export const rows = [...builtIns, ...choosingRows, ...logQuestions, ...jobFiles, ...otherRunners];
+export const rows = [...builtIns, ...choosingRows, ...appLogRows, ...logQuestions, ...jobFiles, ...otherRunners];

@@ -19,7 +19,8 @@ interface Piece {
 
 const ASCII_STRAYS = [..."aabAB1 -_.]@`\t\n\r\0", "ab"];
 const STRAYS = [...ASCII_STRAYS, ..."é李😀\u00a0\u2028\u212a\u017f"];
-const CLASSES = String.raw`. . \w \W \d \D \s \S \S [ab] [^a] [^\]] [a-c] [A-Za-z] [\w.] [\s\S] [@\x60] [^é] [] \p{L}`.split(" ");
+const CLASSES =
+  String.raw`. . \w \W \d \D \s \S \S [ab] [^a] [^\]] [a-c] [A-Za-z] [\w.] [\s\S] [@\x60] [^é] [] \p{L}`.split(" ");
 const TEXTS = ["a", "b", "ab", "A", "k", "s", " ", "-", "1", "é", "ab-ab-ab-ab-ab-ab-1"];
 const ASSERTIONS = ["^", "$", "\\b", "\\B", "(?<=a)"];
 const REPEATS: [string, number, number][] = [
@@ -36,7 +37,9 @@ const pick = <T>(all: T[], random: (bound: number) => number) => all[random(all.
 
 function classPiece(source: string): Piece {
   const regex = new RegExp(source, "u");
-  const [ascii, all] = [ASCII_STRAYS, STRAYS].map((strays) => strays.filter((each) => each !== "ab" && regex.test(each)));
+  const [ascii, all] = [ASCII_STRAYS, STRAYS].map((strays) =>
+    strays.filter((each) => each !== "ab" && regex.test(each)),
+  );
   return { source, sample: (random) => pick(random(30) ? ascii : all, random) ?? "" };
 }
 
@@ -68,21 +71,33 @@ function groupOf(piece: fc.Arbitrary<Piece>, ...openers: string[]): fc.Arbitrary
 const oneClass = fc.constantFrom(...CLASSES.map(classPiece));
 const fixed = fc.oneof(oneClass, fc.constantFrom(...TEXTS.map((source) => ({ source, sample: () => source }))));
 const assertion = fc.constantFrom(...ASSERTIONS.map((source) => ({ source, sample: () => "" })));
-const leaf = fc.oneof({ weight: 4, arbitrary: fixed }, { weight: 4, arbitrary: repeatOf(oneClass, LONG_REPEATS) }, assertion);
+const leaf = fc.oneof(
+  { weight: 4, arbitrary: fixed },
+  { weight: 4, arbitrary: repeatOf(oneClass, LONG_REPEATS) },
+  assertion,
+);
 const group = (piece: fc.Arbitrary<Piece>) => groupOf(piece, "(?<>", "(?<>", "(?:", "(");
 // A loop holds only what has a fixed width, since V8 itself would take ages on loops of loops.
 const inner = fc.oneof(
   { weight: 8, arbitrary: leaf },
   { weight: 3, arbitrary: group(leaf) },
   repeatOf(groupOf(fixed, "(?:", "(?:", "(?<>"), REPEATS.slice(0, -2)),
-  repeatOf(groupOf(fc.constantFrom(...["a", "b", "-"].map((source) => ({ source, sample: () => source }))), "(?:"), REPEATS),
+  repeatOf(
+    groupOf(fc.constantFrom(...["a", "b", "-"].map((source) => ({ source, sample: () => source }))), "(?:"),
+    REPEATS,
+  ),
   groupOf(leaf, "(?=", "(?!"),
 );
 const element = fc.oneof({ weight: 4, arbitrary: inner }, group(inner), repeatOf(group(inner), REPEATS.slice(0, 1)));
 const unboundedRepeats = (source: string) => source.split(/[*+]/).length - 1;
 
 const expression = fc
-  .tuple(fc.constantFrom("", "", "", "(?i)", "(?m)", "(?s)"), fc.constantFrom("", "^"), sequenceOf(element, 5), fc.constantFrom("", "", "$"))
+  .tuple(
+    fc.constantFrom("", "", "", "(?i)", "(?m)", "(?s)"),
+    fc.constantFrom("", "^"),
+    sequenceOf(element, 5),
+    fc.constantFrom("", "", "$"),
+  )
   .map(([flags, start, { source, sample }, end]): Piece => {
     let groups = 0;
     return { source: flags + start + source.replaceAll("(?<>", () => `(?<g${groups++}>`) + end, sample };
@@ -120,7 +135,9 @@ async function byMatcher(source: string, names: string[], texts: string[], gap =
   });
   let neededV8 = false;
   matcher.match(cells, texts.length, answers, { areValid: () => (neededV8 = true) });
-  const found = texts.map((_, row) => (bytes[answers + row] ? names.map((name) => cellText(groups.get(name)!, row)) : null));
+  const found = texts.map((_, row) =>
+    bytes[answers + row] ? names.map((name) => cellText(groups.get(name)!, row)) : null,
+  );
   return { found, neededV8 };
 }
 
@@ -142,7 +159,11 @@ test("the kernel alone finds matches for most of those expressions", async () =>
   const pieces = fc.sample(expression, { seed: 1, numRuns: 100 });
   let inKernel = 0;
   for (const piece of pieces) {
-    const { found, neededV8 } = await byMatcher(piece.source, namesOf(piece.source), textsFor(piece, 1, 20).filter(isAscii));
+    const { found, neededV8 } = await byMatcher(
+      piece.source,
+      namesOf(piece.source),
+      textsFor(piece, 1, 20).filter(isAscii),
+    );
     if (!neededV8 && found.some(Boolean)) inKernel++;
   }
   expect(inKernel).toBeGreaterThan(pieces.length / 2);
@@ -180,5 +201,11 @@ property("--record-start opens a record where V8 matches, at any split", 60, rea
     if (records.length === 0 || byV8(piece.source, [], [line])[0]) records.push([line]);
     else records.at(-1)![0] += `\n${line}`;
   }
-  await expectReading(text, await withRegexPlans({ format: "lines", recordStart: piece.source }), ["_record"], cut, records);
+  await expectReading(
+    text,
+    await withRegexPlans({ format: "lines", recordStart: piece.source }),
+    ["_record"],
+    cut,
+    records,
+  );
 });
