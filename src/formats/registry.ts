@@ -75,7 +75,7 @@ const REGISTRY = {
     isLog: true,
     hasOpenFields: true,
     hasUnsureStarts: true,
-    declaredBy: /^#separator \\x[\da-f]{2}$|^#types\ttime\t/,
+    declaredBy: /^#separator \\x[\da-f]{2} *$|^#types\ttime\t/,
   },
   cri: { ...WITH_MESSAGE, hasUnsureStarts: true, looksLike: CRI_LINE },
   compose: { ...WITH_MESSAGE, looksLike: COMPOSE_LINE },

@@ -74,7 +74,11 @@ export class Detector {
     const byName = formatByName(input.name);
     let format: FormatId = detectFormat(input.name, text, this.#fields, this.#options);
     // A table whose name has no ending, such as a part file, is like the table before it.
-    if (this.#table && !byName && FORMATS[format === "words" ? detectFormat("", text, [], {}) : format].isTable)
+    if (
+      this.#table &&
+      !byName &&
+      FORMATS[FORMATS[format].isUnstructured ? detectFormat("", text, [], {}) : format].isTable
+    )
       format = this.#table.format;
     if (FORMATS[format].isTable) this.#table = { format, line: linesOfHead(text)[0] };
     if (!isToldByText(input.name, this.#fields, this.#options)) this.#byName.set(byName, format);

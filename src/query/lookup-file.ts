@@ -67,7 +67,7 @@ async function formatOf(table: LookupFile): Promise<FormatId> {
   const top = String((await peek(chunks, DETECTION_BYTES))[0].subarray(0, DETECTION_BYTES));
   await chunks.return();
   const format = detectFormat(table.file, top, [], {});
-  return format === "words" || format === "lines" ? "csv" : format;
+  return FORMATS[format].isUnstructured ? "csv" : format;
 }
 
 export class LookupReader {

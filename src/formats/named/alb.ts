@@ -60,7 +60,14 @@ export const SAMPLES: Sample[] = [
   {
     text: 'http 2024-03-01T10:00:00.186641Z app/demo/0123 2001:db8::1:2817 - -1 -1 -1 503 - 0 337 "- http://[2001:db8::2]:80- -" "-" - - - "-"',
     records: [
-      { ip: "2001:db8::1", target_port: "", target_processing_time: "-1", target_status_code: "", domain_name: "" },
+      {
+        ip: "2001:db8::1",
+        host: "2001:db8::2",
+        target_port: "",
+        target_processing_time: "-1",
+        target_status_code: "",
+        domain_name: "",
+      },
     ],
   },
   {

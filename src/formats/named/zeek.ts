@@ -7,7 +7,8 @@ const TAB = 9;
 export const ZEEK: Dialect = {
   naming: "#fields",
   initial: { names: [], separator: TAB, blanks: ["-", "(empty)"] },
-  changes(line, { separator, blanks: [unset, empty] }) {
+  changes(written, { separator, blanks: [unset, empty] }) {
+    const line = written.trimEnd();
     const [, code, character] = /^#separator (?:\\x([0-7][\da-f])|([!-~]))$/i.exec(line) ?? [];
     if (code ?? character) return { separator: (code ? parseInt(code, 16) : character.charCodeAt(0)) || TAB };
     const [directive, ...values] = line.split(String.fromCharCode(separator));

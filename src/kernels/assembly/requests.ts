@@ -117,21 +117,19 @@ export function splitUrls(count: u32, urls: usize, paths: usize, queries: usize)
 }
 
 /** Cuts `host:port`. An IPv6 address loses its brackets. Without a port, all of the text is the host. */
-// @inline
-function splitPort(start: usize, end: usize, row: u32, hosts: usize, ports: usize): void {
-  let port = end;
-  while (port > start && isDigit(load<u8>(port - 1))) port--;
-  const hasPort = port > start && port < end && load<u8>(port - 1) == COLON;
-  const stop = hasPort ? port - 1 : end;
-  const bracket = u32(stop > start + 1 && load<u8>(start) == OPENING_BRACKET && load<u8>(stop - 1) == CLOSING_BRACKET);
-  setSpan(hosts, row, start + bracket, stop - bracket);
-  setSpan(ports, row, hasPort ? port : end, end);
-}
-
 export function splitPorts(count: u32, endpoints: usize, hosts: usize, ports: usize): void {
   for (let row: u32 = 0; row < count; row++) {
-    const endpoint = spanAt(endpoints, row);
-    splitPort(endpoint.start, endpoint.start + endpoint.length, row, hosts, ports);
+    const start = spanAt(endpoints, row).start;
+    const end = start + spanAt(endpoints, row).length;
+    let port = end;
+    while (port > start && isDigit(load<u8>(port - 1))) port--;
+    const hasPort = port > start && port < end && load<u8>(port - 1) == COLON;
+    const stop = hasPort ? port - 1 : end;
+    const bracket = u32(
+      stop > start + 1 && load<u8>(start) == OPENING_BRACKET && load<u8>(stop - 1) == CLOSING_BRACKET,
+    );
+    setSpan(hosts, row, start + bracket, stop - bracket);
+    setSpan(ports, row, hasPort ? port : end, end);
   }
 }
 
@@ -145,7 +143,11 @@ export function splitOrigins(count: u32, urls: usize, hosts: usize, targets: usi
     const hasOrigin = at > url.start && at + 3 <= end && load<u8>(at) == COLON && load<u16>(at, 1) == SLASHES;
     const host = hasOrigin ? at + 3 : url.start;
     const target = hasOrigin ? findEither(host, end, SLASH, QUESTION_MARK) : host;
-    if (hosts != UNWANTED) splitPort(host, target, row, hosts, UNWANTED);
+    if (hosts != UNWANTED) {
+      // A load balancer writes what it could not read right after the port, so the port is not checked.
+      const bracket = u32(host < target && load<u8>(host) == OPENING_BRACKET);
+      setSpan(hosts, row, host + bracket, findByte(host, target, bracket ? CLOSING_BRACKET : COLON));
+    }
     setSpan(targets, row, target, end);
   }
 }
