@@ -164,8 +164,6 @@ export function detectFormat(
   if (opened) return opened;
   if (named.length > 0 && hasHeaderWith(named)) return "csv";
   if (most > 0) return RECOGNISED[votes.indexOf(most)];
-  // Its reader says what is wrong with it.
-  if (byName && /^\s*[[{]/m.test(head)) return byName;
   if (looksSeparated(lines)) return "csv";
   if (named.length === 0) return "words";
   if (firstPlain < 0) return "csv";

@@ -66,8 +66,8 @@ export function jsonScanner(rows: Rows, wanted: Wanted): Scanner {
     },
     reason(verdict, row) {
       if (verdict !== BAD) return `JSON that nests over ${MAX_NESTING} deep`;
-      const isOpening = cellLength(RECORDS, row) === 1 && "[{".includes(cellText(RECORDS, row));
-      return isOpening
+      const isBracket = cellLength(RECORDS, row) === 1 && "[]{}".includes(cellText(RECORDS, row));
+      return isBracket
         ? "not valid JSON: a record must be on one line. For an array or indented documents, use --format json."
         : `not valid JSON${faultOf(cellText(RECORDS, row))}`;
     },

@@ -133,6 +133,7 @@ test.each([
   ["x", '{"a":1}{"a":2}', true],
   ["x", '{"Records":[\n{"a":1}\n]}', true],
   ["x", '{ "a": 1,\n  "b": 2 }', true],
+  ["x.json", "// exported\n[]", true],
   ["x.json.gz", "[[1,2],[3,4]]", true],
   ["x.json", '{"a":"}{"}\n{"a":2}\n', false],
   ["x.json", '{"a":1,\n{"a":2}\n', false],
@@ -141,4 +142,9 @@ test.each([
   ["x.json", "[2024-03-01 10:00:00] started\n", false],
 ])("%s with %j is json: %s", (name, head, expected) => {
   expect(looksLikeJsonDocuments(name, head)).toBe(expected);
+});
+
+test("a .json file whose first line fills the head is a document", () => {
+  const head = `{"Records":[${"{},".repeat(20_000)}`;
+  expect([looksLikeJsonDocuments("x.json", head), looksLikeJsonDocuments("x.log", head)]).toEqual([true, false]);
 });
