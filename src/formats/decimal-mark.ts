@@ -96,6 +96,8 @@ export function decimalMarkOf(rows: Rows, field: string): () => DecimalMark {
 /** Tells `peek` about each field whose numbers are not plainly written with a point. */
 export function explainDecimalMarks(rows: Rows, fields: readonly string[]): void {
   for (const field of fields) {
+    // The comma in a log's stamp is no sign of a number.
+    if (field === "time" && FORMATS[rows.spec.format].isLog) continue;
     const { kind, shownBy, doubtful } = markInOpenInput(rows, field);
     if (shownBy && (kind === "comma" || doubtful))
       rows.top.explain(`${excerpt(field)} has a decimal ${kind}, as "${excerpt(shownBy)}" shows`);

@@ -13,13 +13,20 @@ function zoneFault(text: string, tz: string | undefined): string {
 }
 
 function shapeFault(text: string): string {
+  if (/^\s*\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?\s*$/.test(text))
+    return "a time of day without a date: use it as text, or take its hour with --let 'hour=time.slice(0, 2)'";
+  if (/^\d{6} [\d:]+$/.test(text)) {
+    const clock = text.includes(":") ? "%T" : "%H%M%S";
+    return `no clear date: the order of its parts is never guessed, so give a --time-format such as '%y%m%d ${clock}'`;
+  }
   const [, mark, , isLong] = DAY_AND_MONTH.exec(text) ?? [];
   if (!mark) {
     return "no time (such as 2024-03-01T10:00:00Z, 01/Mar/2024:10:00:00 +0000, or an epoch): give its layout with --time-format";
   }
   const year = isLong ? "%Y" : "%y";
   const [dayFirst, monthFirst] = [`%d${mark}%m${mark}${year}`, `%m${mark}%d${mark}${year}`];
-  return `no clear date: day and month are never guessed, so give a --time-format that begins ${dayFirst} or ${monthFirst}`;
+  const yearFirst = isLong ? "" : `, or %y${mark}%m${mark}%d if the year is first`;
+  return `no clear date: day and month are never guessed, so give a --time-format that begins ${dayFirst} or ${monthFirst}${yearFirst}`;
 }
 
 /** The words after "which is". */

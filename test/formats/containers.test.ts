@@ -35,7 +35,7 @@ function joined(pieces: Piece[]): string[][] {
 describe.each(["cri", "docker"] as const)("%s", (format) => {
   const piece = fc.record({
     stream: fc.constantFrom("stdout", "stderr"),
-    text: textOf(["a", " ", "é", "\\", "n", '"', "\r5%", " stdout P ", '","stream":"stdout"'], 4),
+    text: textOf(["a", " ", "é", "\\", "n", '"', "\r5%", "\x01", "\b", "😀", " stdout P ", '","stream":"stdout"'], 4),
     isLast: fc.boolean(),
   });
   const fields = ["time", "stream", "message"];

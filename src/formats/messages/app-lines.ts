@@ -4,6 +4,7 @@ import { RARE_LEVEL_WORD, WORD_TABLE_BYTES } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateBytes } from "../../kernels/memory.ts";
 import { allocateStruct } from "../../kernels/structs.ts";
+import { allocateRanges } from "../byte-classes.ts";
 import { compilePattern } from "../template.ts";
 import { zoneLetters } from "../zone-names.ts";
 import { lineStarts } from "./stamps.ts";
@@ -42,9 +43,13 @@ export interface AppLineCutter {
 }
 
 export function appLineCutter(times: Column, levels: Column, messages: Column): AppLineCutter {
-  const { lead, stamp } = lineStarts();
+  const { lead, stamp, usual } = lineStarts();
   const words = allocateWordTable();
-  const patterns = { lead: compilePattern(lead), stamp: compilePattern(stamp) };
+  const patterns = {
+    lead: compilePattern(lead),
+    stamp: compilePattern(stamp),
+    usualStamp: allocateRanges(usual.ranges),
+  };
   const lines = allocateStruct(AppLines, { ...patterns, words, times, levels, messages });
   return {
     cut: (cells, count) => kernel.cutAppLines(lines, cells, count),

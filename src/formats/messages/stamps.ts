@@ -1,11 +1,13 @@
 // What the first line of a record of an application's log begins with.
-import { all, any, before, not, optional, type Pattern, picture, ranges, run, upTo } from "../pattern.ts";
+import { all, any, before, not, optional, type Pattern, type Picture, picture, ranges, run, upTo } from "../pattern.ts";
 
 export interface LineStarts {
   /** A stamp up to its seconds. */
   stamp: Pattern;
   /** What may stand before a stamp. */
   lead: Pattern;
+  /** The commonest stamp. */
+  usual: Picture;
   opener: Pattern;
 }
 
@@ -49,7 +51,7 @@ function createLineStarts(): LineStarts {
   );
   // Most lines of a stack trace are told by their first byte.
   const rare = all(not(any("\t", "  ", ranges([0x61, 0xff]))), any(all(lead, stamp), stamp, unstamped));
-  return { stamp, lead, opener: any(...usual, rare) };
+  return { stamp, lead, usual: usual[0], opener: any(...usual, rare) };
 }
 
 let starts: LineStarts | undefined;

@@ -2,7 +2,7 @@
 import type { Column } from "../../kernels/exports.ts";
 import type { Sample } from "../layout.ts";
 import { messageScanner } from "../messages/scanner.ts";
-import { ANYTHING, picture, run } from "../pattern.ts";
+import { all, ANYTHING, END, picture, run } from "../pattern.ts";
 import type { Rows } from "../rows.ts";
 import type { Scanner, Wanted } from "../scanner.ts";
 import type { ReadSpec } from "../spec.ts";
@@ -11,15 +11,15 @@ import { compileTemplates, type Template, type TemplateStep } from "../template.
 function templates(): Template[] {
   const container: TemplateStep[] = [
     { plain: { name: "container", run: run(/[\w.@-]/), text: " " } },
-    { plain: { run: run(/ /, 0), text: "|" } },
-    { plain: { text: " ", mayEnd: true } },
+    { plain: { run: run(/ /, 0), text: "| " }, general: all(run(/ /, 0), "|", END) },
   ];
   // Docker pads the fraction to nine digits, which tells its stamp from most that a program writes.
-  const time = { plain: { name: "time", picture: picture("9999-99-99T99:99:99.999999999Z"), text: " ", mayEnd: true } };
+  const stamp = picture("9999-99-99T99:99:99.999999999Z");
+  const time = { plain: { name: "time", picture: stamp, text: " ", mayEnd: true }, general: all() };
   const message = { plain: { name: "message", run: run(ANYTHING, 0), text: "", mayEnd: true } };
   // Compose's own lines, such as "Attaching to web-1", are all message.
   const remark = { plain: { ...message.plain, run: run(ANYTHING) } };
-  return [[...container, time, message], [...container, message], [remark]];
+  return [[...container, time, message], [remark]];
 }
 
 function createCutter(columns: Record<string, Column>) {

@@ -1,11 +1,13 @@
 // The files of Docker's default logging driver, json-file.
+import { cellStart, cellText, copyColumn } from "../../kernels/columns.ts";
 import { type Column, DOCKER_WRAPPER } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
+import { allocateColumn } from "../../kernels/memory.ts";
 import { buildPaths } from "../json-paths.ts";
 import type { Sample } from "../layout.ts";
 import { withJoinedPieces } from "../messages/pieces.ts";
 import { messageScanner } from "../messages/scanner.ts";
-import type { Rows } from "../rows.ts";
+import { BAD, DROP, judge, type Rows } from "../rows.ts";
 import { clearColumns, type Scanner, type Wanted } from "../scanner.ts";
 import type { ReadSpec } from "../spec.ts";
 
@@ -13,9 +15,18 @@ export function dockerScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scann
   const createCutter = ({ time, stream, message }: Record<string, Column>) => {
     const columns = [time, stream, message];
     const paths = buildPaths(["time", "stream", "log"], columns);
+    const others = allocateColumn();
+    const asRead = allocateColumn();
     const scan = (count: number) => {
       clearColumns(columns, count);
-      kernel.scanJson(count, paths);
+      if (kernel.cutDockerLines(count, time, stream, message, others)) {
+        copyColumn(asRead, others, count);
+        kernel.scanJsonCells(others, count, paths);
+        for (let row = 0; row < count; row++) {
+          if (cellStart(asRead, row) === 0 || cellStart(others, row) !== 0) continue;
+          judge(row, cellText(asRead, row).trim() ? BAD : DROP);
+        }
+      }
       kernel.dropLineEnds(message, count);
       // Colour codes are escaped in the file, so framing has not seen them.
       kernel.dropCodes(message, 0, count);

@@ -4,9 +4,10 @@
 //
 // The lead, and the stamp up to its seconds, are patterns (`formats/messages/stamps.ts`). The rest is found here.
 import { findLevel, found, level, NO_LEVEL } from "./app-level";
+import { areInRanges } from "./byte-class";
 import { COLON, COMMA, DOT, findByte, isDigit, isLetter, LF, nonDigits, setSpan, SLASH } from "./bytes";
 import { SPACE, spanAt } from "./bytes";
-import { byteAt, CLOSE_SQUARE, OPEN_SQUARE, skipSeparators } from "./log-marks";
+import { byteAt, CLOSE_SQUARE, OPEN_CURLY, OPEN_SQUARE, skipSeparators } from "./log-marks";
 import { CLOCK_WORD, findWord, isUpperCase, lettersAt, LEVEL_SIGN, LEVEL_WORD, RARE_LEVEL_WORD } from "./log-words";
 import { matchPattern, NO_MATCH } from "./pattern";
 import { isSign } from "./time-zone";
@@ -22,6 +23,8 @@ const SHORT_NAME_BYTES: u32 = 4;
 export class AppLines {
   lead: usize;
   stamp: usize;
+  /** The ranges of the commonest stamp, which spare the pattern. */
+  usualStamp: usize;
   /** The table of `log-words.ts`. */
   words: usize;
   times: usize;
@@ -120,20 +123,51 @@ function endOfOpenHead(stampEnd: usize, at: usize, end: usize): usize {
   return closer < findByte(stampEnd, end, LF) ? max(at, closer) : at;
 }
 
+/** The length of `2024-03-01 10:00:00`. */
+const USUAL_STAMP_BYTES: u32 = 19;
+
+// @inline
+function matchStamp(lines: AppLines, at: usize, end: usize): usize {
+  const stop = at + USUAL_STAMP_BYTES;
+  return stop <= end && areInRanges(at, stop, lines.usualStamp) ? stop : matchPattern(lines.stamp, at, end, 0);
+}
+
+/** The commonest line goes on as in `.123 INFO `. Returns whether this one does, and is cut. */
+// @inline
+function cutUsualLine(lines: AppLines, row: u32, start: usize, seconds: usize, end: usize): bool {
+  const mark = load<u8>(seconds);
+  if (seconds == end || (mark != DOT && mark != COMMA)) return false;
+  const stampEnd = seconds + 1 + digitsAt(seconds + 1, end);
+  if (stampEnd == seconds + 1 || byteAt(stampEnd, end) != SPACE) return false;
+  const length = lettersAt(stampEnd + 1, end);
+  const word = findWord(lines.words, stampEnd + 1, length);
+  const stop = stampEnd + 1 + length;
+  if (word.kind != LEVEL_WORD || byteAt(stop, end) != SPACE || !isUpperCase(stampEnd + 1, length)) return false;
+  setSpan(lines.times, row, start, stampEnd);
+  setSpan(lines.levels, row, word.name, word.name + word.nameLength);
+  setSpan(lines.messages, row, skipSeparators(stop + 1, end), end);
+  return true;
+}
+
 // @inline
 function cutLine(lines: AppLines, row: u32, start: usize, end: usize): void {
   const words = lines.words;
   let stamp = start;
-  let at = isDigit(load<u8>(start)) ? matchPattern(lines.stamp, start, end, row) : NO_MATCH;
-  if (at == NO_MATCH && (stamp = matchPattern(lines.lead, start, end, row)) != NO_MATCH)
-    at = matchPattern(lines.stamp, stamp, end, row);
-  if (at == NO_MATCH && isLetter(load<u8>(start))) at = matchPattern(lines.stamp, (stamp = start), end, row);
+  const first = load<u8>(start);
+  let at = isDigit(first) ? matchStamp(lines, start, end) : NO_MATCH;
+  // Neither a lead nor a stamp begins with a small letter or a brace, as most other text does.
+  if (at == NO_MATCH && first <= OPEN_SQUARE) {
+    if ((stamp = matchPattern(lines.lead, start, end, 0)) != NO_MATCH) at = matchStamp(lines, stamp, end);
+    if (at == NO_MATCH && isLetter(first)) at = matchStamp(lines, (stamp = start), end);
+  }
+
+  if (stamp == start && at != NO_MATCH && cutUsualLine(lines, row, start, at, end)) return;
 
   let levelEnd = NO_LEVEL;
   let message = start;
   if (at == NO_MATCH) {
     setSpan(lines.times, row, 0, 0);
-    levelEnd = findLevel(words, start, end);
+    if (first != OPEN_CURLY) levelEnd = findLevel(words, start, end);
     if (levelEnd != NO_LEVEL) message = skipSeparators(levelEnd, end);
   } else {
     const isOpen = stamp != start && leavesHeadOpen(start, stamp);

@@ -9,7 +9,7 @@ const LETTER_R: u8 = 114;
 const LETTER_T: u8 = 116;
 
 /** The byte that `letter` stands for after a backslash, or 0. `quote` may be escaped too. */
-function escapedByte(letter: u8, quote: u8): u8 {
+export function escapedByte(letter: u8, quote: u8): u8 {
   if (letter == LETTER_T) return TAB;
   if (letter == LETTER_N) return LF;
   if (letter == LETTER_R) return CR;

@@ -40,6 +40,7 @@ export { Edge, Path } from "./json-paths";
 export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitKey } from "./keys";
 export { afterTerminator, countLines, frameLines, joinLines, shortenCells } from "./lines";
 export { blankMarkers } from "./markers";
+export { cutDockerLines } from "./docker";
 export { AppLines, cutAppLines } from "./app-line";
 export { addWord, CLOCK_WORD, LEVEL_SIGN, LEVEL_WORD, RARE_LEVEL_WORD } from "./log-words";
 export { spellLevels, WORD_TABLE_BYTES } from "./log-words";

@@ -3,6 +3,7 @@
 //   CRI     2024-03-01T10:00:00.1Z stdout P text                  the last piece has F in place of P
 //   Docker  {"log":"text","stream":"stdout","time":"…"}           the last piece's text ends in \n
 import { BACKSLASH, copy, CR, findByte, LF, setSpan, SPACE, spanAt } from "./bytes";
+import { endOfDockerText, OPENING_BYTES, STDOUT_FRONT } from "./docker";
 import { borrowScratch, keepScratch } from "./scratch";
 
 export const CRI_WRAPPER: u32 = 0;
@@ -13,18 +14,10 @@ export const FROM_STDOUT: u32 = 1;
 export const FROM_STDERR: u32 = 2;
 export const GOES_ON: u32 = 4;
 
-// Eight bytes of text each, the first byte lowest.
-/** `stdout F` and `stderr F`, without their last byte. */
+/** `stdout ` and `stderr `, the first byte lowest. */
 const CRI_STDOUT: u64 = 0x20_7475_6f64_7473;
 const CRI_STDERR: u64 = 0x20_7272_6564_7473;
 const SEVEN_BYTES: u64 = 0xff_ffff_ffff_ffff;
-/** `{"log":"` */
-const DOCKER_OPENING: u64 = 0x223a_2267_6f6c_227b;
-/** `","strea` and `m":"stdo` */
-const DOCKER_STREAM: u64 = 0x6165_7274_7322_2c22;
-const DOCKER_STDOUT: u64 = 0x6f64_7473_223a_226d;
-/** The length of `","stream":"stdout","time":"2024-03-01T10:00:00Z"}`. */
-const SHORTEST_DOCKER_ENDING: u32 = 50;
 const CAPITAL_P: u8 = 80;
 const LETTER_N: u8 = 110;
 
@@ -45,14 +38,13 @@ function markCri(start: usize, end: usize): u32 {
 
 // @inline
 function markDocker(start: usize, end: usize): u32 {
-  text = start + 8;
-  if (text + SHORTEST_DOCKER_ENDING > end || load<u64>(start) != DOCKER_OPENING) return 0;
-  let at = end - SHORTEST_DOCKER_ENDING;
-  for (; load<u64>(at) != DOCKER_STREAM; at--) if (at == text) return 0;
+  const at = endOfDockerText(start, end);
+  if (at == 0) return 0;
+  text = start + OPENING_BYTES;
   textEnd = at;
   let backslashes: u32 = 0;
   if (load<u8>(at - 1) == LETTER_N) while (load<u8>(at - 2 - backslashes) == BACKSLASH) backslashes++;
-  return (load<u64>(at, 8) == DOCKER_STDOUT ? FROM_STDOUT : FROM_STDERR) | (backslashes & 1 ? 0 : GOES_ON);
+  return (load<u64>(at, 8) == STDOUT_FRONT ? FROM_STDOUT : FROM_STDERR) | (backslashes & 1 ? 0 : GOES_ON);
 }
 
 // @inline
