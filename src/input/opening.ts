@@ -1,5 +1,5 @@
 // An input's very first text, at the least cost: format detection looks at that of every input.
-import { constants, gunzipSync } from "node:zlib";
+import { constants, gunzipSync, inflateRawSync } from "node:zlib";
 import { explained, InputError } from "../core/errors.ts";
 import { readFully, withFile } from "../core/files.ts";
 import { KIB } from "../core/units.ts";
@@ -10,12 +10,13 @@ export const OPENING_BYTES = KIB;
 /** Far more than the opening of a usual file inflates to. */
 const MAX_INFLATED_BYTES = 64 * KIB;
 
-/** The text in an input's first stored bytes. It is empty unless they are plain or gzipped UTF-8. */
-export function textOfOpening({ access, encoding }: Input, stored: Buffer): string {
+/** The text in an input's first stored bytes. It is empty unless they are plain, gzipped or zipped UTF-8. */
+export function textOfOpening({ access, encoding, member }: Input, stored: Buffer): string {
   if (access !== "stream") return stored.includes(0) ? "" : String(stored);
-  if (encoding !== undefined || compressionOf(stored) !== "gzip") return "";
+  const inflate = member?.zip?.isDeflated ? inflateRawSync : compressionOf(stored) === "gzip" ? gunzipSync : undefined;
+  if (encoding !== undefined || !inflate) return "";
   try {
-    const inflated = gunzipSync(stored, { finishFlush: constants.Z_SYNC_FLUSH, maxOutputLength: MAX_INFLATED_BYTES });
+    const inflated = inflate(stored, { finishFlush: constants.Z_SYNC_FLUSH, maxOutputLength: MAX_INFLATED_BYTES });
     return inflated.includes(0) ? "" : inflated.toString("utf8", 0, 2 * OPENING_BYTES);
   } catch {
     // Whoever reads on says what is wrong with it.
@@ -26,9 +27,9 @@ export function textOfOpening({ access, encoding }: Input, stored: Buffer): stri
 /** For an input on this machine. */
 export function openingOf(input: Input): string {
   if (input.access === "pipe" || input.bytes === 0) return "";
-  const stored = Buffer.allocUnsafe(Math.min(OPENING_BYTES, input.bytes));
+  const stored = Buffer.allocUnsafe(Math.min(OPENING_BYTES, input.member?.keptBytes ?? input.bytes));
   const length = explained(InputError, `can't read ${input.name}`, () =>
-    withFile(input.path, "r", (fd) => readFully(fd, stored, 0)),
+    withFile(input.path, "r", (fd) => readFully(fd, stored, input.member?.offset ?? 0)),
   );
   return textOfOpening(input, stored.subarray(0, length));
 }
