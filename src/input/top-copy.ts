@@ -67,6 +67,9 @@ export class TopCopy {
     ];
     const state = scanner.state?.get();
     scanner.state?.set(undefined);
+    // What is known of the batch does not hold for the top.
+    const { areAscii } = rows;
+    rows.areAscii = false;
     const texts: string[] = [];
     const end = this.#start + this.#length;
     for (let start = this.#start; start < end;) {
@@ -80,6 +83,7 @@ export class TopCopy {
       start = isEnough ? end : next;
     }
     for (const restore of restorers) restore();
+    rows.areAscii = areAscii;
     scanner.state?.set(state);
     return texts;
   }

@@ -1,6 +1,6 @@
 // Works out which steps need no backtracking, and where the others are worth trying. The result is plain data.
 import { ALL, type AsciiSet, codesIn, fitting, NONE } from "./ascii-set.ts";
-import { type Node, type StepOf, UNBOUNDED } from "./translate.ts";
+import type { Node, StepOf } from "./translate.ts";
 
 /** Short of the text's end, a step can only succeed at one of `firsts` that has one of `laters` at `distance`. */
 export interface Guard {
@@ -16,7 +16,7 @@ export interface Program {
   /** It begins with the first. */
   steps: Step[];
   guard: Guard;
-  /** The step of an unbounded repeat with which every match begins. */
+  /** The step of a repeat with which every match begins. */
   lead?: number;
 }
 
@@ -65,7 +65,7 @@ export function programOf(first: Node): Program {
 
   let opening = first;
   while (opening.step.kind === "open") opening = opening.step.next;
-  const lead = "members" in opening.step && opening.step.most === UNBOUNDED ? opening : undefined;
+  const lead = "members" in opening.step ? opening : undefined;
 
   const nodes = [first];
   const indexOf = (node: Node) => (nodes.includes(node) ? nodes.indexOf(node) : nodes.push(node) - 1);

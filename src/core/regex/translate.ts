@@ -22,7 +22,7 @@ export interface Node {
 }
 
 /** No record is this long. */
-export const UNBOUNDED = 2 ** 30;
+const UNBOUNDED = 2 ** 30;
 /** Counted repeats are written out, which must stop somewhere. */
 const MOST_STEPS = 1000;
 const MOST_PLACES_OF_REPEAT = 16;

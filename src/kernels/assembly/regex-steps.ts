@@ -1,5 +1,5 @@
 // Takes one ASCII text through the steps of a regular expression. `core/regex/translate.ts` says what each kind does.
-import { areInRanges, ByteClass, endOfRun, isMember, memberLanes, VECTOR_WIDTH } from "./byte-class";
+import { areInRanges, ByteClass, endOfRun, isMember, lanesBefore, memberLanes, VECTOR_WIDTH } from "./byte-class";
 import { CR, isDigit, isLetter, LF, spanAt } from "./bytes";
 
 /** The kinds up to REGEX_START have one way to go on, so `regex.ts` can take them for many rows at once. */
@@ -81,8 +81,11 @@ function likelyPlaces(guard: RegexGuard, at: usize, last: usize): u32 {
   return (places | (last == end ? lastBit : 0)) & (2 * lastBit - 1);
 }
 
+/** The run goes on from `first`, to `last` at most. Its end is found on the way, since the match mostly comes sooner. */
 function tryShortestFirst(step: RegexStep, first: usize, last: usize): bool {
   for (let at = first; at <= last; at += VECTOR_WIDTH) {
+    const strangers = v128.not(memberLanes(at, changetype<ByteClass>(step.data)));
+    if (v128.any_true(strangers)) last = min(last, at + lanesBefore(strangers));
     for (let places = likelyPlaces(changetype<RegexGuard>(step.guard), at, last); places != 0; places &= places - 1)
       if (tryFrom(step.next, at + ctz(places))) return true;
   }
@@ -131,10 +134,12 @@ export function matchFrom(address: usize, at: usize): bool {
       at += step.least;
     } else if (kind == REGEX_RUN || kind == REGEX_GREEDY || kind == REGEX_LAZY) {
       const shortest = at + step.least;
-      at = endOfRun(at, at + min<usize>(end - at, step.most), changetype<ByteClass>(step.data));
+      const longest = at + min<usize>(end - at, step.most);
+      const limit = kind == REGEX_LAZY ? min(shortest, longest) : longest;
+      if (at < limit) at = endOfRun(at, limit, changetype<ByteClass>(step.data));
       if (at < shortest) return false;
       if (kind == REGEX_GREEDY) return tryLongestFirst(step, shortest, at);
-      if (kind == REGEX_LAZY) return tryShortestFirst(step, shortest, at);
+      if (kind == REGEX_LAZY) return tryShortestFirst(step, shortest, longest);
     } else if (kind == REGEX_OPEN) spanAt(step.data, row).start = at;
     else if (kind == REGEX_CLOSE) spanAt(step.data, row).length = u32(at - spanAt(step.data, row).start);
     else if (kind == REGEX_CHOICE) {
@@ -150,20 +155,21 @@ function firstLikelyPlace(guard: usize, at: usize): usize {
   return at + ctz(places);
 }
 
-/** Whether the steps match anywhere. `leadStep` is an unbounded repeat with which they begin, or 0. */
+/** Whether the steps match anywhere. `leadStep` is a repeat with which they begin, or 0. */
 export function search(first: usize, guard: usize, leadStep: usize): bool {
   const lead = changetype<RegexStep>(leadStep);
   for (let at = start; at <= end; at++) {
     if (leadStep) {
       // What follows the repeat is mostly the rarer thing, so that is found first.
-      const earliest = at;
+      const from = at;
       at = firstLikelyPlace(lead.guard, at);
+      const earliest = at - min<usize>(at - from, lead.most);
       while (at > earliest && isMember(load<u8>(at - 1), changetype<ByteClass>(lead.data))) at--;
     }
     at = firstLikelyPlace(guard, at);
     if (tryFrom(first, at)) return true;
-    // A later start in the same run has only ends that were tried already.
-    if (leadStep) at = endOfRun(at, end, changetype<ByteClass>(lead.data));
+    // Unless its bound could stop the run, a later start in it has only ends that were tried already.
+    if (leadStep && lead.most >= end - at) at = endOfRun(at, end, changetype<ByteClass>(lead.data));
   }
   return false;
 }
