@@ -27,6 +27,8 @@ export async function* chunksOf(stream: Readable): Chunks {
       last = chunk.buffer;
       yield chunk;
     }
+    // A stream that was cut short may still be writing into that buffer.
+    if (last && stream.readableEnded) release(last);
   } finally {
     stream.on("error", () => {}).destroy();
   }
