@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { detectFormat } from "../../src/formats/detect.ts";
 import { SAMPLES as APP_SAMPLES } from "../../src/formats/named/app.ts";
 import { SAMPLES as SYSLOG_SAMPLES } from "../../src/formats/named/syslog.ts";
+import { cli } from "../helpers.ts";
 import { damaged, property, textOf } from "../property.ts";
 import { cutting, expectReading, fileOf, linesOf, readCut, readLine } from "./read.ts";
 
@@ -182,3 +183,9 @@ test.each([
   [`2024-03-01 10:00:00,123 ERROR a\n${"\tat a.B(c, d)\n".repeat(50)}`, "app"],
   ["  _ banner _\n2024-03-01T10:00:00Z INFO server: up", "app"],
 ])("%j is %s", (text, format) => expect(detectFormat("data", text, [], {})).toBe(format));
+
+test("the stamps of glog and logcat have the month first", () => {
+  const input = "I0302 10:00:00.123456 1 a.go:1] a\n04-05 11:00:00.123 1 2 W Shop: b\n";
+  const { stdout } = cli("group --year 2024 --by time:1h,level a.log", { "a.log": input });
+  expect(stdout).toBe("2024-03-02T10:00:00Z\tINFO\t1\n2024-04-05T11:00:00Z\tWARNING\t1\n");
+});
