@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { detectFormat } from "../../src/formats/detect.ts";
 import { MAX_GROUP_RECORDS } from "../../src/formats/messages/pieces.ts";
+import { cli } from "../helpers.ts";
 import { damaged, property, textOf } from "../property.ts";
 import { byLine, cutting, expectReading, fileOf, readCut } from "./read.ts";
 
@@ -94,4 +95,16 @@ property("compose cuts a line at its first bar", 100, fc.tuple(fileOf(composed),
     return [container, message];
   });
   return expectReading(text, { format: "compose" }, ["container", "message"], cut, expected);
+});
+
+test("peek and a job's whole records have the fields of the message", () => {
+  const files = {
+    "pod.log": '2024-03-01T10:00:00Z stdout F {"time":5,"req":{"ms":2}}\n2024-03-01T10:00:01Z stderr F WARN a=b\n',
+  };
+  expect(cli("peek pod.log", files).stdout).toContain(
+    "fields: time, stream, message, message.time, req.ms, a, level\n",
+  );
+  const job = "run --format cri --map 'emit(record.stream, record.req ? record.req.ms + 1 : record.a)' pod.log";
+  expect(cli(job, files).stdout).toBe("stderr\tb\nstdout\t3\n");
+  expect(cli("group --by user pod.log", files).stderr).toContain('no field "user"');
 });

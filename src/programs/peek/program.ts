@@ -5,6 +5,7 @@ import { toJson } from "../../encoding/json.ts";
 import type { Program } from "../../engine/task/program.ts";
 import { explainDecimalMarks } from "../../formats/decimal-mark.ts";
 import { flattened } from "../../formats/jsonl.ts";
+import { FORMATS } from "../../formats/registry.ts";
 import { RECORD_FIELD } from "../../formats/spec.ts";
 import { explainYears } from "../../formats/times.ts";
 import { wholeRecords } from "../job-file/records.ts";
@@ -16,6 +17,12 @@ type Field = [name: string, value: string];
 function fieldsOf(record: unknown): Field[] {
   const fields = typeof record === "string" ? [[RECORD_FIELD, record] as const] : flattened(record);
   return fields.map(([name, value]) => [name, excerpt(typeof value === "string" ? value : toJson(value))]);
+}
+
+/** The `x` in a message's JSON is a field by itself, so `message.x` is shown only where another `x` hides it. */
+function withoutRepeats(fields: Field[]): Field[] {
+  const repeats = new Map(fields.map(([name, value]) => [`message.${name}`, value]));
+  return fields.filter(([name, value]) => repeats.get(name) !== value);
 }
 
 function widest(texts: string[]): number {
@@ -48,8 +55,11 @@ export function load(spec: PeekSpec): Program {
         isSatisfied: false,
         map() {
           if (shown.length === 0) explainDecimalMarks(reader.rows, reader.scanner.fields);
+          const { hasMessage } = FORMATS[reader.spec.format];
           // Records that are not shown may have further fields.
-          for (const fields of makeRecords().map(fieldsOf)) {
+          for (const fields of makeRecords()
+            .map(fieldsOf)
+            .map(hasMessage ? withoutRepeats : (all) => all)) {
             for (const [name, value] of fields) {
               if (!values.has(name)) values.set(name, new Set());
               if (value) values.get(name)!.add(value);
