@@ -89,7 +89,7 @@ test("a job that names Docker's own keys reads JSON lines", () => {
 const composed = textOf(["web-1", "db_2", " ", "| ", "|", "é", "2024-03-01T10:00:00.123456789Z ", "a"], 6);
 property("compose cuts a line at its first bar", 100, fc.tuple(fileOf(composed), cutting), ([text, cut]) => {
   const expected = byLine(text, (line) => {
-    if (line === "") return undefined;
+    if (line.trim() === "") return undefined;
     const [, container = "", message = line] =
       /^([\w.@-]+) +\|(?: |$)(?:[\d-]{10}T[\d:.]{18}Z(?: |$))?(.*)/.exec(line) ?? [];
     return [container, message];
@@ -106,5 +106,5 @@ test("peek and a job's whole records have the fields of the message", () => {
   );
   const job = "run --format cri --map 'emit(record.stream, record.req ? record.req.ms + 1 : record.a)' pod.log";
   expect(cli(job, files).stdout).toBe("stderr\tb\nstdout\t3\n");
-  expect(cli("group --by user pod.log", files).stderr).toContain('no field "user"');
+  expect(cli("group --by user pod.log", files, { status: 2 }).stderr).toContain('no field "user"');
 });

@@ -11,7 +11,7 @@ const SYSLOG_STAMP =
 
 export const CRI_LINE = /^\d{4}-\d\d-\d\dT[\d:.Z+-]+ std(?:out|err) [FP](?: |$)/;
 /** A long piece may be cut off before its `stream`. */
-export const DOCKER_LINE = /^\{"log":"(?:.*","stream":"std(?:out|err)",.*"time":"[^"]*"\}$|[^]{4096}[^]*[^}]$)/;
+export const DOCKER_LINE = /^\{"log":"(?:.*","stream":"std(?:out|err)",.*"time":"[^"]*"\}\s*$|[^]{4096}[^]*[^}]$)/;
 export const COMPOSE_LINE = /^[A-Za-z][\w.-]*(?:[-_]\d+ +\|(?: |$)| {2,}\| (?![^|]*\|)\s*\S+\s+\S)/;
 
 export const SYSLOG_LINE = either(

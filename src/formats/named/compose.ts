@@ -2,7 +2,7 @@
 import type { Column } from "../../kernels/exports.ts";
 import type { Sample } from "../layout.ts";
 import { messageScanner } from "../messages/scanner.ts";
-import { all, ANYTHING, END, picture, run } from "../pattern.ts";
+import { all, ANYTHING, END, not, picture, run } from "../pattern.ts";
 import type { Rows } from "../rows.ts";
 import type { Scanner, Wanted } from "../scanner.ts";
 import type { ReadSpec } from "../spec.ts";
@@ -18,8 +18,11 @@ function templates(): Template[] {
   const time = { plain: { name: "time", picture: stamp, text: " ", mayEnd: true }, general: all() };
   const message = { plain: { name: "message", run: run(ANYTHING, 0), text: "", mayEnd: true } };
   // Compose's own lines, such as "Attaching to web-1", are all message.
-  const remark = { plain: { ...message.plain, run: run(ANYTHING) } };
-  return [[...container, time, message], [remark]];
+  const notBlank = { general: not(run(/[ \t]/, 0), END) };
+  return [
+    [...container, time, message],
+    [notBlank, message],
+  ];
 }
 
 function createCutter(columns: Record<string, Column>) {
