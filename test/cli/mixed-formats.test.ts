@@ -2,6 +2,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { cli } from "../helpers.ts";
+import { tarOf } from "../input/archives.ts";
 
 const ACCESS = '192.0.2.1 - - [01/Mar/2024:10:00:00 +0000] "GET /a HTTP/1.1" 200 5\n';
 const JSON_LINE = '{"ts":"2024-03-01T11:00:00Z","status":500,"level":"error"}\n';
@@ -37,6 +38,20 @@ test.each([
 ])("%s is refused", (command, message) => {
   const files = { ...FILES, notes: "Read me first\n", list: "eggs, milk\nsalt, tea\n" };
   expect(cli(command, files, { status: 2 }).stderr).toContain(message);
+});
+
+test("each member of an archive has its own format", async () => {
+  const files = {
+    "b.tgz": gzipSync(
+      await tarOf([
+        ["a", ACCESS],
+        ["b", JSON_LINE],
+        ["c", JSON_LINE],
+      ]),
+    ),
+  };
+  expect(cli("group --by status b.tgz", files).stdout).toBe("200\t1\n500\t2\n");
+  expect(cli("peek b.tgz", files).stdout).toContain("try:    mapfold group --by level --top 10 b.tgz\n");
 });
 
 test("peek lists the inputs, and shows one of each format", () => {

@@ -1,7 +1,9 @@
 // The command that `peek` offers to try next. It is pasted into a shell, so all that comes from the input is quoted.
+import { statSync } from "node:fs";
 import { flagName } from "../../core/options.ts";
 import { type FormatId, FORMATS } from "../../formats/registry.ts";
 import { isPosition } from "../../formats/spec.ts";
+import type { Input } from "../../input/input.ts";
 
 /** What people usually count a log by. */
 const USUAL_KEYS = ["level", "status", "sc-status", "app", "service"];
@@ -39,13 +41,20 @@ function keyOf(values: ReadonlyMap<string, ReadonlySet<string>>): string | undef
   return USUAL_KEYS.find((name) => filled.includes(name)) ?? fewest ?? filled[0];
 }
 
+/** What a command can name. For a member that is its archive, with which its own name begins. */
+function fileOf({ name, member }: Input): string {
+  if (!member) return name;
+  const prefixes = [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
+  return prefixes.find((prefix) => statSync(prefix, { throwIfNoEntry: false })?.isFile()) ?? "-";
+}
+
 export function nextCommand(
-  file: string,
+  input: Input,
   format: FormatId,
   reading: string[],
   values: ReadonlyMap<string, ReadonlySet<string>>,
 ): string {
-  const key = keyOf(values);
+  const [file, key] = [fileOf(input), keyOf(values)];
   // A field's number says nothing of the format, so a table's has to be named.
   const isUntold = key !== undefined && isPosition(key) && FORMATS[format].isTable && !reading.includes("--format");
   const path = UNSEEN.test(file) ? "FILE" : /^-./.test(file) ? `./${file}` : file;

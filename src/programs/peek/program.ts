@@ -73,7 +73,7 @@ export function load(spec: PeekSpec): Program {
           const names = shown.length > 0 ? [...values.keys()] : scanner.fields;
           explainYears(rows, shown.flat());
           const width = widest(shown.flat().map(([name]) => excerpt(name)));
-          const command = nextCommand((input!.member?.file ?? input!).name, reader.spec.format, spec.reading, values);
+          const command = nextCommand(input!, reader.spec.format, spec.reading, values);
           const lines = [
             ...(input!.index === spec.listed[0].index ? listOfInputs(spec) : [""]),
             `file:   ${excerpt(rows.file)}`,
