@@ -14,7 +14,7 @@ export const REQUEST_PARTS: Derivation = {
   fill: (count, requests, methods, urls, protocols) => kernel.splitRequests(count, requests, methods, urls, protocols),
 };
 
-export const URL_PARTS: Derivation = {
+const URL_PARTS: Derivation = {
   from: "url",
   fields: ["path", "query"],
   fill: (count, urls, paths, queries) => kernel.splitUrls(count, urls, paths, queries),
