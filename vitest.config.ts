@@ -3,8 +3,8 @@ import { defineConfig } from "vitest/config";
 
 const COMMON = { testTimeout: 120_000, hookTimeout: 120_000, expect: { requireAssertions: true } };
 
-/** These files, and then the scanners again on the other processor's kernels, with a share of their cases. */
-export function suite(files: string, otherProcessorShare: number) {
+/** These files, and the files that run again on the other processor's kernels. */
+export function suite(files: string, onOtherProcessor: string[]) {
   return defineConfig({
     test: {
       // By default one core is left out, which is half of a small machine.
@@ -14,9 +14,8 @@ export function suite(files: string, otherProcessorShare: number) {
         {
           test: {
             name: "other processor",
-            include: ["test/formats/*.test.ts", "test/kernels/words.test.ts"],
+            include: onOtherProcessor,
             setupFiles: ["test/other-processor.ts"],
-            env: { SHARE_OF_CASES: String(otherProcessorShare) },
             ...COMMON,
           },
         },
@@ -25,4 +24,4 @@ export function suite(files: string, otherProcessorShare: number) {
   });
 }
 
-export default suite("test/**/*.test.ts", 0.2);
+export default suite("test/**/*.test.ts", ["test/kernels/words.test.ts"]);

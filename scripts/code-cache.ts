@@ -21,10 +21,11 @@ function withoutImportCalls(plugin: PluginContext, code: string): string {
   return code;
 }
 
-function bytecodeOf(source: string): Buffer {
+function bytecodeOf(source: string, filename: string): Buffer {
+  // Stack traces get this name, since the path where the file will be installed is not known.
   // V8 would leave each function until its first call. The flag is part of a cache's signature, so it is set back.
   setFlagsFromString("--no-lazy");
-  const script = new Script(source);
+  const script = new Script(source, { filename });
   setFlagsFromString("--lazy");
   return script.createCachedData();
 }
@@ -50,7 +51,7 @@ export function codeCache(fileName: string): Plugin {
       const body = withoutImportCalls(this, code);
       const source = `(function (exports, require, module, __filename, __dirname, ${IMPORT}) {${body}\n})`;
       writeFileSync(`${path}.source`, source);
-      writeFileSync(`${path}.bytecode`, bytecodeOf(source));
+      writeFileSync(`${path}.bytecode`, bytecodeOf(source, `mapfold:${basename(fileName)}`));
       writeFileSync(path, shebang + loaderOf(basename(fileName)));
     },
   };

@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 
 const FUZZ_MS = 1000 * Number(process.env.FUZZ_SECONDS ?? 0);
-const SHARE_OF_CASES = Number(process.env.SHARE_OF_CASES ?? 1);
 const SEED = Number(process.env.FUZZ_SEED ?? (FUZZ_MS ? Date.now() % 2 ** 31 : 1));
 
 /** The property fails if `holds` throws or returns false. */
@@ -11,7 +10,7 @@ export function property<T>(name: string, cases: number, input: fc.Arbitrary<T>,
   test(name, { timeout: FUZZ_MS + 600_000 }, async () => {
     const limits = FUZZ_MS
       ? { numRuns: Number.MAX_SAFE_INTEGER, interruptAfterTimeLimit: FUZZ_MS }
-      : { numRuns: Math.ceil(cases * SHARE_OF_CASES) };
+      : { numRuns: cases };
     const claim = fc.asyncProperty(input, async (value) => (await holds(value)) !== false);
     const details = await fc.check(claim, { seed: SEED, ...limits });
     if (details.failed) throw new Error(await fc.asyncDefaultReportMessage(details), { cause: details.errorInstance });

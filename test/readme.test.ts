@@ -22,7 +22,7 @@ test("the README's commands run", () => {
     expect.stringContaining("format: access"),
     expect.stringMatching(/^(\/\S*\t\d+\t\d+\n){3}$/),
     expect.stringMatching(/^2026-03-01T10:00:00Z\t\d+\n/),
-    expect.stringMatching(/^order,.*\n5,u2,.*\n3,u1,/),
+    expect.stringMatching(/^(.*"GET \/blog.*\n)+$/),
     "",
   ]);
   expect(readFileSync(join(cwd, "job.html"), "utf8")).toContain("Tasks per worker");

@@ -1,4 +1,4 @@
 // The system suite: the files named *.system.ts, which are slow or need a shell and its tools.
 import { suite } from "../vitest.config.ts";
 
-export default suite("test/**/*.system.ts", 1);
+export default suite("test/**/*.system.ts", ["test/formats/*.test.ts"]);

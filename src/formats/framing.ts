@@ -23,6 +23,8 @@ export interface Framed {
   areLines?: boolean;
   areAscii?: boolean;
   areUncoloured?: boolean;
+  /** The lines between the records that were passed over, since --regex can't match them. */
+  unmatched?: number;
 }
 
 /** Writes up to `most` whole records to RECORDS. `atEnd` says that no bytes follow `end`. */

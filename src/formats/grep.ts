@@ -1,5 +1,6 @@
-// Keeps the records that match every `--grep`, before any of them is parsed.
+// Keeps the records that match every `--grep`, or may match `--regex`, before any of them is parsed.
 import { isUtf8 } from "node:buffer";
+import type { Literals } from "../core/regex/literals.ts";
 import type { RegexPlan } from "../core/regex/plan.ts";
 import { MIB } from "../core/units.ts";
 import type { Address } from "../kernels/exports.ts";
@@ -21,24 +22,27 @@ function shortestLiteral({ literals }: RegexPlan): number {
   return literals ? Math.min(...literals.texts.map(({ length }) => length)) : 0;
 }
 
+type HitFramer<Result = Framed> = (start: Address, end: Address, atEnd: boolean, last: Address) => Result;
+
+function recordsAreLines({ recordDelimiter, recordStart }: ReadSpec, scanner: Scanner): boolean {
+  return !scanner.frame && !scanner.opener && !recordDelimiter && !recordStart;
+}
+
 export class GrepSearch {
   /**
    * If records are lines and a match needs some fixed text, this takes the framer's place. It frames only the lines
    * that have that text, and none that begins after `last`. It may pass over lines and frame none.
    */
-  readonly frame: ((start: Address, end: Address, atEnd: boolean, last: Address) => Framed) | undefined;
+  readonly frame: HitFramer | undefined;
   /** What a framed record must still match. */
   readonly #matchers: Matcher[];
   readonly #answers = allocate(BATCH_ROWS);
 
   constructor(spec: ReadSpec, scanner: Scanner) {
-    const recordsAreLines = !scanner.frame && !scanner.opener && !spec.recordDelimiter && !spec.recordStart;
     const plans = spec.greps!.map((written) => regexPlanOf(spec, written));
     const [{ literals }] = plans.sort((a, b) => shortestLiteral(b) - shortestLiteral(a));
-    if (recordsAreLines && literals) {
-      this.frame = hitFramer(
-        new Needles({ ...literals, texts: literals.texts.filter((text) => !/[\r\n]/.test(text)) }),
-      );
+    if (recordsAreLines(spec, scanner) && literals) {
+      this.frame = hitFramer(literals);
       if (literals.areEnough) plans.shift();
       else plans[0] = { ...plans[0], literals: undefined };
     }
@@ -56,11 +60,38 @@ export class GrepSearch {
   }
 }
 
-function hitFramer(needles: Needles): GrepSearch["frame"] {
+function hitFramer(literals: Literals): HitFramer {
+  const needles = new Needles({ ...literals, texts: literals.texts.filter((text) => !/[\r\n]/.test(text)) });
   return (start, end, atEnd, last) => {
     if (start === end) return { count: 0, next: start };
     needles.tuneOnce(start, end);
     const count = kernel.frameHits(start, end, atEnd, Math.min(last, end), BATCH_ROWS, needles.list, needles.count);
     return { count, next: outcome.framedEnd, areAscii: Boolean(outcome.framedAscii) };
+  };
+}
+
+/** Framing every line is quicker if more than this share of them has a hit. */
+const RARE_SHARE = 1 / 8;
+const RESTING_BATCHES = 256;
+
+export type RareFramer = HitFramer<Framed | undefined>;
+
+/**
+ * Frames only the lines that have the fixed text of `--regex`, and counts the others. It gives nothing where hits are
+ * common, or where a line that it would pass over may be a bad record or need mending. The usual framer then takes over.
+ */
+export function rareMatchFramer(spec: ReadSpec, scanner: Scanner, maxRecordBytes: number): RareFramer | undefined {
+  const literals = spec.regex !== undefined && !spec.greps && regexPlanOf(spec, spec.regex).literals;
+  if (!literals || !recordsAreLines(spec, scanner)) return undefined;
+  const frameHits = hitFramer(literals);
+  let resting = 0;
+  return (start, end, atEnd, last) => {
+    if (atEnd || end - start > maxRecordBytes || resting-- > 0) return undefined;
+    const { count, next, areAscii } = frameHits(start, end, atEnd, last);
+    const lines = kernel.countPlainLines(start, next);
+    if (count <= lines * RARE_SHARE && isUtf8(bytes.subarray(start, next)))
+      return { count, next, areAscii, areUncoloured: true, unmatched: lines - count };
+    resting = RESTING_BATCHES;
+    return undefined;
   };
 }

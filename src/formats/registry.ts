@@ -49,6 +49,8 @@ const REGISTRY = {
   docker: { ...WITH_MESSAGE, hasUnsureStarts: true, looksLike: DOCKER_LINE },
   jsonl: { hasOpenFields: true, hasJsonValues: true, endings: ["jsonl", "ndjson"], looksLike: /^\s*\{\s*["}]/ },
   json: { hasOpenFields: true, hasJsonValues: true, endings: ["json"], ignoresLines: true, hasUnsureStarts: true },
+  cri: { ...WITH_MESSAGE, hasUnsureStarts: true, looksLike: CRI_LINE },
+  compose: { ...WITH_MESSAGE, looksLike: COMPOSE_LINE },
   access: {
     isLog: true,
     hasOptionalFields: true,
@@ -77,8 +79,6 @@ const REGISTRY = {
     hasUnsureStarts: true,
     declaredBy: /^#separator \\x[\da-f]{2} *$|^#types\ttime\t/,
   },
-  cri: { ...WITH_MESSAGE, hasUnsureStarts: true, looksLike: CRI_LINE },
-  compose: { ...WITH_MESSAGE, looksLike: COMPOSE_LINE },
   syslog: { ...WITH_MESSAGE, hasLongRecords: true, looksLike: SYSLOG_LINE },
   app: { ...WITH_MESSAGE, hasLongRecords: true, looksLike: APP_LINE },
   logfmt: { hasOpenFields: true, looksLike: /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/ },

@@ -1,7 +1,7 @@
 // Puts together all that reads one format for a task.
 import { UsageError } from "../core/errors.ts";
 import { createFramer, type Framer } from "../formats/framing.ts";
-import { GrepSearch } from "../formats/grep.ts";
+import { GrepSearch, type RareFramer, rareMatchFramer } from "../formats/grep.ts";
 import type { Rows } from "../formats/rows.ts";
 import { type Scanner, UnknownField } from "../formats/scanner.ts";
 import { createScanner } from "../formats/scanners.ts";
@@ -15,6 +15,7 @@ export interface FormatReader {
   scanner: Scanner;
   framer: Framer;
   grep: GrepSearch | undefined;
+  rareFramer: RareFramer | undefined;
   unnester: Unnester | undefined;
   /** The job uses the text of its records, and not only their fields. */
   takesWhole: boolean;
@@ -40,7 +41,7 @@ function partialScanner(rows: Rows, fields: readonly string[], spec: ReadSpec, l
   }
 }
 
-function createFormatReader(rows: Rows, spec: ReadSpec, { wanted, text }: ReaderOptions): FormatReader {
+function createFormatReader(rows: Rows, spec: ReadSpec, { wanted, text, maxRecordBytes }: ReaderOptions): FormatReader {
   const takesWhole =
     wanted === "all" || wanted.includes(RECORD_FIELD) || text === "records" || spec.keepsBlank === true;
   const named = wanted === "all" ? [] : [...new Set(wanted)].filter((name) => !isCommonField(name));
@@ -54,6 +55,7 @@ function createFormatReader(rows: Rows, spec: ReadSpec, { wanted, text }: Reader
     scanner,
     framer: createFramer(spec, scanner),
     grep: spec.greps && new GrepSearch(spec, scanner),
+    rareFramer: rareMatchFramer(spec, scanner, maxRecordBytes),
     unnester: arrays && new Unnester(rows, arrays, named, takesWhole, scanner),
     takesWhole,
     named,

@@ -118,7 +118,7 @@ export class RecordReader {
     this.rows.file = input.name;
     this.rows.spec = this.spec;
     fillColumn(this.rows.field(FILE_FIELD), this.#fileName, bytes.write(input.name, this.#fileName, MAX_NAME_BYTES));
-    this.#window.blockBytes = this.#format.grep?.frame ? SEARCHED_BLOCK_BYTES : BLOCK_BYTES;
+    this.#window.blockBytes = this.#format.grep?.frame || this.#format.rareFramer ? SEARCHED_BLOCK_BYTES : BLOCK_BYTES;
     this.#open = new OpenInput(input, this.#format, this.#parts);
     await this.#open.goTo(start, knownStart);
   }
@@ -146,11 +146,11 @@ export class RecordReader {
       this.rows.forgetPlaces();
       if (open.collectsTop) await open.settleDoubts();
       clearVerdicts();
-      const { scanner, framer, grep } = this.#format;
+      const { scanner, framer, grep, rareFramer } = this.#format;
       const framed =
-        grep?.frame?.(window.start, window.end, window.atEnd, last - window.origin) ??
+        (grep?.frame ?? rareFramer)?.(window.start, window.end, window.atEnd, last - window.origin) ??
         (scanner.frame ?? framer)(window.start, window.end, window.atEnd, BATCH_ROWS);
-      if (framed.count > 0 || (grep?.frame && framed.next > window.start)) {
+      if (framed.count > 0 || ((grep?.frame || framed.unmatched) && framed.next > window.start)) {
         this.#takeBatch(framed, last - window.origin);
         if (this.#deliver()) return true;
       } else if (framed.fault) {
@@ -179,7 +179,7 @@ export class RecordReader {
     return rows.count > 0;
   }
 
-  #takeBatch({ count, next, areLines, areAscii, areUncoloured }: Framed, last: Address): void {
+  #takeBatch({ count, next, areLines, areAscii, areUncoloured, unmatched = 0 }: Framed, last: Address): void {
     const { rows, scanner } = this;
     const { counters, maxRecordBytes, text } = this.#options;
     const taken = this.#takenRows(count, last);
@@ -213,7 +213,7 @@ export class RecordReader {
     clearColumns(this.#format.lackedColumns, scanned);
     scanner.scan(scanned);
     rows.settle(reason);
-    if (scanner.dropsUnmatched) counters.unmatchedRecords += scanned - rows.count;
+    if (scanner.dropsUnmatched) counters.unmatchedRecords += unmatched + scanned - rows.count;
     if (isSuspect) this.#rejectInvalidText(this.#format.scanned);
     this.#lastLine?.check();
     this.#format.unnester?.take();

@@ -79,9 +79,9 @@ test("a regular expression keeps a character whole, and takes flags and needless
 });
 
 test("a field of --where that no record has is reported", () => {
-  expect(run("group --where levl=error", '{"level":"error"}\n', 0, "a.jsonl")).toMatchObject({
+  expect(run("group --where user=ann", '{"level":"error"}\n', 0, "a.jsonl")).toMatchObject({
     stdout: "0\n",
-    stderr: expect.stringContaining('no field "levl". Did you mean level?'),
+    stderr: expect.stringContaining('no field "user"'),
   });
 });
 

@@ -11,7 +11,7 @@ import { cutting, expectReading, fileOf, linesOf, readCut, readLine } from "./re
 const WHOLE = { splitBytes: 2 ** 30, readBytes: 2 ** 30 };
 const lineEnd = fc.constantFrom("\n", "\r\n");
 const sentence = textOf(["ERROR ", "INFO: ", "[warn] ", "é", " ", "7", "- ", "2024-03-01 10:00:00 "], 5).map(
-  (text) => `saw ${text.replaceAll(/^[ -]+/g, "")}.`,
+  (text) => `we saw ${text.replaceAll(/^[ -]+/g, "")}.`,
 );
 const stack = fc.array(fc.constantFrom("\tat a.B(B.java:1)", "Caused by: ERROR x", "", "  10:00:00 x", "Fault: INFO"), {
   maxLength: 3,
@@ -189,3 +189,26 @@ test("the stamps of glog and logcat have the month first", () => {
   const { stdout } = cli("group --year 2024 --by time:1h,level a.log", { "a.log": input });
   expect(stdout).toBe("2024-03-02T10:00:00Z\tINFO\t1\n2024-04-05T11:00:00Z\tWARNING\t1\n");
 });
+
+const REQUEST = '192.0.2.1 - - [02/Mar/2024:10:00:01 +0000] "GET / HTTP/1.1" 200 5';
+
+test.each([
+  [`2024-03-01T10:00:00.1Z stdout F ${REQUEST}`, "cri"],
+  [`web-1  | ${REQUEST}`, "compose"],
+  ["2024-03-01T10:00:00.123Z api INFO: started", "app"],
+  ['{"log":"a shipper has trimmed this","stream":"stdout","time":"2024-03-01T10:00:00.1Z"}', "jsonl"],
+])("a file of %j is %s", (text, format) => expect(detectFormat("data", text, [], {})).toBe(format));
+
+test.each([
+  [REQUEST, "02/Mar/2024:10:00:01 +0000", ""],
+  ["[GIN] 2024/03/02 - 10:00:01 | 200 | 1ms", "2024/03/02 - 10:00:01", ""],
+  ['{"level":"error","msg":"down"}', "", "ERROR"],
+  ["CRITICAL: down", "", "CRITICAL"],
+  ["WARNING:my shop:slow", "", "WARNING"],
+  ["ERROR   | 2024-03-02 10:00:01 | down", "2024-03-02 10:00:01", "ERROR"],
+])("%j is no part of the record before", (line, ...fields) =>
+  expectReading(`2024-03-01 10:00:00 INFO up\n${line}\n`, { format: "app" }, ["time", "level"], WHOLE, [
+    ["2024-03-01 10:00:00", "INFO"],
+    fields,
+  ]),
+);

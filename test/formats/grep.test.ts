@@ -5,6 +5,7 @@ import { planRegex } from "../../src/core/regex/plan.ts";
 import { compileRegex } from "../../src/core/regex.ts";
 import type { ReadSpec } from "../../src/formats/spec.ts";
 import { withRegexPlans } from "../../src/formats/regex-plans.ts";
+import { cli } from "../helpers.ts";
 import { property, seededRandom, textOf } from "../property.ts";
 import { byLine, cutting, expectReading, fileOf, readAll } from "./read.ts";
 
@@ -144,4 +145,26 @@ test.each([
 ])("the literals of %s", async (pattern, texts, areEnough) => {
   const { literals } = await planRegex(pattern);
   expect([literals?.texts, literals?.areEnough]).toEqual([texts, areEnough]);
+});
+
+test.each([
+  ["plain lines", ""],
+  ["CRLF", "a\r\nb\r\n"],
+  ["a colour code inside the fixed text", "ra\x1b[1mre 7\n"],
+  ["text that is not ASCII", "é rare 7\n"],
+])("--regex counts every line that it passes over, with %s", (_, odd) => {
+  const lines = Array.from({ length: 300_000 }, (_, row) => (row % 997 ? "x".repeat(row % 23) : `rare ${row % 3}`));
+  const text = `${lines.slice(0, 200_000).join("\n")}\n${odd}${lines.slice(200_000).join("\n")}\n`;
+  const all = text.replace("\x1b[1m", "").split("\n").slice(0, -1);
+  const hits = all.filter((line) => line.includes("rare")).length;
+  const { stdout, stderr } = cli("group --regex 'rare (?<n>.)' --split-size 1500k a.log", { "a.log": text });
+  expect(stdout).toBe(`${hits}\n`);
+  expect(stderr.replaceAll(",", "")).toContain(`left out ${all.length - hits} records`);
+});
+
+test("--regex passes over no line of another encoding", () => {
+  const text = Buffer.from(`${"x\n".repeat(600_000)}caf\xe9\n${"x\n".repeat(600_000)}`, "latin1");
+  expect(cli("group --regex 'café (?<n>.)' a.log", { "a.log": text }, { status: 1 }).stderr).toContain(
+    "a.log:600001: not valid UTF-8",
+  );
 });

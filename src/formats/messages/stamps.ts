@@ -25,7 +25,7 @@ function stampPattern(usual: Pattern[]): Pattern {
   return any(
     ...usual,
     pictures("9999 99:99:99", "9999/99/99 99:99:99", "99:99:99", "999999 999999"),
-    all(date, any(run(/ /, 1, 2), run(/[T_:-]/, 1, 1)), clock),
+    all(date, any(" - ", run(/ /, 1, 2), run(/[T_:-]/, 1, 1)), clock),
   );
 }
 
@@ -34,7 +34,8 @@ function createLineStarts(): LineStarts {
   const stamp = stampPattern(usual);
   const level = any(..."INFO WARNING WARN ERROR DEBUG TRACE FATAL CRITICAL SEVERE NOTICE".split(" "));
   const thread = all("[", upTo(any("] ", "\n"), "]\n"), "]", run(/ /));
-  // In this order: glog, a bracket, Tornado, Ruby, Redis and its older form, and a level with perhaps a thread.
+  // In this order: glog, a bracket, Tornado, Ruby, Redis and its older form, Gin, a request as
+  // in an access log, and a level with perhaps a thread.
   const lead = any(
     all(run(/[IWEF]/, 1, 1), before(picture("9999"))),
     all("[", before(any(picture("9"), picture("Aaa "))), not(run(/\d/), "] ")),
@@ -42,16 +43,21 @@ function createLineStarts(): LineStarts {
     all(run(/[DIWEFA]/, 1, 1), ", ["),
     all(run(/\d/), ":", run(/[MSCX]/, 1, 1), " "),
     all("[", run(/\d/), "] "),
-    all(run(/[ []/, 0, 1), level, run(/[ \]:]/, 0), optional(not("[", picture("99")), thread), optional("[")),
+    "[GIN] ",
+    all(run(/[\d.:a-f]/), " - ", run(/\S/), " ["),
+    all(run(/[ []/, 0, 1), level, run(/[ \]:|]/, 0), optional(not("[", picture("99")), thread), optional("[")),
   );
   // Python, uvicorn, log4j and slf4j-simple write no stamp unless they are told to.
   const unstamped = any(
-    all(level, ":", any("  ", all(run(/[\w.-]/), ":"))),
+    all(level, ":", any("  ", all(run(/[\w.-]/), run(/[\w .-]/, 0), ":"))),
+    "CRITICAL: ",
     all(optional(run(/\d/), " "), thread, level, " "),
   );
   // Most lines of a stack trace are told by their first byte.
   const rare = all(not(any("\t", "  ", ranges([0x61, 0xff]))), any(all(lead, stamp), stamp, unstamped));
-  return { stamp, lead, usual: usual[0], opener: any(...usual, rare) };
+  // A program may go on in JSON once it has set up its logger.
+  const json = all('{"', any(..."level severity timestamp time ts @timestamp msg".split(" ")), '":');
+  return { stamp, lead, usual: usual[0], opener: any(...usual, rare, json) };
 }
 
 let starts: LineStarts | undefined;

@@ -10,8 +10,9 @@ const SYSLOG_STAMP =
   /[A-Z][a-z]{2} [ \d]?\d (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)/;
 
 export const CRI_LINE = /^\d{4}-\d\d-\d\dT[\d:.Z+-]+ std(?:out|err) [FP](?: |$)/;
-/** A long piece may be cut off before its `stream`. */
-export const DOCKER_LINE = /^\{"log":"(?:.*","stream":"std(?:out|err)",.*"time":"[^"]*"\}\s*$|[^]{4096}[^]*[^}]$)/;
+/** Text without a line break is a piece only if it is long. Such a one may be cut off before its `stream`. */
+export const DOCKER_LINE =
+  /^\{"log":"(?:(?:.*\\n|.{4096,})","stream":"std(?:out|err)",.*"time":"[^"]*"\}\s*$|[^]{4096}[^]*[^}]$)/;
 export const COMPOSE_LINE = /^[A-Za-z][\w.-]*(?:[-_]\d+ +\|(?: |$)| {2,}\| (?![^|]*\|)\s*\S+\s+\S)/;
 
 export const SYSLOG_LINE = either(
@@ -19,7 +20,7 @@ export const SYSLOG_LINE = either(
   join(
     /^/,
     SYSLOG_STAMP,
-    / (?![A-Z]{3,11}:? )(?:[\w.:-]*\w +(?:[^\s:[]+:(?: |$)|[^:[]{1,40}\[\d+\][: ]|last message)|[^\s:[]+\[\d+\]:)/,
+    / (?![A-Z]{3,11}:? |\S+ (?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL): )(?:[\w.:-]*\w +(?:[^\s:[]+:(?: |$)|[^:[]{1,40}\[\d+\][: ]|last message)|[^\s:[]+\[\d+\]:)/,
   ),
   join(/^/, SYSLOG_STAMP, / [\w.-]+ [^\s:[]+\[\d+\]: /),
 );

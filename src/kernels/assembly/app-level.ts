@@ -79,6 +79,14 @@ function standsAsLevel(at: usize, length: u32, end: usize, followsWord: bool): b
   return next <= SPACE || next == BAR || next == CLOSE_SQUARE || next == SLASH;
 }
 
+/** Whether the next part is a level beyond doubt, as in ` - ERROR - ` and ` ERROR:`. A word before it is then a name. */
+function isBeforeLevel(words: usize, at: usize, end: usize, needsColumn: bool): bool {
+  at = skipSeparators(at, end);
+  const length = lettersAt(at, end);
+  if (findWord(words, at, length).kind != LEVEL_WORD || !isUpperCase(at, length)) return false;
+  return needsColumn ? endsColumn(at + length, end) : byteAt(at + length, end) == COLON;
+}
+
 /** Sets `level` and returns where it ends, or NO_LEVEL. */
 export function findLevel(words: usize, at: usize, end: usize): usize {
   let numbers: u32 = 0;
@@ -88,7 +96,9 @@ export function findLevel(words: usize, at: usize, end: usize): usize {
     const length = lettersAt(at, end);
     const word = findWord(words, at, length);
     const next = byteAt(at + length, end);
-    if (word.kind == LEVEL_WORD && standsAsLevel(at, length, end, followsWord)) return found(word, at + length);
+    if (word.kind == LEVEL_WORD && standsAsLevel(at, length, end, followsWord)) {
+      if (isUpperCase(at, length) || !isBeforeLevel(words, at + length, end, true)) return found(word, at + length);
+    }
     if (word.kind == RARE_LEVEL_WORD && next == COLON && isUpperCase(at, length)) return found(word, at + length);
     if (word.kind == LEVEL_SIGN && isUpperCase(at, length)) {
       if (part == 0 ? next == SLASH : numbers == NUMBERS_BEFORE_SIGN && next == SPACE) return found(word, at + 2);
@@ -112,7 +122,7 @@ export function findLevel(words: usize, at: usize, end: usize): usize {
     numbers += u32(isDigit(first));
     // A plain word may have one mark after it, as in a sentence.
     if (length > 0 && stop <= at + length + u32(!isDigit(next))) {
-      if (next != COLON && !endsColumn(stop, end)) break;
+      if (next != COLON && !endsColumn(stop, end) && (part > 0 || !isBeforeLevel(words, stop, end, false))) break;
       followsWord = true;
     }
     at = stop;

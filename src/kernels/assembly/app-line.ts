@@ -84,9 +84,9 @@ function endOfStamp(words: usize, start: usize, at: usize, end: usize, isInBrack
   return byteAt(at, end) == SPACE && digitsAt(at + 1, end) == YEAR_DIGITS ? at + 1 + YEAR_DIGITS : at;
 }
 
-/** A level before the stamp. Ruby's `I, ` is passed over, since its word follows. */
+/** A level before the stamp. Ruby's `I, ` is passed over, since its word follows, and so is Redis's role in `1:C`. */
 function findLevelInLead(words: usize, at: usize, stamp: usize, after: usize): usize {
-  while (at < stamp && !isLetter(load<u8>(at))) at++;
+  while (at < stamp && !isLetter(load<u8>(at))) if (load<u8>(at++) == COLON) return NO_LEVEL;
   const length = lettersAt(at, stamp);
   const word = findWord(words, at, length);
   return word.kind != 0 && load<u8>(at + length) != COMMA ? found(word, after) : NO_LEVEL;

@@ -38,7 +38,7 @@ export { AFTER_ARRAY, CUT_OFF, NO_COMMA, NO_VALUE, OPEN_STRING } from "./json-fr
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";
 export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitKey } from "./keys";
-export { afterTerminator, countLines, frameLines, joinLines, shortenCells } from "./lines";
+export { afterTerminator, countLines, countPlainLines, frameLines, joinLines, shortenCells } from "./lines";
 export { blankMarkers } from "./markers";
 export { cutDockerLines } from "./docker";
 export { AppLines, cutAppLines } from "./app-line";

@@ -6,6 +6,8 @@ import { RECORDS } from "./rows";
 
 /** Has ones at LF, CR, and the low nibble of ESCAPE. */
 const NOTABLE: usize = memory.data<i8>([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, -1, 0, -1, 0, 0], 16);
+/** The same with NUL in place of LF. */
+const UNUSUAL: usize = memory.data<i8>([-1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, -1, 0, 0], 16);
 /** Without this bit, every control byte is a place in NOTABLE. */
 const UPPER_CONTROLS: u8 = 16;
 
@@ -154,5 +156,39 @@ export function countLines(start: usize, end: usize): u32 {
     count += i32x4.extract_lane(sums, 2) + i32x4.extract_lane(sums, 3);
   }
   for (; at < end; at++) count += u32(load<u8>(at) == LF || (load<u8>(at) == CR && load<u8>(at + 1) != LF));
+  return count;
+}
+
+/** The number of LFs, or -1 if the text has a CR, an escape or a NUL. Other rare control bytes may give -1 too. */
+export function countPlainLines(start: usize, end: usize): i32 {
+  const lf = i8x16.splat(LF);
+  const lowerControls = i8x16.splat(~UPPER_CONTROLS);
+  const unusual = v128.load(UNUSUAL);
+  let found = i8x16.splat(0);
+  let count = 0;
+  let at = start;
+  while (at + 32 <= end) {
+    // Each lane counts to 255 at most.
+    const stop = min(end - 31, at + 127 * 32);
+    let lanes = i8x16.splat(0);
+    for (; at < stop; at += 32) {
+      const front = v128.load(at);
+      const back = v128.load(at, 16);
+      lanes = i8x16.sub(lanes, i8x16.add(i8x16.eq(front, lf), i8x16.eq(back, lf)));
+      found = v128.or(
+        found,
+        v128.or(notableIn(front, unusual, lowerControls), notableIn(back, unusual, lowerControls)),
+      );
+    }
+    const sums = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(lanes));
+    count += i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
+    count += i32x4.extract_lane(sums, 2) + i32x4.extract_lane(sums, 3);
+  }
+  if (v128.any_true(found)) return -1;
+  for (; at < end; at++) {
+    const byte = load<u8>(at);
+    if (byte == 0 || byte == CR || byte == ESCAPE) return -1;
+    count += i32(byte == LF);
+  }
   return count;
 }

@@ -14,7 +14,16 @@ const MAX_MESSAGE_LENGTH = 2000;
 export function describeThrown(thrown: unknown): string {
   if (!(thrown instanceof Error)) return `the job threw ${inspect(thrown)}`;
   const ours = dirname(builtFile("worker.cjs"));
-  const hidden = [ours, pathToFileURL(ours).href, "node:", "<anonymous>)", "wasm:", "piscina", `/${INLINE_MODULE}:`];
+  const hidden = [
+    ours,
+    pathToFileURL(ours).href,
+    "mapfold:",
+    "node:",
+    "<anonymous>)",
+    "wasm:",
+    "piscina",
+    `/${INLINE_MODULE}:`,
+  ];
   const frames = (thrown.stack ?? "")
     .split("\n")
     .filter((line) => /^ {4}at /.test(line) && !hidden.some((part) => line.includes(part)));
