@@ -1,8 +1,8 @@
+// What all commands that run a job have in common: arguments, signals, progress, logs and closing words.
 import { isatty } from "node:tty";
 import { runPlanned } from "../api/run.ts";
 import { UsageError } from "../core/errors.ts";
 import { interruptible } from "../core/interruptible.ts";
-// What all commands that run a job have in common: arguments, signals, progress, logs and closing words.
 import type { OptionTable, Parsed } from "../core/options.ts";
 import type { Stats } from "../core/stats.ts";
 import { printable } from "../core/wording.ts";

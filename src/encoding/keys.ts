@@ -1,4 +1,3 @@
-import { MAX_NESTING } from "../kernels/exports.ts";
 // A job's keys as bytes that sort in the keys' order.
 //
 // A plain string key is its UTF-8 and nothing more, as on Hadoop. Any other key is TYPED, a byte that UTF-8 never
@@ -7,6 +6,7 @@ import { MAX_NESTING } from "../kernels/exports.ts";
 //   text, bytes   0 as 1 1, 1 as 1 2, then 0
 //   number        the double, big-endian, arranged to sort; then 0, or for a bigint how far it is above that double
 //   tuple         its items, then 0
+import { MAX_NESTING } from "../kernels/exports.ts";
 import { Cursor, readText } from "./cursor.ts";
 import { toJson } from "./json.ts";
 

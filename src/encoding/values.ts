@@ -1,5 +1,5 @@
-import { MAX_NESTING } from "../kernels/exports.ts";
 // A job's values as bytes: a tag, then what the tag needs. `undefined` alone takes no bytes at all.
+import { MAX_NESTING } from "../kernels/exports.ts";
 import { type Cursor, readText } from "./cursor.ts";
 import { isPlain, refuseOpaque } from "./json.ts";
 import { Shape, shapeOf } from "./shapes.ts";

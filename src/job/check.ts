@@ -1,8 +1,8 @@
+// Checks what a job file exports before any work starts, since nothing has type-checked it.
 import { JobDefinitionError } from "../core/errors.ts";
 import { MAX_REDUCERS } from "../core/limits.ts";
 import type { Option } from "../core/options.ts";
 import { suggestion } from "../core/wording.ts";
-// Checks what a job file exports before any work starts, since nothing has type-checked it.
 import { FORMAT_OPTIONS, type FormatOptions } from "../formats/options.ts";
 import type { AggregatorSpec } from "./aggregators.ts";
 import type { Chain } from "./define.ts";

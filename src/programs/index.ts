@@ -1,10 +1,10 @@
+// Every program that a worker can load, by the name in a `ProgramSpec`.
 import type { LoadProgram, Program } from "../engine/task/program.ts";
 import type { ProgramFiles } from "../engine/task/step.ts";
 import * as lookup from "../query/lookup-file.ts";
 import * as arrange from "./arrange/program.ts";
 import * as dedupe from "./dedupe/program.ts";
 import * as filter from "./filter/program.ts";
-// Every program that a worker can load, by the name in a `ProgramSpec`.
 import * as fill from "./grid/fill.ts";
 import * as pivot from "./grid/pivot.ts";
 import * as group from "./group/program.ts";

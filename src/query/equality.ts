@@ -1,5 +1,5 @@
-import { excerpt } from "../core/wording.ts";
 // Evaluates `=` and `in`.
+import { excerpt } from "../core/wording.ts";
 import { MAX_OTHER_VALUES } from "../engine/task/task.ts";
 import { orderedNumberOf } from "../formats/numbers.ts";
 import { clearVerdicts, type Rows } from "../formats/rows.ts";

@@ -1,10 +1,10 @@
+// Reads the file of --lookup, in any format: once for the plan, to check and measure it, and then in each map task.
 import { explained, InputError, LimitError, UsageError } from "../core/errors.ts";
 import { Heartbeat } from "../core/heartbeat.ts";
 import { zeroCounters } from "../core/stats.ts";
 import { formatSize, MIB } from "../core/units.ts";
 import { excerpt, tallied, unknownField } from "../core/wording.ts";
 import type { Program } from "../engine/task/program.ts";
-// Reads the file of --lookup, in any format: once for the plan, to check and measure it, and then in each map task.
 import { type DecimalMark, markInOpenInput } from "../formats/decimal-mark.ts";
 import { detectFormat } from "../formats/detect.ts";
 import { cellIndex } from "../formats/header.ts";

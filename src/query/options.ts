@@ -1,7 +1,7 @@
+// The options that choose records and make fields. `plan.ts` turns them into operators.
 import { UsageError } from "../core/errors.ts";
 import { type Parsed, parsed, repeated, section, text } from "../core/options.ts";
 import { compileRegex, groupNames } from "../core/regex.ts";
-// The options that choose records and make fields. `plan.ts` turns them into operators.
 import { parseDuration } from "../core/units.ts";
 import { FORMAT_OPTIONS } from "../formats/options.ts";
 import { GREP_OPTIONS } from "./grep.ts";

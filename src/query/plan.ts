@@ -1,10 +1,10 @@
+// Turns a command's options into a query, and works out from that how the input must be read.
 import { UsageError } from "../core/errors.ts";
 import { reducersOf } from "../engine/task/reducers.ts";
 import type { Planning, ProgramSpec, Step } from "../engine/task/step.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
 import { isCommonField, isPosition, looseName, statedFormat, withSettings } from "../formats/spec.ts";
 import { conjunctsOf, regexesOf, runsJavaScript } from "./condition.ts";
-// Turns a command's options into a query, and works out from that how the input must be read.
 import { grepSettings } from "./grep.ts";
 import type { LookupRequest } from "./lookup-file.ts";
 import type { QuerySettings } from "./options.ts";

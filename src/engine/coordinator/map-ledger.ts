@@ -1,3 +1,4 @@
+// Takes the results of map tasks in input order, and keeps what the rest of the job needs of them.
 import { createReadStream, rmSync } from "node:fs";
 import { createInterface } from "node:readline";
 import {
@@ -23,7 +24,6 @@ import {
   type PlacedReject,
   SAMPLED_REJECTS,
 } from "../task/task.ts";
-// Takes the results of map tasks in input order, and keeps what the rest of the job needs of them.
 import { FieldChecks } from "./field-checks.ts";
 import type { Settings } from "./settings.ts";
 import type { PlannedTask } from "./splits.ts";

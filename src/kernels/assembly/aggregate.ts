@@ -1,8 +1,8 @@
+// Aggregate states of fixed size, all zeros at first. `states` is the array of addresses that `putPairs` wrote for
+// a batch, and `offset` picks one aggregate within a key's states.
 import { spanAt } from "./bytes";
 import { addDecimal, assign, Decimal, decimalAt, isLess, isPresent, writeInteger } from "./decimal";
 import { isMissing } from "./number";
-// Aggregate states of fixed size, all zeros at first. `states` is the array of addresses that `putPairs` wrote for
-// a batch, and `offset` picks one aggregate within a key's states.
 import { addWords, Squares } from "./squares";
 
 /** A count is a double, which TypeScript reads as it is. */

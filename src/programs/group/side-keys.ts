@@ -1,3 +1,6 @@
+// The accumulators that have no fixed size. Their values travel as further pairs, whose keys sort just after the
+// group's own: the group's fields, the number of the side key, and perhaps the value. So they spill and merge like
+// any other pairs.
 import { nearestRank } from "../../core/rank.ts";
 import {
   addDecimals,
@@ -16,9 +19,6 @@ import type { RowWriter } from "../../output/row-writer.ts";
 import type { Cell, Count, Kept } from "../../query/aggregates.ts";
 import { markFilled } from "../../query/masks.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
-// The accumulators that have no fixed size. Their values travel as further pairs, whose keys sort just after the
-// group's own: the group's fields, the number of the side key, and perhaps the value. So they spill and merge like
-// any other pairs.
 import { COUNT_BYTES } from "../../shuffle/table.ts";
 import type { BatchValues } from "./batch-values.ts";
 

@@ -1,3 +1,4 @@
+// Plans a job file, or a job that is given as code.
 import { statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -13,7 +14,6 @@ import { CHOOSING_OPTIONS } from "../../query/options.ts";
 import { planQuery } from "../../query/plan.ts";
 import { INLINE_MODULE } from "./job-error.ts";
 import type { JobFileSpec, StepOutline } from "./program.ts";
-// Plans a job file, or a job that is given as code.
 import type { Choosing } from "./records.ts";
 
 const JOB_MODULE = "job.mjs";

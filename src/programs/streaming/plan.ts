@@ -1,9 +1,9 @@
+// Turns what a Hadoop Streaming command line asks for into a job for the engine.
 import { randomInt } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MAX_REDUCERS } from "../../core/limits.ts";
 import type { PlannedJob, Step } from "../../engine/task/step.ts";
-// Turns what a Hadoop Streaming command line asks for into a job for the engine.
 import { forAllInputs } from "../../formats/spec.ts";
 import { findCommand, listShipment, type ProgramPlaces, ship } from "./commands.ts";
 import { asVariables, type Configuration } from "./configuration.ts";
