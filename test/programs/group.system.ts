@@ -31,7 +31,7 @@ test.each([1, 3, 40])("--top %i of many groups, with ties and missing values, is
     amount: random(10) ? (random(3000) - 2000).toFixed(2) : "",
     time: "",
   }));
-  const options = { format: "csv", by: "user", agg: "max:amount", top, route: ["kind=a"] };
+  const options = { format: "csv", by: "user", agg: "max:amount", top, route: "kind=a" };
   const lines = all.map((sale) => written(sale, "csv"));
   const { parts } = await partsOf(group, options, { workers: 2, files: 1, gzip: false }, lines, CSV_HEADER);
   const ofKind = (wanted: string) => all.filter(({ kind }) => kind === wanted);

@@ -40,7 +40,7 @@ export default { setup: ({ phase, params }) => phase === "map" && fs.${change}, 
 
 test("an archive is refused", async () => {
   const cwd = folderWith({ "a.tgz": await PACKERS.tgz([["a", "a\n"]]) });
-  expect((await onSpark(["wordcount", "a.tgz"], cwd, 2)).stderr).toContain("a.tgz is a tar archive");
+  expect((await onSpark(["wordcount", "a.tgz", ...THREADS], cwd, 2)).stderr).toContain("a.tgz is a tar archive");
 });
 
 test("a map that returns its pairs fails the job", async () => {

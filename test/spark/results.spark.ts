@@ -21,7 +21,7 @@ test.each([
 });
 
 test("group reads and replaces a result through a viewfs mount, with a lookup table, bad records and gzip", async () => {
-  const row = (index: number) => `u${index % 700},${index % 9001 === 9000 ? "none" : `${index % 97}.5`}`;
+  const row = (index: number) => `u${index % 700},${index % 9001 === 9000 ? "many" : `${index % 97}.5`}`;
   const cwd = folderWith({
     "mount/in/a.csv": `user,amount\n${lines(30_000, row)}`,
     "mount/in/b.csv.gz": gzipSync(`amount,user\n${lines(500, (index) => `${index},u${index}`)}`),
