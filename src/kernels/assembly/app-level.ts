@@ -1,7 +1,21 @@
 // Finds the level in the head of a log line. Before it may stand process numbers, groups in brackets and loggers'
 // names. The search ends at the first word of running text, so a level is never taken from the middle of a message.
-import { COLON, DOT, isBlank, isDigit, isLetter, LF, MINUS, QUOTE, skipBlanks, SLASH, SPACE, TAB } from "./bytes";
-import { BAR, byteAt, CLOSE_SQUARE, closerOf, OPEN_CURLY, skipSeparators } from "./log-marks";
+import {
+  CLOSE_SQUARE,
+  COLON,
+  DOT,
+  isBlank,
+  isDigit,
+  isLetter,
+  LF,
+  MINUS,
+  QUOTE,
+  skipBlanks,
+  SLASH,
+  SPACE,
+  TAB,
+} from "./bytes";
+import { BAR, byteAt, closerOf, OPEN_CURLY, skipSeparators } from "./log-marks";
 import { findWord, isUpperCase, lettersAt, LEVEL_SIGN, LEVEL_WORD, LogWord, RARE_LEVEL_WORD } from "./log-words";
 
 export const NO_LEVEL: usize = 0;

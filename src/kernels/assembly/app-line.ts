@@ -5,9 +5,22 @@
 // The lead, and the stamp up to its seconds, are patterns (`formats/messages/stamps.ts`). The rest is found here.
 import { findLevel, found, level, NO_LEVEL } from "./app-level";
 import { areInRanges } from "./byte-class";
-import { COLON, COMMA, DOT, findByte, isDigit, isLetter, LF, nonDigits, setSpan, SLASH } from "./bytes";
+import {
+  CLOSE_SQUARE,
+  COLON,
+  COMMA,
+  DOT,
+  findByte,
+  isDigit,
+  isLetter,
+  LF,
+  nonDigits,
+  OPEN_SQUARE,
+  setSpan,
+  SLASH,
+} from "./bytes";
 import { SPACE, spanAt } from "./bytes";
-import { byteAt, CLOSE_SQUARE, OPEN_CURLY, OPEN_SQUARE, skipSeparators } from "./log-marks";
+import { byteAt, OPEN_CURLY, skipSeparators } from "./log-marks";
 import { CLOCK_WORD, findWord, isUpperCase, lettersAt, LEVEL_SIGN, LEVEL_WORD, RARE_LEVEL_WORD } from "./log-words";
 import { matchPattern, NO_MATCH } from "./pattern";
 import { isSign } from "./time-zone";

@@ -2,8 +2,8 @@
 //
 // A table knows the names in two ways: by their first two bytes, which rules out nearly
 // every row with one look, and by a hash of their letters and digits. TypeScript checks the rows that pass both.
-import { CR, isDigit, isLetter, LF, LOWER_CASE_BIT, QUOTE, SPACE, spanAt } from "./bytes";
-import { afterByteOrderMark, BYTE_ORDER_MARK_START, HASH } from "./csv-row";
+import { CR, HASH, isDigit, isLetter, LF, LOWER_CASE_BIT, QUOTE, SPACE, spanAt } from "./bytes";
+import { afterByteOrderMark, BYTE_ORDER_MARK_START } from "./csv-row";
 import { RECORDS, recordEnd } from "./rows";
 
 export const NAME_TABLE_BYTES: u32 = 1 << 16;

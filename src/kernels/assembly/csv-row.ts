@@ -1,5 +1,5 @@
 // Reads one row of separated values, whatever it holds. `csv.ts` has the faster way for ordinary rows.
-import { copy, CR, findByte, findEither, LF, QUOTE, setSpan, SPACE, spanAt } from "./bytes";
+import { copy, CR, findByte, findEither, HASH, LF, QUOTE, setSpan, SPACE, spanAt } from "./bytes";
 import { afterTerminator } from "./lines";
 import { isMissing } from "./number";
 import { BAD, DROP, judge, KEEP, recordEnd, RECORDS, UNWANTED } from "./rows";
@@ -11,7 +11,6 @@ const BROKEN_QUOTE: u8 = BAD + 1;
 export const COMMENT: u8 = BAD + 2;
 export const SHORT_ROW: u8 = BAD + 3;
 
-export const HASH: u8 = 35;
 const BYTE_ORDER_MARK: u32 = 0xbfbbef;
 export const BYTE_ORDER_MARK_START: u8 = u8(BYTE_ORDER_MARK & 0xff);
 

@@ -5,8 +5,8 @@
 // should have cells, then the wanted cells lie between known marks and the others need no look. Any other row is
 // left to `scanRow`.
 import { listBits, mask64 } from "./bits";
-import { CR, LF, QUOTE, setSpan } from "./bytes";
-import { afterByteOrderMark, cellEnds, Dialect, HASH, scanRow } from "./csv-row";
+import { CR, HASH, LF, QUOTE, setSpan } from "./bytes";
+import { afterByteOrderMark, cellEnds, Dialect, scanRow } from "./csv-row";
 import { outcome } from "./outcome";
 import { RECORDS, UNWANTED } from "./rows";
 

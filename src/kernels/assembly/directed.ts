@@ -1,6 +1,19 @@
 // Logs whose fields are named by a directive, which is a line that begins with #: the W3C's, and Zeek's.
 import { listBits, mask64 } from "./bits";
-import { copy, findByte, findEither, MINUS, QUOTE, sameBytes, setSpan, skipBlanks, SPACE, spanAt, TAB } from "./bytes";
+import {
+  copy,
+  findByte,
+  findEither,
+  HASH,
+  MINUS,
+  QUOTE,
+  sameBytes,
+  setSpan,
+  skipBlanks,
+  SPACE,
+  spanAt,
+  TAB,
+} from "./bytes";
 import { BAD, DROP, judge, recordEnd, RECORDS } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 
@@ -8,7 +21,6 @@ export const MAX_DIRECTED_CELLS: u32 = 1024;
 /** As a separator: tabs if a tab comes before the line's first space, and else spaces, with quotes around values. */
 export const BLANKS: u32 = 0;
 
-const HASH: u8 = 35;
 const LETTER_T: u8 = 84;
 const LETTER_Z: u8 = 90;
 /** A byte-order mark and a #, as a 32-bit word. */

@@ -1,6 +1,8 @@
 // The simple ways to cut a line into fields: at blanks, and into logfmt's key=value pairs.
 import {
+  APOSTROPHE,
   BACKSLASH,
+  EQUALS,
   findByte,
   findEither,
   isBlank,
@@ -18,8 +20,6 @@ import {
 import { unescapeCell } from "./escapes";
 import { BAD, DROP, judge, recordEnd, RECORDS } from "./rows";
 
-const APOSTROPHE: u8 = 39;
-const EQUALS: u8 = 61;
 const LETTER_A: u32 = 97;
 const LETTERS: u32 = 26;
 /** U+00A0 as two bytes of UTF-8, the first in the low half. */

@@ -17,6 +17,13 @@ function notableIn(bytes: v128, notable: v128, lowerControls: v128): v128 {
   return i8x16.swizzle(notable, v128.and(bytes, lowerControls));
 }
 
+// @inline
+function sumOfLanes(lanes: v128): i32 {
+  const sums = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(lanes));
+  const front = i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
+  return front + i32x4.extract_lane(sums, 2) + i32x4.extract_lane(sums, 3);
+}
+
 /** Where the line after the terminator at `at` begins, or 0 if that depends on a byte that has not been read yet. */
 // @inline
 export function afterTerminator(at: usize, end: usize, atEnd: bool): usize {
@@ -151,9 +158,7 @@ export function countLines(start: usize, end: usize): u32 {
       const loneCr = v128.andnot(i8x16.eq(bytes, cr), i8x16.eq(v128.load(at, 1), lf));
       lanes = i8x16.sub(lanes, v128.or(i8x16.eq(bytes, lf), loneCr));
     }
-    const sums = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(lanes));
-    count += i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
-    count += i32x4.extract_lane(sums, 2) + i32x4.extract_lane(sums, 3);
+    count += sumOfLanes(lanes);
   }
   for (; at < end; at++) count += u32(load<u8>(at) == LF || (load<u8>(at) == CR && load<u8>(at + 1) != LF));
   return count;
@@ -180,9 +185,7 @@ export function countPlainLines(start: usize, end: usize): i32 {
         v128.or(notableIn(front, unusual, lowerControls), notableIn(back, unusual, lowerControls)),
       );
     }
-    const sums = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(lanes));
-    count += i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
-    count += i32x4.extract_lane(sums, 2) + i32x4.extract_lane(sums, 3);
+    count += sumOfLanes(lanes);
   }
   if (v128.any_true(found)) return -1;
   for (; at < end; at++) {

@@ -1,11 +1,9 @@
 // The punctuation of log lines.
-import { COLON, CR, isBlank, LF, MINUS } from "./bytes";
+import { CLOSE_SQUARE, COLON, CR, isBlank, LF, MINUS, OPEN_SQUARE } from "./bytes";
 
 export const OPEN_ROUND: u8 = 40;
 export const CLOSE_ROUND: u8 = 41;
 export const OPEN_ANGLE: u8 = 60;
-export const OPEN_SQUARE: u8 = 91;
-export const CLOSE_SQUARE: u8 = 93;
 export const OPEN_CURLY: u8 = 123;
 export const BAR: u8 = 124;
 export const CLOSE_CURLY: u8 = 125;

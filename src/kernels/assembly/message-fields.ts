@@ -1,12 +1,26 @@
 // Finds the key=value pairs and the JSON object in the running text of a log message.
-import { COLON, COMMA, CR, DOT, findByte, findEither, isBlank, isDigit, isLetter, LF, MINUS, QUOTE } from "./bytes";
+import {
+  COLON,
+  COMMA,
+  CR,
+  DOT,
+  EQUALS,
+  findByte,
+  findEither,
+  isBlank,
+  isDigit,
+  isLetter,
+  LF,
+  MINUS,
+  OPEN_SQUARE,
+  QUOTE,
+  UNDERSCORE,
+} from "./bytes";
 import { sameBytes, setSpan, Span, SPACE, spanAt } from "./bytes";
 import { readPair } from "./fields";
-import { CLOSE_CURLY, closerOf, OPEN_CURLY, OPEN_ROUND, OPEN_SQUARE } from "./log-marks";
-import { UNDERSCORE } from "./time-zone";
+import { CLOSE_CURLY, closerOf, OPEN_CURLY, OPEN_ROUND } from "./log-marks";
 
 const SEMICOLON: u8 = 59;
-const EQUALS: u8 = 61;
 const AT_SIGN: u8 = 64;
 
 /** A column of two rows, for the pair that `scanMessages` is at. */

@@ -1,11 +1,9 @@
 // Tests IP addresses against networks. An IPv4 address counts as the IPv6 address ::ffff:a.b.c.d, so a log may have
 // either form.
-import { COLON, DOT, findByte, isDigit, LOWER_CASE_BIT, spanAt, ZERO } from "./bytes";
+import { CLOSE_SQUARE, COLON, DOT, findByte, isDigit, LOWER_CASE_BIT, OPEN_SQUARE, spanAt, ZERO } from "./bytes";
 
 const LETTER_A: u32 = 97;
 const PERCENT: u8 = 37;
-const OPENING_BRACKET: u8 = 91;
-const CLOSING_BRACKET: u8 = 93;
 const GROUPS: u32 = 8;
 const IPV4_MAPPED: u64 = 0xffff_0000_0000;
 /** The bits before an IPv4 address in its IPv6 form. */
@@ -107,7 +105,7 @@ function readEndpoint(at: usize, end: usize): bool {
   while (port > at && isDigit(load<u8>(port - 1))) port--;
   if (port < end && port > at && load<u8>(port - 1) == COLON) end = port - 1;
   if (end < at + 2) return false;
-  if (load<u8>(at) == OPENING_BRACKET && load<u8>(end - 1) == CLOSING_BRACKET) return readIpv6(at + 1, end - 1);
+  if (load<u8>(at) == OPEN_SQUARE && load<u8>(end - 1) == CLOSE_SQUARE) return readIpv6(at + 1, end - 1);
   return readIpv4(at, end) >= 0 && readAddress(at, end);
 }
 

@@ -1,9 +1,21 @@
 // Digits with a decimal mark and thousands marks: 1,234.50, 1.234,50, 1'234.50, 1 234,50 and the Indian 12,34,567.
-import { COMMA, DOT, findEither, isBlank, isDigit, LOWER_CASE_BIT, MINUS, PLUS, SPACE, spanAt, ZERO } from "./bytes";
+import {
+  APOSTROPHE,
+  COMMA,
+  DOT,
+  findEither,
+  isDigit,
+  LOWER_CASE_BIT,
+  MINUS,
+  PLUS,
+  skipBlanks,
+  SPACE,
+  spanAt,
+  ZERO,
+} from "./bytes";
 import { LETTER_E, skipDigits } from "./number";
 import { DROP, judge, KEEP, VERDICTS } from "./rows";
 
-const APOSTROPHE: u8 = 39;
 // UTF-8, with the first byte lowest.
 const NO_BREAK_SPACE: u32 = 0xa0c2;
 const THIN_SPACE: u32 = 0x8980e2;
@@ -15,12 +27,6 @@ const THREE_BYTES: u32 = 0xffffff;
 /** The decimal marks with which a text is a number. */
 export const FITS_POINT: u32 = 1;
 export const FITS_COMMA: u32 = 2;
-
-// @inline
-export function skipBlanks(at: usize, end: usize): usize {
-  while (at < end && isBlank(load<u8>(at))) at++;
-  return at;
-}
 
 // @inline
 export function skipSign(at: usize, end: usize): usize {

@@ -1,8 +1,8 @@
 // Rewrites numbers with thousands marks, a decimal comma or a unit, and nginx's lists, as `number.ts` reads them.
-import { COLON, COMMA, copy, DOT, findEither, MINUS, PLUS, QUOTE, setSpan, spanAt, ZERO } from "./bytes";
+import { COLON, COMMA, copy, DOT, findEither, MINUS, PLUS, QUOTE, setSpan, skipBlanks, spanAt, ZERO } from "./bytes";
 import { numeral, readNumber, skipDigits } from "./number";
 import { endOfDigits, endOfExponent, FITS_COMMA, FITS_POINT, marksFitting } from "./number-marks";
-import { skipBlanks, skipSign, writeDigits } from "./number-marks";
+import { skipSign, writeDigits } from "./number-marks";
 import { BAD, judge } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 import { addTerm, MAX_SUM_BYTES, writeTerms } from "./term-sum";

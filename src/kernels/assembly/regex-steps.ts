@@ -1,6 +1,6 @@
 // Takes one ASCII text through the steps of a regular expression. `core/regex/translate.ts` says what each kind does.
 import { areInRanges, ByteClass, endOfRun, isMember, lanesBefore, memberLanes, VECTOR_WIDTH } from "./byte-class";
-import { CR, isDigit, isLetter, LF, spanAt } from "./bytes";
+import { CR, isDigit, isLetter, LF, spanAt, UNDERSCORE } from "./bytes";
 
 /** The kinds up to REGEX_START have one way to go on, so `regex.ts` can take them for many rows at once. */
 export const REGEX_TEXT: u32 = 0;
@@ -41,7 +41,6 @@ export class RegexGuard {
   distance: u32;
 }
 
-const UNDERSCORE: u8 = 95;
 /** A text that needs more tries is left to V8. This bounds the time that is lost on it, and the depth of the stack. */
 const MOST_TRIES: i32 = 1000;
 

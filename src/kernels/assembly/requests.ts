@@ -1,6 +1,7 @@
 // Cuts the request of an access log into method, URL and protocol, and the URL into path and query.
 import { mask64 } from "./bits";
 import {
+  CLOSE_SQUARE,
   COLON,
   DOT,
   findByte,
@@ -8,6 +9,7 @@ import {
   isDigit,
   isLetter,
   lesser,
+  OPEN_SQUARE,
   setSpan,
   SLASH,
   SPACE,
@@ -17,8 +19,6 @@ import {
 import { UNWANTED } from "./rows";
 
 const QUESTION_MARK: u8 = 63;
-const OPENING_BRACKET: u8 = 91;
-const CLOSING_BRACKET: u8 = 93;
 /** Two slashes, as a 16-bit word. */
 const SLASHES: u16 = 0x2f2f;
 
@@ -125,9 +125,7 @@ export function splitPorts(count: u32, endpoints: usize, hosts: usize, ports: us
     while (port > start && isDigit(load<u8>(port - 1))) port--;
     const hasPort = port > start && port < end && load<u8>(port - 1) == COLON;
     const stop = hasPort ? port - 1 : end;
-    const bracket = u32(
-      stop > start + 1 && load<u8>(start) == OPENING_BRACKET && load<u8>(stop - 1) == CLOSING_BRACKET,
-    );
+    const bracket = u32(stop > start + 1 && load<u8>(start) == OPEN_SQUARE && load<u8>(stop - 1) == CLOSE_SQUARE);
     setSpan(hosts, row, start + bracket, stop - bracket);
     setSpan(ports, row, hasPort ? port : end, end);
   }
@@ -145,8 +143,8 @@ export function splitOrigins(count: u32, urls: usize, hosts: usize, targets: usi
     const target = hasOrigin ? findEither(host, end, SLASH, QUESTION_MARK) : host;
     if (hosts != UNWANTED) {
       // A load balancer writes what it could not read right after the port, so the port is not checked.
-      const bracket = u32(host < target && load<u8>(host) == OPENING_BRACKET);
-      setSpan(hosts, row, host + bracket, findByte(host, target, bracket ? CLOSING_BRACKET : COLON));
+      const bracket = u32(host < target && load<u8>(host) == OPEN_SQUARE);
+      setSpan(hosts, row, host + bracket, findByte(host, target, bracket ? CLOSE_SQUARE : COLON));
     }
     setSpan(targets, row, target, end);
   }

@@ -1,7 +1,7 @@
 // The usual spellings of a date. Each function fills `parts`, and leaves it to the calendar whether the date exists.
-import { COMMA, DOT, isDigit, MINUS, nonDigits, SLASH, SPACE } from "./bytes";
+import { COMMA, DOT, isDigit, isLetter, MINUS, nonDigits, SLASH, SPACE } from "./bytes";
 import { parts } from "./time-parts";
-import { at, digitsAhead, end, isLetter, moveTo, NONE, peek, take, takeBlanks } from "./time-text";
+import { at, digitsAhead, end, moveTo, NONE, peek, take, takeBlanks } from "./time-text";
 import { monthAt, takeMonthName, takeNumber, takeWeekday, twoDigitsAt } from "./time-text";
 
 export const COMPACT_DATE_DIGITS: u32 = 8;

@@ -1,11 +1,11 @@
 // Stamps in their usual spellings: a weekday, a date, a clock, a zone and perhaps the year last. Only the date is needed.
-import { COLON, COMMA, DOT, isDigit, LOWER_CASE_BIT, nonDigits, sameBytes, SPACE } from "./bytes";
+import { COLON, COMMA, DOT, isDigit, isLetter, LOWER_CASE_BIT, nonDigits, sameBytes, SPACE, UNDERSCORE } from "./bytes";
 import { takeCompactDate, takeDate } from "./time-date";
 import { clearAfterMinute, clearParts, FIXED_OFFSET, LOCAL_ZONE, minuteIn, parts } from "./time-parts";
 import { secondAfter, takeHalf, timeOfParts, UNSTATED } from "./time-parts";
-import { at, digitsAhead, end, isLetter, lettersAhead, moveTo, NONE, peek, take, takeBlanks } from "./time-text";
+import { at, digitsAhead, end, lettersAhead, moveTo, NONE, peek, take, takeBlanks } from "./time-text";
 import { takeFraction, takeLetter, takeNumber, takeWord, twoDigitsAt } from "./time-text";
-import { isSign, takeOffset, takeZone, takeZoneToEnd, UNDERSCORE } from "./time-zone";
+import { isSign, takeOffset, takeZone, takeZoneToEnd } from "./time-zone";
 
 const LETTER_T: u8 = 116;
 const LETTER_Z: u8 = 122;

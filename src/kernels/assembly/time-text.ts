@@ -1,6 +1,6 @@
 // The text of one time, and the small pieces that all its spellings are made of. A function named `take…` moves past
 // what it reads. One that finds no number gives NONE, which every later range check refuses.
-import { isBlank, lesser, LOWER_CASE_BIT, nonDigits, ZERO } from "./bytes";
+import { isBlank, isLetter, lesser, LOWER_CASE_BIT, nonDigits, ZERO } from "./bytes";
 import { tenTo } from "./number";
 
 export const NONE = -1;
@@ -35,11 +35,6 @@ export function take(byte: u8): bool {
   if (at == end || load<u8>(at) != byte) return false;
   at++;
   return true;
-}
-
-// @inline
-export function isLetter(byte: u32): bool {
-  return (byte | LOWER_CASE_BIT) - 0x61 < 26;
 }
 
 /** Takes a letter that is given in lower case and written in any. */

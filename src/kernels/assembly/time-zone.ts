@@ -1,14 +1,11 @@
 // The zone at the end of a stamp. An offset is applied here; a name is handed to TypeScript, which knows the zones.
-import { COLON, isDigit, MINUS, PLUS, SLASH } from "./bytes";
+import { CLOSE_SQUARE, COLON, isDigit, isLetter, MINUS, OPEN_SQUARE, PLUS, SLASH, UNDERSCORE } from "./bytes";
 import { FIXED_OFFSET, LOCAL_ZONE, parts } from "./time-parts";
-import { at, digitsAhead, end, isLetter, lettersAhead, moveTo, peek } from "./time-text";
+import { at, digitsAhead, end, lettersAhead, moveTo, peek } from "./time-text";
 import { take, takeBlanks, takeNumber, takeWord } from "./time-text";
 
-const OPENING_BRACKET: u8 = 91;
-const CLOSING_BRACKET: u8 = 93;
 const OPENING_PARENTHESIS: u8 = 40;
 const CLOSING_PARENTHESIS: u8 = 41;
-export const UNDERSCORE: u8 = 95;
 
 // @inline
 export function isSign(byte: u32): bool {
@@ -82,12 +79,12 @@ function takeZoneAgain(): bool {
 /** All that may follow the clock: a zone, and what Java, Go and JavaScript add to it. Returns whether that was all. */
 export function takeZoneToEnd(): bool {
   takeBlanks();
-  if (at < end && peek() != OPENING_BRACKET && parts.zone == LOCAL_ZONE && !takeZone()) return false;
+  if (at < end && peek() != OPEN_SQUARE && parts.zone == LOCAL_ZONE && !takeZone()) return false;
   const isApart = takeBlanks();
   if (at == end) return true;
-  if (take(OPENING_BRACKET)) {
-    if (parts.zone == FIXED_OFFSET) return takeRestUpTo(CLOSING_BRACKET);
-    return parts.zone == LOCAL_ZONE && takeZoneName() && take(CLOSING_BRACKET) && at == end;
+  if (take(OPEN_SQUARE)) {
+    if (parts.zone == FIXED_OFFSET) return takeRestUpTo(CLOSE_SQUARE);
+    return parts.zone == LOCAL_ZONE && takeZoneName() && take(CLOSE_SQUARE) && at == end;
   }
   if (!isApart || parts.zone != FIXED_OFFSET) return false;
   if (take(OPENING_PARENTHESIS)) return takeRestUpTo(CLOSING_PARENTHESIS);
