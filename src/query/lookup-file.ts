@@ -37,8 +37,6 @@ export interface LookupFile {
   encoding?: string;
   decimal?: ReadSpec["decimal"];
   asIs?: boolean;
-  noHeader?: boolean;
-  hasHeader?: boolean;
 }
 
 export interface LookupRequest extends LookupFile {
@@ -88,8 +86,6 @@ export class LookupReader {
         headerHas: table.key,
         decimal: FORMATS[format].hasJsonValues ? undefined : table.decimal,
         asIs: table.asIs,
-        noHeader: table.noHeader,
-        hasHeader: table.hasHeader,
       }),
       wanted: this.#hasOpenFields ? names : "all",
       text: "records",

@@ -3,7 +3,7 @@ import { UsageError } from "../core/errors.ts";
 import { reducersOf } from "../engine/task/reducers.ts";
 import type { Planning, ProgramSpec, Step } from "../engine/task/step.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
-import { isCommonField, isPosition, looseName, statedFormat, withSettings } from "../formats/spec.ts";
+import { isCommonField, looseName, statedFormat, withSettings } from "../formats/spec.ts";
 import { conjunctsOf, regexesOf, runsJavaScript } from "./condition.ts";
 import { grepSettings } from "./grep.ts";
 import type { LookupRequest } from "./lookup-file.ts";
@@ -37,9 +37,7 @@ async function planLookup(options: QuerySettings, named: string[], planning: Pla
   const { lookup: file, on, decimal, asIs } = options;
   if (file === undefined && on === undefined) return [];
   if (file === undefined || on === undefined) throw new UsageError("--lookup FILE and --on FIELD go together");
-  // A key's name shows where the header is. A position does not, so then the options for the input count.
-  const { noHeader, hasHeader } = isPosition(on.key) ? options : ({} as QuerySettings);
-  const reading = { key: on.key, encoding: planning.encoding, asIs, noHeader, hasHeader };
+  const reading = { key: on.key, encoding: planning.encoding, asIs };
   const candidates = [...new Set(named)].filter((field) => field !== on.field && !isCommonField(field));
   const request: LookupRequest = { ...reading, file, decimal, candidates };
   const shape = (await planning.describe({ name: "lookup", options: request })) as LookupShape;

@@ -30,8 +30,6 @@ export interface Lookup {
   key: string;
   encoding?: string;
   asIs?: boolean;
-  noHeader?: boolean;
-  hasHeader?: boolean;
   shape: LookupShape;
   /** Each field that the table supplies, and the number of its column there. */
   fields: [string, number][];

@@ -157,6 +157,12 @@ describe("--lookup", () => {
     expect((await outputOf(group, options, lines)).text).toBe("7\tone\t2020-01-01\t1\n");
   });
 
+  test("has a header even if the input has none", async () => {
+    const lookup = join(folderWith({ "t.csv": "k,team\na,x\nb,y\n" }), "t.csv");
+    const options = { noHeader: true, lookup, on: "1", by: "team" };
+    expect((await outputOf(group, options, ["a,1", "b,2"])).text).toBe("x\t1\ny\t1\n");
+  });
+
   test("names the fields of a file that lacks the key", async () => {
     await expect(looked("h.jsonl", '{"name":"a"}\n', { on: "host" })).rejects.toThrow(
       'no field "host".\nIts fields: name',
