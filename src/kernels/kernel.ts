@@ -12,6 +12,8 @@ const SPACE = 0x20;
 const CAPITAL_SIGMA = "Σ";
 
 export const KERNEL_BYTES: number = workerData?.kernelBytes ?? 128 * MIB;
+/** The longest record that this worker has room for. */
+export const RECORD_ROOM: number = workerData?.recordBytes ?? 8 * MIB;
 /** A cache with four bytes for each code point, of which a text touches a few pages. It comes on top of the share. */
 const FOLDINGS_BYTES = 0x110000 * 4;
 export const FOLDINGS = Math.ceil(KERNEL_BYTES / PAGE_BYTES) * PAGE_BYTES;

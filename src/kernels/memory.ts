@@ -1,13 +1,13 @@
 // Hands out kernel memory. Nothing is freed singly: each task starts afresh.
 import { KIB, MIB } from "../core/units.ts";
 import { type Address, BATCH_ROWS, type Column, HEAP_BASE, Span } from "./exports.ts";
-import { bytes, kernel, KERNEL_BYTES, outOfMemory, words } from "./kernel.ts";
+import { bytes, kernel, KERNEL_BYTES, outOfMemory, RECORD_ROOM, words } from "./kernel.ts";
 
 /** Kernels read and write whole vectors, up to this far past the end of a buffer. */
 export const SLACK_BYTES = 128;
 export const CACHE_LINE_BYTES = 64;
 
-export { BATCH_ROWS };
+export { BATCH_ROWS, RECORD_ROOM };
 /** The size of an address, a length or an index. */
 export const WORD_BYTES = Int32Array.BYTES_PER_ELEMENT;
 export const DOUBLE_BYTES = Float64Array.BYTES_PER_ELEMENT;
@@ -15,8 +15,6 @@ export const DOUBLE_BYTES = Float64Array.BYTES_PER_ELEMENT;
 export const COLUMN_ROWS = 2 * BATCH_ROWS;
 /** Input is read, and output written, in blocks that stay in cache. */
 export const BLOCK_BYTES = 256 * KIB;
-/** The longest record that memory allows. One lies in the input block, in scratch, in a batch and in the table. */
-export const RECORD_ROOM = Math.floor(KERNEL_BYTES / 16);
 
 const SCRATCH_BYTES = 4 * RECORD_ROOM + 2 * MIB;
 

@@ -1,7 +1,7 @@
 // The back end for a Spark cluster. Executors read the input and write the result, and this process only directs.
 import { join } from "node:path";
 import type { Backend, JobSetup, PlanningTools, StartedStep } from "../engine/coordinator/backend.ts";
-import { divideMemory } from "../engine/coordinator/budget.ts";
+import { divideMemory, workersHolding } from "../engine/coordinator/budget.ts";
 import { Pool } from "../engine/coordinator/pool.ts";
 import { outputFormOf } from "../engine/coordinator/settings.ts";
 import { firstText } from "../engine/coordinator/streams.ts";
@@ -78,6 +78,7 @@ export class SparkBackend implements Backend {
       shippedRuntime: SHIPPED_RUNTIME,
       head: (how) => firstText(how?.input ? [how.input] : inputs, (input) => headOf(files, input)),
       opening: async (input) => textOfOpening(input, await files.read(input, 0, OPENING_BYTES)),
+      workersHolding: (heldBytes) => workersHolding(budget, heldBytes),
       describe: this.#planningPool.describe,
     };
   }

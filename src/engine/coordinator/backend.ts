@@ -19,7 +19,10 @@ export interface JobSetup {
 export type BackendClass = new (setup: JobSetup) => Backend;
 
 /** What a plan gets from the back end. */
-export type PlanningTools = Pick<Planning, "scratch" | "shippedRuntime" | "head" | "opening" | "describe">;
+export type PlanningTools = Pick<
+  Planning,
+  "scratch" | "shippedRuntime" | "head" | "opening" | "workersHolding" | "describe"
+>;
 
 /** Serves one job. The methods are called in this order. */
 export interface Backend {

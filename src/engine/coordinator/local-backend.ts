@@ -12,7 +12,7 @@ import { streamSink } from "../../output/sink.ts";
 import type { Step } from "../task/step.ts";
 import { PART } from "../task/task.ts";
 import { type Backend, handedOverName, type JobSetup, type PlanningTools, type StartedStep } from "./backend.ts";
-import { type Budget, divideMemory } from "./budget.ts";
+import { type Budget, divideMemory, workersHolding } from "./budget.ts";
 import { runMapPhase } from "./map-phase.ts";
 import { runMergePhase } from "./merge-phase.ts";
 import { type Destination, partFileName, PartWriter } from "./part-writer.ts";
@@ -73,13 +73,14 @@ export class LocalBackend implements Backend {
     const scratch = this.#scratchFolder();
     const pool = new Pool(this.#budget, settings, tracker, scratch, stop);
     const streams = new Streams(stop.signal, this.#deferred);
-    this.#job = { settings, budget: this.#budget, pool, tracker, streams, scratch, signal: stop.signal };
+    this.#job = { settings, pool, tracker, streams, scratch, signal: stop.signal };
     // The threads start up while the job makes its plan.
     pool.warm(workersFor(inputs, pool.size));
     return {
       scratch,
       head: (how) => streams.head(how?.input ? [how.input] : inputs, how?.isStreamed),
       opening: openingOf,
+      workersHolding: (heldBytes) => workersHolding(this.#budget, heldBytes),
       describe: pool.describe,
     };
   }
@@ -99,6 +100,7 @@ export class LocalBackend implements Backend {
     const parts = (this.#parts = new PartWriter(step, own, named, job.tracker.stats.counters));
     return {
       async map(inputs) {
+        await job.pool.beginStep(step.heldBytes ?? 0);
         const shuffle = await runMapPhase(job, step, inputs, parts);
         if (index > 0) removeFolder(folderOf(index - 1));
         return shuffle;

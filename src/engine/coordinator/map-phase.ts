@@ -62,7 +62,7 @@ class MapPhase {
     this.#ledger = new MapLedger(step, job.settings, job.tracker);
     this.#wantedRows = step.limit;
     if (isStreamed(step)) {
-      const buffers = new LentBuffers(...streamBuffers(job.budget));
+      const buffers = new LentBuffers(...streamBuffers(job.pool.budget));
       this.#stream = { buffers, sizer: new TaskSizer(buffers.bufferBytes) };
       this.#planner = new StreamPlanner(job, inputs, this.#spools, this.#stream.sizer);
     } else this.#planner = new SplitPlanner(job, step, inputs, this.#spools);

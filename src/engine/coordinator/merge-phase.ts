@@ -65,12 +65,12 @@ export async function mergeToFit(
   return runs;
 }
 
-export function runMergePhase({ budget, pool, tracker }: RunningJob, runs: Run[]): Promise<Run[]> {
+export function runMergePhase({ pool, tracker }: RunningJob, runs: Run[]): Promise<Run[]> {
   const merge = async (group: Run[]) => {
     const { run } = await pool.run({ kind: "merge", runs: group });
     tracker.stats.counters.spills++;
     tracker.stats.counters.spilledBytes += run.bytes;
     return run;
   };
-  return mergeToFit(runs, budget, merge, (bytes) => tracker.beginPhase("merge", bytes));
+  return mergeToFit(runs, pool.budget, merge, (bytes) => tracker.beginPhase("merge", bytes));
 }

@@ -6,7 +6,7 @@ import { Watchdog } from "../../core/watchdog.ts";
 import { counted } from "../../core/wording.ts";
 import type { ProgramSpec } from "../task/step.ts";
 import type { Failed, Outcome, ResultOf, Task } from "../task/task.ts";
-import type { Budget } from "./budget.ts";
+import { type Budget, budgetFor, hasRoom } from "./budget.ts";
 import type { Settings } from "./settings.ts";
 import { Thread } from "./thread.ts";
 import type { Tracker } from "./tracker.ts";
@@ -34,8 +34,10 @@ function attemptsOf(task: Task): number | undefined {
 
 /** Runs tasks on the workers, and tries again when a thread dies or hangs. */
 export class Pool {
-  readonly size: number;
-  readonly #workers: Worker[];
+  /** How the cap is divided now. */
+  budget: Budget;
+  readonly #firstBudget: Budget;
+  #workers: Worker[];
   readonly #waiting: (() => void)[] = [];
   readonly #settings: Settings;
   readonly #tracker: Tracker;
@@ -47,21 +49,41 @@ export class Pool {
 
   /** Aborting `stop` ends all tasks. The pool aborts it too, when memory runs out. */
   constructor(budget: Budget, settings: Settings, tracker: Tracker, scratch: string, stop: AbortController) {
-    this.size = budget.workers;
+    this.budget = this.#firstBudget = budget;
     this.#settings = settings;
     this.#tracker = tracker;
     this.#scratch = scratch;
     this.#stop = stop;
     this.#heapBytes = budget.heapBytes * budget.workers;
+    this.#workers = this.#makeWorkers();
+    this.#timer = setInterval(() => this.#tick(), TICK_MS);
+    stop.signal.addEventListener("abort", () => void this.close());
+  }
+
+  #makeWorkers(): Worker[] {
+    const { budget } = this;
+    const settings = this.#settings;
     // V8 aborts the whole process when one large allocation crosses a thread's limit. Where all memory is the job's,
     // that limit is set out of reach, and the pool watches the process instead.
     const heapBytes = settings.ownsProcess ? 2 * (settings.memoryBytes + this.#heapBytes) + GIB : budget.heapBytes;
-    this.#workers = Array.from({ length: this.size }, () => {
+    return Array.from({ length: this.size }, () => {
       const thread = new Thread({ ...budget, heapBytes, closesFiles: !settings.ownsProcess });
       return { thread, isBusy: false, watchdog: new Watchdog(thread.heartbeat, TICK_MS, settings.taskTimeoutMs) };
     });
-    this.#timer = setInterval(() => this.#tick(), TICK_MS);
-    stop.signal.addEventListener("abort", () => void this.close());
+  }
+
+  get size(): number {
+    return this.budget.workers;
+  }
+
+  /** Replaces the workers by fewer if each must hold more than it has room for. No task may be running. */
+  async beginStep(heldBytes: number): Promise<void> {
+    const needed = { recordBytes: 0, heldBytes };
+    const budget = budgetFor(this.#firstBudget, needed);
+    if (budget.workers <= this.size && hasRoom(this.budget, needed)) return;
+    await Promise.all(this.#workers.map(({ thread }) => thread.stop()));
+    this.budget = budget;
+    this.#workers = this.#makeWorkers();
   }
 
   get startedCount(): number {

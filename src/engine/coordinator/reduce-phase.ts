@@ -20,7 +20,8 @@ interface Pending {
 }
 
 export async function runReducePhase(job: RunningJob, step: Step, shuffle: Shuffle, parts: PartWriter): Promise<void> {
-  const { budget, pool, tracker } = job;
+  const { pool, tracker } = job;
+  const { budget } = pool;
   const total = sum(shuffle.partitionBytes);
   tracker.beginPhase("reduce", total);
   const ranges = planRanges(step, shuffle, budget).values();

@@ -1,4 +1,3 @@
-import type { Budget } from "./budget.ts";
 import type { Pool } from "./pool.ts";
 import type { Settings } from "./settings.ts";
 import type { Streams } from "./streams.ts";
@@ -7,7 +6,6 @@ import type { Tracker } from "./tracker.ts";
 /** What the phases of a job on this machine share. */
 export interface RunningJob {
   settings: Settings;
-  budget: Budget;
   pool: Pool;
   tracker: Tracker;
   streams: Streams;

@@ -9,6 +9,7 @@ const EXIT_WAIT_MS = 500;
 
 export interface ThreadLimits {
   kernelBytes: number;
+  recordBytes: number;
   youngBytes: number;
   heapBytes: number;
   /**
@@ -37,7 +38,7 @@ export class Thread {
 
   start(): Piscina {
     if (this.#piscina) return this.#piscina;
-    const { kernelBytes, closesFiles } = this.#limits;
+    const { kernelBytes, recordBytes, closesFiles } = this.#limits;
     const piscina = new Piscina({
       filename: builtFile("worker.cjs"),
       minThreads: 1,
@@ -45,7 +46,7 @@ export class Thread {
       atomics: "disabled",
       recordTiming: false,
       trackUnmanagedFds: closesFiles,
-      workerData: { kernelBytes },
+      workerData: { kernelBytes, recordBytes },
       resourceLimits: resourceLimitsOf(this.#limits),
     });
     // A worker prints by itself. Piped, each would leave listeners on the process's streams, and Node warns at ten.

@@ -64,6 +64,12 @@ export interface Step {
   limit?: number;
   /** The map tasks, in input order, for a program that can tell how its input was cut. Each runs whole. */
   fixedTasks?: FixedTask[];
+  /**
+   * The kernel memory that each worker holds for this step besides its usual work, such as a lookup table. Fewer
+   * workers run if that is needed to make room for it. It must be an amount that `Planning.workersHolding` allows.
+   * Threads may be replaced between any two tasks, so a task must be able to build again what it holds.
+   */
+  heldBytes?: number;
   partFiles?: PartFiles;
   /** In place of `--attempts`. */
   attempts?: { map: number; reduce: number };
@@ -106,6 +112,11 @@ export interface Planning {
   opening(input: Input): Promise<string> | string;
   /** The name of the first input that is not empty. */
   firstName: string;
+  /**
+   * How many workers would run a step with these `heldBytes`. It is 0 if not even one has the room, which depends on
+   * the memory cap and not on the number of cores.
+   */
+  workersHolding(heldBytes: number): number;
   /** Loads a program in a worker, and returns its `description`. */
   describe(program: ProgramSpec): Promise<unknown>;
 }

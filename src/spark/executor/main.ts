@@ -22,9 +22,9 @@ function supervise(): void {
   const heartbeat = new Heartbeat();
   const { fields, body } = callJvm(heartbeat, { op: "begin" });
   const order: Order = { ...fields, ...deserialize(body), heartbeat: heartbeat.cells };
-  const { kernelBytes } = order.budget;
+  const { kernelBytes, recordBytes } = order.budget;
   new Worker(builtFile("spark-executor.js"), {
-    workerData: { kernelBytes, order },
+    workerData: { kernelBytes, recordBytes, order },
     resourceLimits: resourceLimitsOf(order.budget),
   })
     .on("error", (error) =>
