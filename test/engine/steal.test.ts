@@ -2,15 +2,15 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MIB } from "../../src/core/units.ts";
 import { splitsOf } from "../../src/engine/coordinator/splits.ts";
-import { chooseSteal, type TaskProgress } from "../../src/engine/coordinator/steal.ts";
+import { chooseSteal, finerSplits, type TaskProgress } from "../../src/engine/coordinator/steal.ts";
 import { claimSplit, createClaim, MAX_TASK_SPLITS, readClaim, shortenClaim } from "../../src/engine/task/claim.ts";
 import { property } from "../property.ts";
 import { inputOf } from "./inputs.ts";
 
 const range = (length: number, first = 0) => Array.from({ length }, (_, index) => first + index);
 
-function progress(splitCount: number, claimed: number, elapsedMs: number): TaskProgress {
-  return { splits: [...splitsOf([inputOf(splitCount * MIB)], MIB)], claimed, elapsedMs };
+function progress(splitCount: number, claimed: number, elapsedMs: number, setupMs = 0): TaskProgress {
+  return { splits: [...splitsOf([inputOf(splitCount * MIB)], MIB)], claimed, elapsedMs, setupMs };
 }
 
 const move = fc.record({
@@ -50,6 +50,23 @@ test("a claim counts up to its limit, and gives away only what is not begun", ()
   expect(readClaim(claim)).toEqual({ claimed: last, end: last });
 });
 
+property(
+  "finer splits cover the same bytes in the same order",
+  200,
+  fc.array(fc.nat(3000), { minLength: 1 }),
+  (sizes) => {
+    const inputs = sizes.map((bytes, index) => ({ ...inputOf(bytes), index }));
+    const finer = finerSplits([...splitsOf(inputs, 1000)]);
+    const ends = sizes.map(() => 0);
+    for (const [place, { input, start, end }] of finer.entries()) {
+      expect([start, input.index >= (finer[place - 1]?.input.index ?? 0)]).toEqual([ends[input.index], true]);
+      ends[input.index] = end;
+    }
+    expect(ends).toEqual(sizes);
+    expect(new Set(finer.map(({ input }) => input)).size).toBe(sizes.length);
+  },
+);
+
 const anyProgress = fc
   .tuple(fc.integer({ min: 1, max: 40 }), fc.nat(), fc.nat(5000))
   .map(([count, claimed, elapsedMs]) => progress(count, claimed % (count + 1), elapsedMs));
@@ -76,6 +93,7 @@ test.each([
   ["has begun its last split", progress(10, 10, 5000), 0],
   ["is too young to judge", progress(100, 1, 50), 0],
   ["is about to end", progress(100, 99, 1000), 0],
+  ["would end before a thief has repeated its setup and done half", progress(10, 5, 1000, 600), 0],
   ["would end before its table is built anew", progress(10, 5, 1000), 200 * MIB],
 ])("nothing is stolen from a task that %s", (_, task, tableBytes) => {
   expect(chooseSteal([task], tableBytes)).toBeUndefined();

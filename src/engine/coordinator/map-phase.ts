@@ -1,7 +1,7 @@
 // Schedules the map tasks. They end in any order, but their results are taken in input order.
 import { hasUnsureStarts, specOfInput } from "../../formats/spec.ts";
 import type { Input, Split } from "../../input/input.ts";
-import { createClaim, readClaim, shortenClaim } from "../task/claim.ts";
+import { createClaim, readClaim, readPace, shortenClaim } from "../task/claim.ts";
 import { isStreamed, type Step, stepForTasks } from "../task/step.ts";
 import { type Failed, type MapResult, type MapTask, type Outcome, PART } from "../task/task.ts";
 import { streamBuffers } from "./budget.ts";
@@ -14,7 +14,7 @@ import { recordLimits } from "./settings.ts";
 import { SplitPlanner } from "./split-planner.ts";
 import type { PlannedTask } from "./splits.ts";
 import { Spools } from "./spools.ts";
-import { chooseSteal } from "./steal.ts";
+import { chooseSteal, finerSplits } from "./steal.ts";
 import { StreamPlanner } from "./stream-planner.ts";
 import { TaskSizer } from "./task-sizer.ts";
 
@@ -25,7 +25,6 @@ const MAX_WAITING_RESULTS = 256;
 interface Work {
   task: MapTask;
   state: "ready" | "running" | Outcome<MapResult>;
-  startMs: number;
 }
 
 function splitsOf({ task }: Work): Split[] {
@@ -105,7 +104,7 @@ class MapPhase {
       limit: this.#wantedRows,
       ...recordLimits(this.#step, this.#job.settings),
     };
-    return { task, state: "ready", startMs: 0 };
+    return { task, state: "ready" };
   }
 
   /** Where a task on these splits begins, if all before it has been accepted. */
@@ -124,20 +123,20 @@ class MapPhase {
     const hasRoom = queue.length < MAX_WAITING_RESULTS + this.#running && !this.#stream?.buffers.areAllLent;
     const planned = hasRoom ? this.#planner.next() : undefined;
     if (!planned) return this.#planner.isFinished ? this.#steal() : undefined;
+    if (this.#step.mayBeSlow && !this.#job.settings.splitBytes) planned.splits = finerSplits(planned.splits);
     if (this.#stream && queue.length === 0) planned.knownStart = this.#startOf(planned.splits);
     return queue[queue.push(this.#workFor(planned)) - 1];
   }
 
   /** Makes a new task of the last splits of a running one. */
   #steal(): Work | undefined {
-    const { nowMs } = this.#job.tracker;
     const running = this.#queue
       .filter(({ state }) => state === "running")
       .map((work) => ({
         work,
         splits: splitsOf(work),
         claimed: readClaim(work.task.claim).claimed,
-        elapsedMs: nowMs - work.startMs,
+        ...readPace(work.task.claim),
       }));
     const steal = chooseSteal(running, this.#tableBytes);
     if (!steal) return undefined;
@@ -150,7 +149,6 @@ class MapPhase {
 
   #start(work: Work): void {
     work.state = "running";
-    work.startMs = this.#job.tracker.nowMs;
     this.#running++;
     this.#job.pool
       .attempt(work.task)

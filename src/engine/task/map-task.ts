@@ -1,10 +1,11 @@
 import { BadRecordError, InputError, JobCodeError } from "../../core/errors.ts";
 import { totalBytes } from "../../core/sum.ts";
+import { RECORDS } from "../../formats/rows.ts";
 import { areIntermediate } from "../../formats/spec.ts";
 import type { Split } from "../../input/input.ts";
 import type { RecordReader } from "../../input/reader.ts";
-import { cellBytes } from "../../kernels/columns.ts";
-import { claimSplit } from "./claim.ts";
+import { cellBytes, cellLength } from "../../kernels/columns.ts";
+import { claimSplit, endSetup } from "./claim.ts";
 import { FieldWatch } from "./field-watch.ts";
 import { MapContext } from "./map-context.ts";
 import type { Mapper, Program } from "./program.ts";
@@ -41,6 +42,13 @@ function nextBatch(reader: RecordReader, split: Split, singlyFrom: RecordPositio
   return nextRecordFrom(reader, split, singlyFrom.offset);
 }
 
+/** Claims the later splits that lie within the batch's last record. A thief would find nothing to do in them. */
+function claimBatch({ splits, claim }: MapTask, index: number, { rows }: RecordReader): void {
+  const end = rows.offsetOf(rows.count - 1) + cellLength(RECORDS, rows.count - 1);
+  const { input } = splits[index];
+  while (splits[++index]?.input.index === input.index && splits[index].end <= end && claimSplit(claim, index));
+}
+
 export async function runMapTask(task: MapTask, attempt: Attempt, program: Program): Promise<MapResult | Failed> {
   const context = new MapContext(task, attempt);
   const mapper = program.createMapper(context);
@@ -62,8 +70,10 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
         const startMs = performance.now();
         await mapper.start?.();
         setupMs = performance.now() - startMs;
+        endSetup(task.claim, setupMs);
       }
       while (!mapper.isSatisfied && (await nextBatch(reader, split, task.singlyFrom))) {
+        if (task.step.mayBeSlow) claimBatch(task, index, reader);
         fields.look(reader);
         await mapper.map();
       }

@@ -79,6 +79,7 @@ async function planSteps(code: JobCode, options: JobOptions, planning: Planning)
       ...(index === 0 ? { formats, expectedFields } : { formats: FROM_STEP_BEFORE }),
       reducers,
       cut: outline.keepsState ? "never" : "anywhere",
+      mayBeSlow: !outline.showsTasks,
     };
   });
 }

@@ -39,6 +39,8 @@ export interface StepOutline {
   reducers: number | undefined;
   /** The job would notice if a part were reduced in pieces. */
   keepsState: boolean;
+  /** The result would change with the number of map tasks. */
+  showsTasks: boolean;
 }
 
 function outline(job: Definition): StepOutline {
@@ -47,6 +49,7 @@ function outline(job: Definition): StepOutline {
     fields: Object.keys(job.fields ?? {}),
     reducers: job.reducers,
     keepsState: !job.stateless && (typeof job.reduce === "function" || job.cleanup !== undefined),
+    showsTasks: !job.stateless && (job.cleanup?.length ?? 0) > 0,
   };
 }
 
