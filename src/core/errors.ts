@@ -72,7 +72,8 @@ export interface Failure {
   message: string;
 }
 
-export function toFailure(error: unknown): Failure {
+export function toFailure(thrown: unknown): Failure {
+  const error = shortageOf(thrown) ?? thrown;
   if (error instanceof MapfoldError) return { name: error.name as Failure["name"], message: error.message };
   return { name: "MapfoldError", message: `internal error: ${error instanceof Error ? error.stack : String(error)}` };
 }
@@ -85,11 +86,37 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** What the system can run short of: how Node reports that, and the flag of `ulimit` that limits it. */
+const RESOURCES = [
+  { name: "open files", flag: "-n", sign: /^(ERR_WORKER_INIT_FAILED .*)?E[MN]FILE\b/ },
+  { name: "threads or processes", flag: "-u", sign: /^ERR_WORKER_INIT_FAILED .*EAGAIN|^EAGAIN spawn/ },
+  {
+    name: "memory",
+    flag: "-v",
+    sign: /^ENOMEM |could not allocate memory|Cannot allocate Wasm|buffer allocation failed/,
+  },
+];
+
+function lackingResource(error: unknown) {
+  if (!(error instanceof Error) || error instanceof MapfoldError) return undefined;
+  return RESOURCES.find(({ sign }) => sign.test(`${errorCode(error)} ${error.message}`));
+}
+
+const limitAdvice = (flag: string) => `(raise the limit with ulimit ${flag}, or use fewer --workers)`;
+
+/** The error to report, if this one means that the system refuses threads, memory or open files. */
+export function shortageOf(error: unknown): LimitError | undefined {
+  const lacking = lackingResource(error);
+  if (!lacking) return undefined;
+  return new LimitError(`the system allows no more ${lacking.name} ${limitAdvice(lacking.flag)}`, { cause: error });
+}
+
 /** The cause in the system's words ("no space left on device"), without Node's code and call name. */
 export function causeOf(error: unknown): string {
   const { errno, message, syscall } = error as NodeJS.ErrnoException;
   const cause = (syscall && errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || message;
-  return errorCode(error) === "EMFILE" ? `${cause} (raise the limit with ulimit -n, or use fewer --workers)` : cause;
+  const lacking = lackingResource(error);
+  return lacking ? `${cause} ${limitAdvice(lacking.flag)}` : cause;
 }
 
 /** Runs `action`, and turns a system error into `Class`, worded "`what`: cause`advice`". */

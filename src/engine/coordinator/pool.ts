@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { errorCode, fromFailure, LimitError, TaskError } from "../../core/errors.ts";
+import { errorCode, fromFailure, LimitError, shortageOf, TaskError } from "../../core/errors.ts";
 import type { TaskStats } from "../../core/stats.ts";
 import { formatSize, GIB } from "../../core/units.ts";
 import { Watchdog } from "../../core/watchdog.ts";
@@ -176,6 +176,7 @@ export class Pool {
       } catch (error) {
         signal.throwIfAborted();
         if (errorCode(error) === "ERR_WORKER_OUT_OF_MEMORY") throw this.#outOfHeap();
+        if (shortageOf(error)) throw error;
         cause = worker.watchdog.hasExpired
           ? `it made no progress for ${taskTimeoutMs / 1000} s\nIf it only needs longer, raise --task-timeout.`
           : `its thread died (${(error as Error).message})\nDoes the job call process.exit?`;
