@@ -2,7 +2,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 
-const FUZZ_MS = 1000 * Number(process.env.FUZZ_SECONDS ?? 0);
+// No way of setting a variable in a script of package.json works in every system's shell.
+const DEFAULT_SECONDS = process.env.npm_lifecycle_event === "fuzz" ? 60 : 0;
+const FUZZ_MS = 1000 * Number(process.env.FUZZ_SECONDS ?? DEFAULT_SECONDS);
 const SEED = Number(process.env.FUZZ_SEED ?? (FUZZ_MS ? Date.now() % 2 ** 31 : 1));
 
 /** The property fails if `holds` throws or returns false. */

@@ -1,3 +1,5 @@
+import { signalProgram } from "./platform/processes.ts";
+
 const BEATS = 0;
 const WAITING = 1;
 const DONE_KIB = 2;
@@ -7,14 +9,6 @@ const [OPEN, STARTING, SHUT] = [0, 1, 2];
 /** The rest of the cells list the running children, with 0 for a free place. */
 const CHILDREN = 4;
 const START_WAIT_MS = 5000;
-
-function killGroup(pid: number): void {
-  try {
-    process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL");
-  } catch {
-    // All its processes have ended.
-  }
-}
 
 /**
  * How a running task shows life to the coordinator. It is shared memory because a busy thread sends no messages.
@@ -47,7 +41,7 @@ export class Heartbeat {
     return this.cells[WAITING] === 1;
   }
 
-  /** `start` must make the child the leader of a new process group. The group then can't outlive the thread. */
+  /** `start` must use `startProgram`. The child and all that it starts then can't outlive the thread. */
   startChild<Child extends { pid?: number }>(start: () => Child): Child {
     if (Atomics.compareExchange(this.cells, GATE, OPEN, STARTING) === SHUT) throw new Error("the task was stopped");
     try {
@@ -62,10 +56,14 @@ export class Heartbeat {
 
   /** Kills a listed child and all that it has started. */
   killChild(pid: number | undefined): void {
-    const place = pid ? this.cells.indexOf(pid, CHILDREN) : -1;
-    if (place < 0) return;
-    killGroup(pid!);
-    Atomics.store(this.cells, place, 0);
+    if (!pid || !this.cells.includes(pid, CHILDREN)) return;
+    signalProgram(pid, "SIGKILL");
+    this.forgetChild(pid);
+  }
+
+  forgetChild(pid: number): void {
+    const place = this.cells.indexOf(pid, CHILDREN);
+    if (place >= 0) Atomics.store(this.cells, place, 0);
   }
 
   /** For the coordinator. The task can start no child after this. */

@@ -1,5 +1,6 @@
 import { constants } from "node:os";
 import { isatty } from "node:tty";
+import { endBySignal } from "./platform/processes.ts";
 
 const GRACE_MS = 200;
 
@@ -26,7 +27,7 @@ export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>
     if (controller.signal.aborted) {
       const name: NodeJS.Signals = controller.signal.reason;
       process.exitCode = 128 + constants.signals[name];
-      setTimeout(() => process.kill(process.pid, name), GRACE_MS).unref();
+      setTimeout(() => endBySignal(name), GRACE_MS).unref();
       await new Promise(() => {});
     }
   }

@@ -1,10 +1,10 @@
 // Reads an input from the front, as UTF-8, whatever its compression and encoding.
-import { closeSync, constants, createReadStream, fstatSync, openSync, type Stats, statSync } from "node:fs";
-import { Socket } from "node:net";
+import { closeSync, createReadStream, fstatSync, openSync, type Stats, statSync } from "node:fs";
 import { addAbortSignal, type Readable } from "node:stream";
 import { causeOf, InputError, MapfoldError, UsageError } from "../core/errors.ts";
 import { readFully } from "../core/files.ts";
 import { inflatesTooFar, MAX_LAYERS, maxInflatedBytes, tooManyLayers } from "../core/limits.ts";
+import { isStream, readNamedPipe, readStdinStream } from "../core/platform/file-system.ts";
 import { KIB, MIB } from "../core/units.ts";
 import { type Chunks, chunksOf, discard, metered, peek } from "./chunks.ts";
 import { fingerprintOf, readSamples } from "./fingerprint.ts";
@@ -63,17 +63,14 @@ function openStream(input: Input): Readable {
   if (input.path === "-") {
     // process.stdin reads a file in small pieces, and takes a folder or a disk for empty.
     const stats = fstatSync(0);
-    const isStream = stats.isFIFO() || stats.isSocket() || stats.isCharacterDevice();
-    return isStream ? process.stdin : createReadStream("", { ...options, fd: 0, autoClose: false });
+    return isStream(stats) ? readStdinStream(stats) : createReadStream("", { ...options, fd: 0, autoClose: false });
   }
   if (input.bytes > 0) {
     const start = input.member?.offset ?? 0;
     const end = start + (input.member?.keptBytes ?? input.bytes) - 1;
     return createReadStream("", { ...options, fd: openUnchanged(input), start, end });
   }
-  if (!statSync(input.path).isFIFO()) return createReadStream(input.path);
-  // A blocking read of a named pipe could not be interrupted.
-  return new Socket({ fd: openSync(input.path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
+  return statSync(input.path).isFIFO() ? readNamedPipe(input.path) : createReadStream(input.path);
 }
 
 /** For a deferred member, this throws after the bytes that were kept. */

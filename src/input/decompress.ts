@@ -1,8 +1,9 @@
-import { spawn } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import type { Writable } from "node:stream";
 import { crc32, createGunzip, createInflate, createInflateRaw, type Gunzip, inflateRawSync } from "node:zlib";
-import { errorCode, InputError, MapfoldError } from "../core/errors.ts";
+import { InputError, MapfoldError } from "../core/errors.ts";
+import { findOnPath, startProgram } from "../core/platform/processes.ts";
 import { KIB } from "../core/units.ts";
 import { type Chunks, chunksOf, peek, prepended } from "./chunks.ts";
 import type { Input } from "./input.ts";
@@ -48,14 +49,19 @@ async function* inflate(source: Chunks, createInflater: typeof createGunzip): Ch
 }
 
 async function* throughTool(tool: Compression, chunks: Chunks, name: string): Chunks {
-  // In a session of its own it outlives a hang-up, as the job may. It ends by itself when its pipes close.
-  const child = spawn(tool, ["-dc", ...(TOOL_OPTIONS[tool] ?? [])], { detached: process.platform !== "win32" });
-  await once(child, "spawn").catch((error) => {
-    if (errorCode(error) !== "ENOENT") throw error;
+  const found = findOnPath(tool);
+  if (!found) {
     throw new InputError(
       `${name} is compressed with ${tool}, which is not installed\nInstall ${tool}, or unpack the file first.`,
     );
-  });
+  }
+  // In a session of its own it outlives a hang-up, as the job may. It ends by itself when its pipes close.
+  const child = startProgram(found.program, [
+    ...found.args,
+    "-dc",
+    ...(TOOL_OPTIONS[tool] ?? []),
+  ]) as ChildProcessWithoutNullStreams;
+  await once(child, "spawn");
   let complaint = "";
   child.stderr.on("data", (text) => (complaint = (complaint + text).slice(-500)));
   // A tool that stops reading says why by its exit status.

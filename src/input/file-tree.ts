@@ -3,6 +3,7 @@ import { readdirSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { errorCode, explained, InputError, UsageError } from "../core/errors.ts";
 import { isUrl } from "../core/paths.ts";
+import { GLOBS_IGNORE_CASE } from "../core/platform/names.ts";
 
 export interface TreeEntry {
   isFolder: boolean;
@@ -13,6 +14,8 @@ export interface TreeEntry {
 
 /** What exists and can't be read is an InputError in each method. */
 export interface FileTree<Entry extends TreeEntry = TreeEntry> {
+  /** Whether a glob matches names in either case. */
+  ignoresCase?: boolean;
   find(name: string): Promise<Entry | undefined>;
   /** The names in a folder, without the folder's own. */
   list(folder: string): Promise<string[]>;
@@ -36,6 +39,7 @@ function findLocal(name: string): TreeEntry | undefined {
 }
 
 export const LOCAL_FILES: FileTree = {
+  ignoresCase: GLOBS_IGNORE_CASE,
   find: async (name) => explained(InputError, `can't read ${name}`, () => findLocal(name)),
   list: async (folder) => explained(InputError, `can't read ${folder}`, () => readdirSync(folder)),
   missing: async (name) =>

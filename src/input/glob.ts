@@ -45,8 +45,11 @@ function tokenSource(token: string): string {
 }
 
 /** As in a shell, a name that begins with a dot matches only where the pattern spells out that dot. */
-function matcherOf(level: string): RegExp {
-  return new RegExp(`^${level.startsWith(".") ? "" : "(?!\\.)"}${level.replace(LEVEL_TOKENS, tokenSource)}$`, "u");
+function matcherOf(level: string, { ignoresCase }: FileTree): RegExp {
+  return new RegExp(
+    `^${level.startsWith(".") ? "" : "(?!\\.)"}${level.replace(LEVEL_TOKENS, tokenSource)}$`,
+    ignoresCase ? "iu" : "u",
+  );
 }
 
 /** `folder` is empty or ends with a slash. `above` holds the folders that `**` has entered, since links can loop. */
@@ -68,7 +71,7 @@ async function* matchesIn(
   const [level, ...rest] = levels.slice(wild);
   const descends = level === ANY_DEPTH;
   if (descends && rest.length > 0) yield* matchesIn(tree, parent, rest);
-  const matcher = matcherOf(level);
+  const matcher = matcherOf(level, tree);
   for (const base of await tree.list(parent || ".")) {
     if (!matcher.test(base)) continue;
     const name = parent + base;

@@ -1,9 +1,10 @@
 // Decodes a pipe or a stream into scratch files, so that many tasks can read it, and read it again after a failure.
-import { closeSync, openSync, rmSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../core/errors.ts";
 import { onScratch, readFully, withFile, writeFully } from "../core/files.ts";
 import type { Heartbeat } from "../core/heartbeat.ts";
+import { removeScratchFile } from "../core/platform/file-system.ts";
 import { MIB } from "../core/units.ts";
 import type { Chunks } from "./chunks.ts";
 import { leadingNuls } from "./head.ts";
@@ -90,13 +91,13 @@ export class Spool {
   /** Deletes the segments that lie well before `position`, or all of them if that is the input's end. */
   release(position: number): void {
     if (this.ended && position === this.#bytes) {
-      for (let segment = 0; segment * SEGMENT_BYTES < position; segment++)
-        rmSync(this.#path + segment, { force: true });
+      for (let segment = 0; segment * SEGMENT_BYTES < position; segment++) removeScratchFile(this.#path + segment);
       return;
     }
     const keptSegments = Math.ceil((this.#holeBytes + this.#headBytes) / SEGMENT_BYTES) + 1;
     this.#releasedSegments = Math.max(this.#releasedSegments, keptSegments);
-    while ((this.#releasedSegments + 2) * SEGMENT_BYTES <= position) rmSync(this.#path + this.#releasedSegments++);
+    while ((this.#releasedSegments + 2) * SEGMENT_BYTES <= position)
+      removeScratchFile(this.#path + this.#releasedSegments++);
   }
 }
 

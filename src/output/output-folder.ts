@@ -1,16 +1,12 @@
-import { existsSync, fsyncSync, lstatSync, mkdirSync, readdirSync, realpathSync, renameSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { causeOf, errorCode, explained, OutputError, UsageError } from "../core/errors.ts";
 import { withFile } from "../core/files.ts";
+import { makeFolders, removeFolder, renamePatiently, syncFolder } from "../core/platform/file-system.ts";
 import { checkReplacedEntry, checkReplacing, holdsInput } from "./overwriting.ts";
-import { disown, makeOwnedFolder, removeFolder } from "./owned-folder.ts";
+import { disown, makeOwnedFolder } from "./owned-folder.ts";
 
 const SUCCESS = "_SUCCESS";
-
-function syncFolder(path: string): void {
-  // Windows can't open a folder, and needs no such flush.
-  if (process.platform !== "win32") withFile(path, "r", fsyncSync);
-}
 
 /** An output folder that is built under another name beside its place, and appears whole by a rename. */
 export class OutputFolder {
@@ -20,7 +16,7 @@ export class OutputFolder {
   readonly #path: string;
   readonly #overwrite: boolean;
   readonly #holder: string;
-  #isStranded = false;
+  #isKept = false;
 
   /** `isInput` tells whether a path is one of the job's inputs. */
   constructor(name: string, overwrite: boolean, isInput: (path: string) => boolean) {
@@ -33,7 +29,7 @@ export class OutputFolder {
     const input = this.#explained(() => this.#replaceableFiles()).find(isInput);
     if (input) throw holdsInput(name, input);
     this.#holder = this.#explained(() => {
-      mkdirSync(dirname(this.#path), { recursive: true });
+      makeFolders(dirname(this.#path));
       return makeOwnedFolder(dirname(this.#path));
     });
     this.draft = join(this.#holder, "new");
@@ -54,51 +50,59 @@ export class OutputFolder {
   }
 
   /** The files in `draft` must be flushed already. */
-  commit(marksSuccess = true): void {
+  async commit(marksSuccess = true): Promise<void> {
     this.#explained(() => {
       if (marksSuccess) withFile(join(this.draft, SUCCESS), "w", () => {});
       syncFolder(this.draft);
-      // Another job may put its result there at any moment. Whichever rename comes last wins, whole.
-      for (let round = 0; !this.#tryRename(join(this.#holder, `old${round}`)); round++);
-      syncFolder(dirname(this.#path));
+    });
+    // Another job may put its result there at any moment. Whichever rename comes last wins, whole.
+    for (let round = 0; !(await this.#tryRename(join(this.#holder, `old${round}`))); round++);
+    this.#explained(() => syncFolder(dirname(this.#path)));
+  }
+
+  /** Returns false if another job came between. */
+  async #tryRename(aside: string): Promise<boolean> {
+    let isMovingIn = false;
+    try {
+      if (this.#replaceableFiles().length > 0 || (this.#overwrite && existsSync(this.#path)))
+        await renamePatiently(this.#path, aside);
+      isMovingIn = true;
+      await renamePatiently(this.draft, this.#path);
+      return true;
+    } catch (error) {
+      if (errorCode(error) === undefined) throw error;
+      if (!existsSync(this.draft))
+        throw new OutputError(`can't write ${this.#name}: ${causeOf(error)}`, { cause: error });
+      // Windows reports a folder that is in the way as it does any other refusal.
+      const isInTheWay = isMovingIn && existsSync(this.#path);
+      if (isInTheWay || ["ENOTEMPTY", "EEXIST", "ENOENT"].includes(errorCode(error)!)) return false;
+      const isBack =
+        !existsSync(aside) ||
+        (await renamePatiently(aside, this.#path).then(
+          () => true,
+          () => false,
+        ));
+      throw this.#keep(error, isBack ? undefined : aside);
+    }
+  }
+
+  /** Saves the finished result from removal, and the earlier one if it is still `aside`. The error says where they are. */
+  #keep(cause: unknown, aside: string | undefined): OutputError {
+    this.#isKept = true;
+    const kept = disown(this.#holder);
+    const placeOf = (path: string) => join(kept ?? this.#holder, basename(path));
+    const whereabouts = aside
+      ? ", and the earlier result can't be put back\n" +
+        `The earlier result is in ${placeOf(aside)}, and the new one is in ${placeOf(this.draft)}. Move the one that you want`
+      : `\nThe finished result is in ${placeOf(this.draft)}. Move it`;
+    const warning = kept ? "" : " before you run another job there, which would remove it";
+    return new OutputError(`can't write ${this.#name}: ${causeOf(cause)}${whereabouts} to ${this.#name}${warning}.`, {
+      cause,
     });
   }
 
-  #tryRename(aside: string): boolean {
-    let isAside = false;
-    try {
-      if (this.#replaceableFiles().length > 0 || (this.#overwrite && existsSync(this.#path))) {
-        renameSync(this.#path, aside);
-        isAside = true;
-      }
-      renameSync(this.draft, this.#path);
-      return true;
-    } catch (error) {
-      if (["ENOTEMPTY", "EEXIST", "ENOENT"].includes(errorCode(error)!) && existsSync(this.draft)) return false;
-      if (isAside) this.#putBack(aside, error);
-      throw error;
-    }
-  }
-
-  /** If this fails too, the holder has the only copies of both results. */
-  #putBack(aside: string, cause: unknown): void {
-    try {
-      renameSync(aside, this.#path);
-    } catch {
-      this.#isStranded = true;
-      const kept = disown(this.#holder);
-      const [earlier, latest] = [aside, this.draft].map((path) => join(kept ?? this.#holder, basename(path)));
-      throw new OutputError(
-        `can't write ${this.#name}: ${causeOf(cause)}, and the earlier result can't be put back\n` +
-          `The earlier result is in ${earlier}, and the new one is in ${latest}. Move the one that you want to ${this.#name}` +
-          (kept ? "." : " before you run another job there, which would remove both."),
-        { cause },
-      );
-    }
-  }
-
-  /** Removes the draft, or the replaced result. */
-  dispose(): void {
-    if (!this.#isStranded) removeFolder(this.#holder);
+  /** Removes the draft, or the replaced result. Returns the folder that is left, if that fails. */
+  dispose(): string | undefined {
+    return this.#isKept || removeFolder(this.#holder) ? undefined : this.#holder;
   }
 }

@@ -2,19 +2,18 @@
 import {
   existsSync,
   lstatSync,
-  mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
   readlinkSync,
   renameSync,
-  rmSync,
   writeFileSync,
 } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { crc32 } from "node:zlib";
 import { errorCode, explained, OutputError } from "../core/errors.ts";
+import { makeFolders, removeFolder } from "../core/platform/file-system.ts";
 
 const PID_NAMESPACE = "/proc/self/ns/pid";
 /** Process numbers mean something only on one machine, and there only in one container. */
@@ -31,10 +30,6 @@ function isRunning(pid: number): boolean {
   } catch (error) {
     return errorCode(error) !== "ESRCH";
   }
-}
-
-export function removeFolder(path: string): void {
-  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
 }
 
 function clearLeftovers(parent: string): void {
@@ -77,7 +72,7 @@ export function makeOwnedFolder(parent: string): string {
 
 export function makeScratch(tmpDir: string): string {
   const make = () => {
-    mkdirSync(tmpDir, { recursive: true });
+    makeFolders(tmpDir);
     return makeOwnedFolder(resolve(tmpDir));
   };
   return explained(OutputError, `can't make a scratch folder in ${tmpDir}`, make, "\nName another with --tmp-dir.");

@@ -1,7 +1,9 @@
 import { accessSync, constants, fstatSync, statSync, writeFileSync, writeSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { errorCode, explained, UsageError } from "../core/errors.ts";
+import { dirname } from "node:path";
+import { explained, UsageError } from "../core/errors.ts";
 import { readFully, withFile, writeFully } from "../core/files.ts";
+import { isReaderGone } from "../core/platform/file-system.ts";
+import { devicePath } from "../core/platform/names.ts";
 
 /** How each file that an option writes begins. */
 const SIGNATURES = {
@@ -10,19 +12,22 @@ const SIGNATURES = {
   "--report": /^<!doctype html>[^]*<meta name="generator" content="mapfold"/i,
 };
 
-const STANDARD_STREAMS: Record<string, number> = { "/dev/stdout": 1, "/dev/stderr": 2 };
+const STANDARD_STREAMS = new Map([
+  ["/dev/stdout", 1],
+  ["/dev/stderr", 2],
+]);
 
 /**
  * The open descriptor that a path stands for. Opening such a path again would give a file a second position, so that
  * two writers overwrite each other, and fails for a socket.
  */
 export function descriptorOf(path: string): number | undefined {
-  const numbered = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(resolve(path));
-  const named = numbered ? Number(numbered[1]) : STANDARD_STREAMS[resolve(path)];
+  const numbered = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(devicePath(path));
+  const named = numbered ? Number(numbered[1]) : STANDARD_STREAMS.get(devicePath(path));
   if (named !== undefined) return named;
   const file = statSync(path, { bigint: true, throwIfNoEntry: false });
   if (!file?.isFile() || !file.ino) return undefined;
-  return Object.values(STANDARD_STREAMS).find((fd) => {
+  return [...STANDARD_STREAMS.values()].find((fd) => {
     const { dev, ino } = fstatSync(fd, { bigint: true });
     return dev === file.dev && ino === file.ino;
   });
@@ -36,7 +41,7 @@ export function writeSideFile(path: string, text: string, flag: "w" | "a" = "w")
     writeFully(fd, Buffer.from(text));
   } catch (error) {
     // As for the result, a reader that has had enough is no failure.
-    if (errorCode(error) !== "EPIPE") throw error;
+    if (!isReaderGone(error)) throw error;
   }
 }
 

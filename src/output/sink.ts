@@ -4,6 +4,7 @@ import type { Writable } from "node:stream";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { causeOf, errorCode, OutputError } from "../core/errors.ts";
+import { isReaderGone } from "../core/platform/file-system.ts";
 import { MIB } from "../core/units.ts";
 
 export interface Sink {
@@ -67,8 +68,7 @@ export function streamSink(stream: Writable, signal: AbortSignal): Sink {
       stream.once("error", ignore).write(bytes, (error) => {
         signal.removeEventListener("abort", abort);
         if (!error) return resolve(void stream.off("error", ignore));
-        const isGone = ["EPIPE", "ECONNRESET", "ERR_STREAM_DESTROYED"].includes(errorCode(error)!);
-        reject(isGone ? new ReaderClosed() : cannotWrite("the result", error));
+        reject(isReaderGone(error) ? new ReaderClosed() : cannotWrite("the result", error));
       });
     });
   // A stream on a file descriptor is done with the bytes when it calls back. Any other may keep them.

@@ -1,5 +1,6 @@
 // The back end for a Spark cluster. Executors read the input and write the result, and this process only directs.
 import { join } from "node:path";
+import { removeFolder } from "../core/platform/file-system.ts";
 import type { Backend, JobSetup, PlanningTools, StartedStep } from "../engine/coordinator/backend.ts";
 import { divideMemory, workersHolding } from "../engine/coordinator/budget.ts";
 import { Pool } from "../engine/coordinator/pool.ts";
@@ -9,7 +10,7 @@ import type { Step } from "../engine/task/step.ts";
 import type { Input } from "../input/input.ts";
 import { OPENING_BYTES, textOfOpening } from "../input/opening.ts";
 import { TO_NEXT_STEP } from "../output/formats.ts";
-import { makeScratch, removeFolder } from "../output/owned-folder.ts";
+import { makeScratch } from "../output/owned-folder.ts";
 import { type Sink, streamSink } from "../output/sink.ts";
 import type { ClusterJob } from "./cluster-job.ts";
 import { Driver } from "./driver.ts";

@@ -1,7 +1,8 @@
 // Spark's driver, as a child process that takes requests. See driver/Driver.java.
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { createInterface } from "node:readline";
 import { causeOf, InputError, OutputError, UsageError } from "../core/errors.ts";
+import { HAS_PROCESS_GROUPS, signalProgram, startProgram } from "../core/platform/processes.ts";
 import type { Logger } from "../engine/coordinator/options.ts";
 import { printToStderr } from "../engine/task/stderr.ts";
 import { exitError, stageError } from "./diagnose.ts";
@@ -36,7 +37,7 @@ export class Driver {
     this.#logger = logger;
     // In a group of its own Ctrl-C does not reach it, so it can end in good order. It does that when its stdin ends,
     // even if this process is killed.
-    const child = (this.#child = spawn(command, [...args, scratch], { env, detached: true }));
+    const child = (this.#child = startProgram(command, [...args, scratch], { env }) as ChildProcessWithoutNullStreams);
     child.stdin.on("error", () => {});
     for (const input of [child.stdout, child.stderr]) createInterface({ input }).on("line", (line) => this.#read(line));
     child.on("error", (error) =>
@@ -51,11 +52,9 @@ export class Driver {
   }
 
   #signalGroup(name: NodeJS.Signals): void {
-    try {
-      if (this.#child.pid) process.kill(-this.#child.pid, name);
-    } catch {
-      // The group is empty already.
-    }
+    const { pid, exitCode, signalCode } = this.#child;
+    const isRunning = exitCode === null && signalCode === null;
+    if (pid && (isRunning || HAS_PROCESS_GROUPS)) signalProgram(pid, name);
   }
 
   #fail(error: unknown): void {

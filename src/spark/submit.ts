@@ -1,8 +1,9 @@
 // Checks the options of a job on Spark, and turns them into the command line for spark-submit.
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { builtFile, isUrl } from "../core/paths.ts";
+import { findOnPath, type Launch } from "../core/platform/processes.ts";
+import { IS_LINUX } from "../core/platform/system.ts";
 import { type EngineOptions, type Settings } from "../engine/coordinator/settings.ts";
 import { STDIN_NAMES } from "../input/list.ts";
 
@@ -44,13 +45,15 @@ function refuse(options: EngineOptions, settings: Settings, conf: Record<string,
   for (const [applies, message] of refusals) if (applies) throw new UsageError(message);
 }
 
-function findSubmit(): string {
+/** On Windows it is spark-submit.cmd. */
+function findSubmit(): Launch {
   const home = process.env.SPARK_HOME;
-  if (!home) return "spark-submit";
-  const path = join(home, "bin", "spark-submit");
-  if (!existsSync(path))
-    throw new UsageError(`SPARK_HOME is ${home}, which has no bin/spark-submit\n${NO_SPARK_ADVICE}`);
-  return path;
+  const found = findOnPath(home ? join(home, "bin", "spark-submit") : "spark-submit");
+  if (found) return found;
+  const problem = home
+    ? `SPARK_HOME is ${home}, which has no bin/spark-submit`
+    : "can't run spark-submit: it is not on the PATH";
+  throw new UsageError(`${problem}\n${NO_SPARK_ADVICE}`);
 }
 
 export function planSubmission(jobName: string, options: EngineOptions, settings: Settings): Submission {
@@ -79,6 +82,7 @@ export function planSubmission(jobName: string, options: EngineOptions, settings
   const confArgs = Object.entries(conf).flatMap(([name, value]) => ["--conf", `${name}=${value}`]);
   const args = ["--master", master, "--deploy-mode", "client", ...confArgs, builtFile("spark/driver.py")];
   // In any other locale, Java can't name a local file that has more than ASCII in its name.
-  const env = process.platform === "linux" ? { ...process.env, LC_ALL: "C.UTF-8" } : process.env;
-  return { command: findSubmit(), args, env, conf, isLocal };
+  const env = IS_LINUX ? { ...process.env, LC_ALL: "C.UTF-8" } : process.env;
+  const launch = findSubmit();
+  return { command: launch.program, args: [...launch.args, ...args], env, conf, isLocal };
 }

@@ -51,10 +51,13 @@ test("a signal that can be caught does not split the renames", () => {
 test.each([
   ["first", ["failure"]],
   ["second", ["nothing", "failure"]],
-])("if the %s rename fails, the job fails and the old result is in its place", (_, events) => {
+])("if the %s rename fails, the old result is in its place, and the new one is kept and named", (_, events) => {
   const { cwd, end, stderr, out } = commitWith(events);
-  expect([end, out, leftovers(cwd)]).toEqual([1, OLD, []]);
-  expect(stderr).toMatch(/^mapfold: can't write out: i\/o error/);
+  expect([end, out]).toEqual([1, OLD]);
+  const [, kept] = /^mapfold: can't write out: i\/o error\nThe finished result is in (.+)\. Move it to out\.\n$/.exec(
+    stderr,
+  )!;
+  expect(filesIn(kept)).toEqual(NEW);
 });
 
 test.each([
@@ -63,7 +66,7 @@ test.each([
 ])("if the old result can't be put back%s, both are kept and named", (_, more) => {
   const { cwd, end, stderr, out } = commitWith(["nothing", "failure", "failure", ...more]);
   expect([end, out]).toEqual([1, undefined]);
-  const [, earlier, latest] = /earlier result is in (\S+), and the new one is in (\S+)\. /.exec(stderr)!;
+  const [, earlier, latest] = /earlier result is in (.+), and the new one is in (.+)\. Move/.exec(stderr)!;
   mapfold(SORT, { cwd });
   expect([filesIn(earlier), filesIn(latest)]).toEqual([OLD, NEW]);
 });

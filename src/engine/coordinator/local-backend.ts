@@ -2,12 +2,13 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { onScratch } from "../../core/files.ts";
+import { removeFolder } from "../../core/platform/file-system.ts";
 import type { Input, Listing } from "../../input/input.ts";
 import { describeFile, listInputs } from "../../input/list.ts";
 import { openingOf } from "../../input/opening.ts";
 import { TO_NEXT_STEP } from "../../output/formats.ts";
 import { OutputFolder } from "../../output/output-folder.ts";
-import { makeScratch, removeFolder } from "../../output/owned-folder.ts";
+import { makeScratch } from "../../output/owned-folder.ts";
 import { streamSink } from "../../output/sink.ts";
 import type { Step } from "../task/step.ts";
 import { PART } from "../task/task.ts";
@@ -116,14 +117,15 @@ export class LocalBackend implements Backend {
   }
 
   async commit(): Promise<void> {
-    this.#folder?.commit(this.#setup.settings.marksSuccess);
+    await this.#folder?.commit(this.#setup.settings.marksSuccess);
   }
 
   async close(): Promise<void> {
     await this.#parts?.abandon();
     // Threads that still ran could write into the folders while they are being removed.
     await this.#job?.pool.close();
-    this.#folder?.dispose();
-    if (this.#scratch) removeFolder(this.#scratch);
+    const left = [this.#folder?.dispose(), this.#scratch && !removeFolder(this.#scratch) && this.#scratch];
+    for (const path of left.filter(Boolean))
+      this.#setup.tracker.stats.notices.push(`can't remove ${path}; a later run will try again`);
   }
 }

@@ -1,5 +1,5 @@
 // Takes the results of map tasks in input order, and keeps what the rest of the job needs of them.
-import { createReadStream, rmSync } from "node:fs";
+import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import {
   BadRecordError,
@@ -9,6 +9,7 @@ import {
   type MapfoldError,
   OutputError,
 } from "../../core/errors.ts";
+import { removeScratchFile } from "../../core/platform/file-system.ts";
 import type { Reject } from "../../core/stats.ts";
 import { totalBytes } from "../../core/sum.ts";
 import { counted, excerpt, tallied } from "../../core/wording.ts";
@@ -161,7 +162,7 @@ export class MapLedger {
       lines = "";
     }
     flush();
-    rmSync(path);
+    removeScratchFile(path);
   }
 
   #addHeader({ file, row, notice }: MapResult["headers"][number]): void {

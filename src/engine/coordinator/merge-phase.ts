@@ -16,7 +16,8 @@ export function mergeRoom({ kernelBytes }: Budget): number {
 
 /** Removes them side by side, since dropping gigabytes from the page cache takes a while. */
 export async function removeRuns(runs: Run[]): Promise<void> {
-  await Promise.all(runs.map(({ path }) => rm(path, { force: true })));
+  // A file that is in use goes later, with the scratch folder.
+  await Promise.allSettled(runs.map(({ path }) => rm(path)));
 }
 
 /**

@@ -1,8 +1,9 @@
 // Joins the fragments that tasks write into a step's output: files in a folder, or one stream.
-import { cpSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { explained, OutputError } from "../../core/errors.ts";
 import { readScratch } from "../../core/files.ts";
+import { removeScratchFile } from "../../core/platform/file-system.ts";
 import type { Counters } from "../../core/stats.ts";
 import { MIB } from "../../core/units.ts";
 import { hasHeader, OUTPUT_FORMATS, type OutputForm } from "../../output/formats.ts";
@@ -162,7 +163,7 @@ export class PartWriter {
         readScratch(path!, piece, position);
         await part.sink.write(piece);
       }
-      if (path) rmSync(path);
+      if (path) removeScratchFile(path);
       if (!OUTPUT_FORMATS[part.destination.format].isIntermediate) this.#counters.outputBytes += bytes;
     }
   }

@@ -1,7 +1,8 @@
 // Reads the members of a compressed tar archive that found no room in scratch when it was listed.
 // They are wanted in the order of their names, and lie in any order. So on its way to one member, a pass saves those
 // that are wanted soon after. An archive that is sorted by name takes one pass, and saves nothing.
-import { createReadStream, rmSync } from "node:fs";
+import { createReadStream } from "node:fs";
+import { removeScratchFile } from "../../core/platform/file-system.ts";
 import { totalBytes } from "../../core/sum.ts";
 import { MIB } from "../../core/units.ts";
 import { type Chunks, chunksOf } from "../chunks.ts";
@@ -68,7 +69,7 @@ export class DeferredMembers {
     const path = this.#saved.get(entry);
     this.#saved.delete(entry);
     yield* path ? chunksOf(createReadStream(path, { highWaterMark: MIB })) : this.#fromArchive(entry);
-    if (path) rmSync(path);
+    if (path) removeScratchFile(path);
     if (entry === this.#entries.at(-1)) this.close();
   }
 

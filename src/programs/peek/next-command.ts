@@ -1,6 +1,7 @@
 // The command that `peek` offers to try next. It is pasted into a shell, so all that comes from the input is quoted.
 import { statSync } from "node:fs";
 import { flagName } from "../../core/options.ts";
+import { quotedForShell } from "../../core/platform/names.ts";
 import { type FormatId, FORMATS } from "../../formats/registry.ts";
 import { isPosition } from "../../formats/spec.ts";
 import type { Input } from "../../input/input.ts";
@@ -10,11 +11,6 @@ const USUAL_KEYS = ["level", "status", "sc-status", "app", "service"];
 const CONTROL_ESCAPES: Record<string, string> = { "\t": "\\t", "\n": "\\n", "\r": "\\r", "\0": "\\0", "\\": "\\\\" };
 /** These can't be shown as they are. */
 const UNSEEN = /[\p{Cc}\p{Cf}\ufffd]/u;
-
-/** For a POSIX shell. */
-function quoted(word: string): string {
-  return /^[\w./-][\w./:,=@+-]*$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
 
 /** Options as they are written on a command line. */
 export function readingArguments(options: Record<string, unknown>): string[] {
@@ -64,5 +60,5 @@ export function nextCommand(
     ...reading,
     path,
   ];
-  return ["mapfold group", ...words.map(quoted)].join(" ");
+  return ["mapfold group", ...words.map(quotedForShell)].join(" ");
 }

@@ -1,7 +1,7 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { causeOf, errorCode, JobCodeError, TaskError } from "../../core/errors.ts";
+import { HAS_PROCESS_GROUPS, startProgram } from "../../core/platform/processes.ts";
 import { excerpt } from "../../core/wording.ts";
 import { ChildLog } from "./child-log.ts";
 import type { LineCutter } from "./lines.ts";
@@ -34,11 +34,9 @@ export class Child {
     this.#place = place;
     this.#output = output;
     this.#log = new ChildLog(spec.reporterPrefix, (name, amount) => output && context.count(name, amount));
-    const detached = process.platform !== "win32";
     try {
       this.#pipes = startWithPipes(
-        (stdio) =>
-          context.heartbeat.startChild(() => spawn(command.program, command.args, { cwd, env, stdio, detached })),
+        (stdio) => context.heartbeat.startChild(() => startProgram(command.program, command.args, { cwd, env, stdio })),
         (chunk) => this.#guarded(() => output?.take(chunk)),
         (chunk) => this.#guarded(() => this.#log.take(chunk)),
         context.newPath,
@@ -87,6 +85,7 @@ export class Child {
     const { child, stdoutEnded, stderrEnded } = this.#pipes;
     const { context, spec } = this.#place;
     const [code, signal] = await once(child, "exit").catch((error) => Promise.reject(this.#cannotStart(error)));
+    if (!HAS_PROCESS_GROUPS) context.heartbeat.forgetChild(child.pid!);
     const hasFailed = code !== 0 && spec.exitMatters;
     // As in a shell's pipeline, what it has started may still be writing.
     if (!hasFailed) await stdoutEnded;

@@ -1,5 +1,5 @@
-import { rmSync } from "node:fs";
 import { appendToScratch, readScratch } from "../../core/files.ts";
+import { removeScratchFile } from "../../core/platform/file-system.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { TableOptions } from "../../shuffle/table.ts";
 import { Child } from "./child.ts";
@@ -62,7 +62,7 @@ export class Combiner {
         readScratch(path, piece, position);
         await (position + FEED_BYTES < bytes ? child.write(piece) : child.finish(piece));
       }
-      rmSync(path);
+      removeScratchFile(path);
     }
   }
 }

@@ -1,7 +1,9 @@
 // Finds the programs that a job's commands name, and ships the files that they need.
-import { accessSync, chmodSync, constants, copyFileSync, existsSync, mkdirSync, statSync, symlinkSync } from "node:fs";
-import { basename, delimiter, join, resolve } from "node:path";
+import { chmodSync, constants, copyFileSync, existsSync, mkdirSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { explained, InputError, UsageError } from "../../core/errors.ts";
+import { linkOrCopy } from "../../core/platform/file-system.ts";
+import { alongPath, findProgram, NOT_EXECUTABLE_ADVICE } from "../../core/platform/processes.ts";
 import { localPath } from "./inputs.ts";
 import type { Command } from "./spec.ts";
 import { FILE_NOT_FOUND, SubmitError } from "./submit-error.ts";
@@ -15,7 +17,7 @@ export type Shipment = Map<string, string>;
 export function listShipment(files: string[], cacheFiles: string[]): Shipment {
   const shipment: Shipment = new Map();
   for (const entry of [...files, ...cacheFiles]) {
-    const [, source, alias] = /^(.*?)(?:#([^#/]+))?$/s.exec(entry)!;
+    const [, source, alias] = /^(.*?)(?:#([^#/\\]+))?$/s.exec(entry)!;
     const path = resolve(localPath(source));
     const name = alias ?? basename(path);
     if (!source || !existsSync(path))
@@ -32,7 +34,7 @@ export function ship(shipment: Shipment, folder: string): void {
   mkdirSync(folder);
   for (const [name, path] of shipment) {
     explained(InputError, `can't ship ${path}`, () => {
-      if (!statSync(path).isFile()) return symlinkSync(path, join(folder, name));
+      if (!statSync(path).isFile()) return linkOrCopy(path, join(folder, name));
       copyFileSync(path, join(folder, name), constants.COPYFILE_FICLONE);
       chmodSync(join(folder, name), 0o700);
     });
@@ -44,15 +46,6 @@ function wordsOf(text: string): string[] {
   return [...text.matchAll(/"([^"]*)"?|'([^']*)'?|[^ "']+/g)]
     .map(([word, double, single]) => double ?? single ?? word)
     .filter(Boolean);
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 export interface ProgramPlaces {
@@ -74,12 +67,11 @@ export function findCommand(
   const candidates = [
     ...(shipped ? [name, shippedAs ?? name].map((each) => resolve(shipped, each)) : []),
     resolve(name),
-    ...(name.includes("/") ? [] : searchPath.split(delimiter).map((folder) => resolve(folder, name))),
+    ...alongPath(name, searchPath),
   ];
-  const program = candidates.find(isProgram);
-  if (program) return { role, text, program, args };
-  if (existsSync(name))
-    throw new UsageError(`the ${role} ${name} is not executable\nRun chmod +x on it, or ship it with -file.`);
+  const found = findProgram(candidates, searchPath);
+  if (found) return { role, text, program: found.program, args: [...found.args, ...args] };
+  if (existsSync(name)) throw new UsageError(`the ${role} ${name} is not executable\n${NOT_EXECUTABLE_ADVICE}`);
   if (JAVA_CLASS.test(name))
     throw new UsageError(
       `the ${role} ${name} is a Java class, which can't run here\nName a command. Of Hadoop's classes, only IdentityMapper and IdentityReducer work.`,

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import { causeOf, errorCode, UsageError } from "../../core/errors.ts";
+import { fileUri, pathOfFileUri } from "../../core/platform/names.ts";
 import { LOCAL_FILES } from "../../input/file-tree.ts";
 import { matchGlob } from "../../input/glob.ts";
 import type { Input } from "../../input/input.ts";
@@ -15,15 +16,11 @@ const LIST_COMMA = /,(?![^{]*\})/;
 /** Hadoop's own compressed formats. Their content does not show what they are. */
 const UNREADABLE = /\.(deflate|snappy|lz4|lzo)$/i;
 
-/** Takes a path or a `file:` URI, in which Hadoop decodes no percent signs. */
+/** Takes a path or a `file:` URI, and refuses any other URI. */
 export function localPath(name: string): string {
   if (/^(?!file:)[a-z][a-z\d+.-]+:\//i.test(name) && !existsSync(name))
     throw new UsageError(`${name} is not on this machine\nCopy it here, or mount its file system, and name the path.`);
-  return name.replace(/^file:(\/\/(localhost)?(?=\/))?/i, "");
-}
-
-export function fileUri(path: string): string {
-  return `file:${resolve(path)}`;
+  return pathOfFileUri(name);
 }
 
 function shown(paths: string[]): string[] {

@@ -1,10 +1,12 @@
 // A child's three standard streams.
 import { type ChildProcess, type StdioOptions, spawnSync } from "node:child_process";
-import { closeSync, constants, openSync, rmSync } from "node:fs";
+import { closeSync, constants, openSync } from "node:fs";
 import { Socket, type SocketConstructorOpts } from "node:net";
 import type { Readable, Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { onScratch, withFile } from "../../core/files.ts";
+import { removeScratchFile } from "../../core/platform/file-system.ts";
+import { IS_LINUX } from "../../core/platform/system.ts";
 import { KIB } from "../../core/units.ts";
 import { chunksOf } from "../../input/chunks.ts";
 
@@ -31,12 +33,17 @@ type Start = (stdio: StdioOptions) => ChildProcess;
 
 function socketPipes(start: Start, receivers: Receiver[]): Pipes {
   const child = start("pipe");
+  // Out of descriptors, Node makes a child without streams, and tells why only later.
+  if (!child.stdin) {
+    child.on("error", () => {});
+    throw Object.assign(new Error("too many open files"), { code: "EMFILE" });
+  }
   const receive = async (stream: Readable, receiver: Receiver) => {
     for await (const chunk of chunksOf(stream)) receiver(chunk);
   };
   return {
     child,
-    stdin: child.stdin!,
+    stdin: child.stdin,
     stdoutEnded: receive(child.stdout!, receivers[0]),
     stderrEnded: receive(child.stderr!, receivers[1]),
     close: () => child.stdio.forEach((stream) => stream?.destroy()),
@@ -71,7 +78,7 @@ function fifoPipes(start: Start, receivers: Receiver[], paths: string[]): Pipes 
   const close = () => {
     clearInterval(knocking);
     for (const socket of [stdin, ...readers]) socket.destroy();
-    for (const path of paths) rmSync(path, { force: true });
+    for (const path of paths) removeScratchFile(path);
   };
   const theirs = [input.read, output.write, errors.write];
   try {
@@ -94,6 +101,6 @@ function fifoPipes(start: Start, receivers: Receiver[], paths: string[]): Pipes 
  */
 export function startWithPipes(start: Start, onStdout: Receiver, onStderr: Receiver, newPath: () => string): Pipes {
   const paths = [newPath(), newPath(), newPath()];
-  const hasFifos = process.platform === "linux" && spawnSync("mkfifo", paths, { stdio: "ignore" }).status === 0;
+  const hasFifos = IS_LINUX && spawnSync("mkfifo", paths, { stdio: "ignore" }).status === 0;
   return hasFifos ? fifoPipes(start, [onStdout, onStderr], paths) : socketPipes(start, [onStdout, onStderr]);
 }

@@ -3,11 +3,13 @@ import { randomInt } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MAX_REDUCERS } from "../../core/limits.ts";
+import { fileUri } from "../../core/platform/names.ts";
+import { ownSearchPath } from "../../core/platform/processes.ts";
 import type { PlannedJob, Step } from "../../engine/task/step.ts";
 import { forAllInputs } from "../../formats/spec.ts";
 import { findCommand, listShipment, type ProgramPlaces, ship } from "./commands.ts";
 import { asVariables, type Configuration } from "./configuration.ts";
-import { fileUri, listFiles, localPath } from "./inputs.ts";
+import { listFiles, localPath } from "./inputs.ts";
 import {
   classOf,
   compressionOf,
@@ -152,7 +154,7 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
       async plan({ scratch }) {
         const shipped = shipment.size > 0 ? join(scratch, "shipped") : undefined;
         if (shipped) ship(shipment, shipped);
-        const options = specFor({ shipment, shipped, searchPath: variables.PATH ?? process.env.PATH ?? "" });
+        const options = specFor({ shipment, shipped, searchPath: variables.PATH ?? ownSearchPath() });
         return [{ ...step, program: { name: "streaming", options } }];
       },
     },

@@ -1,12 +1,13 @@
 // The folders and the environment of one attempt's commands.
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { JobCodeError } from "../../core/errors.ts";
 import { onScratch } from "../../core/files.ts";
+import { linkOrCopy, removeFolder } from "../../core/platform/file-system.ts";
+import { fileUri } from "../../core/platform/names.ts";
+import { temporaryFolderVariables } from "../../core/platform/processes.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
-import { removeFolder } from "../../output/owned-folder.ts";
 import { asVariables } from "./configuration.ts";
-import { fileUri } from "./inputs.ts";
 import type { StreamingSpec } from "./spec.ts";
 import { lengthOf } from "./splits.ts";
 
@@ -49,7 +50,7 @@ export class Workplace {
     if (shipped) {
       const cwd = (this.cwd = this.#newFolder());
       context.onClose(() => removeFolder(cwd));
-      onScratch(cwd, () => readdirSync(shipped).forEach((name) => symlinkSync(join(shipped, name), join(cwd, name))));
+      onScratch(cwd, () => readdirSync(shipped).forEach((name) => linkOrCopy(join(shipped, name), join(cwd, name))));
     }
     this.env = {
       ...process.env,
@@ -57,7 +58,7 @@ export class Workplace {
       ...taskVariables(context, spec.jobId, this.#outputFolder),
       HADOOP_ROOT_LOGGER: "",
       PWD: this.cwd ?? process.cwd(),
-      TMPDIR: tmp,
+      ...temporaryFolderVariables(tmp),
       ...spec.commandVariables,
     };
   }
