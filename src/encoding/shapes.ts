@@ -15,6 +15,15 @@ export function objectLiteral(names: readonly string[], valueOf: (index: number)
   return `{ ${names.map((name, index) => `${nameOf(name)}: ${valueOf(index)}`).join()} }`;
 }
 
+/** Makes an object of each row, from a column of values for each member. */
+export type BuildObjects = (columns: ArrayLike<unknown>[], count: number) => unknown[];
+
+export function objectsBuilder(names: readonly string[]): BuildObjects {
+  const object = objectLiteral(names, (index) => `columns[${index}][row]`);
+  const body = `const objects = []; for (let row = 0; row < count; row++) objects.push(${object}); return objects;`;
+  return new Function("columns", "count", body) as BuildObjects;
+}
+
 export class Shape {
   readonly names: readonly string[];
   /** The names as JSON, without the brackets. */

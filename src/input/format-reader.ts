@@ -41,10 +41,12 @@ function partialScanner(rows: Rows, fields: readonly string[], spec: ReadSpec, l
   }
 }
 
-function createFormatReader(rows: Rows, spec: ReadSpec, { wanted, text, maxRecordBytes }: ReaderOptions): FormatReader {
+function createFormatReader(rows: Rows, spec: ReadSpec, options: ReaderOptions): FormatReader {
+  const { wanted, alsoScanned = [], text, maxRecordBytes } = options;
   const takesWhole =
     wanted === "all" || wanted.includes(RECORD_FIELD) || text === "records" || spec.keepsBlank === true;
-  const named = wanted === "all" ? [] : [...new Set(wanted)].filter((name) => !isCommonField(name));
+  const named =
+    wanted === "all" ? [] : [...new Set([...wanted, ...alsoScanned])].filter((name) => !isCommonField(name));
   const arrays = spec.unnest?.length ? spec.unnest : undefined;
   const scanned = arrays ? fieldsToScan(spec, named, takesWhole) : named;
   const lacks = new Map(spec.lacks?.map((field) => [field, `the header of a ${spec.format} input has no "${field}"`]));

@@ -38,6 +38,8 @@ export interface BadRecord {
 export interface ReaderOptions {
   formats: InputFormats;
   wanted: Wanted;
+  /** Fields that get a column too, although the job takes whole records and has not named them. */
+  alsoScanned?: readonly string[];
   /** What must be UTF-8: the named fields, whole records, or nothing. */
   text: "fields" | "records" | "none";
   maxRecordBytes: number;

@@ -2,8 +2,9 @@
 // function as arguments, so no text from the input ever becomes code.
 import { type AnyNode, type Literal, parseExpressionAt } from "acorn";
 import { UsageError } from "../core/errors.ts";
-import { comparedWith, memberName, NUMBER_METHODS, Types, type ValueType } from "./expression-types.ts";
+import { NUMBER_METHODS, Types, type ValueType } from "./expression-types.ts";
 import type { Compute, ComputeInput, NamedExpression } from "./spec.ts";
+import { boundIn, childrenOf, comparedWith, memberName } from "./syntax.ts";
 
 /** Stands for the record, for names that are no identifiers: `$["sc-status"]`, `$[3]`. */
 const RECORD = "$";
@@ -13,29 +14,6 @@ const CALLBACKS = ["Number", "String", "Boolean", "parseInt", "parseFloat", "dec
 /** A field may have such a name too, so it is the global only where one of the global's own members follows. */
 const NAMESPACES = ["Math", "Number", "String", "Date", "JSON", "Object", "Array", "BigInt", "URL", "Buffer", "Intl"];
 const GLOBALS = globalThis as Record<string, any>;
-
-function childrenOf(node: AnyNode): AnyNode[] {
-  // A name after a dot or before a colon is no variable.
-  const name = "computed" in node && !node.computed && ("key" in node ? node.key : node.property);
-  const isShorthand = node.type === "Property" && node.shorthand;
-  if (isShorthand) return [node.value];
-  return Object.values(node)
-    .flat()
-    .filter((child) => typeof child?.type === "string" && child !== name);
-}
-
-function descendantsOf(node: AnyNode): AnyNode[] {
-  return [node, ...childrenOf(node).flatMap(descendantsOf)];
-}
-
-/** The parameters of a function, and the variables that it declares. */
-function boundIn(node: AnyNode): string[] {
-  if (!("params" in node)) return [];
-  const declared = descendantsOf(node).flatMap((inner) => (inner.type === "VariableDeclarator" ? inner.id : []));
-  return [...node.params, ...declared]
-    .flatMap(descendantsOf)
-    .flatMap((part) => (part.type === "Identifier" ? part.name : []));
-}
 
 function isRounded({ raw = "", value }: Literal): boolean {
   return /^\d+$/.test(raw) && !Number.isSafeInteger(value);

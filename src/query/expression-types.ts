@@ -2,30 +2,18 @@
 // text, and in plain JavaScript `ms + status` would join two of them.
 import type { AnyNode } from "acorn";
 import type { ComputeInput } from "./spec.ts";
+import { comparedWith, EQUALITY, memberName } from "./syntax.ts";
 
 type Use = ComputeInput["use"];
 export type ValueType = "number" | "text" | "field" | "unknown";
 
 const ARITHMETIC = ["-", "*", "/", "%", "**", "|", "&", "^", "<<", ">>", ">>>"];
 const ORDER = ["<", "<=", ">", ">="];
-const EQUALITY = ["==", "!=", "===", "!=="];
 const NUMBER_FUNCTIONS = ["Number", "parseInt", "parseFloat"];
 const TEXT_FUNCTIONS = ["String", "decodeURI", "decodeURIComponent", "encodeURI", "encodeURIComponent", "atob", "btoa"];
 /** Methods that only numbers have. */
 export const NUMBER_METHODS = ["toFixed", "toPrecision", "toExponential"];
 const METHODS_GIVING_NUMBERS = ["indexOf", "lastIndexOf", "search", "charCodeAt", "codePointAt", "getTime"];
-
-export function memberName(node: AnyNode): string | undefined {
-  return node.type === "MemberExpression" && !node.computed && node.property.type === "Identifier"
-    ? node.property.name
-    : undefined;
-}
-
-/** The other side, if `parent` tests `child` for equality. */
-export function comparedWith(parent: AnyNode, child: AnyNode): AnyNode | undefined {
-  if (parent.type !== "BinaryExpression" || !EQUALITY.includes(parent.operator)) return undefined;
-  return child === parent.left ? parent.right : parent.left;
-}
 
 function isWrittenOut(node: AnyNode): boolean {
   if (node.type === "ParenthesizedExpression") return isWrittenOut(node.expression);

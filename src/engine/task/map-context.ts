@@ -25,11 +25,12 @@ export class MapContext extends TaskContext<MapTask> {
   #rejectsPath: string | undefined;
   #rejectLines = "";
 
-  read(wanted: Wanted, text: ReaderOptions["text"]): RecordReader {
+  read(wanted: Wanted, text: ReaderOptions["text"], alsoScanned?: readonly string[]): RecordReader {
     const { step, maxRecordBytes, maxBad } = this.task;
     const reader: RecordReader = new RecordReader({
       formats: step.formats,
       wanted,
+      alsoScanned,
       text,
       maxRecordBytes,
       counters: this.counters,

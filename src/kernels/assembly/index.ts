@@ -21,20 +21,14 @@ export { NO_BREAK_GAP, readPair, scanLogfmt, scanWords } from "./fields";
 export { addCountsBelow, endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
 export { endOfNuls, rowsBeforeHole } from "./holes";
 export { markNetworks, Network, setNetwork } from "./networks";
-export {
-  fillEmptyCells,
-  gatherCells,
-  listNewStates,
-  listRows,
-  loadSpans,
-  maskCells,
-  maskJsonNumbers,
-} from "./selection";
+export { fillEmptyCells, gatherCells, listNewStates, listRows, loadSpans, maskCells } from "./selection";
 export { addSquares, pickUnsquared, SQUARED_PLACES, Squares } from "./squares";
 export { KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "./table";
 export { scanJson, scanJsonCells } from "./json";
 export { compactJson, firstJsonElement, frameJson } from "./json-framing";
 export { AFTER_ARRAY, CUT_OFF, NO_COMMA, NO_VALUE, OPEN_STRING } from "./json-framing";
+export { classifyJsonCells, JSON_COPIED, JSON_FALSE, JSON_MISSING, JSON_NULL, JSON_NUMBER } from "./json-kinds";
+export { JSON_OBJECT, JSON_STRING, JSON_TRUE, maskJsonNumbers } from "./json-kinds";
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";
 export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitKey } from "./keys";

@@ -1,24 +1,12 @@
 // Copies of a column that have only some of its cells, for conditions and for the cache of computed values.
-import { isDigit, MINUS, QUOTE, setSpan, spanAt } from "./bytes";
+import { setSpan, spanAt } from "./bytes";
 import { warm } from "./cache";
-import { BATCH_ROWS, recordEnd, RECORDS } from "./rows";
+import { BATCH_ROWS } from "./rows";
 
 /** Keeps the cells whose byte in `mask` is 1, and leaves the others empty. */
 export function maskCells(masked: usize, column: usize, mask: usize, count: u32): void {
   for (let row: u32 = 0; row < count; row++)
     store<u64>(masked + (row << 3), load<u64>(column + (row << 3)) & -u64(load<u8>(mask + row)));
-}
-
-/** Keeps the cells that their JSON record has as numbers, not as strings. */
-export function maskJsonNumbers(masked: usize, column: usize, count: u32): void {
-  for (let row: u32 = 0; row < count; row++) {
-    const cell = spanAt(column, row);
-    // A string with escapes has been decoded to another place.
-    const isBare =
-      cell.start > spanAt(RECORDS, row).start && cell.start < recordEnd(row) && load<u8>(cell.start - 1) != QUOTE;
-    const isNumber = isBare && (isDigit(load<u8>(cell.start)) || load<u8>(cell.start) == MINUS);
-    setSpan(masked, row, cell.start, cell.start + (isNumber ? cell.length : 0));
-  }
 }
 
 /** Gives each empty cell of `column` the value that `other` has in its row. */

@@ -20,6 +20,7 @@ import { type ContextHost, noRecordToReject } from "./job-context.ts";
 import { describeThrown, jobError } from "./job-error.ts";
 import { JobScope } from "./job-scope.ts";
 import { KeyLayout, showKey } from "./key-layout.ts";
+import type { Use } from "./map-source.ts";
 import { type Choosing, openRecords } from "./records.ts";
 import { GroupValues } from "./values.ts";
 
@@ -82,11 +83,13 @@ class JobProgram implements Program {
   readonly description: StepOutline[];
   readonly #job: Definition;
   readonly #choosing: Choosing | undefined;
+  readonly #use: Use | undefined;
   readonly #params: Record<string, string>;
   readonly #aggregation: Aggregation | undefined;
   readonly #layout: KeyLayout;
 
-  constructor(steps: Definition[], options: JobFileSpec) {
+  constructor(steps: Definition[], options: JobFileSpec, use: Use | undefined) {
+    this.#use = use;
     this.description = steps.map(outline);
     this.#job = steps[options.step];
     this.#choosing = options.choosing;
@@ -102,7 +105,7 @@ class JobProgram implements Program {
 
   createMapper(task: MapContext): Mapper {
     const job = this.#job;
-    const [reader, makeRecords] = openRecords(task, job.fields, this.#choosing);
+    const [reader, makeRecords] = openRecords(task, job, this.#choosing, this.#use);
     const { rows } = reader;
     const { heartbeat } = task;
     const readsInput = !areIntermediate(task.task.step.formats);
@@ -203,5 +206,9 @@ export async function load(options: JobFileSpec, files: ProgramFiles): Promise<P
   const module = await import(pathToFileURL(files.module).href).catch((error) => {
     throw new JobDefinitionError(`can't load ${options.name}: ${describeThrown(error)}`);
   });
-  return new JobProgram(checkedSteps(module.default, options.name), options);
+  const steps = checkedSteps(module.default, options.name);
+  const { map, fields } = steps[options.step];
+  // The parser of JavaScript is loaded only where records would be read whole.
+  const readsWhole = options.choosing && !options.choosing.getsLines && !fields;
+  return new JobProgram(steps, options, readsWhole ? (await import("./map-source.ts")).useOfRecord(map) : undefined);
 }

@@ -2,7 +2,7 @@
 import { UsageError } from "../../core/errors.ts";
 import { unknownField } from "../../core/wording.ts";
 import { Cursor } from "../../encoding/cursor.ts";
-import { objectLiteral } from "../../encoding/shapes.ts";
+import { type BuildObjects, objectsBuilder } from "../../encoding/shapes.ts";
 import { readValue } from "../../encoding/values.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import { cellIndex } from "../../formats/header.ts";
@@ -14,22 +14,17 @@ import { judge, RECORDS, type Rows } from "../../formats/rows.ts";
 import { isCommonField } from "../../formats/spec.ts";
 import { timeField } from "../../formats/times.ts";
 import type { RecordReader } from "../../input/reader.ts";
-import type { Fields } from "../../job/types.ts";
+import type { Definition, Fields } from "../../job/types.ts";
 import { cellLength, cellStart, columnTexts, copyColumn } from "../../kernels/columns.ts";
 import { bytes } from "../../kernels/kernel.ts";
 import type { Query } from "../../query/spec.ts";
 import { QueryReader } from "../query-reader.ts";
+import { canScanFor, partialJsonRecords } from "./json-records.ts";
+import type { Use } from "./map-source.ts";
 
 /** Makes the batch's records. It may take bad rows out first. */
 type MakeRecords = () => unknown[];
 type FieldValues = { parse?: Parser; read(): ArrayLike<unknown> };
-type Build = (columns: ArrayLike<unknown>[], count: number) => unknown[];
-
-function compileBuilder(names: readonly string[]): Build {
-  const record = objectLiteral(names, (index) => `columns[${index}][row]`);
-  const body = `const records = []; for (let row = 0; row < count; row++) records.push(${record}); return records;`;
-  return new Function("columns", "count", body) as Build;
-}
 
 function bigintField(rows: Rows, field: string): FieldValues {
   let values: (bigint | undefined)[] = [];
@@ -53,7 +48,7 @@ function fieldValues(rows: Rows, field: string, type: Fields[string]): FieldValu
 function typedRecords(rows: Rows, fields: Fields): MakeRecords {
   const sources = Object.entries(fields).map(([field, type]) => fieldValues(rows, field, type));
   const parsers = sources.flatMap((source) => source.parse ?? []);
-  const build = compileBuilder(Object.keys(fields));
+  const build = objectsBuilder(Object.keys(fields));
   return () => {
     parseAll(parsers);
     return build(
@@ -63,17 +58,23 @@ function typedRecords(rows: Rows, fields: Fields): MakeRecords {
   };
 }
 
-export function wholeRecords(reader: RecordReader): MakeRecords {
+/** With `members`, a format that has fixed fields gives only those of them. */
+export function wholeRecords(reader: RecordReader, members?: Use["members"]): MakeRecords {
   const { rows } = reader;
   let names: readonly string[] | undefined;
-  let build: Build;
+  let places: number[];
+  let build: BuildObjects;
   return () => {
     const { scanner } = reader;
     if (scanner.hasPlainRecords) return columnTexts(RECORDS, rows.count);
     if (scanner.parseWhole) return Array.from({ length: rows.count }, (_, row) => scanner.parseWhole!(row));
-    if (scanner.fields !== names) build = compileBuilder((names = scanner.fields));
+    if (scanner.fields !== names) {
+      const all = (names = scanner.fields);
+      places = [...all.keys()].filter((place) => members?.has(all[place]) ?? true);
+      build = objectsBuilder(places.map((place) => all[place]));
+    }
     return build(
-      scanner.columns.map((column) => columnTexts(column, rows.count)),
+      places.map((place) => columnTexts(scanner.columns[place], rows.count)),
       rows.count,
     );
   };
@@ -102,21 +103,38 @@ function copyNamedFields({ rows, scanner }: RecordReader, fields: readonly strin
   }
 }
 
-export function openRecords(context: MapContext, fields?: Fields, choosing?: Choosing): [RecordReader, MakeRecords] {
+/** `use` says what the job's `map` can see of its record, if that has been worked out. */
+export function openRecords(
+  context: MapContext,
+  job: Definition,
+  choosing?: Choosing,
+  use?: Use,
+): [RecordReader, MakeRecords] {
   if (!choosing) {
     const reader = context.read(["1"], "none");
     return [reader, handedOverPairs(reader.rows)];
   }
   const { query, getsLines } = choosing;
-  const readsAll = !fields && !getsLines && !FORMATS[context.task.step.formats[0].spec.format].hasOpenFields;
-  const reader = context.read(readsAll ? "all" : query.inputFields, fields ? "fields" : "records");
+  const { fields, map } = job;
+  const formats = context.task.step.formats.map(({ spec }) => FORMATS[spec.format]);
+  const readsAll = !fields && !getsLines && !formats[0].hasOpenFields;
+  const scansUsed = use && canScanFor(use) && formats.every((format) => format.hasJsonValues);
+  const reader = context.read(
+    readsAll ? "all" : query.inputFields,
+    fields ? "fields" : "records",
+    scansUsed ? [...use.members.keys()] : [],
+  );
   const { rows, operators } = new QueryReader(context, query, reader);
   const lines = () => columnTexts(RECORDS, rows.count);
   const makeRecords = fields ? typedRecords(rows, fields) : getsLines ? lines : wholeRecords(reader);
+  let makeUsed = makeRecords;
+  if (scansUsed) makeUsed = partialJsonRecords(reader, use);
+  else if (use && !use.isWhole) makeUsed = wholeRecords(reader, use.members);
   const choose = () => {
     if (readsAll) copyNamedFields(reader, query.inputFields);
     operators.run();
-    return makeRecords();
+    // The job's `setup` may have put another function there.
+    return job.map === map ? makeUsed() : makeRecords();
   };
   return [reader, choose];
 }
