@@ -1,5 +1,6 @@
 import { KIB } from "../core/units.ts";
 import { appLines } from "./app-lines.ts";
+import { regularVisitLines, userLines, visitLines } from "./join-lines.ts";
 import type { Kind } from "./kinds.ts";
 import { accessLines, deepJsonLines, eventLines } from "./log-lines.ts";
 import { Random } from "./random.ts";
@@ -23,6 +24,9 @@ const MAKERS: Record<Kind, (random: Random, sizeBytes: number) => () => string> 
   "long-keys": longKeyLines,
   "few-keys": fewKeyLines,
   "distinct-keys": distinctKeyLines,
+  "users-csv": userLines,
+  "visits-jsonl": visitLines,
+  "regulars-jsonl": regularVisitLines,
   chinese: chineseLines,
 };
 

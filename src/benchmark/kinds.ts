@@ -13,6 +13,9 @@ export const KINDS = {
   "long-keys": "CSV with 100,000 keys that share 200 bytes of prefix",
   "few-keys": "CSV with four keys",
   "distinct-keys": "CSV in which nearly every key is new",
+  "users-csv": "CSV with a row for each user, for --lookup",
+  "visits-jsonl": "JSON log events of those users, who seldom repeat",
+  "regulars-jsonl": "the same, of only 50,000 users",
   chinese: "Chinese phrases between punctuation marks",
 };
 

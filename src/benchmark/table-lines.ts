@@ -3,7 +3,7 @@ import { listOf, type Random } from "./random.ts";
 const SEXES = ["男", "女", "男", "女", "男", "女", "未知"];
 const WIDE_COLUMNS = 200;
 
-function withHeader(header: string, row: (rowNumber: number) => string): () => string {
+export function withHeader(header: string, row: (rowNumber: number) => string): () => string {
   let rowNumber = -1;
   return () => (++rowNumber === 0 ? header : row(rowNumber));
 }

@@ -15,8 +15,11 @@ export interface Counters {
   spilledBytes: number;
 }
 
-/** `merge` is an extra pass over spill files, made only when a reducer could not read them all at once. */
-export type PhaseName = "plan" | "map" | "merge" | "reduce" | "commit";
+/**
+ * `join` is a pass over a large lookup table, over the input's keys, or over both. `merge` is an extra pass over spill
+ * files, made only when a reducer could not read them all at once.
+ */
+export type PhaseName = "plan" | "join" | "map" | "merge" | "reduce" | "commit";
 
 /** Times are milliseconds since the job began. `step` counts the steps of a chain from 0. */
 export interface PhaseStats {

@@ -95,13 +95,15 @@ function chooseRow(table: TableHead, lines: HashedLines, usual: TopRow, position
   );
 }
 
-function choiceOf({ row, role }: Candidate): FirstRow["choice"] {
+const USUAL_ADVICE = { ifRecord: "add --no-header", ifHeader: "add --has-header" };
+
+function choiceOf({ row, role }: Candidate, { ifRecord, ifHeader } = USUAL_ADVICE): FirstRow["choice"] {
   const took = `took "${excerpt(row.cells.join(row.separator))}" for`;
   if (role === "header") return { sentence: `${took} the header, since it names the columns below`, isInDoubt: false };
   const sentence =
     role === "record"
-      ? `${took} a record, since it has numbers or times like the rows below; if it is the header, add --has-header`
-      : `${took} the header; if it is a record, add --no-header`;
+      ? `${took} a record, since it has numbers or times like the rows below; if it is the header, ${ifHeader}`
+      : `${took} the header; if it is a record, ${ifRecord}`;
   return { sentence, isInDoubt: true };
 }
 
@@ -110,7 +112,7 @@ export function findFirstRow(
   table: TableHead,
   start: Address,
   positions: readonly string[],
-  { noHeader, hasHeader, guessesHeader }: ReadSpec,
+  { noHeader, hasHeader, guessesHeader, firstRowAdvice }: ReadSpec,
 ): FirstRow | undefined {
   let first: FirstRow | undefined;
   for (let titles = 0, comments = 0; titles < HEADER_ROWS; titles++) {
@@ -126,7 +128,7 @@ export function findFirstRow(
     const found: FirstRow = isHeader
       ? { row: chosen.row, isHeader, titles, comments: comments + chosen.comments }
       : { row: usual, isHeader, titles: 0, comments: 0 };
-    if (!hasHeader) found.choice = choiceOf(chosen);
+    if (!hasHeader) found.choice = choiceOf(chosen, firstRowAdvice);
     first ??= found;
     if (isEvident || chosen.row !== usual || !looksLikeTitle(table, lines.below)) {
       // A narrow row may be a record too. Only a header below it shows it to be a title.

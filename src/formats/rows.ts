@@ -157,6 +157,11 @@ export class Rows {
     this.untrack(this.places);
   }
 
+  /** The column that `startOf` and `elementOf` read. */
+  get starts(): Column {
+    return this.#starts;
+  }
+
   /** Where the row's record begins in the input block. */
   startOf(row: number): Address {
     return cellStart(this.#starts, row);

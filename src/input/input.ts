@@ -14,6 +14,8 @@ export interface Input {
   modifiedMs: number;
   /** It had changed within a minute before the job began, so a writer may be in the middle of its last line. */
   isLive?: boolean;
+  /** For a live file that is read twice: how far past `bytes` both passes may look for the end of that line. */
+  appendedBytes?: number;
   /** Device and inode, to notice a file that was replaced. */
   identity: string;
   /** To notice a file that was cut and has grown again. See `fingerprint.ts`. */

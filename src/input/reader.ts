@@ -59,6 +59,8 @@ export class RecordReader {
   readonly rows: Rows;
   /** The input that is open. */
   input: Input | undefined;
+  /** For a job that adds so much to each record that a full batch would not fit in memory. */
+  mostRows: number = BATCH_ROWS;
   readonly #options: ReaderOptions;
   readonly #window: Window;
   /** They are made at once, since a mapper's table takes all memory that is left. */
@@ -151,7 +153,7 @@ export class RecordReader {
       const { scanner, framer, grep, rareFramer } = this.#format;
       const framed =
         (grep?.frame ?? rareFramer)?.(window.start, window.end, window.atEnd, last - window.origin) ??
-        (scanner.frame ?? framer)(window.start, window.end, window.atEnd, BATCH_ROWS);
+        (scanner.frame ?? framer)(window.start, window.end, window.atEnd, this.mostRows);
       if (framed.count > 0 || ((grep?.frame || framed.unmatched) && framed.next > window.start)) {
         this.#takeBatch(framed, last - window.origin);
         if (this.#deliver()) return true;
@@ -225,6 +227,7 @@ export class RecordReader {
   /** A batch stops at the split's end and before a hole. A last line without a line end is a batch of its own. */
   #takenRows(count: number, last: Address): number {
     const { shortestHole } = this.#open!;
+    count = Math.min(count, this.mostRows);
     if (count > 1 && this.#endsUnfinished(count)) count--;
     if (shortestHole > 0) count = kernel.rowsBeforeHole(count, shortestHole);
     while (count > 0 && cellStart(RECORDS, count - 1) > last) count--;

@@ -28,7 +28,10 @@ function fileSource(input: Input): Source {
       if (reading(() => readFully(fd, wanted, offset + position)) < wanted.length) throw changedWhileRead(input);
       return wanted.length;
     },
-    readAppended: (into, position) => reading(() => readFully(fd, into, position)),
+    readAppended(into, position) {
+      const wanted = into.subarray(0, input.bytes + (input.appendedBytes ?? Infinity) - position);
+      return reading(() => readFully(fd, wanted, position));
+    },
     close: () => reading(() => closeUnchanged(input, fd)),
   };
 }

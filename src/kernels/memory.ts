@@ -19,10 +19,14 @@ export const BLOCK_BYTES = 256 * KIB;
 const SCRATCH_BYTES = 4 * RECORD_ROOM + 2 * MIB;
 
 let top = 0;
+/** Where the task's memory ends, and the furthest that `top` has been since the last `allocateLasting`. */
+let end = KERNEL_BYTES;
+let furthestTop = 0;
 let scratch: Address = 0;
 
 export function resetMemory(): void {
   top = HEAP_BASE;
+  end = KERNEL_BYTES;
   scratch = allocate(SCRATCH_BYTES);
   clearScratch();
 }
@@ -43,7 +47,7 @@ export function borrowAligned(size: number): Address {
 }
 
 export function freeBytes(): number {
-  return KERNEL_BYTES - top - 2 * SLACK_BYTES;
+  return end - top - 2 * SLACK_BYTES;
 }
 
 /** The bytes are not zeroed. */
@@ -51,7 +55,20 @@ export function allocate(size: number): Address {
   if (size > freeBytes()) throw outOfMemory("the job");
   const start = alignUp(top, CACHE_LINE_BYTES);
   top = start + size + SLACK_BYTES;
+  furthestTop = Math.max(furthestTop, top);
   return start;
+}
+
+/**
+ * Allocates at the far end of memory, once for a task. If the last call asked for the same size, `isIntact` tells
+ * whether the bytes are still as that task left them.
+ */
+export function allocateLasting(size: number): { start: Address; isIntact: boolean } {
+  if (size > freeBytes()) throw outOfMemory("the job");
+  end = (KERNEL_BYTES - size - SLACK_BYTES) & -CACHE_LINE_BYTES;
+  const isIntact = furthestTop <= end;
+  furthestTop = top;
+  return { start: end, isIntact };
 }
 
 export function allocateColumn(): Column {

@@ -1,7 +1,7 @@
 // Every program that a worker can load, by the name in a `ProgramSpec`.
 import type { LoadProgram, Program } from "../engine/task/program.ts";
 import type { ProgramFiles } from "../engine/task/step.ts";
-import * as lookup from "../query/lookup-file.ts";
+import * as lookup from "../query/lookup/survey.ts";
 import * as arrange from "./arrange/program.ts";
 import * as dedupe from "./dedupe/program.ts";
 import * as filter from "./filter/program.ts";
@@ -9,6 +9,7 @@ import * as fill from "./grid/fill.ts";
 import * as pivot from "./grid/pivot.ts";
 import * as group from "./group/program.ts";
 import * as jobFile from "./job-file/program.ts";
+import * as join from "./join/program.ts";
 import * as sort from "./sort/program.ts";
 import * as wordcount from "./wordcount/program.ts";
 
@@ -22,6 +23,7 @@ const PROGRAMS: Record<string, (options: never, files: ProgramFiles) => unknown>
   fill: fill.load,
   pivot: pivot.load,
   lookup: lookup.load,
+  join: join.load,
   "job-file": jobFile.load,
   // These two bring libraries that are slow to load.
   peek: async (options) => (await import("./peek/program.ts")).load(options),

@@ -23,7 +23,7 @@ export class QueryReader {
   constructor(context: MapContext, query: Query, reader = context.read(query.inputFields, "fields")) {
     this.reader = reader;
     this.rows = this.reader.rows;
-    this.scope = scopeOf(context, this.rows);
+    this.scope = { ...scopeOf(context, this.rows), reader };
     this.operators = createOperators(query.operators, this.scope);
     if (query.route) this.#route = this.#router(query.route);
   }

@@ -3,22 +3,31 @@ import { UsageError } from "../core/errors.ts";
 import type { Planning } from "../engine/task/step.ts";
 import { formatByName } from "../formats/detect.ts";
 import { FORMATS } from "../formats/registry.ts";
-import { withSettings } from "../formats/spec.ts";
+import { type InputFormats, withSettings } from "../formats/spec.ts";
 import type { QuerySettings } from "../query/options.ts";
-import { planQuery } from "../query/plan.ts";
+import { planQuery, type QueryPlanning } from "../query/plan.ts";
 
-export async function planRecords(options: QuerySettings, fields: string[], planning: Planning) {
-  const byName = formatByName(planning.firstName);
-  const planned = await planQuery(options, fields, planning, byName && FORMATS[byName].isTable ? byName : "lines");
-  const [{ spec }] = planned.step.formats;
-  const { isTable } = FORMATS[spec.format];
-  if (planned.step.formats.some((other) => FORMATS[other.spec.format].isTable !== isTable)) {
+function areTables([{ spec }]: InputFormats): boolean {
+  return FORMATS[spec.format].isTable === true;
+}
+
+function forWholeRecords(formats: InputFormats, { outputFormat }: Planning): InputFormats {
+  if (formats.some((other) => areTables([other]) !== areTables(formats))) {
     throw new UsageError(
       "some inputs are tables and some are not, so their records can't go under one header\nRead them apart, or use filter --fields.",
     );
   }
-  if (isTable && planning.outputFormat !== "text")
-    throw new UsageError(`rows of ${spec.format} are written as they were read, so leave out --output-format`);
-  const formats = withSettings(planned.step.formats, { keepsBlank: true });
-  return { ...planned, step: { ...planned.step, formats, keepsHeader: isTable, columns: ["record"], light: false } };
+  if (areTables(formats) && outputFormat !== "text")
+    throw new UsageError(
+      `rows of ${formats[0].spec.format} are written as they were read, so leave out --output-format`,
+    );
+  return withSettings(formats, { keepsBlank: true });
+}
+
+export async function planRecords(options: QuerySettings, fields: string[], given: QueryPlanning) {
+  const byName = formatByName(given.firstName);
+  const planning: QueryPlanning = { ...given, adaptFormats: (formats) => forWholeRecords(formats, given) };
+  const planned = await planQuery(options, fields, planning, byName && FORMATS[byName].isTable ? byName : "lines");
+  const keepsHeader = areTables(planned.step.formats);
+  return { ...planned, step: { ...planned.step, keepsHeader, columns: ["record"], light: false } };
 }

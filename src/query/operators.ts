@@ -7,11 +7,11 @@ import { constantColumn } from "../kernels/columns.ts";
 import { kernel } from "../kernels/kernel.ts";
 import { allocateColumn } from "../kernels/memory.ts";
 import { computeOperator } from "./compute.ts";
-import { LookupTable } from "./lookup.ts";
+import { lookupOperator } from "./lookup/operator.ts";
 import { allocateMask } from "./masks.ts";
 import { createPredicate } from "./predicate.ts";
 import type { Scope } from "./scope.ts";
-import type { Extract, Lookup, OperatorSpec, Where } from "./spec.ts";
+import type { Extract, OperatorSpec, Where } from "./spec.ts";
 import { decodable } from "./texts.ts";
 import { cached } from "./value-cache.ts";
 import { windowOperator } from "./window.ts";
@@ -38,17 +38,6 @@ function extract({ field, regex, names }: Extract, { rows }: Scope): Operator {
   return { run: () => match(rows.count) };
 }
 
-function lookup(spec: Lookup, { rows, counters, files, notice }: Scope): Operator {
-  const table = new LookupTable({ ...spec, file: files.lookup }, (header, { name }) => notice(name, header.notice));
-  const keys = rows.field(spec.on);
-  const targets = spec.fields.map(([field]) => rows.field(field));
-  for (const [field, cell] of spec.fields) rows.madeFields.set(field, spec.shape.marks[cell]);
-  return {
-    start: () => table.fill(),
-    run: () => (counters.lookupMisses += table.lookUp(keys, rows.count, targets)),
-  };
-}
-
 function where({ condition }: Where, scope: Scope): Operator {
   const { rows } = scope;
   const { met, evaluate } = createPredicate(condition, scope);
@@ -61,10 +50,13 @@ function where({ condition }: Where, scope: Scope): Operator {
   };
 }
 
-const OPERATORS = { extract, lookup, compute: computeOperator, where, window: windowOperator } satisfies Record<
-  OperatorSpec["kind"],
-  unknown
->;
+const OPERATORS = {
+  extract,
+  lookup: lookupOperator,
+  compute: computeOperator,
+  where,
+  window: windowOperator,
+} satisfies Record<OperatorSpec["kind"], unknown>;
 
 /** One operator that runs these in turn. */
 export function createOperators(specs: readonly OperatorSpec[], scope: Scope): Required<Operator> {

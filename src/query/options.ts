@@ -1,6 +1,6 @@
 // The options that choose records and make fields. `plan.ts` turns them into operators.
 import { UsageError } from "../core/errors.ts";
-import { type Parsed, parsed, repeated, section, text } from "../core/options.ts";
+import { commaList, type Parsed, parsed, repeated, section, text } from "../core/options.ts";
 import { compileRegex, groupNames } from "../core/regex.ts";
 import { parseDuration } from "../core/units.ts";
 import { FORMAT_OPTIONS } from "../formats/options.ts";
@@ -58,6 +58,7 @@ export const QUERY_OPTIONS = {
     let: repeated("'name=EXPR' adds a field, by JavaScript over the others", parseNamedExpression),
     lookup: text("A table or JSON lines, whose fields are added to each record"),
     on: parsed("The field that --lookup goes by; f=g if the table calls it g", parseOn),
+    lookupColumns: repeated("Names for the columns of a --lookup table that has no header", commaList),
   }),
   ...FORMAT_OPTIONS,
   ...section("Output:", {

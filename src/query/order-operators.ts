@@ -23,7 +23,7 @@ function isMaker(operator: OperatorSpec): operator is Maker {
 }
 
 export function fieldsMadeBy(maker: Maker): string[] {
-  if (maker.kind === "lookup") return maker.fields.map(([field]) => field);
+  if (maker.kind === "lookup") return maker.fields;
   return maker.kind === "extract" ? maker.names : [maker.name];
 }
 

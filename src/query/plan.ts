@@ -3,20 +3,26 @@ import { UsageError } from "../core/errors.ts";
 import { reducersOf } from "../engine/task/reducers.ts";
 import type { Planning, ProgramSpec, Step } from "../engine/task/step.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
-import { isCommonField, looseName, statedFormat, withSettings } from "../formats/spec.ts";
+import { type InputFormats, isCommonField, statedFormat, withSettings } from "../formats/spec.ts";
 import { conjunctsOf, regexesOf, runsJavaScript } from "./condition.ts";
 import { grepSettings } from "./grep.ts";
-import type { LookupRequest } from "./lookup-file.ts";
 import type { QuerySettings } from "./options.ts";
 import { fieldsMadeBy, fieldsReadBy, orderOperators } from "./order-operators.ts";
 import { detectFormats, oneFormat } from "./plan-formats.ts";
 import { TIME_FIELDS, timeFieldsOf } from "./plan-window.ts";
-import type { Compute, Lookup, LookupShape, Maker, NamedExpression, Query, RowTest, Where } from "./spec.ts";
+import type { Compute, Maker, NamedExpression, Query, RowTest, Where } from "./spec.ts";
+
+export interface QueryPlanning extends Planning {
+  /** Rows are wanted before the input has ended, or the job may stop long before that. */
+  wantsEarlyRows?: boolean;
+  /** Checks the formats of the inputs, and changes them as the command needs. */
+  adaptFormats?(formats: InputFormats): InputFormats;
+}
 
 export interface QueryPlan extends Pick<ProgramSpec, "files"> {
   query: Query;
   /** The part of the command's step that follows from the query. */
-  step: Pick<Step, "formats" | "reducers" | "requiredFields" | "expectedFields" | "light" | "regexes">;
+  step: Pick<Step, "formats" | "reducers" | "requiredFields" | "expectedFields" | "light" | "regexes" | "heldBytes">;
 }
 
 /** The parser of JavaScript is loaded only if there is an expression. */
@@ -32,21 +38,13 @@ export async function planExpressions(
   return written.map((expression) => compileExpression(expression, option, numberFields));
 }
 
-/** The table supplies those of the `named` fields that it has a column for. */
-async function planLookup(options: QuerySettings, named: string[], planning: Planning): Promise<Lookup[]> {
-  const { lookup: file, on, decimal, asIs } = options;
-  if (file === undefined && on === undefined) return [];
+/** The planner of lookups is loaded only if there is one. */
+async function planLookup(options: QuerySettings, named: string[], planning: QueryPlanning) {
+  const { lookup: file, on, lookupColumns } = options;
+  if (file === undefined && lookupColumns) throw new UsageError("--lookup-columns goes with --lookup FILE");
+  if (file === undefined && on === undefined) return undefined;
   if (file === undefined || on === undefined) throw new UsageError("--lookup FILE and --on FIELD go together");
-  const reading = { key: on.key, encoding: planning.encoding, asIs };
-  const candidates = [...new Set(named)].filter((field) => field !== on.field && !isCommonField(field));
-  const request: LookupRequest = { ...reading, file, decimal, candidates };
-  const shape = (await planning.describe({ name: "lookup", options: request })) as LookupShape;
-  // The key's column says nothing new, and must not take the place of a record's own `id`.
-  const columns = shape.names.map((name, cell) => (cell === shape.keyCell ? "" : name));
-  const columnOf = (field: string) =>
-    columns.includes(field) ? columns.indexOf(field) : columns.map(looseName).indexOf(looseName(field));
-  const fields = candidates.map((field): [string, number] => [field, columnOf(field)]).filter(([, cell]) => cell >= 0);
-  return [{ ...reading, kind: "lookup", on: on.field, shape, fields }];
+  return (await import("./lookup/plan.ts")).planTable({ ...options, lookup: file, on }, named, planning);
 }
 
 async function chooseFormats(options: QuerySettings, fields: string[], planning: Planning, unnamed?: FormatId) {
@@ -60,7 +58,7 @@ async function chooseFormats(options: QuerySettings, fields: string[], planning:
 export async function planQuery(
   options: QuerySettings,
   fields: readonly string[],
-  planning: Planning,
+  planning: QueryPlanning,
   unnamedFormat: FormatId,
 ): Promise<QueryPlan> {
   const { extract: extracts = [], where: conditions = [], since, until, route } = options;
@@ -74,7 +72,8 @@ export async function planQuery(
   const common = made.find(isCommonField);
   if (common) throw new UsageError(`${common} always comes from the input, so give the new field another name`);
   const used = [...fields, ...(route ? [route.field] : [])];
-  makers.push(...(await planLookup(options, [...used, ...[...tests, ...makers].flatMap(fieldsReadBy)], planning)));
+  const lookup = await planLookup(options, [...used, ...[...tests, ...makers].flatMap(fieldsReadBy)], planning);
+  if (lookup) makers.push(lookup.operator);
 
   const hasWindow = since !== undefined || until !== undefined;
   const madeTime = hasWindow ? TIME_FIELDS.find((field) => made.includes(field)) : undefined;
@@ -93,16 +92,15 @@ export async function planQuery(
     kinds.some(({ spec }) => FORMATS[spec.format].runsJavaScript) ||
     options.recordStart ||
     conditions.some(runsJavaScript);
-  return {
-    query: { inputFields, operators, route },
-    files: options.lookup === undefined ? undefined : { lookup: options.lookup },
-    step: {
-      formats: withSettings(await formatsFor(inputFields), grepSettings(options)),
-      reducers,
-      requiredFields: named.filter((field) => fields.includes(field)),
-      expectedFields: named.filter((field) => !fields.includes(field)),
-      regexes: [...extracts.map(({ regex }) => regex), ...conditions.flatMap(regexesOf)],
-      light: !isSlow && makers.length === 0,
-    },
+  const formats = withSettings(await formatsFor(inputFields), grepSettings(options));
+  const query = { inputFields, operators, route };
+  const step = {
+    formats: planning.adaptFormats?.(formats) ?? formats,
+    reducers,
+    requiredFields: named.filter((field) => fields.includes(field)),
+    expectedFields: named.filter((field) => !fields.includes(field)),
+    regexes: [...extracts.map(({ regex }) => regex), ...conditions.flatMap(regexesOf)],
+    light: !isSlow && makers.length === 0,
   };
+  return lookup ? lookup.finish({ query, step }) : { query, step };
 }

@@ -3,10 +3,13 @@ import type { MapContext } from "../engine/task/map-context.ts";
 import type { ProgramFiles } from "../engine/task/step.ts";
 import type { SoughtValue } from "../engine/task/task.ts";
 import type { Rows } from "../formats/rows.ts";
+import type { RecordReader } from "../input/reader.ts";
 
 /** What operators and conditions work on, and report to. */
 export interface Scope {
   rows: Rows;
+  /** What reads them, if they are records of the input. */
+  reader?: RecordReader;
   /** The fields whose cells are all known to be numbers, as the aggregates of a result are. */
   numberFields: readonly string[];
   counters: Counters;

@@ -1,7 +1,7 @@
 // A query as tasks get it: plain data that says which operators a batch of rows goes through.
-import type { DecimalMark } from "../formats/decimal-mark.ts";
-import type { FormatId } from "../formats/registry.ts";
+import type { SortedOutput } from "../engine/task/ahead.ts";
 import type { Condition } from "./condition.ts";
+import type { LookupTable, TableSize } from "./lookup/table.ts";
 
 /** Adds the named groups of a regular expression as fields. */
 export interface Extract {
@@ -11,28 +11,18 @@ export interface Extract {
   names: string[];
 }
 
-/** What a plan must know of a lookup table. */
-export interface LookupShape {
-  format: FormatId;
-  names: readonly string[];
-  keyCell: number;
-  rowCount: number;
-  /** For each column. */
-  textBytes: number[];
-  marks: DecimalMark[];
-}
-
 /** Adds fields from the matching row of a table, which is the program's file "lookup". */
 export interface Lookup {
   kind: "lookup";
-  /** The record's field, and the name of the same in the table. */
+  /** The record's field that has the key. */
   on: string;
-  key: string;
-  encoding?: string;
-  asIs?: boolean;
-  shape: LookupShape;
-  /** Each field that the table supplies, and the number of its column there. */
-  fields: [string, number][];
+  table: LookupTable;
+  /** The fields that the table supplies. */
+  fields: string[];
+  /** The remarks on the table. */
+  notices: string[];
+  /** Each worker holds the table, or else a join has found each record's row beforehand. */
+  rows: TableSize | SortedOutput;
 }
 
 /** Keeps the rows that meet a condition. */

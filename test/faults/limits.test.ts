@@ -93,5 +93,4 @@ test("a lookup table counts against the cap", () => {
   const cwd = folderWith(table(200_000));
   expect(mapfold([...args, ...CAPPED], { cwd }).stdout).toBe("value 199999\t1\nvalue 7\t1\n");
   expect(JSON.parse(readFileSync(join(cwd, "stats.json"), "utf8")).peakRssBytes).toBeLessThan(256 * MIB);
-  expect(capped(args, table(1_000_000), 1).stderr).toMatch(/lookup table t\.csv needs more .*\nRaise --memory/);
 });

@@ -74,7 +74,7 @@ export class LocalBackend implements Backend {
     const scratch = this.#scratchFolder();
     const pool = new Pool(this.#budget, settings, tracker, scratch, stop);
     const streams = new Streams(stop.signal, this.#deferred);
-    this.#job = { settings, pool, tracker, streams, scratch, signal: stop.signal };
+    const job = (this.#job = { settings, pool, tracker, streams, scratch, signal: stop.signal });
     // The threads start up while the job makes its plan.
     pool.warm(workersFor(inputs, pool.size));
     return {
@@ -83,6 +83,7 @@ export class LocalBackend implements Backend {
       opening: openingOf,
       workersHolding: (heldBytes) => workersHolding(this.#budget, heldBytes),
       describe: pool.describe,
+      ahead: async () => new (await import("./steps-ahead.ts")).StepsAhead(job, inputs),
     };
   }
 

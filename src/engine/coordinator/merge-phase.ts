@@ -49,8 +49,8 @@ export async function mergeToFit(
   budget: Budget,
   merge: (group: Run[]) => Promise<Run>,
   onPass?: (bytes: number) => void,
+  room = mergeRoom(budget),
 ): Promise<Run[]> {
-  const room = mergeRoom(budget);
   const weightOf = (run: Run) => Math.max(mergeBytes(run), room / MAX_FAN_IN + 1);
   const replace = async (group: Run[]) => {
     if (group.length === 1) return group[0];
@@ -66,12 +66,12 @@ export async function mergeToFit(
   return runs;
 }
 
-export function runMergePhase({ pool, tracker }: RunningJob, runs: Run[]): Promise<Run[]> {
+export function runMergePhase({ pool, tracker }: RunningJob, runs: Run[], room?: number): Promise<Run[]> {
   const merge = async (group: Run[]) => {
     const { run } = await pool.run({ kind: "merge", runs: group });
     tracker.stats.counters.spills++;
     tracker.stats.counters.spilledBytes += run.bytes;
     return run;
   };
-  return mergeToFit(runs, pool.budget, merge, (bytes) => tracker.beginPhase("merge", bytes));
+  return mergeToFit(runs, pool.budget, merge, (bytes) => tracker.beginPhase("merge", bytes), room);
 }

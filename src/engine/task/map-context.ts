@@ -25,12 +25,11 @@ export class MapContext extends TaskContext<MapTask> {
   #rejectsPath: string | undefined;
   #rejectLines = "";
 
-  read(wanted: Wanted, text: ReaderOptions["text"], alsoScanned?: readonly string[]): RecordReader {
+  read(wanted: Wanted, text: ReaderOptions["text"], otherwise?: Partial<ReaderOptions>): RecordReader {
     const { step, maxRecordBytes, maxBad } = this.task;
     const reader: RecordReader = new RecordReader({
       formats: step.formats,
       wanted,
-      alsoScanned,
       text,
       maxRecordBytes,
       counters: this.counters,
@@ -40,6 +39,7 @@ export class MapContext extends TaskContext<MapTask> {
       onUnfinished: (line) => this.#list({ file: reader.rows.file, ...line }),
       onHeader: ({ row, notice }, { name }) =>
         this.headers.push({ file: name, row: step.keepsHeader ? row : undefined, notice }),
+      ...otherwise,
     });
     return reader;
   }

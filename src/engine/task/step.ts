@@ -2,6 +2,7 @@
 import type { InputFormats } from "../../formats/spec.ts";
 import type { Input, Split } from "../../input/input.ts";
 import type { OutputFormat, OutputFormatId } from "../../output/formats.ts";
+import type { Ahead } from "./ahead.ts";
 
 export type ProgramFiles = Record<string, string>;
 
@@ -121,6 +122,8 @@ export interface Planning {
   workersHolding(heldBytes: number): number;
   /** Loads a program in a worker, and returns its `description`. */
   describe(program: ProgramSpec): Promise<unknown>;
+  /** Only where the tasks run on this machine. */
+  ahead?(): Promise<Ahead>;
 }
 
 /** A command or a job file, as the engine runs it. */

@@ -5,6 +5,7 @@ import type { Header } from "../../formats/scanner.ts";
 import type { Split } from "../../input/input.ts";
 import type { Fragment, RowStyle } from "../../output/spec.ts";
 import type { CutSample, KeyRange, Run } from "../../shuffle/run.ts";
+import type { SortedOutput } from "./ahead.ts";
 import type { ProgramSpec, Step } from "./step.ts";
 
 interface StepTask {
@@ -117,6 +118,8 @@ export interface StepResult {
   fragments: Map<string, Fragment>;
   /** A scratch folder whose files go into the output folder as they are. */
   extraFolder?: string;
+  /** From a reduce task that runs ahead of the job, and writes pairs in place of rows. */
+  sorted?: SortedOutput;
   /** For a job file: whether its code emitted anything, and what is wrong with it if no task of the phase did. */
   emits?: { any: boolean; mistake?: string };
 }

@@ -209,6 +209,33 @@ export function putPairs(
   }
 }
 
+/** The record of a key whose first candidate had only its hash in common with it, or 0. */
+function searchPast(table: Table, key: Span, hash: u32): usize {
+  const slot = findSlot(table, key, hash);
+  if (load<u32>(slot) == 0) store<u64>(slot, 0);
+  return load<u32>(slot);
+}
+
+/** Like `putPairs`, but it makes no record: the address for a key that has none is 0. */
+export function findPairs(table: Table, keys: usize, count: u32, values: usize): void {
+  for (let first: u32 = 0; first < count; first += STRIDE) {
+    const strideKeys = keys + (first << 3);
+    const end = min(STRIDE, count - first) << 2;
+    const usual = usualReach(strideKeys, end >> 2);
+    findFirstSlots(table, strideKeys, end, usual);
+    warm(CANDIDATES, CANDIDATES + end, 4);
+    findCandidates(table, end);
+    warm(CANDIDATES, CANDIDATES + end, 2 * offsetof<Record>() + spanAt(strideKeys, 0).length);
+    for (let at: u32 = 0; at < end; at += 4) {
+      const key = spanAt(strideKeys, at >> 2);
+      let record = load<usize>(at, CANDIDATES);
+      if (record != 0 && !hasKey(changetype<Record>(record), key.start, key.length, usual))
+        record = searchPast(table, key, load<u32>(at, HASHES));
+      store<usize>(values + (first << 2) + at, record == 0 ? 0 : changetype<Record>(record).key + key.length);
+    }
+  }
+}
+
 /** Enters the slots of an old index into the table's new, zeroed one. */
 export function moveSlots(table: Table, oldIndex: usize, oldSlots: u32): void {
   const index = table.index;

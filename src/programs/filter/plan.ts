@@ -3,7 +3,7 @@ import { commaList, count, type Parsed, repeated } from "../../core/options.ts";
 import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
 import { formatByName } from "../../formats/detect.ts";
 import { QUERY_OPTIONS } from "../../query/options.ts";
-import { planQuery } from "../../query/plan.ts";
+import { planQuery, type QueryPlanning } from "../../query/plan.ts";
 import type { Query } from "../../query/spec.ts";
 import { planRecords } from "../records-plan.ts";
 
@@ -28,7 +28,12 @@ async function planFilter(options: FilterSettings, given: Planning): Promise<Ste
   if (given.reducers) throw new UsageError("filter writes one part, in input order, so leave out --reducers");
   if (limit !== undefined && given.shippedRuntime !== undefined)
     throw new UsageError("--limit reads only the top of the input, so it does not go with --spark\nLeave out either.");
-  const planning: Planning = { ...given, reducers: 1, head: (how) => given.head({ ...how, isStreamed: true }) };
+  const planning: QueryPlanning = {
+    ...given,
+    reducers: 1,
+    head: (how) => given.head({ ...how, isStreamed: true }),
+    wantsEarlyRows: limit !== undefined || given.inputs.some(({ access }) => access === "pipe"),
+  };
   const { query, files, step } =
     fields.length > 0
       ? await planQuery(options, fields, planning, formatByName(planning.firstName) ?? "lines")

@@ -119,11 +119,9 @@ export function openRecords(
   const formats = context.task.step.formats.map(({ spec }) => FORMATS[spec.format]);
   const readsAll = !fields && !getsLines && !formats[0].hasOpenFields;
   const scansUsed = use && canScanFor(use) && formats.every((format) => format.hasJsonValues);
-  const reader = context.read(
-    readsAll ? "all" : query.inputFields,
-    fields ? "fields" : "records",
-    scansUsed ? [...use.members.keys()] : [],
-  );
+  const reader = context.read(readsAll ? "all" : query.inputFields, fields ? "fields" : "records", {
+    alsoScanned: scansUsed ? [...use.members.keys()] : [],
+  });
   const { rows, operators } = new QueryReader(context, query, reader);
   const lines = () => columnTexts(RECORDS, rows.count);
   const makeRecords = fields ? typedRecords(rows, fields) : getsLines ? lines : wholeRecords(reader);

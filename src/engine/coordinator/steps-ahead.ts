@@ -1,0 +1,104 @@
+// Runs steps ahead of a job's own, on this machine. See `task/ahead.ts`.
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { appendToScratch } from "../../core/files.ts";
+import { totalBytes } from "../../core/sum.ts";
+import { plannedFormats } from "../../formats/regex-plans.ts";
+import { identityOf, type Input, mustBeSpooled } from "../../input/input.ts";
+import { TO_NEXT_STEP } from "../../output/formats.ts";
+import type { Ahead, MappedAhead, SortedOutput } from "../task/ahead.ts";
+import type { Step } from "../task/step.ts";
+import { cutRanges } from "./cuts.ts";
+import { runMapPhase } from "./map-phase.ts";
+import { removeRuns, runMergePhase } from "./merge-phase.ts";
+import { PartWriter, stylesOf } from "./part-writer.ts";
+import type { RunningJob } from "./running-job.ts";
+import { isSplittable } from "./splits.ts";
+import { Streams } from "./streams.ts";
+import { Tracker } from "./tracker.ts";
+
+const RANGES_PER_WORKER = 4;
+
+export class StepsAhead implements Ahead {
+  readonly #job: RunningJob;
+  readonly #inputs: Input[];
+  #copyCount = 0;
+
+  /** `inputs` are those that the job's first step will get. */
+  constructor(job: RunningJob, inputs: Input[]) {
+    this.#job = job;
+    this.#inputs = inputs;
+  }
+
+  async rereadable(input: Input): Promise<Input> {
+    if (mustBeSpooled(input)) return this.#copyOf(input);
+    if (!input.isLive || input.access !== "file" || input.member) return input;
+    const size = statSync(input.path, { throwIfNoEntry: false })?.size ?? 0;
+    return { ...input, appendedBytes: Math.max(0, size - input.bytes) };
+  }
+
+  /** The copy holds the text as UTF-8, without any compression. */
+  async #copyOf(input: Input): Promise<Input> {
+    const { scratch, streams, signal } = this.#job;
+    const path = join(scratch, `copy${this.#copyCount++}`);
+    appendToScratch(path, Buffer.alloc(0));
+    for await (const chunk of await streams.open(input)) {
+      signal.throwIfAborted();
+      appendToScratch(path, chunk);
+    }
+    const stats = statSync(path);
+    const { name, index, modifiedMs, isLive } = input;
+    return { name, index, modifiedMs, isLive, path, bytes: stats.size, identity: identityOf(stats), access: "file" };
+  }
+
+  async rereadableInputs(): Promise<Input[]> {
+    for (const input of this.#inputs) this.#inputs[input.index] = await this.rereadable(input);
+    return this.#inputs;
+  }
+
+  #countSpills({ runs }: Pick<SortedOutput, "runs">): void {
+    const { counters } = this.#job.tracker.stats;
+    counters.spills += runs.length;
+    counters.spilledBytes += totalBytes(runs);
+  }
+
+  async map(step: Step, inputs: Input[]): Promise<MappedAhead> {
+    const { tracker, signal } = this.#job;
+    tracker.beginPhase("join", inputs.every(isSplittable) ? totalBytes(inputs) : undefined);
+    // The pool still tells the job's tracker of its tasks. All else that the step counts goes to this one.
+    const settings = { ...this.#job.settings, onProgress: undefined, logger: undefined };
+    const own = new Tracker(tracker.stats.job, settings);
+    const job = { ...this.#job, tracker: own, streams: new Streams(signal, undefined) };
+    const place = { path: job.scratch, name: job.scratch, durable: false };
+    const noParts = new PartWriter(step, { ...TO_NEXT_STEP, place }, undefined, own.stats.counters);
+    const formats = await plannedFormats(step.formats, step.regexes);
+    const { runs, cutSamples } = await runMapPhase(job, { ...step, formats }, inputs, noParts);
+    this.#countSpills({ runs });
+    const { userCounters: counts, notices } = own.finish();
+    return { runs, cutSamples, counts, notices };
+  }
+
+  async reduce(step: Step, maps: MappedAhead[]): Promise<SortedOutput> {
+    const { pool, tracker } = this.#job;
+    const runs = await runMergePhase(
+      this.#job,
+      maps.flatMap((map) => map.runs),
+    );
+    const shuffle = { runs, partitionBytes: [totalBytes(runs)], cutSamples: maps.flatMap((map) => map.cutSamples) };
+    tracker.beginPhase("join", totalBytes(runs));
+    const results = cutRanges(step, shuffle, pool.size * RANGES_PER_WORKER, Infinity).map((range) =>
+      pool.run({ kind: "reduce", step, ...stylesOf(TO_NEXT_STEP, undefined), runs, ...range }),
+    );
+    // They are awaited in order, so that which failure is reported does not depend on the cuts.
+    for (const result of results) result.catch(() => {});
+    const output: SortedOutput = { runs: [], longestValueBytes: 0 };
+    for (const result of results) {
+      const sorted = (await result).sorted!;
+      output.runs.push(...sorted.runs);
+      output.longestValueBytes = Math.max(output.longestValueBytes, sorted.longestValueBytes);
+    }
+    this.#countSpills(output);
+    await removeRuns(runs);
+    return { ...output, runs: await runMergePhase(this.#job, output.runs, pool.budget.heldBytes) };
+  }
+}

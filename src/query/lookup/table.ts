@@ -1,0 +1,69 @@
+// What is known of the table of --lookup. It is plain data, for the plan and for the tasks.
+import { InputError } from "../../core/errors.ts";
+import { excerpt } from "../../core/wording.ts";
+import type { DecimalMark } from "../../formats/decimal-mark.ts";
+import { type FormatId, FORMATS } from "../../formats/registry.ts";
+import { forAllInputs, type InputFormats, type ReadSpec } from "../../formats/spec.ts";
+import { RECORD_ALIGNMENT, SLOT_BYTES, TableRecord } from "../../kernels/exports.ts";
+
+/** As the options describe it. */
+export interface TableFile extends Pick<ReadSpec, "decimal" | "asIs"> {
+  /** For messages. */
+  name: string;
+  encoding?: string;
+  /** The name of its key. */
+  key: string;
+  /** From --lookup-columns. */
+  columns?: string[];
+  /** The fields that the query names, and that the table may supply. */
+  candidates: string[];
+}
+
+export interface TableFormat extends TableFile {
+  format: FormatId;
+}
+
+/** With what its top shows. A cell is the number of one of the scanner's columns. */
+export interface LookupTable extends TableFormat {
+  keyCell: number;
+  /** What is kept of each row. Where each record has fields of its own, these are all the candidates. */
+  kept: { field: string; cell: number; mark: DecimalMark }[];
+}
+
+export interface TableSize {
+  rowCount: number;
+  /** Of the keys and the packed rows. */
+  pairBytes: number;
+}
+
+export const NO_HEADER_ADVICE = "name the columns with --lookup-columns";
+
+export function formatsOf({ format, key, columns, decimal, asIs }: TableFormat): InputFormats {
+  return forAllInputs({
+    format,
+    ...(columns ? { noHeader: true } : { headerHas: key }),
+    firstRowAdvice: { ifRecord: NO_HEADER_ADVICE, ifHeader: "give --on the key's name in it" },
+    decimal: FORMATS[format].hasJsonValues ? undefined : decimal,
+    asIs,
+  });
+}
+
+/** An index that is at most half full. */
+export function indexBitsFor({ rowCount }: TableSize): number {
+  return Math.ceil(Math.log2(2 * rowCount + 2));
+}
+
+/** With the slot of zeros that follows it. */
+export function indexBytesFor(size: TableSize): number {
+  return SLOT_BYTES * (2 ** indexBitsFor(size) + 1);
+}
+
+/** The memory that a worker needs to hold the table. */
+export function heldBytesFor(size: TableSize): number {
+  return indexBytesFor(size) + size.pairBytes + size.rowCount * (TableRecord.size + RECORD_ALIGNMENT - 1);
+}
+
+/** Of several such keys it is the first in byte order, which is the one that a join meets first. */
+export function repeatedKey({ name, key }: TableFile, value: Buffer): InputError {
+  return new InputError(`${name} has two rows whose ${key} is "${excerpt(String(value))}"`);
+}
