@@ -4,6 +4,7 @@ import { commaList } from "../core/options.ts";
 import { suggestion } from "../core/wording.ts";
 import { type Aggregate, type AggregateKind, AGGREGATES } from "./aggregates.ts";
 import { parseCondition } from "./parse-condition.ts";
+import type { Names } from "./spaced-lists.ts";
 
 const KINDS = Object.keys(AGGREGATES) as AggregateKind[];
 const NAMED_KINDS = KINDS.filter((kind) => kind !== "pNN");
@@ -41,14 +42,39 @@ function parseAggregate(text: string): Aggregate {
   throw new UsageError(`--agg ${word} needs a ${takes}, as in ${word}:${takes === "field" ? "bytes" : "status>=500"}`);
 }
 
+const ARGUMENT_KINDS = String.raw`(?:${[...NAMED_KINDS, ...OTHER_NAMES.keys()].join("|")}|p[\d.]+):`;
+/** A space before an aggregate, outside quotes, where no condition is waiting for its next part. */
+const SPACE_BEFORE_AGGREGATE = String.raw`(?<![=<>~ ]| (?:and|or|not|in|AND|OR|NOT|IN)) +(?=(?:[^\s:=]+=)?(?:count(?:$| +[^\s=!<>~])|${ARGUMENT_KINDS}))(?=(?:[^"']|"[^"]*"|'[^']*')*$)`;
+
+/** The first aggregate of a list that has spaces for its commas, and the rest of the list. */
+function cutAtSpace(list: string): [first: string, rest?: string] {
+  const space = new RegExp(SPACE_BEFORE_AGGREGATE).exec(list);
+  return space ? [list.slice(0, space.index), list.slice(space.index + space[0].length)] : [list];
+}
+
+/** Whether a field's name goes on after a space depends on the input, so that is left to `partAggregate`. */
+function parseSpaced(list: string): Aggregate[] {
+  const [first, rest] = cutAtSpace(list);
+  const isWhole =
+    rest === undefined || !new RegExp(`^(?:${NAME})?(?:count$|(?:${OF_CONDITION.join("|")}):)`).test(first);
+  return isWhole ? [parseAggregate(list)] : [parseAggregate(first), ...parseSpaced(rest)];
+}
+
+/** `sum:item count` is two aggregates, unless there is a field `item count`. */
+export function partAggregate(aggregate: Aggregate, fields: Names): Aggregate[] {
+  const { name, field: whole = "" } = aggregate;
+  const [field, rest] = cutAtSpace(whole);
+  if (rest === undefined || fields.has(whole) || !fields.mayHave(field)) return [aggregate];
+  const first = { ...aggregate, field, name: name.endsWith(`:${whole}`) ? name.slice(0, -whole.length) + field : name };
+  return [first, ...parseSpaced(rest).flatMap((next) => partAggregate(next, fields))];
+}
+
 /** A condition may hold commas, so after one only a comma before another aggregate parts the list. */
 export function parseAggregates(list: string, option: string): Aggregate[] {
-  const beforeAggregate = new RegExp(
-    String.raw`,\s*(?=(?:${NAME})?(?:count(?:,|$)|(?:${[...NAMED_KINDS, ...OTHER_NAMES.keys()].join("|")}|p[\d.]+):))`,
-  );
+  const beforeAggregate = new RegExp(String.raw`,\s*(?=(?:${NAME})?(?:count(?:,|$)|${ARGUMENT_KINDS}))`);
   const withCondition = new RegExp(`^(?:${NAME})?(?:${OF_CONDITION.join("|")}):`);
   const texts = list
     .split(beforeAggregate)
     .flatMap((piece) => (withCondition.test(piece) ? piece : commaList(piece, option)));
-  return texts.map(parseAggregate);
+  return texts.length > 1 ? texts.map(parseAggregate) : parseSpaced(texts[0]);
 }

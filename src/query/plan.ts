@@ -10,6 +10,7 @@ import type { QuerySettings } from "./options.ts";
 import { fieldsMadeBy, fieldsReadBy, orderOperators } from "./order-operators.ts";
 import { detectFormats, oneFormat } from "./plan-formats.ts";
 import { TIME_FIELDS, timeFieldsOf } from "./plan-window.ts";
+import { partFields } from "./spaced-lists.ts";
 import type { Compute, Maker, NamedExpression, Query, RowTest, Where } from "./spec.ts";
 
 export interface QueryPlanning extends Planning {
@@ -61,6 +62,7 @@ export async function planQuery(
   planning: QueryPlanning,
   unnamedFormat: FormatId,
 ): Promise<QueryPlan> {
+  if (options.unnest) options = { ...options, unnest: await partFields(options.unnest, options, planning) };
   const { extract: extracts = [], where: conditions = [], since, until, route } = options;
   const reducers = route ? route.values.length + 1 : reducersOf(planning);
   if (reducers !== (planning.reducers ?? reducers))

@@ -1,6 +1,7 @@
 import { commaList, flag, type Parsed, repeated } from "../../core/options.ts";
 import type { PlannedJob, Step } from "../../engine/task/step.ts";
 import { QUERY_OPTIONS } from "../../query/options.ts";
+import { partFields } from "../../query/spaced-lists.ts";
 import type { Query } from "../../query/spec.ts";
 import { arrangeStep, withPlaces } from "../arrange/plan.ts";
 import { planRecords } from "../records-plan.ts";
@@ -22,12 +23,13 @@ export interface DedupeSpec {
 }
 
 export function dedupeJob(options: Parsed<typeof DEDUPE_OPTIONS>): PlannedJob {
-  const { by = [], count = false, keepOrder = false } = options;
+  const { count = false, keepOrder = false } = options;
   const unnests = options.unnest !== undefined;
   return {
     name: "dedupe",
     protectedFiles: options.lookup ? [options.lookup] : [],
     async plan(planning) {
+      const by = await partFields(options.by ?? [], options, planning);
       const { query, files, ...planned } = await planRecords(options, by, planning);
       const step: Step = {
         ...planned.step,

@@ -4,6 +4,7 @@ import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
 import { formatByName } from "../../formats/detect.ts";
 import { QUERY_OPTIONS } from "../../query/options.ts";
 import { planQuery, type QueryPlanning } from "../../query/plan.ts";
+import { partFields } from "../../query/spaced-lists.ts";
 import type { Query } from "../../query/spec.ts";
 import { planRecords } from "../records-plan.ts";
 
@@ -24,7 +25,7 @@ export interface FilterSpec {
 }
 
 async function planFilter(options: FilterSettings, given: Planning): Promise<Step> {
-  const { fields = [], limit } = options;
+  const { limit } = options;
   if (given.reducers) throw new UsageError("filter writes one part, in input order, so leave out --reducers");
   if (limit !== undefined && given.shippedRuntime !== undefined)
     throw new UsageError("--limit reads only the top of the input, so it does not go with --spark\nLeave out either.");
@@ -34,6 +35,7 @@ async function planFilter(options: FilterSettings, given: Planning): Promise<Ste
     head: (how) => given.head({ ...how, isStreamed: true }),
     wantsEarlyRows: limit !== undefined || given.inputs.some(({ access }) => access === "pipe"),
   };
+  const fields = await partFields(options.fields ?? [], options, planning);
   const { query, files, step } =
     fields.length > 0
       ? await planQuery(options, fields, planning, formatByName(planning.firstName) ?? "lines")

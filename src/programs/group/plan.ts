@@ -8,6 +8,7 @@ import type { Query } from "../../query/spec.ts";
 import type { GroupKey } from "./keys.ts";
 import type { GroupSettings } from "./options.ts";
 import { planShaping } from "./plan-shaping.ts";
+import { withListsParted } from "./spaced-lists.ts";
 
 export interface GroupSpec {
   query: Query;
@@ -16,17 +17,18 @@ export interface GroupSpec {
 }
 
 /** `onTerminal` makes a table the default. */
-export function groupJob(options: GroupSettings, onTerminal = false): PlannedJob {
-  const { by = [], agg } = options;
-  const aggregates = agg?.length ? agg : parseAggregates("count", "--agg");
-  const conditions = aggregates.flatMap(({ condition }) => condition ?? []);
-  const fields = [...[...by, ...aggregates].flatMap(({ field }) => field ?? []), ...conditions.flatMap(fieldsOf)];
+export function groupJob(given: GroupSettings, onTerminal = false): PlannedJob {
   return {
     name: "group",
     defaultOutputFormat: onTerminal ? "table" : "tsv",
-    needsHeader: options.pivot !== undefined,
-    protectedFiles: options.lookup ? [options.lookup] : [],
+    needsHeader: given.pivot !== undefined,
+    protectedFiles: given.lookup ? [given.lookup] : [],
     async plan(planning) {
+      const options = await withListsParted(given, planning);
+      const { by = [], agg } = options;
+      const aggregates = agg?.length ? agg : parseAggregates("count", "--agg");
+      const conditions = aggregates.flatMap(({ condition }) => condition ?? []);
+      const fields = [...[...by, ...aggregates].flatMap(({ field }) => field ?? []), ...conditions.flatMap(fieldsOf)];
       const withShaping = await planShaping(options, by, aggregates);
       const planned = await planQuery(options, fields, planning, formatByName(planning.firstName) ?? "lines");
       const { query, files } = planned;

@@ -5,6 +5,7 @@ import { FORMAT_OPTIONS } from "../../formats/options.ts";
 import { type FormatSettings, type InputFormat, readSpec, statedFormat } from "../../formats/spec.ts";
 import { type Detected, Detector } from "../../query/detect-inputs.ts";
 import { specAmongOthers } from "../../query/plan-formats.ts";
+import { partFields } from "../../query/spaced-lists.ts";
 import { readingArguments } from "./next-command.ts";
 
 export const PEEK_OPTIONS = { records: count("How many records [3]", 1, 1000, "n"), ...FORMAT_OPTIONS };
@@ -37,6 +38,7 @@ export function peekJob({ records = 3, ...options }: Parsed<typeof PEEK_OPTIONS>
   return {
     name: "peek",
     async plan(planning) {
+      options.unnest &&= await partFields(options.unnest, options, planning);
       const [detected, unlisted] = await firstInputs(options, planning);
       const shown = detected.filter(
         ({ format }, index) => detected.findIndex((other) => other.format === format) === index,

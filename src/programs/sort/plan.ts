@@ -1,6 +1,7 @@
 import { commaList, flag, type Parsed, repeated } from "../../core/options.ts";
 import type { PlannedJob } from "../../engine/task/step.ts";
 import { QUERY_OPTIONS } from "../../query/options.ts";
+import { partFields } from "../../query/spaced-lists.ts";
 import type { Query } from "../../query/spec.ts";
 import { planRecords } from "../records-plan.ts";
 
@@ -38,12 +39,12 @@ function parseSortKey(text: string, { numeric, reverse }: SortOptions): SortKey 
 }
 
 export function sortJob(options: SortOptions): PlannedJob {
-  const named = (options.by ?? []).map((text) => parseSortKey(text, options));
   const whole: SortKey = { type: options.numeric ? "leading" : "text", descending: Boolean(options.reverse) };
   return {
     name: "sort",
     protectedFiles: options.lookup ? [options.lookup] : [],
     async plan(planning) {
+      const named = (await partFields(options.by ?? [], options, planning)).map((text) => parseSortKey(text, options));
       const fields = named.map(({ field }) => field!);
       const { query, files, step } = await planRecords(options, fields, planning);
       const spec: SortSpec = { query, keys: named.length > 0 ? named : [whole] };
