@@ -29,6 +29,20 @@ export function maxInflatedBytes(storedBytes: number): number {
   return FREE_INFLATED_BYTES + MAX_INFLATION * storedBytes;
 }
 
+/** A worker's scratch memory holds so many of its longest record. */
+export const SCRATCH_COPIES = 4;
+
+/** A worker lacks the memory for something. The user hears of it only if a worker with all the memory does too. */
+export class ShortOfRoom extends LimitError {
+  /** The length of the record that needs the room, or 0 if that is not known. */
+  readonly recordBytes: number;
+
+  constructor(what: string, recordBytes = 0, advice = "") {
+    super(`${what} needs more memory than the cap allows\nRaise --memory.${advice}`);
+    this.recordBytes = recordBytes;
+  }
+}
+
 const UNPACK_ADVICE = "If you trust it, unpack it first, or pipe its text in.";
 
 export function inflatesTooFar(name: string): LimitError {
@@ -37,6 +51,14 @@ export function inflatesTooFar(name: string): LimitError {
 
 export function tooManyLayers(name: string): LimitError {
   return new LimitError(`${name} is packed more than ${MAX_LAYERS} times over\n${UNPACK_ADVICE}`);
+}
+
+/** V8 keeps the places that a match may go back to on a stack of 64 MiB. */
+export function tooMuchBacktracking(pattern: string, characters: number): LimitError {
+  return new LimitError(
+    `the regular expression ${pattern} repeats too often in a text of ${characters} characters\n` +
+      "Let it match less of the text, as with .{0,1000} in place of .*",
+  );
 }
 
 export function tooManyCounters(): LimitError {

@@ -1,4 +1,4 @@
-import { LimitError } from "../core/errors.ts";
+import { ShortOfRoom } from "../core/limits.ts";
 
 /** Up to this length, a loop over a string beats a call into Node. */
 const SHORT_TEXT = 28;
@@ -26,11 +26,7 @@ export class Cursor {
   }
 
   #grow(size: number): void {
-    if (this.#limit !== undefined) {
-      throw new LimitError(
-        "an emitted pair needs more memory than a worker has\nRaise --memory, or use fewer --workers.",
-      );
-    }
+    if (this.#limit !== undefined) throw new ShortOfRoom("an emitted pair");
     this.bytes = Buffer.concat([this.bytes], 2 * (this.at + size + 16));
     this.view = new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
   }

@@ -1,17 +1,25 @@
 // Matches a user's regular expression against a column, with V8's results, by the cheapest means that settles each cell:
 // a search for the text that it needs, then the kernel, then V8.
+import { ShortOfRoom, tooMuchBacktracking } from "../core/limits.ts";
 import { compileRegex } from "../core/regex.ts";
 import type { RegexPlan } from "../core/regex/plan.ts";
+import { MIB } from "../core/units.ts";
 import { cellEnd, cellStart, cellText, columnTexts, setCellText } from "../kernels/columns.ts";
 import { type Address, type Column, UNDECIDED } from "../kernels/exports.ts";
-import { bytes, kernel, words } from "../kernels/kernel.ts";
-import { allocate, allocateColumn, BATCH_ROWS, WORD_BYTES } from "../kernels/memory.ts";
+import { bytes, IS_ROOMIEST, kernel, words } from "../kernels/kernel.ts";
+import { allocate, allocateColumn, BATCH_ROWS, RECORD_ROOM, WORD_BYTES } from "../kernels/memory.ts";
 import { Needles } from "./needles.ts";
 import { allocateProgram } from "./regex-layout.ts";
 
 /** If a larger share of a batch has the literals, the search for them rests for so many batches. */
 const MOSTLY_HITS = 0.75;
 const RESTING_BATCHES = 64;
+/**
+ * V8's stack for backtracking takes as much memory as the strings of a record so many times as long as the text.
+ * It has a greatest size, which a worker for records of FULL_STACK_ROOM can spare.
+ */
+const STACK_COPIES = 4;
+const FULL_STACK_ROOM = 16 * MIB;
 
 /** What is known of the cells. Without `areValid`, they are UTF-8. It is asked only if V8 is needed. */
 export interface CellText {
@@ -69,7 +77,17 @@ export class Matcher {
     for (let index = 0; index < count; index++) {
       const text = texts ? texts[index] : cellText(this.#leftCells, index);
       const row = words[(this.#leftRows >> 2) + index];
-      bytes[answers + row] = Number(this.#groups.length === 0 ? this.#regex.test(text) : this.#capture(text, row));
+      bytes[answers + row] = Number(this.#test(text, row));
+    }
+  }
+
+  #test(text: string, row: number): boolean {
+    const room = Math.min(STACK_COPIES * text.length, FULL_STACK_ROOM);
+    if (room > RECORD_ROOM && !IS_ROOMIEST) throw new ShortOfRoom("a regular expression", room);
+    try {
+      return this.#groups.length === 0 ? this.#regex.test(text) : this.#capture(text, row);
+    } catch (error) {
+      throw error instanceof RangeError ? tooMuchBacktracking(this.#regex.source, text.length) : error;
     }
   }
 

@@ -1,17 +1,20 @@
 // Getting past a record that does not fit in the window.
 import { LimitError } from "../core/errors.ts";
+import { ShortOfRoom } from "../core/limits.ts";
 import { formatSize, KIB } from "../core/units.ts";
 import { excerpt } from "../core/wording.ts";
 import type { Framer } from "../formats/framing.ts";
 import type { ReadSpec } from "../formats/spec.ts";
 import { bytes } from "../kernels/kernel.ts";
-import { RECORD_ROOM } from "../kernels/memory.ts";
+import { BLOCK_BYTES, RECORD_ROOM } from "../kernels/memory.ts";
 import type { FormatReader } from "./format-reader.ts";
 import type { Window } from "./window.ts";
 
 /** How much of an overlong record is kept while looking for its end, which may be a delimiter or a whole line. */
 const OVERLAP_BYTES = 64 * KIB;
 const EXCERPT_BYTES = KIB;
+const ON_DOCUMENTS =
+  "A document, or an element of the outermost array, is one record. A bracket that is not closed has this effect too.";
 
 /** A JSON document that wraps its records is too long far more often than any other record. */
 function adviceOnDocuments({ unnest }: ReadSpec): string {
@@ -27,13 +30,16 @@ export function tooLong(maxRecordBytes: number, { scanner, spec }: FormatReader)
   return `longer than --max-record (${formatSize(maxRecordBytes)})${otherCause}${adviceOnDocuments(spec)}`;
 }
 
+/** For a full window. It throws if it is this worker's memory that limits the window, and not --max-record. */
+export function checkRoom(what: string, maxRecordBytes: number, knownBytes = 0, advice = ""): void {
+  if (RECORD_ROOM < maxRecordBytes)
+    throw new ShortOfRoom(`${what}, which is over ${formatSize(RECORD_ROOM)} long,`, knownBytes, advice);
+}
+
 /** For a record that does not fit in the window, in a format where only all of it shows its end. */
-export function endlessReason(format: FormatReader, { maxRecordBytes }: { maxRecordBytes: number }): string {
-  const reason =
-    RECORD_ROOM < maxRecordBytes
-      ? `a record of over ${formatSize(RECORD_ROOM)} is more than the memory cap allows; raise --memory, or use fewer --workers`
-      : tooLong(maxRecordBytes, format);
-  return `${reason}\nA document, or an element of the outermost array, is one record. A bracket that is not closed has this effect too.`;
+export function endlessReason(file: string, format: FormatReader, maxRecordBytes: number): string {
+  checkRoom(`a record in ${file}`, maxRecordBytes, 0, `\n${ON_DOCUMENTS}`);
+  return `${tooLong(maxRecordBytes, format)}\n${ON_DOCUMENTS}`;
 }
 
 /** Passes one record or line of any length, but gives up after `most` bytes. Returns how many it passed. */
@@ -68,12 +74,12 @@ export async function passLongRecord(
   const reason = tooLong(maxRecordBytes, format);
   const text = bytes.toString("utf8", window.start, window.start + EXCERPT_BYTES);
   const mayGoOn = scanner.hasQuotedLines && firstLineHasQuote(window);
-  const length = await skipRecord(window, framer, tolerant ? Infinity : maxRecordBytes);
-  if (RECORD_ROOM < maxRecordBytes && length <= maxRecordBytes) {
-    throw new LimitError(
-      `${file} has a record of over ${formatSize(RECORD_ROOM)}, which is more than the memory cap allows\n` +
-        `Raise --memory, or use fewer --workers.${scanner.hasQuotedLines ? " A quote that is not closed has this effect too." : ""}`,
-    );
+  const fullWindowBytes = maxRecordBytes + BLOCK_BYTES;
+  const length = await skipRecord(window, framer, tolerant ? Infinity : fullWindowBytes);
+  // What fits a window of the full size is judged there, so that the verdict does not depend on the workers.
+  if (length <= fullWindowBytes) {
+    const advice = scanner.hasQuotedLines ? " A quote that is not closed has this effect too." : "";
+    checkRoom(`a record in ${file}`, maxRecordBytes, Math.min(length, maxRecordBytes), advice);
   }
   if (tolerant && mayGoOn) {
     throw new LimitError(

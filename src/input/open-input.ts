@@ -13,7 +13,7 @@ import type { FormatReader } from "./format-reader.ts";
 import { enterHole, passHole, passTopHole, shortestHole } from "./holes.ts";
 import type { Input } from "./input.ts";
 import { endsWithLines, hasOptionalFields } from "./last-line.ts";
-import { skipRecord } from "./long-records.ts";
+import { checkRoom, skipRecord } from "./long-records.ts";
 import type { ReaderOptions } from "./reader.ts";
 import { openSource, type Source } from "./source.ts";
 import type { TopCopy } from "./top-copy.ts";
@@ -110,7 +110,10 @@ export class OpenInput {
     const file = this.#input.name;
     let header: Header | undefined;
     while (!(header = scanner.open({ file, start: window.start, end: window.end, atEnd: window.atEnd }))) {
-      if (window.isFull) throw new LimitError(`the header of ${file} is longer than --max-record or --memory allows`);
+      if (window.isFull) {
+        checkRoom(`the header of ${file}`, options.maxRecordBytes);
+        throw new LimitError(`the header of ${file} is longer than --max-record allows`);
+      }
       await window.extend();
     }
     window.consume(header.dataStart);

@@ -1,5 +1,6 @@
 // Reads the records of splits into batches, such that none is lost or repeated at any split size.
 import { isUtf8 } from "node:buffer";
+import { dropGarbageOf } from "../core/garbage.ts";
 import type { Heartbeat } from "../core/heartbeat.ts";
 import type { Counters } from "../core/stats.ts";
 import { KIB } from "../core/units.ts";
@@ -74,6 +75,8 @@ export class RecordReader {
   /** Where the batch that `next` returned ends, and how many lines it has if that is known. */
   #batchEnd: Address | undefined;
   #batchLines: number | undefined;
+  /** The length of its first record. The window grows only for that one, so no other is much longer. */
+  #longestBytes = 0;
   #lastRow: Pick<BadRow, "start" | "element"> | undefined;
 
   constructor(options: ReaderOptions) {
@@ -198,6 +201,7 @@ export class RecordReader {
     rows.batch++;
     rows.origin = this.#window.origin;
     this.#batchEnd = next;
+    this.#longestBytes = count > 0 ? cellLength(RECORDS, 0) : 0;
     this.#batchLines = areLines ? count : undefined;
 
     const { start } = this.#window;
@@ -253,7 +257,8 @@ export class RecordReader {
   /** The window holds less than one record. Returns whether the reading can go on. */
   async #refuseLongRecord(): Promise<boolean> {
     if (FORMATS[this.spec.format].ignoresLines) {
-      this.#refuseRest({ at: this.#window.start, reason: endlessReason(this.#format, this.#options) });
+      const reason = endlessReason(this.input!.name, this.#format, this.#options.maxRecordBytes);
+      this.#refuseRest({ at: this.#window.start, reason });
       return false;
     }
     const place = this.placeOf(this.#window.start);
@@ -276,6 +281,7 @@ export class RecordReader {
     this.#batchEnd = undefined;
     this.#reportBad(end);
     this.#lastLine?.end();
+    dropGarbageOf(this.#longestBytes);
     this.#consume(end, this.#batchLines);
     for (const notice of this.rows.notices.splice(0)) this.#options.onHeader?.({ notice }, this.input!);
   }

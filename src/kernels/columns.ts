@@ -7,6 +7,7 @@ import {
   allocateBytes,
   allocateColumn,
   BATCH_ROWS,
+  BLOCK_BYTES,
   borrowAligned,
   SLACK_BYTES,
   WORD_BYTES,
@@ -25,6 +26,9 @@ const MAX_UTF8_PER_UNIT = 3;
 const MEASURED_UNITS = 4096;
 /** Up to here, a loop copies ASCII text sooner than a call into Node. */
 const LOOPED_UNITS = 32;
+
+/** Only a batch with a long record has more text. Gathering that would take three times its size in scratch. */
+const MOST_GATHERED_BYTES = 2 * BLOCK_BYTES;
 
 export function cellStart(column: Column, row: number): Address {
   return words[(column >> 2) + SPAN_WORDS * row + START];
@@ -92,6 +96,7 @@ export function fixedColumn(width: number): [Column, Address] {
 /** The strings of a column of valid UTF-8, much sooner than one by one. Long ones share their batch's memory. */
 export function columnTexts(column: Column, count: number): string[] {
   const total = kernel.totalLength(column, count);
+  if (total > MOST_GATHERED_BYTES) return Array.from({ length: count }, (_, row) => cellText(column, row));
   // Two words for each cell and two for the lengths, then the ASCII text, then the UTF-16 text.
   const boundsBytes = 2 * WORD_BYTES * (count + 1);
   const bounds = borrowAligned(boundsBytes + total + UTF16_UNIT_BYTES * total + 2 * SLACK_BYTES);

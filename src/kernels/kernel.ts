@@ -2,7 +2,7 @@
 // cap holds by construction and views never go stale. Pages that are never touched cost nothing.
 import { readFileSync } from "node:fs";
 import { workerData } from "node:worker_threads";
-import { LimitError } from "../core/errors.ts";
+import { ShortOfRoom } from "../core/limits.ts";
 import { builtFile } from "../core/paths.ts";
 import { MIB } from "../core/units.ts";
 import type { Host, Kernel } from "./exports.ts";
@@ -14,17 +14,17 @@ const CAPITAL_SIGMA = "Σ";
 export const KERNEL_BYTES: number = workerData?.kernelBytes ?? 128 * MIB;
 /** The longest record that this worker has room for. */
 export const RECORD_ROOM: number = workerData?.recordBytes ?? 8 * MIB;
+/** No division of the cap would give it more room. */
+export const IS_ROOMIEST: boolean = workerData?.isRoomiest ?? true;
+/** A table that finds repeats may grow to this. */
+export const MAX_TABLE_BYTES: number = Math.min(workerData?.tableBytes ?? Infinity, 256 * MIB);
 /** A cache with four bytes for each code point, of which a text touches a few pages. It comes on top of the share. */
 const FOLDINGS_BYTES = 0x110000 * 4;
 export const FOLDINGS = Math.ceil(KERNEL_BYTES / PAGE_BYTES) * PAGE_BYTES;
 
-export function outOfMemory(what: string): LimitError {
-  return new LimitError(`${what} needs more memory than a worker has\nRaise --memory, or use fewer --workers.`);
-}
-
 const host = {
   scratchIsFull(): never {
-    throw outOfMemory("a record");
+    throw new ShortOfRoom("a record");
   },
   /** Sigma's lower case depends on its place in the word, so it is left for the caller. */
   foldCodePoint(codePoint: number): number {

@@ -1,7 +1,8 @@
 // Hands out kernel memory. Nothing is freed singly: each task starts afresh.
+import { SCRATCH_COPIES, ShortOfRoom } from "../core/limits.ts";
 import { KIB, MIB } from "../core/units.ts";
 import { type Address, BATCH_ROWS, type Column, HEAP_BASE, Span } from "./exports.ts";
-import { bytes, kernel, KERNEL_BYTES, outOfMemory, RECORD_ROOM, words } from "./kernel.ts";
+import { bytes, kernel, KERNEL_BYTES, RECORD_ROOM, words } from "./kernel.ts";
 
 /** Kernels read and write whole vectors, up to this far past the end of a buffer. */
 export const SLACK_BYTES = 128;
@@ -16,7 +17,7 @@ export const COLUMN_ROWS = 2 * BATCH_ROWS;
 /** Input is read, and output written, in blocks that stay in cache. */
 export const BLOCK_BYTES = 256 * KIB;
 
-const SCRATCH_BYTES = 4 * RECORD_ROOM + 2 * MIB;
+const SCRATCH_BYTES = SCRATCH_COPIES * RECORD_ROOM + 2 * MIB;
 
 let top = 0;
 /** Where the task's memory ends, and the furthest that `top` has been since the last `allocateLasting`. */
@@ -52,7 +53,7 @@ export function freeBytes(): number {
 
 /** The bytes are not zeroed. */
 export function allocate(size: number): Address {
-  if (size > freeBytes()) throw outOfMemory("the job");
+  if (size > freeBytes()) throw new ShortOfRoom("the job");
   const start = alignUp(top, CACHE_LINE_BYTES);
   top = start + size + SLACK_BYTES;
   furthestTop = Math.max(furthestTop, top);
@@ -64,7 +65,7 @@ export function allocate(size: number): Address {
  * whether the bytes are still as that task left them.
  */
 export function allocateLasting(size: number): { start: Address; isIntact: boolean } {
-  if (size > freeBytes()) throw outOfMemory("the job");
+  if (size > freeBytes()) throw new ShortOfRoom("the job");
   end = (KERNEL_BYTES - size - SLACK_BYTES) & -CACHE_LINE_BYTES;
   const isIntact = furthestTop <= end;
   furthestTop = top;

@@ -1,3 +1,4 @@
+import { dropGarbageOf } from "../core/garbage.ts";
 import type { Heartbeat } from "../core/heartbeat.ts";
 import { clamp, MIB } from "../core/units.ts";
 import { cellLength, cellStart } from "../kernels/columns.ts";
@@ -20,6 +21,8 @@ type Bound = [Address, number] | undefined;
 export class MergedPairs extends Pairs {
   readonly #readers: RunReader[];
   readonly #heartbeat: Heartbeat;
+  /** Of each run's current block. A long pair has a block to itself. */
+  readonly #blockBytes: number[] = [];
   #from: Bound;
   #to: Bound;
   #ended = true;
@@ -48,7 +51,9 @@ export class MergedPairs extends Pairs {
   }
 
   #feed(run: number): void {
+    dropGarbageOf(this.#blockBytes[run] ?? 0);
     const [start, end] = this.#readers[run].nextBlock();
+    this.#blockBytes[run] = end - start;
     kernel.feedRun(run, start, end);
     this.#heartbeat.advance(end - start);
   }

@@ -2,6 +2,7 @@
 //
 // Records grow from the front of the stretch. The hash index lies at its far end, and the sort's entries take that
 // place when the index is no longer needed.
+import { ShortOfRoom } from "../core/limits.ts";
 import { MIB } from "../core/units.ts";
 import {
   type Address,
@@ -18,16 +19,14 @@ import {
   Table as TableState,
   TableRecord,
 } from "../kernels/exports.ts";
-import { bytes, kernel, outOfMemory, words } from "../kernels/kernel.ts";
+import { bytes, kernel, MAX_TABLE_BYTES, words } from "../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, CACHE_LINE_BYTES, COLUMN_ROWS, DOUBLE_BYTES, WORD_BYTES } from "../kernels/memory.ts";
 import { allocateStruct, readField, writeField } from "../kernels/structs.ts";
 import { IndexReview } from "./index-review.ts";
 import { Pairs } from "./pairs.ts";
 
 /** A sort buffer is spilled at this size, so that sorting and copying it stay in cache. */
-const SORT_RUN_BYTES = 32 * MIB;
-/** A table that finds repeats may grow to this. */
-const MAX_TABLE_BYTES = 256 * MIB;
+const SORT_RUN_BYTES = Math.min(32 * MIB, MAX_TABLE_BYTES);
 const FIRST_INDEX_BITS = 12;
 /** For each record: an index that is a quarter full and the one it grows from, or two sort entries. */
 const WORKSPACE_BYTES = Math.max((4 + 2) * SLOT_BYTES, 2 * Entry.size);
@@ -154,7 +153,7 @@ export class Table {
     const needed =
       content + count * (RECORD_OVERHEAD_BYTES + stateBytes + WORKSPACE_BYTES) + 2 * (SLOT_BYTES << FIRST_INDEX_BITS);
     const room = this.#options.bytes - needed;
-    if (room < 0) throw outOfMemory("a batch of pairs");
+    if (room < 0) throw new ShortOfRoom("a batch of pairs");
     const mayGrow = this.#indexedCount > 0 && !this.#review.skipsIndex;
     const limit = Math.min(room, mayGrow ? MAX_TABLE_BYTES : SORT_RUN_BYTES);
     const used = this.#usedBytes;

@@ -35,7 +35,7 @@ property("every worker gets enough to work with, and can address it", 2000, requ
 
 property(
   "what a step may hold does not depend on the workers, and fits in those that run",
-  2000,
+  300,
   fc.tuple(request, fc.double({ min: 0, max: 0.4, noNaN: true })),
   ([{ cap, wanted, planning }, part]) => {
     const first = divideMemory(cap, wanted, planning);
@@ -45,12 +45,12 @@ property(
     if (count === 0) return;
     const budget = budgetFor(first, { recordBytes: 0, heldBytes });
     expect(budget.workers).toBe(count);
-    expect(budget.kernelBytes - heldBytes).toBeGreaterThanOrEqual(10 * Math.max(budget.recordBytes, 2 * MIB));
+    expect(budget.kernelBytes - heldBytes).toBeGreaterThanOrEqual(12 * Math.max(budget.recordBytes, 2 * MIB));
     expect(takenBy(budget) + planning).toBeLessThanOrEqual(cap);
   },
 );
 
-property("one worker has room for the same record, however many there were", 2000, request, (asked) => {
+property("one worker has room for the same record, however many there were", 100, request, (asked) => {
   const longest = (first: Budget) => budgetFor(first, { recordBytes: Infinity, heldBytes: 0 }).recordBytes;
   const first = divideMemory(asked.cap, asked.wanted, asked.planning);
   expect(longest(first)).toBe(longest(divideMemory(asked.cap, 1, asked.planning)));

@@ -12,23 +12,26 @@ const THREAD_BYTES = 26 * MIB;
 const LEAST_SHARE_BYTES = 84 * MIB;
 /** Addresses must stay below 2 GiB. */
 const MAX_KERNEL_BYTES = 1.75 * GIB;
+const LEAST_HEAP_BYTES = 128 * MIB;
 const SPARE_BUFFERS = 1;
 const MAX_BUFFERS_SHARE = 0.075;
 
-/** A record lies in the input block, in scratch, in a batch and in the table: so many times in kernel memory. */
-const KERNEL_COPIES = 10;
-/** The room for its strings, in the same unit. */
-const HEAP_COPIES = 2;
-/** The first division leaves room for more, which a table uses well. A step may hold a quarter of it. */
-const FIRST_KERNEL_COPIES = 16;
+/** A record lies in the input block, in scratch, in a batch and in the table. A worker has so many times its length. */
+const USUAL_COPIES = 16;
+/**
+ * A worker for long records has fewer. It fills its tables only so far, and no task uses all of its other buffers.
+ * Pages that are never touched cost nothing, which leaves the memory for the strings that are made of a record.
+ */
+const LONG_COPIES = 12;
+const LONG_TABLE_COPIES = 2;
+/** Of kernel memory: what a step may hold without a new division, and what it may hold of a single worker's. */
 const FIRST_HELD_SHARE = 1 / 4;
-/** Of a single worker's kernel memory. The rest holds `KERNEL_COPIES` of a record. */
 const MAX_HELD_SHARE = 1 / 3;
 /** A worker with room for shorter records has too small a table to be worth running. */
-const LEAST_RECORD_BYTES = 2.5 * MIB;
+const LEAST_RECORD_BYTES = 2 * MIB;
 
 /** What each worker has room for, or must have. */
-export interface Room {
+interface Room {
   /** The longest record. */
   recordBytes: number;
   /** See `Step.heldBytes`. */
@@ -36,6 +39,7 @@ export interface Room {
 }
 
 export interface Budget extends Room {
+  capBytes: number;
   /** What is left of the cap for the workers and the buffers. */
   usableBytes: number;
   workers: number;
@@ -43,6 +47,8 @@ export interface Budget extends Room {
   kernelBytes: number;
   youngBytes: number;
   heapBytes: number;
+  /** If set, a table or a merge fills no more of the kernel memory than this. */
+  tableBytes?: number;
   /** The buffers in which tasks hand their output to the coordinator. A later division leaves them as they are. */
   bufferCount: number;
   bufferBytes: number;
@@ -51,6 +57,10 @@ export interface Budget extends Room {
 /** Garbage grows with the young generation, since more of it outlives a collection. */
 function heapReserve(youngBytes: number): number {
   return THREAD_BYTES + 1.5 * youngBytes;
+}
+
+function heapLimit(capBytes: number, workers: number): number {
+  return Math.max(capBytes / workers, LEAST_HEAP_BYTES);
 }
 
 export function divideMemory(capBytes: number, wantedWorkers: number, planningBytes = 0): Budget {
@@ -64,45 +74,42 @@ export function divideMemory(capBytes: number, wantedWorkers: number, planningBy
     Math.min(share - heapReserve(youngBytes) - (bufferCount * bufferBytes) / workers, MAX_KERNEL_BYTES),
   );
   return {
+    capBytes,
     usableBytes,
     workers,
     kernelBytes,
     youngBytes,
-    heapBytes: Math.max(capBytes / workers, 128 * MIB),
+    heapBytes: heapLimit(capBytes, workers),
     bufferCount,
     bufferBytes,
-    recordBytes: Math.floor(kernelBytes / FIRST_KERNEL_COPIES),
+    recordBytes: Math.floor(kernelBytes / USUAL_COPIES),
     heldBytes: Math.floor(kernelBytes * FIRST_HELD_SHARE),
   };
 }
 
-/** Gives each of so many workers `heldBytes`, and room for records as long as can be. */
-function divideForRoom(first: Budget, workers: number, heldBytes: number): Budget {
+/** Gives each of so many workers `heldBytes`, and the rest of its share to work with. */
+function divideAgain(first: Budget, workers: number, heldBytes: number): Budget {
   const share = (first.usableBytes * (1 - MAX_BUFFERS_SHARE)) / workers;
   const youngBytes = clamp(share / 24, 6 * MIB, 12 * MIB);
-  const free = share - heapReserve(youngBytes) - heldBytes;
-  const working = Math.min((free * KERNEL_COPIES) / (KERNEL_COPIES + HEAP_COPIES), MAX_KERNEL_BYTES - heldBytes);
-  return {
-    ...first,
-    workers,
-    kernelBytes: Math.floor(heldBytes + working),
-    youngBytes,
-    heapBytes: (first.heapBytes * first.workers) / workers,
-    recordBytes: Math.floor(working / KERNEL_COPIES),
-    heldBytes,
-  };
+  const kernelBytes = Math.floor(Math.min(share - heapReserve(youngBytes), MAX_KERNEL_BYTES));
+  const recordBytes = Math.floor((kernelBytes - heldBytes) / USUAL_COPIES);
+  const heapBytes = heapLimit(first.capBytes, workers);
+  return { ...first, workers, kernelBytes, youngBytes, heapBytes, recordBytes, heldBytes };
 }
 
-export function hasRoom(budget: Room, { recordBytes, heldBytes }: Room): boolean {
-  return budget.recordBytes >= recordBytes && budget.heldBytes >= heldBytes;
+export function divideForLongRecords(first: Budget, workers: number, heldBytes: number): Budget {
+  const budget = divideAgain(first, workers, heldBytes);
+  const recordBytes = Math.floor((budget.kernelBytes - heldBytes) / LONG_COPIES);
+  return { ...budget, recordBytes, tableBytes: LONG_TABLE_COPIES * recordBytes };
 }
 
 /** The division with the most workers that have the needed room. If none has it, this is the one that comes closest. */
-export function budgetFor(first: Budget, needed: Room): Budget {
-  if (hasRoom(first, needed)) return first;
+export function budgetFor(first: Budget, { recordBytes, heldBytes }: Room): Budget {
+  if (first.recordBytes >= recordBytes && first.heldBytes >= heldBytes) return first;
+  const divide = recordBytes > 0 ? divideForLongRecords : divideAgain;
   for (let workers = first.workers; ; workers--) {
-    const budget = divideForRoom(first, workers, needed.heldBytes);
-    if (workers === 1 || budget.recordBytes >= Math.max(needed.recordBytes, LEAST_RECORD_BYTES)) return budget;
+    const budget = divide(first, workers, heldBytes);
+    if (workers === 1 || budget.recordBytes >= Math.max(recordBytes, LEAST_RECORD_BYTES)) return budget;
   }
 }
 

@@ -102,13 +102,14 @@ export class LocalBackend implements Backend {
     const parts = (this.#parts = new PartWriter(step, own, named, job.tracker.stats.counters));
     return {
       async map(inputs) {
-        await job.pool.beginStep(step.heldBytes ?? 0);
+        job.pool.beginStep(step.heldBytes ?? 0);
         const shuffle = await runMapPhase(job, step, inputs, parts);
         if (index > 0) removeFolder(folderOf(index - 1));
         return shuffle;
       },
       putHeader: (header) => void (parts.inputHeader = header),
       async reduce(shuffle) {
+        job.pool.beginReducing();
         const runs = await runMergePhase(job, shuffle.runs);
         await runReducePhase(job, step, { ...shuffle, runs }, parts);
       },

@@ -119,6 +119,14 @@ export class MapLedger {
     return result;
   }
 
+  /**
+   * Where the first record of these splits begins, if the last accepted task has read past their start. All the splits
+   * within one long record would otherwise search for its end.
+   */
+  passedStartOf([{ input, start }]: Split[]): number | undefined {
+    return start > 0 && input.index === this.#end?.inputIndex && start < this.endedAt ? this.endedAt : undefined;
+  }
+
   /** The scanner's state where these splits begin if all before them has been accepted, and else the best guess at it. */
   stateFor([{ input, start }]: Split[]): string | undefined {
     return start > 0 && input.index === this.#end?.inputIndex ? this.#end.state : undefined;

@@ -125,6 +125,7 @@ class MapPhase {
     if (!planned) return this.#planner.isFinished ? this.#steal() : undefined;
     if (this.#step.mayBeSlow && !this.#job.settings.splitBytes) planned.splits = finerSplits(planned.splits);
     if (this.#stream && queue.length === 0) planned.knownStart = this.#startOf(planned.splits);
+    else planned.knownStart ??= this.#ledger.passedStartOf(planned.splits);
     return queue[queue.push(this.#workFor(planned)) - 1];
   }
 

@@ -1,17 +1,18 @@
 // Merges neighbouring runs until a reduce task can read them all at once. Neighbours keep values in input order.
 import { rm } from "node:fs/promises";
+import { SCRATCH_COPIES } from "../../core/limits.ts";
 import { sum, totalBytes } from "../../core/sum.ts";
 import { MIB } from "../../core/units.ts";
 import { MAX_FAN_IN, mergeBytes, type Run } from "../../shuffle/run.ts";
 import type { Budget } from "./budget.ts";
 import type { RunningJob } from "./running-job.ts";
 
-const MERGE_SHARE = 0.6;
+const MERGE_SHARE = 0.8;
 const FIXED_BYTES = 5 * MIB;
 
 /** The kernel memory that a task has for reading runs. The rest is for scratch, outputs and larger read buffers. */
-export function mergeRoom({ kernelBytes }: Budget): number {
-  return kernelBytes * MERGE_SHARE - FIXED_BYTES;
+export function mergeRoom({ kernelBytes, recordBytes, tableBytes = Infinity }: Budget): number {
+  return Math.min((kernelBytes - SCRATCH_COPIES * recordBytes) * MERGE_SHARE - FIXED_BYTES, tableBytes);
 }
 
 /** Removes them side by side, since dropping gigabytes from the page cache takes a while. */

@@ -1,23 +1,18 @@
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { errorCode, fromFailure, LimitError, shortageOf, TaskError } from "../../core/errors.ts";
 import type { TaskStats } from "../../core/stats.ts";
-import { formatSize, GIB } from "../../core/units.ts";
-import { Watchdog } from "../../core/watchdog.ts";
+import { formatSize } from "../../core/units.ts";
 import { counted } from "../../core/wording.ts";
 import type { ProgramSpec } from "../task/step.ts";
 import type { Failed, Outcome, ResultOf, Task } from "../task/task.ts";
-import { type Budget, budgetFor, hasRoom } from "./budget.ts";
+import { type Budget, budgetFor, divideForLongRecords } from "./budget.ts";
 import type { Settings } from "./settings.ts";
-import { Thread } from "./thread.ts";
 import type { Tracker } from "./tracker.ts";
+import { TICK_MS, type Worker, Workers } from "./workers.ts";
 
-const TICK_MS = 20;
-
-interface Worker {
-  thread: Thread;
-  isBusy: boolean;
-  watchdog: Watchdog;
-}
+/** A task can't always tell how much room it lacks. */
+const ROOM_GROWTH = 2;
 
 function describeTask(task: Task): string {
   if (task.kind === "map") return `the map task for ${task.splits[0].input.name}`;
@@ -32,93 +27,116 @@ function attemptsOf(task: Task): number | undefined {
   return "step" in task ? task.step.attempts?.[task.kind] : undefined;
 }
 
-/** Runs tasks on the workers, and tries again when a thread dies or hangs. */
+/** Runs tasks on the workers. It tries again when a thread dies or hangs, and on fewer workers when memory is short. */
 export class Pool {
-  /** How the cap is divided now. */
-  budget: Budget;
   readonly #firstBudget: Budget;
-  #workers: Worker[];
-  readonly #waiting: (() => void)[] = [];
+  readonly #workers: Workers;
   readonly #settings: Settings;
   readonly #tracker: Tracker;
   readonly #scratch: string;
   readonly #stop: AbortController;
   readonly #timer: NodeJS.Timeout;
-  readonly #heapBytes: number;
+  /** Those whose threads were ended for their memory. */
+  readonly #evicted = new WeakSet<Worker>();
+  #heldBytes = 0;
   #attemptCount = 0;
 
   /** Aborting `stop` ends all tasks. The pool aborts it too, when memory runs out. */
   constructor(budget: Budget, settings: Settings, tracker: Tracker, scratch: string, stop: AbortController) {
-    this.budget = this.#firstBudget = budget;
+    this.#firstBudget = budget;
     this.#settings = settings;
     this.#tracker = tracker;
     this.#scratch = scratch;
     this.#stop = stop;
-    this.#heapBytes = budget.heapBytes * budget.workers;
-    this.#workers = this.#makeWorkers();
+    this.#workers = new Workers(budget, settings);
     this.#timer = setInterval(() => this.#tick(), TICK_MS);
     stop.signal.addEventListener("abort", () => void this.close());
   }
 
-  #makeWorkers(): Worker[] {
-    const { budget } = this;
-    const settings = this.#settings;
-    // V8 aborts the whole process when one large allocation crosses a thread's limit. Where all memory is the job's,
-    // that limit is set out of reach, and the pool watches the process instead.
-    const heapBytes = settings.ownsProcess ? 2 * (settings.memoryBytes + this.#heapBytes) + GIB : budget.heapBytes;
-    return Array.from({ length: this.size }, () => {
-      const thread = new Thread({ ...budget, heapBytes, closesFiles: !settings.ownsProcess });
-      return { thread, isBusy: false, watchdog: new Watchdog(thread.heartbeat, TICK_MS, settings.taskTimeoutMs) };
-    });
+  /** How the cap is divided now. Within a step, the workers only get fewer and their room larger. */
+  get budget(): Budget {
+    return this.#workers.budget;
   }
 
   get size(): number {
     return this.budget.workers;
   }
 
-  /** Replaces the workers by fewer if each must hold more than it has room for. No task may be running. */
-  async beginStep(heldBytes: number): Promise<void> {
-    const needed = { recordBytes: 0, heldBytes };
-    const budget = budgetFor(this.#firstBudget, needed);
-    if (budget.workers <= this.size && hasRoom(this.budget, needed)) return;
-    await Promise.all(this.#workers.map(({ thread }) => thread.stop()));
-    this.budget = budget;
-    this.#workers = this.#makeWorkers();
-  }
-
   get startedCount(): number {
-    return this.#workers.filter(({ thread }) => thread.isStarted).length;
+    return this.#workers.all.filter(({ thread }) => thread.isStarted).length;
   }
 
   /** Some task waits for input that has not been read yet. */
   get isStarved(): boolean {
-    return this.#workers.some(({ thread, isBusy }) => isBusy && thread.heartbeat.waiting);
+    return this.#workers.all.some(({ thread, busy }) => busy && thread.heartbeat.waiting);
   }
 
   /** Lets so many threads start up while the coordinator does something else. */
   warm(count: number): void {
-    for (const { thread } of this.#workers.slice(0, count)) thread.start();
+    for (const { thread } of this.#workers.all.slice(0, count)) thread.start();
   }
 
-  #outOfHeap(): LimitError {
-    return new LimitError(
-      `the job's own code ran out of memory (it may hold about ${formatSize(this.#heapBytes)} in all)\n` +
-        "Raise --memory, or hold less: read a key's values one at a time, or use an aggregator.",
-    );
+  /** A step begins with as many workers as have room for what it holds. */
+  beginStep(heldBytes: number): void {
+    this.#heldBytes = heldBytes;
+    const budget = budgetFor(this.#firstBudget, { recordBytes: 0, heldBytes });
+    if (!isDeepStrictEqual(budget, this.budget)) this.#divide(budget);
+  }
+
+  /** New threads give back the pages that the map tasks have touched. Long records need them for their strings. */
+  beginReducing(): void {
+    if (this.budget.tableBytes !== undefined) void this.#workers.replace(this.budget);
+  }
+
+  #divide(budget: Budget): void {
+    this.#settings.logger?.info({ workers: budget.workers, recordBytes: budget.recordBytes }, "dividing memory anew");
+    void this.#workers.replace(budget);
+  }
+
+  /** Whether a task that failed on this worker will now get one with more room for its record. */
+  #makeRoom({ budget }: Worker, neededBytes: number): boolean {
+    const recordBytes = Math.max(neededBytes, ROOM_GROWTH * budget.recordBytes);
+    const roomier = budgetFor(this.#firstBudget, { recordBytes, heldBytes: this.#heldBytes });
+    if (roomier.recordBytes > this.budget.recordBytes) this.#divide(roomier);
+    return this.budget.recordBytes > budget.recordBytes;
+  }
+
+  /** Each worker has its own copy of what a job's code sets up, so half of them may do. It throws if there was one. */
+  #makeHeapRoom(workers: number): void {
+    if (workers <= 1) {
+      throw new LimitError(
+        `the job's own code ran out of memory (it may hold about ${formatSize(this.#heapBytes)} in all)\n` +
+          "Raise --memory, or hold less: read a key's values one at a time, or use an aggregator.",
+      );
+    }
+    const half = Math.floor(workers / 2);
+    if (half < this.size) this.#divide(divideForLongRecords(this.#firstBudget, half, this.#heldBytes));
+  }
+
+  get #heapBytes(): number {
+    return this.budget.heapBytes * this.size;
+  }
+
+  /** Where all memory is the job's, this takes the place of V8's limit for each thread. */
+  #watchProcess(rssBytes: number): void {
+    const { all } = this.#workers;
+    if (rssBytes <= this.#settings.memoryBytes + this.#heapBytes || this.#evicted.has(all[0])) return;
+    this.#makeHeapRoom(this.startedCount);
+    for (const worker of all) this.#evicted.add(worker);
+    void this.#workers.stop();
   }
 
   #tick(): void {
     let runningBytes = 0;
-    for (const { thread, isBusy, watchdog } of this.#workers) {
-      if (!isBusy) continue;
+    for (const { thread, busy, watchdog } of this.#workers.all) {
+      if (!busy) continue;
       runningBytes += thread.heartbeat.doneBytes;
       watchdog.tick();
       if (watchdog.hasExpired && thread.isStarted) void thread.stop();
     }
     try {
       const rssBytes = this.#tracker.sample(runningBytes);
-      if (this.#settings.ownsProcess && rssBytes > this.#settings.memoryBytes + this.#heapBytes)
-        throw this.#outOfHeap();
+      if (this.#settings.ownsProcess && this.startedCount > 0) this.#watchProcess(rssBytes);
     } catch (error) {
       this.#stop.abort(error);
     }
@@ -127,17 +145,11 @@ export class Pool {
   /** Loads a program in a worker, and returns its `description`. */
   readonly describe = async (program: ProgramSpec) => (await this.run({ kind: "describe", program })).description;
 
-  /** Waits for a worker. A failure that the task itself reports is a result, and is not tried again. */
+  /** Waits for a worker. A failure that the task itself reports is a result, unless more memory could mend it. */
   async attempt<T extends Task>(task: T): Promise<Outcome<ResultOf<T>>> {
-    let worker: Worker | undefined;
-    while (!(worker = this.#workers.find(({ isBusy }) => !isBusy)))
-      await new Promise<void>((wake) => this.#waiting.push(wake));
-    worker.isBusy = true;
-    try {
-      return await this.#attemptOn(worker, task);
-    } finally {
-      worker.isBusy = false;
-      this.#waiting.shift()?.();
+    for (let isAgain = false; ; isAgain = true) {
+      const outcome = await this.#workers.lend((worker) => this.#attemptOn(worker, task), isAgain);
+      if (outcome) return outcome;
     }
   }
 
@@ -148,7 +160,8 @@ export class Pool {
     return result as ResultOf<T>;
   }
 
-  async #attemptOn<T extends Task>(worker: Worker, task: T): Promise<Outcome<ResultOf<T>>> {
+  /** Returns nothing if the task must wait for a worker with more memory. That does not count as an attempt. */
+  async #attemptOn<T extends Task>(worker: Worker, task: T): Promise<Outcome<ResultOf<T>> | undefined> {
     const { taskTimeoutMs, logger } = this.#settings;
     const attempts = attemptsOf(task) ?? this.#settings.attempts;
     const { signal } = this.#stop;
@@ -157,7 +170,7 @@ export class Pool {
       const startMs = this.#tracker.nowMs;
       const note = (outcome: TaskStats["outcome"]) =>
         this.#tracker.addAttempt({
-          worker: this.#workers.indexOf(worker),
+          worker: worker.index,
           attempt: number,
           outcome,
           startMs,
@@ -170,12 +183,19 @@ export class Pool {
         const result = (await worker.thread.run({ task, number, pathPrefix })) as ResultOf<T> | Failed;
         // A task can see its children die before its thread is ended.
         signal.throwIfAborted();
-        if (!("failure" in result && result.isTransient))
-          return { result, attempt: note("failure" in result ? "failed" : "done") };
+        if (!("failure" in result)) return { result, attempt: note("done") };
+        const { neededBytes, isTransient } = result;
+        if (this.#evicted.has(worker) || (neededBytes !== undefined && this.#makeRoom(worker, neededBytes)))
+          return void note("discarded");
+        if (!isTransient) return { result, attempt: note("failed") };
         cause = result.failure.message;
       } catch (error) {
         signal.throwIfAborted();
-        if (errorCode(error) === "ERR_WORKER_OUT_OF_MEMORY") throw this.#outOfHeap();
+        if (errorCode(error) === "ERR_WORKER_OUT_OF_MEMORY") {
+          this.#makeHeapRoom(worker.budget.workers);
+          this.#evicted.add(worker);
+        }
+        if (this.#evicted.has(worker)) return void note("discarded");
         if (shortageOf(error)) throw error;
         cause = worker.watchdog.hasExpired
           ? `it made no progress for ${taskTimeoutMs / 1000} s\nIf it only needs longer, raise --task-timeout.`
@@ -193,6 +213,6 @@ export class Pool {
 
   close(): Promise<unknown> {
     clearInterval(this.#timer);
-    return (this.#closing ??= Promise.all(this.#workers.map(({ thread }) => thread.stop())));
+    return (this.#closing ??= this.#workers.stop());
   }
 }

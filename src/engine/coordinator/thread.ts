@@ -10,6 +10,8 @@ const EXIT_WAIT_MS = 500;
 export interface ThreadLimits {
   kernelBytes: number;
   recordBytes: number;
+  tableBytes?: number;
+  isRoomiest: boolean;
   youngBytes: number;
   heapBytes: number;
   /**
@@ -38,7 +40,7 @@ export class Thread {
 
   start(): Piscina {
     if (this.#piscina) return this.#piscina;
-    const { kernelBytes, recordBytes, closesFiles } = this.#limits;
+    const { kernelBytes, recordBytes, tableBytes, isRoomiest, closesFiles } = this.#limits;
     const piscina = new Piscina({
       filename: builtFile("worker.cjs"),
       minThreads: 1,
@@ -46,7 +48,7 @@ export class Thread {
       atomics: "disabled",
       recordTiming: false,
       trackUnmanagedFds: closesFiles,
-      workerData: { kernelBytes, recordBytes },
+      workerData: { kernelBytes, recordBytes, tableBytes, isRoomiest },
       resourceLimits: resourceLimitsOf(this.#limits),
     });
     // A worker prints by itself. Piped, each would leave listeners on the process's streams, and Node warns at ten.

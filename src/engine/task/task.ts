@@ -1,5 +1,6 @@
 // Tasks and their results. All is plain data, or shared memory.
 import { type Failure, TaskError, toFailure } from "../../core/errors.ts";
+import { ShortOfRoom } from "../../core/limits.ts";
 import type { Counters, TaskStats } from "../../core/stats.ts";
 import type { Header } from "../../formats/scanner.ts";
 import type { Split } from "../../input/input.ts";
@@ -92,6 +93,8 @@ export interface Failed {
   place?: Place;
   /** Something that the task ran has died, so another attempt may succeed. */
   isTransient?: boolean;
+  /** Set if a worker with more memory may succeed. See `ShortOfRoom.recordBytes`. */
+  neededBytes?: number;
   /** Where the batch begins, if the failure is due to one of its records but does not say which. */
   batchAt?: RecordPosition;
   /** As in a MapResult, if the task got that far. */
@@ -108,7 +111,8 @@ export interface Outcome<Result> {
 }
 
 export function failedBy(error: unknown): Failed {
-  return { failure: toFailure(error), isTransient: error instanceof TaskError };
+  const neededBytes = error instanceof ShortOfRoom ? error.recordBytes : undefined;
+  return { failure: toFailure(error), isTransient: error instanceof TaskError, neededBytes };
 }
 
 export interface StepResult {

@@ -14,7 +14,7 @@ import { ORDERED_TIME_BYTES } from "../../formats/times.ts";
 import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
 import { type Address, type Column, KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
-import { allocate } from "../../kernels/memory.ts";
+import { allocate, RECORD_ROOM } from "../../kernels/memory.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
 import type { Cell, Count, Kept } from "../../query/aggregates.ts";
 import { markFilled } from "../../query/masks.ts";
@@ -199,7 +199,8 @@ export class KeptText implements SideKey, Cell {
   take({ values }: Pairs, row: number): number {
     const [start, length] = [cellStart(values, row), cellLength(values, row)];
     if (!this.#isReplacedBy(start, length)) return row + 1;
-    if (length > this.#capacity) this.#start = allocate((this.#capacity = Math.max(length, 2 * this.#capacity)));
+    if (length > this.#capacity)
+      this.#start = allocate((this.#capacity = Math.max(length, Math.min(2 * length, RECORD_ROOM))));
     kernel.copyBytes(this.#start, start, (this.#length = length));
     return row + 1;
   }

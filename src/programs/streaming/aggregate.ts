@@ -4,7 +4,7 @@ import { excerpt } from "../../core/wording.ts";
 import { cellBytes, cellEnd, cellStart, setCell } from "../../kernels/columns.ts";
 import type { Address } from "../../kernels/exports.ts";
 import { bytes } from "../../kernels/kernel.ts";
-import { allocate, RECORD_ROOM } from "../../kernels/memory.ts";
+import { allocate, BLOCK_BYTES, RECORD_ROOM } from "../../kernels/memory.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import type { PairColumns, PairSink } from "./lines.ts";
 
@@ -130,13 +130,16 @@ const TYPES: Record<string, () => Aggregator> = {
 };
 const BY_LOWER_CASE = new Map(Object.entries(TYPES).map(([name, create]) => [name.toLowerCase(), create]));
 
+/** No line that a mapper can write is longer. */
+const LINE_BYTES = RECORD_ROOM + BLOCK_BYTES;
+
 /** Reduces sorted pairs, and gives `write` each id with its result. */
 export class Aggregation {
   readonly #pairs: PairColumns;
   readonly #reduced: PairColumns;
   readonly #write: PairSink;
   /** Holds the current key, and after it the result. */
-  readonly #buffer = allocate(4 * RECORD_ROOM);
+  readonly #buffer = allocate(2 * LINE_BYTES);
   #key = bytes.subarray(0, 0);
   #aggregator: Aggregator | undefined;
 
@@ -180,7 +183,7 @@ export class Aggregation {
     const id = this.#buffer + this.#key.indexOf(COLON) + 1;
     const result = this.#buffer + this.#key.length;
     setCell(this.#reduced.keys, 0, id, result - id);
-    setCell(this.#reduced.values, 0, result, bytes.write(this.#aggregator.result(), result, 2 * RECORD_ROOM, "latin1"));
+    setCell(this.#reduced.values, 0, result, bytes.write(this.#aggregator.result(), result, LINE_BYTES, "latin1"));
     this.#write(1);
   }
 }

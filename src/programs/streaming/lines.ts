@@ -1,5 +1,5 @@
 // Batches of pairs to lines and back, all in kernel memory.
-import { LimitError } from "../../core/errors.ts";
+import { ShortOfRoom } from "../../core/limits.ts";
 import { formatSize, KIB } from "../../core/units.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import { cellBytes, constantColumn, joiner } from "../../kernels/columns.ts";
@@ -116,11 +116,8 @@ export class LineCutter {
 
   take(chunk: Buffer): void {
     const heldBytes = this.#top - this.#buffer;
-    if (heldBytes > RECORD_ROOM) {
-      throw new LimitError(
-        `the ${this.#role} wrote a line of over ${formatSize(RECORD_ROOM)}, which is more than the memory cap allows\nRaise --memory, or use fewer --workers.`,
-      );
-    }
+    if (heldBytes > RECORD_ROOM)
+      throw new ShortOfRoom(`a line of over ${formatSize(RECORD_ROOM)} that the ${this.#role} wrote`);
     this.#top += chunk.copy(bytes, this.#top);
     // A long line is not searched again for every chunk of it.
     if (heldBytes < CHUNK_BYTES || chunk.includes(LF) || chunk.includes(CR)) this.#passLines(false);
