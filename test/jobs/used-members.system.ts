@@ -52,7 +52,7 @@ interface Case {
 
 function casesOf(inputs: fc.Arbitrary<{ options: object; text: string }>, names: string[]): fc.Arbitrary<Case> {
   return fc
-    .tuple(inputs, fc.array(expressions(names), { maxLength: 4 }), fc.constantFrom(1e6, 1e6, 300))
+    .tuple(inputs, fc.array(expressions(names), { minLength: 1, maxLength: 5 }), fc.constantFrom(1e6, 1e6, 300))
     .map(([input, code, splitSize]) => ({ ...input, code, splitSize }));
 }
 
@@ -66,7 +66,7 @@ const numberLines = fc.array(
   }),
 );
 const jsonLines = fc
-  .tuple(jsonTexts([" ", "\t"]), numberLines)
+  .tuple(numberLines, ...Array.from({ length: 8 }, () => jsonTexts([" ", "\t"])))
   .chain((texts) => fc.tuple(...texts.flat().map((text) => damaged(fc.constant(text), [...STRAYS, "\x1b[31m"]))))
   .map((texts) => lines(texts.map((text, index) => (index % 7 === 6 ? `\x1b[32m${text}\x1b[0m` : text))));
 const choosing = fc.constantFrom({}, {}, {}, { where: "a.b != x" }, { unnest: "a" }, { grep: "b" });
@@ -124,10 +124,10 @@ async function agreesWithFullParse(sample: Case): Promise<void> {
   const folder = folderWith({ input: sample.text });
   const [partial, full] = await Promise.all([
     outcomeOf(folder, "partial", "", sample),
-    outcomeOf(folder, "full", "Object(record);", sample),
+    outcomeOf(folder, "full", "globalThis.escaped = record;", sample),
   ]);
   expect(partial).toEqual(full);
 }
 
-property("a JSON record of only the used members can't be told from a full one", 120, jsonCases, agreesWithFullParse);
+property("a JSON record of only the used members can't be told from a full one", 80, jsonCases, agreesWithFullParse);
 property("nor can a row of a table, or a line of an access log", 40, fixedFieldCases, agreesWithFullParse);
