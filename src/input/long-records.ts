@@ -71,7 +71,6 @@ export async function passLongRecord(
   { maxRecordBytes, tolerant }: { maxRecordBytes: number; tolerant: boolean },
 ): Promise<{ reason: string; text: string }> {
   const { scanner, framer } = format;
-  const reason = tooLong(maxRecordBytes, format);
   const text = bytes.toString("utf8", window.start, window.start + EXCERPT_BYTES);
   const mayGoOn = scanner.hasQuotedLines && firstLineHasQuote(window);
   const fullWindowBytes = maxRecordBytes + BLOCK_BYTES;
@@ -81,6 +80,7 @@ export async function passLongRecord(
     const advice = scanner.hasQuotedLines ? " A quote that is not closed has this effect too." : "";
     checkRoom(`a record in ${file}`, maxRecordBytes, Math.min(length, maxRecordBytes), advice);
   }
+  const reason = tooLong(maxRecordBytes, format);
   if (tolerant && mayGoOn) {
     throw new LimitError(
       `${file} has a row that is ${reason}\n  ${excerpt(text)}\n` +

@@ -29,6 +29,7 @@ export class Thread {
   readonly heartbeat = new Heartbeat();
   readonly #limits: ThreadLimits;
   #piscina: Piscina | undefined;
+  #ending: Promise<void> | undefined;
 
   constructor(limits: ThreadLimits) {
     this.#limits = limits;
@@ -72,7 +73,8 @@ export class Thread {
     this.#piscina = undefined;
     this.heartbeat.killChildren();
     let timer: NodeJS.Timeout | undefined;
-    await Promise.race([piscina?.destroy(), new Promise((resolve) => (timer = setTimeout(resolve, EXIT_WAIT_MS)))]);
+    if (piscina) this.#ending = piscina.destroy();
+    await Promise.race([this.#ending, new Promise((resolve) => (timer = setTimeout(resolve, EXIT_WAIT_MS)))]);
     clearTimeout(timer);
   }
 }
