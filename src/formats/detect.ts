@@ -12,6 +12,8 @@ export const HEADER_ROWS = 20;
 export const COMMENT_MARK = /^#+(?:\s?fields(?::|(?=\t)))? */i;
 
 const EVIDENT_LINES = 3;
+const MAX_BANNER_LINES = 300;
+const NO_BREAK_SPACES = /[\u00a0\u202f]/g;
 /** A job that names these reads Docker's files as the JSON that they are. */
 const DOCKER_KEY = /^(?:log|attrs)(?:\.|$)/;
 const RECOGNISED = FORMAT_NAMES.filter((name) => FORMATS[name].looksLike);
@@ -58,7 +60,12 @@ export function linesOfHead(head: string): string[] {
 }
 
 function formatOfLine(line: string): FormatName | undefined {
-  return RECOGNISED.find((format) => FORMATS[format].looksLike!.test(line));
+  const plain = line.replace(NO_BREAK_SPACES, " ");
+  return RECOGNISED.find((format) => FORMATS[format].looksLike!.test(plain));
+}
+
+function hasLongRecords(format: FormatName | undefined): boolean {
+  return format !== undefined && FORMATS[format].hasLongRecords === true;
 }
 
 function declaredFormat(lines: readonly string[]): FormatName | undefined {
@@ -72,7 +79,7 @@ export function evidentFormat(name: string, lines: readonly string[]): FormatNam
   if (looksLikeJsonDocuments(name, lines.join("\n"))) return "json";
   if (lines.length === 0 || lines[0].startsWith("#")) return declaredFormat(lines);
   const [first, ...others] = lines.slice(0, EVIDENT_LINES).map(formatOfLine);
-  const agrees = (other?: FormatName) => other === first || (!other && FORMATS[first!].hasLongRecords);
+  const agrees = (other?: FormatName) => other === first || (!other && hasLongRecords(first));
   return first && others.every(agrees) ? first : undefined;
 }
 
@@ -158,13 +165,16 @@ export function detectFormat(
   const votes = RECOGNISED.map((format) => kinds.filter((kind) => kind === format).length);
   const most = Math.max(...votes);
   if (most >= lines.length / 2) return RECOGNISED[votes.indexOf(most)];
-  const opened = RECOGNISED.find(
-    (format) => FORMATS[format].hasLongRecords && FORMATS[format].looksLike!.test(lines[0]),
-  );
-  if (opened) return opened;
+  if (hasLongRecords(kinds[0])) return kinds[0]!;
   if (named.length > 0 && hasHeaderWith(named)) return "csv";
   if (most > 0) return RECOGNISED[votes.indexOf(most)];
   if (looksSeparated(lines)) return "csv";
+  // A program may print a long banner before it begins to log.
+  const later = all
+    .slice(comments.length + lines.length, MAX_BANNER_LINES)
+    .map(formatOfLine)
+    .filter(hasLongRecords);
+  if (later.length >= EVIDENT_LINES) return later[0]!;
   if (named.length === 0) return "words";
   if (firstPlain < 0) return "csv";
   throw unknownFormat(name);

@@ -27,6 +27,8 @@ export interface Dialect {
   /** The directive that names the fields. */
   naming: string;
   initial: Directives;
+  /** For each name of `access`, the names that this log may have for it. */
+  aliases: Record<string, string[]>;
   /** What a directive changes. */
   changes(line: string, before: Directives): Partial<Directives>;
 }
@@ -43,13 +45,16 @@ function textsOfDirectives(count: number): string[] {
 class DirectedCutter {
   readonly #fields: readonly string[];
   readonly #columns: readonly Column[];
+  readonly #aliases: Map<string, string[]>;
   readonly #dates = allocateColumn();
   readonly #blank = allocate(MAX_BLANK_BYTES);
   readonly #targets: number;
   #filled: Column[] = [];
+  #aliasCells: (readonly [alias: string, cell: number])[] = [];
   #directives!: Directives;
 
-  constructor(fields: readonly string[], columns: readonly Column[]) {
+  constructor(fields: readonly string[], columns: readonly Column[], aliases: Dialect["aliases"]) {
+    this.#aliases = new Map(Object.entries(aliases));
     this.#fields = fields;
     this.#columns = columns;
     this.#targets = allocate(CellTarget.size * (fields.length + 1));
@@ -60,11 +65,13 @@ class DirectedCutter {
   }
 
   set directives(directives: Directives) {
-    const { names, time, date } = (this.#directives = directives);
+    const { time, date } = (this.#directives = directives);
     this.#filled = [];
+    const aliasCells = [...this.#aliases.keys()].map((alias) => [alias, this.#cellOf(alias)] as const);
+    this.#aliasCells = aliasCells.filter(([, cell]) => cell >= 0);
     const aim = (name: string | undefined, column: Column) => {
       if (name === undefined) return;
-      const cell = names.includes(name) ? names.indexOf(name) : names.map(looseName).indexOf(looseName(name));
+      const cell = this.#cellOf(name);
       if (cell < 0) return;
       const target = this.#targets + CellTarget.size * (this.#filled.push(column) - 1);
       view.setUint32(target + CellTarget.offsets.cell, cell, true);
@@ -72,6 +79,15 @@ class DirectedCutter {
     };
     this.#fields.forEach((field, index) => aim(field === TIME ? time : field, this.#columns[index]));
     if (this.#fields.includes(TIME)) aim(date, this.#dates);
+  }
+
+  /** -1 if the lines lack the field. */
+  #cellOf(field: string): number {
+    const { names } = this.#directives;
+    if (names.includes(field)) return names.indexOf(field);
+    const loose = names.map(looseName);
+    const cells = [field, ...(this.#aliases.get(field) ?? [])].map((name) => loose.indexOf(looseName(name)));
+    return cells.find((cell) => cell >= 0) ?? -1;
   }
 
   get #isUsable(): boolean {
@@ -109,6 +125,7 @@ class DirectedCutter {
       .map((_, cell) => cellText(DIRECTED_CELLS, cell))
       .map((text) => (blanks.includes(text) ? "" : text));
     const record = Object.fromEntries(names.map((name, cell) => [name, texts[cell]]));
+    for (const [alias, cell] of this.#aliasCells) record[alias] = texts[cell];
     if (time === undefined) return record;
     const scratch = kernel.borrowScratch(0);
     setCellText(DIRECTED_CELLS, 0, record[time]);
@@ -127,11 +144,11 @@ class DirectedCutter {
   }
 }
 
-export function directedScanner({ naming, initial, changes }: Dialect) {
+export function directedScanner({ naming, initial, aliases, changes }: Dialect) {
   return (rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner => {
     const fields = wanted === "all" ? [] : wanted;
     const columns = fields.map((field) => rows.field(field));
-    const cutter = new DirectedCutter(fields, columns);
+    const cutter = new DirectedCutter(fields, columns, aliases);
     const frameLines = createFramer(spec, {});
     let atTop = (cutter.directives = initial);
     const obey = (before: Directives, count: number) =>

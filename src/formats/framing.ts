@@ -96,7 +96,10 @@ function regexTest(opener: RegexPlan): OpenerTest {
 
 function patternTest(opener: Pattern): OpenerTest {
   const node = compilePattern(opener);
-  return (lines, count, opens) => kernel.markFitting(node, lines, count, opens);
+  return (lines, count, opens, areAscii) => {
+    if (!areAscii) kernel.plainHeads(lines, count);
+    kernel.markFitting(node, lines, count, opens);
+  };
 }
 
 /** The user's options come before the scanner's own opener. */

@@ -3,12 +3,12 @@ import { isUtf8 } from "node:buffer";
 import type { Literals } from "../core/regex/literals.ts";
 import type { RegexPlan } from "../core/regex/plan.ts";
 import { MIB } from "../core/units.ts";
-import type { Address } from "../kernels/exports.ts";
+import type { Address, Column } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, BATCH_ROWS } from "../kernels/memory.ts";
 import { outcome } from "../kernels/structs.ts";
 import type { Framed } from "./framing.ts";
-import { Matcher } from "./matcher.ts";
+import { type CellText, Matcher } from "./matcher.ts";
 import { Needles } from "./needles.ts";
 import { regexPlanOf } from "./regex-plans.ts";
 import { DROP, judge, RECORDS, type Rows } from "./rows.ts";
@@ -37,6 +37,7 @@ export class GrepSearch {
   /** What a framed record must still match. */
   readonly #matchers: Matcher[];
   readonly #answers = allocate(BATCH_ROWS);
+  readonly #decode: (count: number) => Column | undefined;
 
   constructor(spec: ReadSpec, scanner: Scanner) {
     const plans = spec.greps!.map((written) => regexPlanOf(spec, written));
@@ -47,6 +48,7 @@ export class GrepSearch {
       else plans[0] = { ...plans[0], literals: undefined };
     }
     this.#matchers = plans.map((plan) => new Matcher(plan));
+    this.#decode = (count) => scanner.decodedTexts?.(count, plans);
   }
 
   /** Judges the framed rows that don't match DROP, bad ones too. They lie between `start` and `end`. */
@@ -54,9 +56,26 @@ export class GrepSearch {
     if (this.#matchers.length === 0) return;
     const answers = this.#answers;
     const text = { areAscii, areValid: () => isUtf8(bytes.subarray(start, end)) };
+    if (this.#judgeWithDecoded(count, text)) return;
     kernel.fillBytes(answers, 1, count);
     for (const matcher of this.#matchers) matcher.narrow(RECORDS, count, answers, text);
     for (let row = 0; row < count; row++) if (bytes[answers + row] === 0) judge(row, DROP);
+  }
+
+  /** Each expression must match a record as it is stored, or its decoded text. False if there is no such text. */
+  #judgeWithDecoded(count: number, stored: CellText): boolean {
+    const [answers, scratch] = [this.#answers, kernel.borrowScratch(0)];
+    const decoded = this.#decode(count);
+    if (decoded === undefined) return false;
+    for (const matcher of this.#matchers) {
+      matcher.match(RECORDS, count, answers, stored);
+      for (let row = 0; row < count; row++) bytes[answers + row] ^= 1;
+      const missed = Buffer.from(bytes.subarray(answers, answers + count));
+      matcher.narrow(decoded, count, answers, { areValid: () => false });
+      for (let row = 0; row < count; row++) if (missed[row] && bytes[answers + row] === 0) judge(row, DROP);
+    }
+    kernel.keepScratch(scratch);
+    return true;
   }
 }
 

@@ -62,7 +62,7 @@ export const FORMAT_OPTIONS = section("Reading:", {
   unit: { ...UNITS_BY_FIELD, parse: checkedUnits },
   tz: parsed("The zone of time buckets and of stamps without one [UTC]", checkedZone),
   timeFormat: parsed("The layout of times, such as '%d/%m/%Y %H:%M', or excel", checkedLayout),
-  year: count("The year of stamps without one [by the file's last change]", 1000, 9999),
+  year: count("The year in which stamps without one begin [by the file's last change]", 1000, 9999),
 });
 
 export type FormatOptions = Given<typeof FORMAT_OPTIONS>;

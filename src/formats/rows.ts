@@ -3,6 +3,7 @@ import { cellBytes, cellLength, cellStart, copyColumn } from "../kernels/columns
 import { type Address, BAD, type Column, DROP, RECORDS, UNWANTED, VERDICTS } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
+import type { SoughtArray } from "./array-watch.ts";
 import type { DecimalMark } from "./decimal-mark.ts";
 import { FORMATS } from "./registry.ts";
 import type { ReadSpec } from "./spec.ts";
@@ -66,6 +67,7 @@ export class Rows {
   readonly notices: string[] = [];
   /** For all batches so far. See `tally`. */
   readonly tallies = new Map<string, number>();
+  readonly soughtArrays = new Map<string, SoughtArray>();
   /** What is decided about the input of these rows. */
   readonly top = new Top(this.notices);
   /**

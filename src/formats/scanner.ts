@@ -1,4 +1,5 @@
 import { UsageError } from "../core/errors.ts";
+import type { RegexPlan } from "../core/regex/plan.ts";
 import { unknownField } from "../core/wording.ts";
 import { type Address, type Column, Span } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
@@ -50,6 +51,11 @@ export interface Scanner {
   frame?: Framer;
   /** Runs after `frame`, on the rows that are this task's, before their verdicts count. */
   sift?(count: number): void;
+  /**
+   * For a format that stores a program's text escaped or in pieces: that text for each framed record, which --grep
+   * searches too. Nothing if these expressions can't find more in it than in the records. It gives no verdicts.
+   */
+  decodedTexts?(count: number, plans: readonly RegexPlan[]): Column | undefined;
   /** For a format whose records can hold line breaks: the likeliest start of a record from the line at `start` on. */
   guessStart?(start: Address, end: Address): Address;
   /** Takes the place of `guessStart` where records need not begin lines: the likeliest start after the byte at `start`. */

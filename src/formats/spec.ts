@@ -9,6 +9,9 @@ import { FORMAT_NAMES, type FormatId, FORMATS } from "./registry.ts";
 export const FILE_FIELD = "_file";
 export const RECORD_FIELD = "_record";
 
+/** A record's time is in the first of these that it has. */
+export const TIME_FIELDS = ["time", "timestamp", "ts", "@timestamp"];
+
 export function isCommonField(field: string): boolean {
   return field === FILE_FIELD || field === RECORD_FIELD;
 }

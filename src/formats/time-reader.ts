@@ -21,6 +21,8 @@ export interface TimeRules {
   /** A stamp without a year is in `year`, or else the latest one up to `latestMs`. With neither, it is bad. */
   year?: number;
   latestMs?: number;
+  /** So many months from January on are in the year after `year`. */
+  nextYearsMonths?: number;
 }
 
 export class TimeReader {
@@ -40,9 +42,9 @@ export class TimeReader {
   }
 
   /** Judges the cells that are no time. */
-  read(cells: Column, count: number, { layout, zone, year = 0, latestMs }: TimeRules): void {
+  read(cells: Column, count: number, { layout, zone, year = 0, nextYearsMonths = 0, latestMs }: TimeRules): void {
     if (layout !== this.#layout) this.#setLayout(layout);
-    kernel.setMissingYear(year, latestMs ?? NaN, latestMs === undefined ? 0 : zone.offsetAt(latestMs));
+    kernel.setMissingYear(year, nextYearsMonths, latestMs ?? NaN, latestMs === undefined ? 0 : zone.offsetAt(latestMs));
     if (kernel.parseTimes(cells, count, this.reading)) this.#applyZones(count, zone);
   }
 

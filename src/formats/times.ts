@@ -3,6 +3,7 @@ import { cellBytes, constantColumn, setCellText } from "../kernels/columns.ts";
 import { type Column, NOT_IN_THAT_YEAR, ORDERED_TIME_BYTES, VERDICTS } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS } from "../kernels/memory.ts";
+import { NewYear } from "./new-year.ts";
 import { type Doubles, fieldParser, type Ordered, type Parser } from "./parser.ts";
 import { acceptsCell, clearVerdicts, type Rows } from "./rows.ts";
 import { timeFault } from "./time-faults.ts";
@@ -14,11 +15,14 @@ export { ORDERED_TIME_BYTES };
 
 /** `finish` runs on a batch that has only times and missing values. */
 function timeParser(rows: Rows, field: string, cells: Column, reader: TimeReader, finish: () => void): Parser {
+  const newYear = rows.spec.year === undefined ? undefined : new NewYear(rows, field, rows.spec.year);
   const read = (stamps: Column) => {
     const { spec, zone, top } = rows;
     // The extra day allows for a file that was written in another zone, or by a clock that runs ahead.
     const latestMs = top.modifiedMs + DAY_MS;
-    reader.read(stamps, rows.count, { layout: spec.timeFormat, zone, year: spec.year, latestMs });
+    const years = { year: spec.year, nextYearsMonths: newYear?.months, latestMs };
+    reader.read(stamps, rows.count, { layout: spec.timeFormat, zone, ...years });
+    newYear?.announce(reader.times);
   };
   const parse = fieldParser(rows, field, cells, read, (text, verdict) => timeFault(text, verdict, rows.spec));
   return () => {

@@ -8,6 +8,7 @@ import { type Address, type Column, Unnesting, VERDICTS } from "../kernels/expor
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS, BLOCK_BYTES, WORD_BYTES } from "../kernels/memory.ts";
 import { allocateStruct, writeStruct } from "../kernels/structs.ts";
+import { arrayWatch } from "./array-watch.ts";
 import { jsonCellReader } from "./json-paths.ts";
 import { FORMATS } from "./registry.ts";
 import { clearVerdicts, DROP, RECORDS, type Rows } from "./rows.ts";
@@ -106,6 +107,7 @@ export class Unnester {
   readonly #rows: Rows;
   readonly #takesWhole: boolean;
   readonly #levels: Level[];
+  readonly #watches: (() => void)[];
   /** Its first cell is the place of the last row that has gone out. */
   readonly #lastPlace = allocateColumn();
 
@@ -113,6 +115,7 @@ export class Unnester {
   constructor(rows: Rows, arrays: readonly string[], wanted: readonly string[], takesWhole: boolean, scanner: Scanner) {
     this.#rows = rows;
     this.#takesWhole = takesWhole;
+    this.#watches = arrays.map((array, index) => arrayWatch(rows, scanner, array, arrays.slice(0, index)));
     this.#levels = arrays.map((array, index) => {
       if (takesWhole) return new Level(rows, array, [], copiesReader(scanner));
       const after = fieldsBefore(arrays.slice(index + 1), wanted);
@@ -130,6 +133,7 @@ export class Unnester {
     this.isBusy = true;
     this.#rows.keepPlaces();
     setCell(this.#lastPlace, 0, 0, 0);
+    this.#watches[0]();
     this.#levels[0].take(this.#takesWhole);
   }
 
@@ -147,6 +151,7 @@ export class Unnester {
     const level = this.#levels[depth];
     while (!level.next()) {
       if (depth === 0 || !this.#nextOf(depth - 1)) return false;
+      this.#watches[depth]();
       level.take(this.#takesWhole);
     }
     return true;

@@ -3,12 +3,9 @@ import { UsageError } from "../core/errors.ts";
 import { compileRegex, groupNames } from "../core/regex.ts";
 import type { Planning } from "../engine/task/step.ts";
 import { FORMATS } from "../formats/registry.ts";
-import type { ReadSpec } from "../formats/spec.ts";
+import { type ReadSpec, TIME_FIELDS } from "../formats/spec.ts";
 import type { ChosenFormats } from "./plan-formats.ts";
 import type { TimeWindow } from "./spec.ts";
-
-/** The first of these that the input has counts. */
-export const TIME_FIELDS = ["time", "timestamp", "ts", "@timestamp"];
 
 /** Whether the name stands in the text as a column's or a key's does. */
 function isNamedIn(text: string, name: string, isTable: boolean): boolean {

@@ -3,13 +3,13 @@ import { UsageError } from "../core/errors.ts";
 import { reducersOf } from "../engine/task/reducers.ts";
 import type { Planning, ProgramSpec, Step } from "../engine/task/step.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
-import { type InputFormats, isCommonField, statedFormat, withSettings } from "../formats/spec.ts";
+import { type InputFormats, isCommonField, statedFormat, TIME_FIELDS, withSettings } from "../formats/spec.ts";
 import { conjunctsOf, regexesOf, runsJavaScript } from "./condition.ts";
 import { grepSettings } from "./grep.ts";
 import type { QuerySettings } from "./options.ts";
 import { fieldsMadeBy, fieldsReadBy, orderOperators } from "./order-operators.ts";
 import { detectFormats, oneFormat } from "./plan-formats.ts";
-import { TIME_FIELDS, timeFieldsOf } from "./plan-window.ts";
+import { timeFieldsOf } from "./plan-window.ts";
 import { partFields } from "./spaced-lists.ts";
 import type { Compute, Maker, NamedExpression, Query, RowTest, Where } from "./spec.ts";
 

@@ -117,7 +117,7 @@ describe.each([
   ["app", APP_SAMPLES],
   ["syslog", SYSLOG_SAMPLES],
 ] as const)("damaged lines of %s", (format, samples) => {
-  const line = damaged(fc.constantFrom(...samples.flatMap(({ text }) => linesOf(text))), [...'[]{}"= :-é9\t']);
+  const line = damaged(fc.constantFrom(...samples.flatMap(({ text }) => linesOf(text))), [...'[]{}"= :-é9\t\u00a0–']);
   const fields = ["_record", "time", "message", "level", "user"];
 
   property(
@@ -129,7 +129,7 @@ describe.each([
       const whole = await readCut(text, { format }, fields, WHOLE);
       expect(await readCut(text, { format }, fields, cut)).toEqual(whole);
       for (const [record, time, message] of whole.records) {
-        expect(record).toContain(time);
+        expect(record.replaceAll("\u00a0", " ").replaceAll("–", "-")).toContain(time);
         expect(record.endsWith(message)).toBe(true);
       }
       if (format === "app")
@@ -203,6 +203,10 @@ test.each([
   [REQUEST, "02/Mar/2024:10:00:01 +0000", ""],
   ["[GIN] 2024/03/02 - 10:00:01 | 200 | 1ms", "2024/03/02 - 10:00:01", ""],
   ['{"level":"error","msg":"down"}', "", "ERROR"],
+  ['{"name":"shop","level":"info","ts":1709287200.5}', "1709287200.5", "INFO"],
+  ["time=2024-03-02T10:00:01Z level=warn msg=slow", "2024-03-02T10:00:01Z", "WARN"],
+  ["[pod/web-1/shop] 2024-03-02 10:00:01 ERROR down", "2024-03-02 10:00:01", "ERROR"],
+  ["ERROR:    down", "", "ERROR"],
   ["CRITICAL: down", "", "CRITICAL"],
   ["WARNING:my shop:slow", "", "WARNING"],
   ["ERROR   | 2024-03-02 10:00:01 | down", "2024-03-02 10:00:01", "ERROR"],
@@ -212,3 +216,103 @@ test.each([
     fields,
   ]),
 );
+
+const STAMP = "2024-03-01 10:00:00,123";
+
+test.each([
+  ["a traceback that quotes Postgres", "ERROR:  no such table"],
+  ["a payload", '{"user":"ann","time":5}'],
+  ["a list of settings", "time=5 level=3"],
+])("%s belongs to the record before", (_, line) =>
+  expectReading(`${STAMP} INFO up\n${line}\n`, { format: "app" }, ["message"], WHOLE, [[`up\n${line}`]]),
+);
+
+describe("a level that nothing sets apart from the text", () => {
+  const levelsOf = fc.constantFrom<[lines: string[], levels: string[]]>(
+    [
+      ["root INFO a", "db ERROR b", "db said ERROR c"],
+      ["INFO", "ERROR", ""],
+    ],
+    [
+      ["demo.db INFO a", "root WARNING b"],
+      ["INFO", "WARNING"],
+    ],
+    [
+      ["box shop[7] DEBUG a", "box shop[7] ERROR b"],
+      ["DEBUG", "ERROR"],
+    ],
+    [
+      ["info a", "error b", "no error c"],
+      ["INFO", "ERROR", ""],
+    ],
+    [
+      ["warning/Store: a", "information/Api: b"],
+      ["WARNING", "INFORMATION"],
+    ],
+    [
+      ["I NETWORK  [main] a", "W STORAGE  [main] b"],
+      ["INFO", "WARNING"],
+    ],
+    [
+      ["INFO a", "got ERROR b", "error c"],
+      ["INFO", "", ""],
+    ],
+    [
+      ["error opening a", "started", "got ERROR b"],
+      ["", "", ""],
+    ],
+    [
+      ["set the level to DEBUG now", "set the level to INFO now"],
+      ["", ""],
+    ],
+  );
+  property("counts if the first two lines have one", 40, fc.tuple(levelsOf, cutting), ([[lines, levels], cut]) => {
+    const text = lines.map((line) => `${STAMP} ${line}\n\tat a.B\n`).join("");
+    return expectReading(
+      text,
+      { format: "app" },
+      ["level"],
+      cut,
+      levels.map((level) => [level]),
+    );
+  });
+});
+
+describe.each([
+  ["app", `${STAMP} - WARN  [main] `, [STAMP, "WARN"], "[main] "],
+  ["app", "Mar 01, 2024 9:00:00 AM INFO ", ["Mar 01, 2024 9:00:00 AM", "INFO"], ""],
+  ["syslog", "Mar  1 10:00:00 box shop[7]: ", ["Mar  1 10:00:00", "WARN"], "WARN "],
+  ["compose", "web-1  | ", [STAMP, "INFO"], `${STAMP} INFO `],
+] as const)("no-break spaces in a line of %s", (format, front, fields, rest) => {
+  const spaced = (text: string, spaces: string[]) =>
+    fc
+      .array(fc.constantFrom(...spaces), { minLength: text.length, maxLength: text.length })
+      .map((chosen) => text.replace(/ /g, (_, at) => chosen[at]));
+  const head = spaced(front.replace("[main] ", ""), [" ", "\u00a0", "\u202f"]);
+  const lines = fc.array(fc.tuple(head, spaced(`${rest}paid – user=ann n=1`, [" ", "\u00a0"])), { minLength: 1 });
+
+  property("part its fields, and stay in its message", 15, fc.tuple(lines, cutting), ([written, cut]) => {
+    const text = written.map((parts) => `${parts.join("")}\n`).join("");
+    expect(detectFormat("data", text, [], {})).toBe(format);
+    const expected = written.map(([, message]) => [...fields, "ann", message]);
+    return expectReading(text, { format }, ["time", "level", "user", "message"], cut, expected);
+  });
+});
+
+test("a log is told below a long banner", () => {
+  const text = `${"~~ banner ~~\n".repeat(60)}${`${STAMP} INFO up\n`.repeat(3)}`;
+  expect(detectFormat("data", text, ["level"], {})).toBe("app");
+});
+
+test("--year is that of a log's first stamp, and Gin's stamps are times", () => {
+  const files = {
+    "a.log": `${"Dec 31 23:59:59 box shop: a\n".repeat(50)}${"Jan  1 00:00:01 box shop: b\n".repeat(50)}`,
+    "b.log": "Mar  1 10:00:00 box shop: a\nFeb  1 10:00:00 box shop: b\n",
+    "c.log": "[GIN] 2020/03/02 - 10:00:01 | 200 | 1ms | a\n",
+  };
+  const { stdout, stderr } = cli("group --year 2023 --by time:1d --split-size 1K a.log b.log c.log", files);
+  expect(stdout.replaceAll("T00:00:00Z", "")).toBe(
+    "2020-03-02\t1\n2023-02-01\t1\n2023-03-01\t1\n2023-12-31\t50\n2024-01-01\t50\n",
+  );
+  expect(stderr.match(/.*New Year.*/g)).toEqual([expect.stringMatching(/a\.log: --year 2023 .* 2024$/)]);
+});

@@ -47,6 +47,24 @@ describe.each(["cri", "docker"] as const)("%s", (format) => {
     return expectReading(text, { format }, fields, cut, joined(pieces));
   });
 
+  const plain = piece.filter(({ text }) => format === "docker" || !text.includes("\r"));
+  const several = fc.array(plain, { minLength: 2, maxLength: 8 });
+  property("reads lines that end in CR", 30, fc.tuple(several, cutting), ([pieces, cut]) =>
+    expectReading(`${pieces.map(WRITERS[format]).join("\r")}\r`, { format }, fields, cut, joined(pieces)),
+  );
+
+  test("--grep sees the text as it was written and as it is stored", () => {
+    const pieces = [
+      { stream: "stdout", text: 'it "timed ', isLast: false },
+      { stream: "stderr", text: "other", isLast: true },
+      { stream: "stdout", text: 'out" twice', isLast: true },
+      { stream: "stderr", text: 'it "timed out" once', isLast: true },
+    ];
+    const files = { "a.log": `${pieces.map(WRITERS[format]).join("\n")}\n` };
+    const { stdout } = cli(`group --grep '^it "timed out"' --grep std --by stream a.log`, files);
+    expect(stdout).toBe("stderr\t1\nstdout\t1\n");
+  });
+
   const line = damaged(
     piece.map((each) => WRITERS[format](each, 1)),
     [...' "\\PF\r'],

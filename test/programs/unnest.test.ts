@@ -69,3 +69,11 @@ test("tasks find their first element in one line with arrays inside, so none is 
   expect(stats.tasks.length).toBeGreaterThan(30);
   expect(stats.tasks.filter(({ outcome }) => outcome === "discarded")).toEqual([]);
 });
+
+test.each([
+  ["--unnest ordrs --by ordrs.id", "orders"],
+  ["--unnest orders --unnest orders.itms --by orders.id", "orders.items"],
+])("%s names the array that was meant", (options, meant) => {
+  const files = { "a.jsonl": '{"orders":[{"id":1,"items":[2]}]}\n' };
+  expect(cli(`group ${options} a.jsonl`, files, { status: 2 }).stderr).toContain(`Did you mean ${meant}?`);
+});

@@ -1,6 +1,7 @@
 // The checks on fields and values that need all the input, since any one task may have seen none of them by chance.
 import { UsageError } from "../../core/errors.ts";
 import { excerpt, suggestion, unknownField } from "../../core/wording.ts";
+import type { SoughtArray } from "../../formats/array-watch.ts";
 import type { Step } from "../task/step.ts";
 import { type MapResult, MAX_OTHER_VALUES, type SoughtValue } from "../task/task.ts";
 
@@ -16,8 +17,16 @@ export class FieldChecks {
   readonly #seenFields = new Set<string>();
   readonly #topFields = new Set<string>();
   readonly #sought = new Map<string, SoughtValue>();
+  readonly #arrays = new Map<string, SoughtArray>();
 
-  add({ metFields, seenFields, topFields, soughtValues }: MapResult): void {
+  add({ metFields, seenFields, topFields, soughtValues, soughtArrays }: MapResult): void {
+    for (const [field, { isMet, near }] of soughtArrays) {
+      const known = this.#arrays.get(field);
+      this.#arrays.set(field, {
+        isMet: isMet || known?.isMet === true,
+        near: new Set([...(known?.near ?? []), ...near]),
+      });
+    }
     for (const field of metFields) this.#metFields.add(field);
     for (const field of seenFields) this.#seenFields.add(field);
     for (const field of topFields) this.#topFields.add(field);
@@ -27,6 +36,14 @@ export class FieldChecks {
       this.#sought.set(name, known);
       known.isFound ||= sought.isFound;
       if (known.others.size < MAX_OTHER_VALUES) for (const other of sought.others) known.others.add(other);
+    }
+  }
+
+  /** Throws for an array of --unnest that no record has, if one with nearly its name was seen. */
+  checkArrays(): void {
+    for (const [field, { isMet, near }] of this.#arrays) {
+      if (isMet || near.size === 0) continue;
+      throw new UsageError(`the input has no array "${field}" for --unnest.${suggestion(field, [...near].sort())}`);
     }
   }
 

@@ -209,6 +209,7 @@ export class MapLedger {
     }
     const { notices } = this.#tracker.stats;
     const remarks = [...this.#remarks];
+    this.#fields.checkArrays();
     notices.push(...(this.#goodRecords > 0 ? this.#fields.finish(this.#step) : []), ...remarks.slice(0, MAX_REMARKS));
     if (remarks.length > MAX_REMARKS)
       notices.push(`and ${counted(remarks.length - MAX_REMARKS, "more remark")} on the inputs`);

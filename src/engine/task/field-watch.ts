@@ -1,4 +1,5 @@
 import { KIB } from "../../core/units.ts";
+import { unnestedName } from "../../formats/array-watch.ts";
 import { flattened } from "../../formats/jsonl.ts";
 import type { RecordReader } from "../../input/reader.ts";
 import { kernel } from "../../kernels/kernel.ts";
@@ -8,11 +9,6 @@ const MAX_FIELD_NAMES = 200;
 /** The records that begin in so many bytes of the first so many inputs are the same for any splits. */
 const TOP_BYTES = 16 * KIB;
 const TOP_INPUTS = 20;
-
-/** What a path into an array's first element is called once the array is unnested. */
-function unnestedName(path: string, array: string): string {
-  return `${path}.`.startsWith(`${array}.0.`) ? array + path.slice(`${array}.0`.length) : path;
-}
 
 /** Watches for the fields that some record must have, in formats where each record has its own. */
 export class FieldWatch {

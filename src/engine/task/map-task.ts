@@ -118,6 +118,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     rejectsPath: context.flushRejects(),
     metFields: fields.met,
     soughtValues: context.soughtValues,
+    soughtArrays: reader.rows.soughtArrays,
     seenFields: [...fields.seen],
     topFields: [...fields.atTop],
   };

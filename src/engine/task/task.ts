@@ -2,6 +2,7 @@
 import { type Failure, TaskError, toFailure } from "../../core/errors.ts";
 import { ShortOfRoom } from "../../core/limits.ts";
 import type { Counters, TaskStats } from "../../core/stats.ts";
+import type { SoughtArray } from "../../formats/array-watch.ts";
 import type { Header } from "../../formats/scanner.ts";
 import type { Split } from "../../input/input.ts";
 import type { Fragment, RowStyle } from "../../output/spec.ts";
@@ -169,6 +170,7 @@ export interface MapResult extends StepResult {
   /** Those of them that are at the top of the input. */
   topFields: string[];
   soughtValues: SoughtValue[];
+  soughtArrays: Map<string, SoughtArray>;
 }
 
 export interface Results {

@@ -3,7 +3,7 @@ import { type Address, AppLines, CLOCK_WORD, type Column, LEVEL_SIGN, LEVEL_WORD
 import { RARE_LEVEL_WORD, WORD_TABLE_BYTES } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateBytes } from "../../kernels/memory.ts";
-import { allocateStruct } from "../../kernels/structs.ts";
+import { allocateStruct, writeField } from "../../kernels/structs.ts";
 import { allocateRanges } from "../byte-classes.ts";
 import { compilePattern } from "../template.ts";
 import { zoneLetters } from "../zone-names.ts";
@@ -11,7 +11,7 @@ import { lineStarts } from "./stamps.ts";
 
 const LEVELS =
   "TRACE DEBUG VERBOSE INFO INFORMATION NOTICE SUCCESS WARN WARNING ERROR SEVERE CRIT CRITICAL ALERT EMERG EMERGENCY " +
-  "FATAL PANIC DPANIC FINE FINER FINEST VRB TRC DBG INF WRN ERR FTL TRCE DBUG FAIL";
+  "FATAL PANIC DPANIC FINE FINER FINEST VRB TRC DBG INF WRN ERR FTL TRCE DBUG FAIL TRAC DEBU ERRO FATA PANI";
 /** Of Postgres, MySQL and java.util.logging. */
 const RARE_LEVELS = "LOG DETAIL HINT STATEMENT CONTEXT QUERY LOCATION NOTE SYSTEM CONFIG";
 /** The letters of glog, Android and Tornado, and the signs of Redis, each before its level. */
@@ -38,6 +38,8 @@ function allocateWordTable(): Address {
 export interface AppLineCutter {
   /** Fills the columns from their first row on. */
   cut(cells: Column, count: number): void;
+  /** See `bare-levels.ts`. */
+  seekBareLevels(isSought: boolean): void;
   /** Puts the levels in a column in upper case. */
   spellLevels(column: Column, count: number): void;
 }
@@ -50,9 +52,10 @@ export function appLineCutter(times: Column, levels: Column, messages: Column): 
     stamp: compilePattern(stamp),
     usualStamp: allocateRanges(usual.ranges),
   };
-  const lines = allocateStruct(AppLines, { ...patterns, words, times, levels, messages });
+  const lines = allocateStruct(AppLines, { ...patterns, words, hasBareLevels: 0, times, levels, messages });
   return {
     cut: (cells, count) => kernel.cutAppLines(lines, cells, count),
+    seekBareLevels: (isSought) => writeField(AppLines, lines, "hasBareLevels", Number(isSought)),
     spellLevels: (column, count) => kernel.spellLevels(words, column, count),
   };
 }

@@ -1,14 +1,16 @@
 // Looks for fields in log messages: in a JSON object, in key=value pairs, or in the head of a further log line.
-import { cellEnd, cellLength, cellStart, cellText } from "../../kernels/columns.ts";
+import { cellEnd, cellLength, cellStart, cellText, copyColumn } from "../../kernels/columns.ts";
 import { type Column, Span } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateBytes, allocateColumn, allocateWords } from "../../kernels/memory.ts";
 import { allocateStructs } from "../../kernels/structs.ts";
 import { jsonCellReader } from "../json-paths.ts";
 import { fromJson } from "../jsonl.ts";
-import { UNWANTED } from "../rows.ts";
+import { type Rows, UNWANTED } from "../rows.ts";
 import { clearColumns } from "../scanner.ts";
+import { TIME_FIELDS } from "../spec.ts";
 import { appLineCutter } from "./app-lines.ts";
+import { withPlainHeads } from "./typography.ts";
 
 /** `message.x` is the message's `x`, also where the format has an `x` of its own. */
 const PREFIX = /^message\.(?=.)/;
@@ -26,19 +28,28 @@ export class MessageFields {
   readonly #pair: Column = allocate(2 * Span.size);
   /** The columns of the stamp and the level that a message begins with, if it may be a log line itself. */
   readonly #head = new Map<string, Column>();
-  readonly #cutHead: ((cells: Column, count: number) => void) | undefined;
+  readonly #cutHead: ((count: number) => void) | undefined;
+  readonly #lines = allocateColumn();
 
-  constructor(messages: Column, mayBeLogLines: boolean) {
+  constructor(rows: Rows, messages: Column, mayBeLogLines: boolean) {
     this.#messages = messages;
     if (!mayBeLogLines) return;
     const [times, levels] = [allocateColumn(), allocateColumn()];
     this.#head.set("time", times).set("level", levels);
-    this.#cutHead = appLineCutter(times, levels, UNWANTED).cut;
+    const { cut } = appLineCutter(times, levels, UNWANTED);
+    this.#cutHead = withPlainHeads((count) => cut(this.#lines, count), rows, this.#lines);
+  }
+
+  #cutHeads(firstRow: number, count: number): void {
+    copyColumn(this.#lines, this.#messages + firstRow * Span.size, count);
+    this.#cutHead?.(count);
   }
 
   /** Returns a function that fills the cells that these fields lack. A head comes first, then JSON, then pairs. */
   finder(fields: ReadonlyMap<string, Column>): (count: number) => void {
-    const sought = [...fields].map(([field, column]) => ({ name: field.replace(PREFIX, ""), column }));
+    const sought = [...fields].flatMap(([field, column]) =>
+      (field === "time" ? TIME_FIELDS : [field.replace(PREFIX, "")]).map((name) => ({ name, column })),
+    );
     const names = [...new Set(sought.map(({ name }) => name))];
     const [fromPairs, fromObjects] = [names.map(allocateColumn), names.map(allocateColumn)];
     const keys = names.map(allocateBytes).map(([start, length]) => ({ start, length }));
@@ -51,7 +62,7 @@ export class MessageFields {
       ),
     );
     return (count) => {
-      if (readsHead) this.#cutHead!(this.#messages, count);
+      if (readsHead) this.#cutHeads(0, count);
       clearColumns(fromPairs, count);
       kernel.scanMessages(this.#messages, count, keyColumn, targets, names.length, objects);
       readObjects(objects, count);
@@ -70,7 +81,7 @@ export class MessageFields {
       else object = parsedObject(cellText(pair, 1));
     }
     const fields: Record<string, unknown> = { ...Object.fromEntries(pairs), ...object };
-    this.#cutHead?.(this.#messages + row * Span.size, 1);
+    this.#cutHeads(row, 1);
     for (const [name, column] of this.#head) if (cellStart(column, 0) !== 0) fields[name] = cellText(column, 0);
     return fields;
   }

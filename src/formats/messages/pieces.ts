@@ -3,13 +3,16 @@
 // Pieces of stdout and stderr can interleave. A group is the lines from one place where neither stream is inside a
 // line to the next, and it is never parted between batches or splits. If it has several records, its lines are put in
 // another order where they lie, so that each record is one stretch of bytes like any other.
+import type { RegexPlan } from "../../core/regex/plan.ts";
 import { cellEnd, cellStart, copyColumn, setCell } from "../../kernels/columns.ts";
-import { type Address, GOES_ON } from "../../kernels/exports.ts";
+import { type Address, type Column, GOES_ON } from "../../kernels/exports.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
 import { type Framed, frameLines, type Framer } from "../framing.ts";
-import { RECORDS, type Rows } from "../rows.ts";
+import { clearVerdicts, RECORDS, type Rows } from "../rows.ts";
+import type { Head } from "../scanner.ts";
 import type { ReadSpec } from "../spec.ts";
+import { TOP_BYTES } from "../top.ts";
 import type { Cutter } from "./scanner.ts";
 
 const [LF, CR] = [0x0a, 0x0d];
@@ -68,14 +71,27 @@ class PieceFramer {
   groups: Group[] = [];
   readonly #wrapper: number;
   readonly #marks = allocate(BATCH_ROWS);
+  /** What ends the open input's lines. */
+  lineEnd = LF;
 
   constructor(wrapper: number) {
     this.#wrapper = wrapper;
   }
 
+  /** Lines end at CR if the first does, and another of the wrapper's follows. False if it must see more. */
+  open({ start, end, atEnd }: Head): boolean {
+    const { count } = frameLines(start, Math.min(end, start + TOP_BYTES), atEnd && end - start < TOP_BYTES, 2);
+    const isLone = count > 0 && Boolean(kernel.hasLoneReturn(RECORDS, 1));
+    if (count < 1 + Number(isLone) && !atEnd && end - start < TOP_BYTES) return false;
+    kernel.markPieces(this.#wrapper, RECORDS, count, this.#marks);
+    this.lineEnd = isLone && count === 2 && bytes[this.#marks + 1] !== 0 ? CR : LF;
+    return true;
+  }
+
   frame(start: Address, end: Address, atEnd: boolean, most: number): Framed {
     this.groups = [];
-    let lines = frameAtLineFeeds(start, end, atEnd, most);
+    const frame = this.lineEnd === CR ? frameLines : frameAtLineFeeds;
+    let lines = frame(start, end, atEnd, most);
     if (!kernel.markPieces(this.#wrapper, RECORDS, lines.count, this.#marks)) return lines;
     let [count, next] = [0, start];
     let group: Group | undefined;
@@ -100,7 +116,7 @@ class PieceFramer {
         next = after;
       }
       if (count > 0) break;
-      lines = frameAtLineFeeds(lines.next, end, atEnd, most);
+      lines = frame(lines.next, end, atEnd, most);
       kernel.markPieces(this.#wrapper, RECORDS, lines.count, this.#marks);
     }
     return { count, next };
@@ -126,13 +142,38 @@ function addLine({ records, unfinished }: Group, mark: number, line: Line): bool
   return unfinished.size === 0 || records.length === MAX_GROUP_RECORDS;
 }
 
-/** Lets a cutter of single lines see the pieces of a long line as one. `wrapper` is the kernel's name for the format. */
-export function withJoinedPieces(wrapper: number, cutter: Cutter, rows: Rows, spec: ReadSpec): Cutter {
+/** JSON, as Docker writes it, has none of these escaped. */
+const NEVER_ESCAPED = /^[^\0-\x1f"&<>\\\x7f-\uffff]*$/;
+
+function isBlindToEscapes({ literals }: RegexPlan): boolean {
+  return literals?.areEnough === true && literals.texts.every((text) => NEVER_ESCAPED.test(text));
+}
+
+/**
+ * Lets a cutter of single lines see the pieces of a long line as one. `wrapper` is the kernel's name for the format,
+ * and the cutter fills `messages`.
+ */
+export function withJoinedPieces(
+  wrapper: number,
+  cutter: Cutter,
+  messages: Column,
+  rows: Rows,
+  spec: ReadSpec,
+): Cutter {
   if (spec.recordStart || spec.recordDelimiter) return cutter;
   const framer = new PieceFramer(wrapper);
   const asRead = allocateColumn();
+  const scan = (count: number) => {
+    if (framer.groups.length === 0) return cutter.scan(count);
+    copyColumn(asRead, RECORDS, count);
+    kernel.joinPieces(wrapper, RECORDS, count, framer.lineEnd);
+    cutter.scan(count);
+    copyColumn(RECORDS, asRead, count);
+  };
   return {
     ...cutter,
+    scan,
+    open: (head) => (framer.open(head) ? { dataStart: head.start } : undefined),
     frame: (start, end, atEnd, most) => framer.frame(start, end, atEnd, most),
     sift(count) {
       for (const { row, records, unfinished } of framer.groups) {
@@ -141,12 +182,11 @@ export function withJoinedPieces(wrapper: number, cutter: Cutter, rows: Rows, sp
         rows.tally("read {line} without a last piece", unfinished.size);
       }
     },
-    scan(count) {
-      if (framer.groups.length === 0) return cutter.scan(count);
-      copyColumn(asRead, RECORDS, count);
-      kernel.joinPieces(wrapper, RECORDS, count);
-      cutter.scan(count);
-      copyColumn(RECORDS, asRead, count);
+    decodedTexts(count, plans) {
+      if (framer.groups.length === 0 && plans.every(isBlindToEscapes)) return undefined;
+      scan(count);
+      clearVerdicts(count);
+      return messages;
     },
   };
 }

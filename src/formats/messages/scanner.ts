@@ -5,10 +5,13 @@ import { kernel } from "../../kernels/kernel.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
 import type { Rows } from "../rows.ts";
 import { clearColumns, type Scanner, type Wanted } from "../scanner.ts";
-import type { ReadSpec } from "../spec.ts";
+import { type ReadSpec, TIME_FIELDS } from "../spec.ts";
 import { MessageFields } from "./message-fields.ts";
 
-export interface Cutter extends Pick<Scanner, "scan" | "reason" | "opener" | "frame" | "sift"> {
+export interface Cutter extends Pick<
+  Scanner,
+  "scan" | "reason" | "opener" | "open" | "frame" | "sift" | "decodedTexts"
+> {
   /** Runs once the message has supplied what it can. */
   finish?(count: number): void;
 }
@@ -35,7 +38,7 @@ export function messageScanner<Field extends string>(
   const own = new Map<string, Column>(ownFields.map((field) => [field, columnOf(field)]));
   const { finish, ...cutter } = createCutter(Object.fromEntries(own) as Record<Field, Column>, rows, spec);
 
-  const inMessage = new MessageFields(own.get("message")!, wrapsLines);
+  const inMessage = new MessageFields(rows, own.get("message")!, wrapsLines);
   const sought = fields.filter((field) => !own.has(field) || optional.includes(field as Field));
   const soughtColumns = sought.map((field) => rows.field(field));
   const find = inMessage.finder(new Map(sought.map((field, index) => [field, soughtColumns[index]])));
@@ -57,7 +60,9 @@ export function messageScanner<Field extends string>(
       );
       const line = Object.fromEntries(present.map(([field, column]) => [field, cellText(column, row)]));
       // The line's own fields come first, and prevail.
-      return { ...line, ...inMessage.of(row), ...line };
+      const all: Record<string, unknown> = { ...line, ...inMessage.of(row), ...line };
+      const timeField = TIME_FIELDS.find((field) => field in all);
+      return timeField ? { ...all, time: all[timeField] } : all;
     },
   };
 }

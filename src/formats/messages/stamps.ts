@@ -11,6 +11,9 @@ export interface LineStarts {
   opener: Pattern;
 }
 
+const UVICORN_WIDTH = 10;
+
+const oneOf = (words: string) => any(...words.split(" "));
 const pictures = (...samples: string[]) => any(...samples.map(picture));
 
 function stampPattern(usual: Pattern[]): Pattern {
@@ -29,13 +32,40 @@ function stampPattern(usual: Pattern[]): Pattern {
   );
 }
 
+/** Python, uvicorn, log4j, slf4j-simple, Maven and logrus write no stamp unless they are told to. */
+function unstampedHead(level: Pattern, thread: Pattern): Pattern {
+  // uvicorn pads its levels to one width, which tells them from an error of Postgres that a traceback quotes.
+  const padded = "INFO WARNING ERROR DEBUG TRACE CRITICAL".split(" ").map((name) => `${name}:`.padEnd(UVICORN_WIDTH));
+  return any(
+    all(before(level, ":"), any(...padded, all(level, ":", run(/[\w.-]/), run(/[\w .-]/, 0), ":"))),
+    all(optional(run(/\d/), " "), thread, level, " "),
+    all("[", level, "] "),
+    all(level, picture("[9999] ")),
+  );
+}
+
+/** A program may go on in JSON or logfmt once it has set up its logger. .NET's console writes `info: Demo.Shop[0]`. */
+function structuredLine(): Pattern {
+  const levelKey = all('"', oneOf("level severity levelname log.level"), '":');
+  return any(
+    all(
+      '{"',
+      any(all(oneOf("level severity timestamp time ts @timestamp msg"), '":'), all(upTo(levelKey, '"'), levelKey)),
+    ),
+    all(before(run(/[lt]/, 1, 1)), oneOf("time ts level"), "=", upTo(" msg=", " "), " msg="),
+    all(before(picture("aaaa: ")), oneOf("info warn fail crit dbug trce"), ": ", run(/[^ []/), "[", run(/\d/), "]"),
+  );
+}
+
 function createLineStarts(): LineStarts {
   const usual = [picture("9999-99-99 99:99:99"), picture("9999-99-99T99:99:99")];
   const stamp = stampPattern(usual);
-  const level = any(..."INFO WARNING WARN ERROR DEBUG TRACE FATAL CRITICAL SEVERE NOTICE".split(" "));
+  const level = oneOf(
+    "INFO WARNING WARN ERROR DEBUG TRACE FATAL CRITICAL SEVERE NOTICE ERRO DEBU TRAC FATA PANIC PANI",
+  );
   const thread = all("[", upTo(any("] ", "\n"), "]\n"), "]", run(/ /));
-  // In this order: glog, a bracket, Tornado, Ruby, Redis and its older form, Gin, a request as
-  // in an access log, and a level with perhaps a thread.
+  // In this order: glog, a bracket, Tornado, Ruby, Redis and its older form, a request as in an
+  // access log, a level with perhaps a thread, and a prefix in brackets, as Gin and `kubectl logs --prefix` write it.
   const lead = any(
     all(run(/[IWEF]/, 1, 1), before(picture("9999"))),
     all("[", before(any(picture("9"), picture("Aaa "))), not(run(/\d/), "] ")),
@@ -43,21 +73,14 @@ function createLineStarts(): LineStarts {
     all(run(/[DIWEFA]/, 1, 1), ", ["),
     all(run(/\d/), ":", run(/[MSCX]/, 1, 1), " "),
     all("[", run(/\d/), "] "),
-    "[GIN] ",
     all(run(/[\d.:a-f]/), " - ", run(/\S/), " ["),
     all(run(/[ []/, 0, 1), level, run(/[ \]:|]/, 0), optional(not("[", picture("99")), thread), optional("[")),
+    all("[", run(/[^\] ]/), "] ", optional("[")),
   );
-  // Python, uvicorn, log4j and slf4j-simple write no stamp unless they are told to.
-  const unstamped = any(
-    all(level, ":", any("  ", all(run(/[\w.-]/), run(/[\w .-]/, 0), ":"))),
-    "CRITICAL: ",
-    all(optional(run(/\d/), " "), thread, level, " "),
-  );
+  const unstamped = unstampedHead(level, thread);
   // Most lines of a stack trace are told by their first byte.
   const rare = all(not(any("\t", "  ", ranges([0x61, 0xff]))), any(all(lead, stamp), stamp, unstamped));
-  // A program may go on in JSON once it has set up its logger.
-  const json = all('{"', any(..."level severity timestamp time ts @timestamp msg".split(" ")), '":');
-  return { stamp, lead, usual: usual[0], opener: any(...usual, rare, json) };
+  return { stamp, lead, usual: usual[0], opener: any(...usual, rare, structuredLine()) };
 }
 
 let starts: LineStarts | undefined;

@@ -20,21 +20,29 @@ export const SYSLOG_LINE = either(
   join(
     /^/,
     SYSLOG_STAMP,
-    / (?![A-Z]{3,11}:? |\S+ (?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL): )(?:[\w.:-]*\w +(?:[^\s:[]+:(?: |$)|[^:[]{1,40}\[\d+\][: ]|last message)|[^\s:[]+\[\d+\]:)/,
+    / (?![A-Z]{3,11}:? |(?:debug|info|warn|warning|error) |\S+ (?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL): )(?:[\w.:-]*\w +(?:[^\s:[]+:(?: |$)|[^:[]{1,40}\[\d+\][: ]|last message)|[^\s:[]+\[\d+\]:)/,
   ),
   join(/^/, SYSLOG_STAMP, / [\w.-]+ [^\s:[]+\[\d+\]: /),
 );
 
-const LEAD = /(?:\[(?:[DIWEC] |\d+\] )?|[IWEF]|[A-Z], \[|\d+:[MSCX] |[ []?[A-Z]{4,8}[ \]:]*(?:\[\D.*?\] +)?\[?)?/;
+const LEAD =
+  /(?:\[(?:[DIWEC] |[^\] ]+\] \[?)?|[IWEF]|[A-Z], \[|\d+:[MSCX] |[ []?[A-Z]{4,8}[ \]:]*(?:\[\D.*?\] +)?\[?)?/;
 const DATE =
-  /(?:(?:(?:[A-Z][a-z]{2} ){1,2} ?\d\d?(?:,? \d{4})?|\d\d[-/ ][A-Z][a-z]{2}(?:[-/ ]\d{4})?|\d{1,4}(?:[-/.]\d{1,4}){1,2}|\d{4,8})(?: {1,2}|[T_:-]))?/;
+  /(?:(?:(?:[A-Z][a-z]{2} ){1,2} ?\d\d?(?:,? \d{4})?|\d\d[-/ ][A-Z][a-z]{2}(?:[-/ ]\d{4})?|\d{1,4}(?:[-/.]\d{1,4}){1,2}|\d{4,8})(?: - | {1,2}|[T_:-]))?/;
 const CLOCK = /(?:\d\d?:\d\d:\d\d|\d{6} \d{6})(?:[.:]\d+|,\d{3,9})?(?:Z| ?[+-]\d\d:?(?:\d\d)?)?/;
 const AFTER_STAMP = either(
   /\]/,
   join(/ ?[\t|] ?/, LEVEL, /\b/),
   join(/, /, LEVEL, / {2}/),
+  join(/(?::[\w.]*)*:/, LEVEL, /:/),
+  / \| \d{3} \| +[\d.]+[nµm]?s \|/,
   /:? +(?![ +-]*\d+(?::\d\d)? *[,;|\t]|(?:[A-Z]{2}|[A-Z]{1,3}T|UTC)? *(?:[,;|\t]|$))/,
 );
-const UNSTAMPED = either(join(/^/, LEVEL, /:(?: {2}|[\w.-]+:)/), join(/^(?:\d+ )?\[[^\]]+\] /, LEVEL, / /));
+const UNSTAMPED = either(
+  join(/^/, LEVEL, /:(?: {2}|[\w.-]+:)/),
+  join(/^(?:\d+ )?\[[^\]]+\] /, LEVEL, / /),
+  /^(?:\[(?:INFO|WARNING|WARN|ERROR|DEBUG)\]|[A-Z]{4}\[\d{4}\]) /,
+  /^(?:info|warn|fail|crit|dbug|trce): [^ []+\[\d+\]/,
+);
 
 export const APP_LINE = either(join(/^/, LEAD, DATE, CLOCK, AFTER_STAMP), UNSTAMPED);

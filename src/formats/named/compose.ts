@@ -2,8 +2,9 @@
 import type { Column } from "../../kernels/exports.ts";
 import type { Sample } from "../layout.ts";
 import { messageScanner } from "../messages/scanner.ts";
+import { withPlainHeads } from "../messages/typography.ts";
 import { all, ANYTHING, END, not, picture, run } from "../pattern.ts";
-import type { Rows } from "../rows.ts";
+import { RECORDS, type Rows } from "../rows.ts";
 import type { Scanner, Wanted } from "../scanner.ts";
 import type { ReadSpec } from "../spec.ts";
 import { compileTemplates, type Template, type TemplateStep } from "../template.ts";
@@ -25,8 +26,9 @@ function templates(): Template[] {
   ];
 }
 
-function createCutter(columns: Record<string, Column>) {
-  return { scan: compileTemplates(templates(), new Map(Object.entries(columns))).scan, reason: () => "" };
+function createCutter(columns: Record<string, Column>, rows: Rows) {
+  const { scan } = compileTemplates(templates(), new Map(Object.entries(columns)));
+  return { scan: withPlainHeads(scan, rows, RECORDS, columns.message), reason: () => "" };
 }
 
 export function composeScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {

@@ -27,7 +27,7 @@ export function criScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner 
       if (rows.mayHaveCodes) kernel.dropCodes(columns.message, 0, count);
     };
     const reason = () => "not a line of a CRI log, which has a stamp, stdout or stderr, F or P, and the message";
-    return withJoinedPieces(CRI_WRAPPER, { scan, reason }, rows, spec);
+    return withJoinedPieces(CRI_WRAPPER, { scan, reason }, columns.message, rows, spec);
   };
   return messageScanner({ fields: ["time", "stream", "message"], wrapsLines: true, createCutter }, rows, wanted, spec);
 }

@@ -32,7 +32,7 @@ export function dockerScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scann
       kernel.dropCodes(message, 0, count);
     };
     const reason = () => "not a line of Docker's json-file log, which is one JSON object";
-    return withJoinedPieces(DOCKER_WRAPPER, { scan, reason }, rows, spec);
+    return withJoinedPieces(DOCKER_WRAPPER, { scan, reason }, message, rows, spec);
   };
   return messageScanner({ fields: ["time", "stream", "message"], wrapsLines: true, createCutter }, rows, wanted, spec);
 }

@@ -6,6 +6,7 @@ import { allocateBytes, allocateColumn } from "../../kernels/memory.ts";
 import type { Sample } from "../layout.ts";
 import { type Cutter, messageScanner } from "../messages/scanner.ts";
 import { syslogLayout } from "../messages/syslog-layout.ts";
+import { withPlainHeads } from "../messages/typography.ts";
 import { BAD, DROP, judge, RECORDS, type Rows } from "../rows.ts";
 import { clearColumns, type Scanner, type Wanted } from "../scanner.ts";
 import type { ReadSpec } from "../spec.ts";
@@ -40,11 +41,12 @@ function createCutter({ facility, level, ...columns }: Record<string, Column>, r
   const { templates, opener } = syslogLayout();
   const priority = allocateColumn();
   const lines = compileTemplates(templates, new Map(Object.entries({ ...columns, priority })));
+  const cut = withPlainHeads(lines.scan, rows, RECORDS, columns.message);
   const readPriorities = priorityReader(priority, facility, level);
   return {
     opener,
     scan(count) {
-      lines.scan(count);
+      cut(count);
       readPriorities(count);
       if (kernel.allKept(count)) return;
       for (let row = 0; row < count; row++) {

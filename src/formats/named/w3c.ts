@@ -7,6 +7,21 @@ import type { Sample } from "../layout.ts";
 export const W3C: Dialect = {
   naming: "#Fields",
   initial: { names: [], separator: BLANKS, blanks: ["-"] },
+  aliases: {
+    ip: ["c-ip"],
+    user: ["cs-username"],
+    method: ["cs-method"],
+    // CloudFront's cs(Host) is its own domain, and x-host-header the one that was asked for.
+    host: ["x-host-header", "cs-host", "cs(Host)"],
+    url: ["cs-uri"],
+    path: ["cs-uri-stem"],
+    query: ["cs-uri-query"],
+    protocol: ["cs-version", "cs-protocol-version"],
+    status: ["sc-status"],
+    bytes: ["sc-bytes"],
+    referer: ["cs(Referer)", "cs(Referrer)"],
+    agent: ["cs(User-Agent)"],
+  },
   changes(line, before) {
     const [, directive = "", value = ""] = /^#([^:]*):(.*)/s.exec(line) ?? [];
     const words: string[] = value.match(/[^ \t]+/g) ?? [];
@@ -40,8 +55,14 @@ export const SAMPLES: Sample[] = [
       "2024-03-01 11:00:00 404 /b ",
     ],
     records: [
-      { time: "2024-03-01T10:00:00Z", "cs-uri-query": "", "cs(User-Agent)": "Demo/1+(X11)", "sc-status": "200" },
-      { time: "2024-03-01T11:00:00Z", "cs-uri-stem": "/b", "cs(User-Agent)": "", "sc-status": "404" },
+      {
+        time: "2024-03-01T10:00:00Z",
+        "cs-uri-query": "",
+        "cs(User-Agent)": "Demo/1+(X11)",
+        status: "200",
+        ip: "192.0.2.1",
+      },
+      { time: "2024-03-01T11:00:00Z", "cs-uri-stem": "/b", agent: "", "sc-status": "404", status: "404", path: "/b" },
     ],
   },
   {

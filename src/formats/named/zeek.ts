@@ -7,6 +7,7 @@ const TAB = 9;
 export const ZEEK: Dialect = {
   naming: "#fields",
   initial: { names: [], separator: TAB, blanks: ["-", "(empty)"] },
+  aliases: { ip: ["id.orig_h"], url: ["uri"], status: ["status_code"], referer: ["referrer"], agent: ["user_agent"] },
   changes(written, { separator, blanks: [unset, empty] }) {
     const line = written.trimEnd();
     const [, code, character] = /^#separator (?:\\x([0-7][\da-f])|([!-~]))$/i.exec(line) ?? [];
@@ -30,7 +31,14 @@ export const SAMPLES: Sample[] = [
       "#close\t2024-03-01-11-00-00",
     ],
     records: [
-      { time: "1709287200.123456", "id.orig_h": "192.0.2.1", service: "", note: '"a sampled note', tunnel_parents: "" },
+      {
+        time: "1709287200.123456",
+        "id.orig_h": "192.0.2.1",
+        ip: "192.0.2.1",
+        service: "",
+        note: '"a sampled note',
+        tunnel_parents: "",
+      },
     ],
   },
   {

@@ -9,6 +9,7 @@ import {
   isLetter,
   LF,
   MINUS,
+  OPEN_SQUARE,
   QUOTE,
   skipBlanks,
   SLASH,
@@ -62,7 +63,7 @@ function findCloser(at: usize, end: usize, closer: u32): usize {
   return end;
 }
 
-/** `[error]`, `[INFO ]`, MySQL's `[Note]` or Apache's `[core:error]`. */
+/** `[error]`, `[INFO ]`, MySQL's `[Note]`, or Apache's `[core:error]` and `[core:trace3]`. */
 function isLevelInBrackets(words: usize, start: usize, stop: usize): bool {
   start = skipBlanks(start, stop);
   const length = lettersAt(start, stop);
@@ -70,6 +71,7 @@ function isLevelInBrackets(words: usize, start: usize, stop: usize): bool {
     level = findWord(words, start, length);
     return level.kind == LEVEL_WORD || (level.kind == RARE_LEVEL_WORD && isUpperCase(start, 1));
   }
+  stop -= u32(isDigit(load<u8>(stop - 1)));
   const word = markedWordBefore(start, stop, COLON, COLON);
   level = findWord(words, word, u32(stop - word));
   return level.kind == LEVEL_WORD;
@@ -90,7 +92,7 @@ function standsAsLevel(at: usize, length: u32, end: usize, followsWord: bool): b
   if (!isUpperCase(at, length)) return endsColumn(at + length, end) || (next == COLON && !followsWord);
   if (next == COLON) return true;
   if (followsWord) return endsColumn(at + length, end);
-  return next <= SPACE || next == BAR || next == CLOSE_SQUARE || next == SLASH;
+  return next <= SPACE || next == BAR || next == OPEN_SQUARE || next == CLOSE_SQUARE || next == SLASH;
 }
 
 /** Whether the next part is a level beyond doubt, as in ` - ERROR - ` and ` ERROR:`. A word before it is then a name. */
@@ -99,6 +101,31 @@ function isBeforeLevel(words: usize, at: usize, end: usize, needsColumn: bool): 
   const length = lettersAt(at, end);
   if (findWord(words, at, length).kind != LEVEL_WORD || !isUpperCase(at, length)) return false;
   return needsColumn ? endsColumn(at + length, end) : byteAt(at + length, end) == COLON;
+}
+
+/**
+ * Finds a level that could as well be running text: `info` or `W` as the first word, or `INFO` after one name such as
+ * `root`. It is for inputs that are known to have their levels there. The result is as from `findLevel`.
+ */
+export function findBareLevel(words: usize, at: usize, end: usize): usize {
+  let isFirstWord = true;
+  for (let part: u32 = 0, plainWords = 0; part < MOST_PARTS && plainWords <= 1; part++) {
+    at = skipSeparators(at, end);
+    const length = lettersAt(at, end);
+    const word = findWord(words, at, length);
+    const next = byteAt(at + length, end);
+    const isUpper = isUpperCase(at, length);
+    if (isBlank(next) || next == SLASH) {
+      if (word.kind == LEVEL_WORD && (isUpper || isFirstWord)) return found(word, at + length + u32(next == SLASH));
+      if (word.kind == LEVEL_SIGN && isUpper && isFirstWord) return found(word, at + length);
+    }
+    const closer = closerOf(byteAt(at, end));
+    if (closer != 0) at = findCloser(at, end, closer);
+    else if (length > 0) isFirstWord = false;
+    plainWords += i32(length > 0 && (isBlank(next) || next == COLON));
+    while (byteAt(at, end) > SPACE) at++;
+  }
+  return NO_LEVEL;
 }
 
 /** Sets `level` and returns where it ends, or NO_LEVEL. */

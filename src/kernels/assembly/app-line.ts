@@ -3,7 +3,7 @@
 //   [lead] stamp [parts] [level] message
 //
 // The lead, and the stamp up to its seconds, are patterns (`formats/messages/stamps.ts`). The rest is found here.
-import { findLevel, found, level, NO_LEVEL } from "./app-level";
+import { findBareLevel, findLevel, found, level, NO_LEVEL } from "./app-level";
 import { areInRanges } from "./byte-class";
 import {
   CLOSE_SQUARE,
@@ -14,6 +14,7 @@ import {
   isDigit,
   isLetter,
   LF,
+  MINUS,
   nonDigits,
   OPEN_SQUARE,
   setSpan,
@@ -40,6 +41,8 @@ export class AppLines {
   usualStamp: usize;
   /** The table of `log-words.ts`. */
   words: usize;
+  /** If not 0, a line that has no clear level is searched for a bare one. */
+  hasBareLevels: u32;
   times: usize;
   levels: usize;
   messages: usize;
@@ -102,7 +105,9 @@ function findLevelInLead(words: usize, at: usize, stamp: usize, after: usize): u
   while (at < stamp && !isLetter(load<u8>(at))) if (load<u8>(at++) == COLON) return NO_LEVEL;
   const length = lettersAt(at, stamp);
   const word = findWord(words, at, length);
-  return word.kind != 0 && load<u8>(at + length) != COMMA ? found(word, after) : NO_LEVEL;
+  const isLevel = word.kind == LEVEL_WORD || word.kind == LEVEL_SIGN;
+  const next = load<u8>(at + length);
+  return isLevel && next != COMMA && next != MINUS ? found(word, after) : NO_LEVEL;
 }
 
 /** Redis follows a stamp such as `01 Mar 2024 10:00:00.123` with a sign. */
@@ -190,6 +195,7 @@ function cutLine(lines: AppLines, row: u32, start: usize, end: usize): void {
     if (stamp != start) levelEnd = findLevelInLead(words, start, stamp, at);
     if (levelEnd == NO_LEVEL) levelEnd = findRedisLevel(words, stamp, at, end);
     if (levelEnd == NO_LEVEL) levelEnd = findLevel(words, at, end);
+    if (levelEnd == NO_LEVEL && lines.hasBareLevels) levelEnd = findBareLevel(words, at, end);
     if (levelEnd == NO_LEVEL && load<u8>(stampEnd - 1) == CAPITAL_M) levelEnd = findLevelOnNextLine(words, at, end);
     at = max(at, levelEnd);
     message = skipSeparators(isOpen ? endOfOpenHead(stampEnd, at, end) : at, end);

@@ -18,12 +18,11 @@ import {
   TAB,
 } from "./bytes";
 import { unescapeCell } from "./escapes";
+import { NO_BREAK_SPACE } from "./log-typography";
 import { BAD, DROP, judge, recordEnd, RECORDS } from "./rows";
 
 const LETTER_A: u32 = 97;
 const LETTERS: u32 = 26;
-/** U+00A0 as two bytes of UTF-8, the first in the low half. */
-const NO_BREAK_SPACE: u16 = 0xa0c2;
 
 /** The verdict for a line whose pairs are parted by no-break spaces. */
 export const NO_BREAK_GAP: u8 = BAD + 1;

@@ -38,6 +38,7 @@ export { takeMatches, unpackRows, writePositions } from "./lookup";
 export { blankMarkers } from "./markers";
 export { cutDockerLines } from "./docker";
 export { AppLines, cutAppLines } from "./app-line";
+export { messagesAsWritten, plainHeads } from "./log-typography";
 export { addWord, CLOCK_WORD, LEVEL_SIGN, LEVEL_WORD, RARE_LEVEL_WORD } from "./log-words";
 export { spellLevels, WORD_TABLE_BYTES } from "./log-words";
 export { endOfFields, fillLacking, findMessageField, scanMessages } from "./message-fields";

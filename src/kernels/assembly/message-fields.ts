@@ -19,6 +19,7 @@ import {
 import { sameBytes, setSpan, Span, SPACE, spanAt } from "./bytes";
 import { readPair } from "./fields";
 import { CLOSE_CURLY, closerOf, OPEN_CURLY, OPEN_ROUND } from "./log-marks";
+import { NO_BREAK_SPACE } from "./log-typography";
 
 const SEMICOLON: u8 = 59;
 const AT_SIGN: u8 = 64;
@@ -32,13 +33,21 @@ function isInKey(byte: u32): bool {
 }
 
 // @inline
-function mayPrecedeKey(byte: u32): bool {
-  return isBlank(byte) || byte == COMMA || byte == SEMICOLON || byte == COLON || closerOf(byte) != 0;
+function mayBeginField(at: usize, start: usize): bool {
+  const byte = load<u8>(at - 1);
+  if (at == start || isBlank(byte) || byte == COMMA || byte == SEMICOLON || byte == COLON) return true;
+  return closerOf(byte) != 0 || (at >= start + 2 && load<u16>(at - 2) == NO_BREAK_SPACE);
 }
 
 // @inline
 function opensObject(at: usize, end: usize): bool {
   return at + 1 < end && load<u8>(at) == OPEN_CURLY && (load<u8>(at, 1) == QUOTE || load<u8>(at, 1) <= SPACE);
+}
+
+// @inline
+function findNoBreakSpace(at: usize, end: usize): usize {
+  while ((at = findByte(at, end, u8(NO_BREAK_SPACE))) < end && load<u16>(at) != NO_BREAK_SPACE) at++;
+  return at;
 }
 
 /** Drops a list's punctuation from the end of a bare value, as in `(a=1, b=2)`. A bracket that it opened stays. */
@@ -66,7 +75,7 @@ export function endOfFields(start: usize, end: usize): usize {
 export function findMessageField(start: usize, end: usize, pair: usize): usize {
   for (let at = start; (at = findEither(at, end, EQUALS, OPEN_CURLY)) < end; at++) {
     if (load<u8>(at) == OPEN_CURLY) {
-      if (!opensObject(at, end) || (at > start && !mayPrecedeKey(load<u8>(at - 1)))) continue;
+      if (!opensObject(at, end) || !mayBeginField(at, start)) continue;
       let stop = end;
       while (stop > at && load<u8>(stop - 1) != CLOSE_CURLY) stop--;
       // An object that was cut off has no fields.
@@ -77,11 +86,14 @@ export function findMessageField(start: usize, end: usize, pair: usize): usize {
     }
     let key = at;
     while (key > start && isInKey(load<u8>(key - 1))) key--;
-    if (key == at || (key > start && !mayPrecedeKey(load<u8>(key - 1)))) continue;
+    if (key == at || !mayBeginField(key, start)) continue;
     const stop = readPair(key, end, pair);
     // After a quote that is not closed, there is no telling a pair from quoted text.
-    if (stop != 0 && spanAt(pair, 1).start == at + 1) trimValue(spanAt(pair, 1));
-    return stop;
+    if (stop == 0 || spanAt(pair, 1).start != at + 1) return stop;
+    const valueEnd = findNoBreakSpace(at + 1, stop);
+    setSpan(pair, 1, at + 1, valueEnd);
+    trimValue(spanAt(pair, 1));
+    return valueEnd;
   }
   return 0;
 }

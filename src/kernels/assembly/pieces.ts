@@ -2,7 +2,7 @@
 //
 //   CRI     2024-03-01T10:00:00.1Z stdout P text                  the last piece has F in place of P
 //   Docker  {"log":"text","stream":"stdout","time":"…"}           the last piece's text ends in \n
-import { BACKSLASH, copy, CR, findByte, LF, setSpan, SPACE, spanAt } from "./bytes";
+import { BACKSLASH, copy, CR, findByte, findEither, LF, setSpan, SPACE, spanAt } from "./bytes";
 import { endOfDockerText, OPENING_BYTES, STDOUT_FRONT } from "./docker";
 import { borrowScratch, keepScratch } from "./scratch";
 
@@ -78,12 +78,15 @@ function withoutLast(start: usize, end: usize, byte: u8): usize {
   return end - u32(end > start && load<u8>(end - 1) == byte);
 }
 
-/** Points each record of several pieces at one line in scratch memory: its first, with the text of them all. */
-export function joinPieces(wrapper: u32, records: usize, count: u32): void {
+/**
+ * Points each record of several pieces at one line in scratch memory: its first, with the text of them all. A piece
+ * ends at LF, CRLF or `lineEnd`.
+ */
+export function joinPieces(wrapper: u32, records: usize, count: u32, lineEnd: u32): void {
   for (let row: u32 = 0; row < count; row++) {
     const start = spanAt(records, row).start;
     const end = start + spanAt(records, row).length;
-    let lineFeed = findByte(start, end, LF);
+    let lineFeed = findEither(start, end, LF, lineEnd);
     if (lineFeed == end) continue;
     const firstEnd = withoutLast(start, lineFeed, CR);
     markLine(wrapper, start, firstEnd);
@@ -93,8 +96,8 @@ export function joinPieces(wrapper: u32, records: usize, count: u32): void {
     // An empty piece of CRI may lack the space after its tag.
     if (wrapper == CRI_WRAPPER && text == ending && load<u8>(ending - 1) != SPACE) store<u8>(to++, SPACE);
     while (lineFeed < end) {
-      const line = lineFeed + 1;
-      lineFeed = findByte(line, end, LF);
+      const line = lineFeed + 1 + u32(load<u8>(lineFeed) == CR && load<u8>(lineFeed, 1) == LF);
+      lineFeed = findEither(line, end, LF, lineEnd);
       markLine(wrapper, line, lineFeed == end ? end : withoutLast(line, lineFeed, CR));
       to = copy(to, text, u32(textEnd - text));
     }

@@ -116,15 +116,18 @@ export function secondAfter(minute: f64): f64 {
 }
 
 let givenYear = 0;
+let monthsOfNextYear = 0;
 let latest: f64 = 0;
 let localOffsetMs: f64 = 0;
 
 /**
  * Says how `parseTimes` reads a stamp without a year: in `year`, or if that is 0, in the latest year that puts it no
  * later than `latestMs`. The local zone is then `offsetMs` ahead of UTC. If `latestMs` is NaN, such a stamp is bad.
+ * The first `nextYearsMonths` months are in the year after `year`.
  */
-export function setMissingYear(year: i32, latestMs: f64, offsetMs: f64): void {
+export function setMissingYear(year: i32, nextYearsMonths: i32, latestMs: f64, offsetMs: f64): void {
   givenYear = year;
+  monthsOfNextYear = nextYearsMonths;
   latest = latestMs;
   localOffsetMs = offsetMs;
 }
@@ -137,7 +140,7 @@ const YEARS_SEARCHED = 11;
 const EPOCH_WEEKDAY = 4;
 
 function missingYear(): i32 {
-  if (givenYear != 0) return givenYear;
+  if (givenYear != 0) return givenYear + i32(parts.dayOfYear == UNSTATED && parts.month <= monthsOfNextYear);
   if (isNaN(latest)) return NONE;
   const limit = latest + (parts.zone == FIXED_OFFSET ? 0 : localOffsetMs);
   const first = 1971 + i32(floor(limit / MEAN_YEAR_MS));

@@ -41,6 +41,7 @@ function takeJoint(): bool {
   take(COMMA);
   if (!takeBlanks()) return false;
   if (isLetter(peek())) takeWord("at ");
+  else if (!isDigit(peek())) takeWord("- ");
   return true;
 }
 

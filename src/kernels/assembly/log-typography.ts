@@ -1,0 +1,68 @@
+// A log that was copied from a page or a document has no-break spaces and long dashes for plain ones, and Java writes a
+// narrow space before AM and PM. A line is cut in a copy that has plain ones, and its message is then taken as written.
+import { copy, findEither, MINUS, setSpan, SPACE, spanAt } from "./bytes";
+import { borrowScratch, keepScratch } from "./scratch";
+
+// Their bytes in UTF-8, the first lowest.
+export const NO_BREAK_SPACE: u16 = 0xa0c2;
+const NARROW_SPACE: u32 = 0xaf80e2;
+const EN_DASH: u32 = 0x9380e2;
+const EM_DASH: u32 = 0x9480e2;
+const THREE_BYTES: u32 = 0xffffff;
+
+/** The stamp and the level are in so many bytes at the start of a line. */
+const HEAD_BYTES: u32 = 160;
+
+/** The length of the space or dash at `at`, or 0 if none stands there. */
+// @inline
+function markBytes(at: usize, headEnd: usize): u32 {
+  if (at + 2 <= headEnd && load<u16>(at) == NO_BREAK_SPACE) return 2;
+  const three = load<u32>(at) & THREE_BYTES;
+  return at + 3 <= headEnd && (three == NARROW_SPACE || three == EN_DASH || three == EM_DASH) ? 3 : 0;
+}
+
+// @inline
+function findMark(at: usize, headEnd: usize): usize {
+  while ((at = findEither(at, headEnd, u8(NO_BREAK_SPACE), u8(NARROW_SPACE))) < headEnd && !markBytes(at, headEnd))
+    at++;
+  return at;
+}
+
+/** Points each cell that has such a mark in its head at a plain copy, in scratch memory. Returns whether any has. */
+export function plainHeads(column: usize, count: u32): bool {
+  let hasCopied = false;
+  for (let row: u32 = 0; row < count; row++) {
+    let at = spanAt(column, row).start;
+    const end = at + spanAt(column, row).length;
+    const headEnd = min(end, at + HEAD_BYTES);
+    let mark = findMark(at, headEnd);
+    if (mark == headEnd) continue;
+    const text = borrowScratch(u32(end - at));
+    let to = text;
+    for (; mark < headEnd; mark = findMark(at, headEnd)) {
+      const three = load<u32>(mark) & THREE_BYTES;
+      to = copy(to, at, u32(mark - at));
+      store<u8>(to++, three == EN_DASH || three == EM_DASH ? MINUS : SPACE);
+      at = mark + markBytes(mark, headEnd);
+    }
+    to = copy(to, at, u32(end - at));
+    keepScratch(to);
+    setSpan(column, row, text, to);
+    hasCopied = true;
+  }
+  return hasCopied;
+}
+
+/** Each message that is the end of a plain copy becomes the same end of the cell that was copied. */
+export function messagesAsWritten(messages: usize, copies: usize, written: usize, count: u32): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const plain = spanAt(copies, row);
+    let at = spanAt(written, row).start;
+    const end = at + spanAt(written, row).length;
+    const headEnd = min(end, at + HEAD_BYTES);
+    let left = spanAt(messages, row).start - plain.start;
+    if (plain.start == at || left > plain.length) continue;
+    for (; left > 0; left--) at += max(1, markBytes(at, headEnd));
+    setSpan(messages, row, at, end);
+  }
+}
