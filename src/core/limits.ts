@@ -21,6 +21,10 @@ export const MEMORY_PER_ENTRY = 8192;
 export const MAX_ENTRY_NAME_BYTES = 4096;
 /** Scratch space for the members of compressed tar archives. What does not fit is unpacked again when its turn comes. */
 export const MAX_UNPACKED_BYTES = 2 ** 31;
+/** Of that, for members that could as well be streamed. It spares a small archive the second pass. */
+export const MAX_UNSTREAMED_BYTES = 2 ** 27;
+/** A smaller member is read sooner from scratch, along with its neighbours, than as a stream of its own. */
+export const LEAST_STREAMED_BYTES = 2 ** 23;
 /** One layer of gzip or zip can't reach this ratio, whatever it holds. */
 const MAX_INFLATION = 2000;
 const FREE_INFLATED_BYTES = 2 ** 32;

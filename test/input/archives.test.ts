@@ -10,6 +10,8 @@ import { membersOf, MODIFIED, type Packed, PACKERS, tarOf } from "./archives.ts"
 vi.mock(import("../../src/core/limits.ts"), async (original) => ({
   ...(await original()),
   MAX_UNPACKED_BYTES: 700_000,
+  MAX_UNSTREAMED_BYTES: 350_000,
+  LEAST_STREAMED_BYTES: 250_000,
 }));
 
 archivesAreLikeFolders(2);
@@ -54,6 +56,16 @@ test("a .deflate file is read at any level, and stream after stream", async () =
   const streams = [1, 6, 9].map((level) => deflateSync(`${level}\n`, { level }));
   expect((await read("part.deflate", Buffer.concat(streams))).texts[0][1]).toBe("1\n6\n9\n");
   expect((await read("text", Buffer.from("x^2\n"))).texts[0][1]).toBe("x^2\n");
+});
+
+test.each([
+  ["abc", ["b", "c"]],
+  ["bac", ["c"]],
+])("of the large members %s, those that are in order are streamed: %j", async (names, streamed) => {
+  const files = [...names].map((name): [string, string] => [name, name.repeat(300_000)]);
+  const { texts, inputs } = await read("a.tgz", await PACKERS.tgz(files));
+  expect(texts.join() === files.toSorted().join()).toBe(true);
+  expect(inputs.filter(({ member }) => member!.keptBytes).map(({ name }) => name.at(-1))).toEqual(streamed);
 });
 
 test("members that find no room are read in order by later passes, which leave nothing behind", async () => {

@@ -143,7 +143,7 @@ function addLine({ records, unfinished }: Group, mark: number, line: Line): bool
 }
 
 /** JSON, as Docker writes it, has none of these escaped. */
-const NEVER_ESCAPED = /^[^\0-\x1f"&<>\\\x7f-\uffff]*$/;
+const NEVER_ESCAPED = /^(?:(?!["&<>\\])[ -~])*$/;
 
 function isBlindToEscapes({ literals }: RegexPlan): boolean {
   return literals?.areEnough === true && literals.texts.every((text) => NEVER_ESCAPED.test(text));

@@ -20,6 +20,8 @@ export class DeferredMembers {
   readonly #unpack: () => Chunks;
   readonly #unpacker: Unpacker;
   readonly #saved = new Map<Entry, string>();
+  /** Where the member before each lies in the archive, or -1. */
+  readonly #offsetsBefore: Map<Entry, number>;
   /** Where the last reader left off. */
   #idle: Cursor | undefined;
 
@@ -27,6 +29,8 @@ export class DeferredMembers {
   constructor(name: string, entries: Entry[], unpack: () => Chunks, unpacker: Unpacker) {
     this.#name = name;
     this.#entries = entries;
+    const asStored = entries.toSorted((a, b) => a.offset - b.offset);
+    this.#offsetsBefore = new Map(asStored.map((entry, index) => [entry, asStored[index - 1]?.offset ?? -1]));
     this.#unpack = unpack;
     this.#unpacker = unpacker;
   }
@@ -38,8 +42,7 @@ export class DeferredMembers {
   }
 
   async #goTo(entry: Entry, cursor: Cursor): Promise<void> {
-    if (!this.#entries.some(({ offset }) => offset >= cursor.position && offset < entry.offset))
-      return cursor.skipTo(entry.offset);
+    if (this.#offsetsBefore.get(entry)! < cursor.position) return cursor.skipTo(entry.offset);
     for (const passed of this.#wantedAfter(entry).sort((a, b) => a.offset - b.offset)) {
       if (passed.offset < cursor.position || passed.offset > entry.offset || this.#saved.has(passed)) continue;
       await cursor.skipTo(passed.offset);

@@ -36,10 +36,15 @@ export function memberName(archive: string, entry: Entry): string {
   return [archive, ...levelsOf(entry)].join("/");
 }
 
-/** Level by level, in byte order. Entries of one name stay in the archive's order. */
+/** These compare level by level, in byte order. */
+export function orderKey(entry: Entry): string {
+  return Buffer.from(levelsOf(entry).join("\0")).toString("latin1");
+}
+
+/** Entries of one name stay in the archive's order. */
 function inFolderOrder<Kind extends Entry>(entries: Kind[]): Kind[] {
   return entries
-    .map((entry) => ({ entry, key: Buffer.from(levelsOf(entry).join("\0")).toString("latin1") }))
+    .map((entry) => ({ entry, key: orderKey(entry) }))
     .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
     .map(({ entry }) => entry);
 }

@@ -1,11 +1,14 @@
 // Makes inputs of the members of an archive. A member of a zip or a plain tar is read where it lies.
-// A compressed tar has no index, so listing it takes a pass, which keeps the members in scratch while there is room.
+// A compressed tar has no index, so listing it takes a pass, which keeps some members in scratch. A second pass
+// streams the others: the large ones of an archive that is in order, and those that found no room.
 import { setImmediate } from "node:timers/promises";
 import { LimitError } from "../../core/errors.ts";
 import {
   inflatesTooFar,
+  LEAST_STREAMED_BYTES,
   MAX_ARCHIVE_ENTRIES,
   MAX_ENTRY_NAME_BYTES,
+  MAX_UNSTREAMED_BYTES,
   maxInflatedBytes,
   MEMORY_PER_ENTRY,
 } from "../../core/limits.ts";
@@ -18,11 +21,11 @@ import { describeFile } from "../list.ts";
 import type { ArchiveKind } from "../signature.ts";
 import { Cursor } from "./cursor.ts";
 import { DeferredMembers } from "./deferred.ts";
-import { type Entry, isRead, MemberChoice, memberName } from "./entries.ts";
+import { type Entry, isRead, MemberChoice, memberName, orderKey } from "./entries.ts";
 import { Unpacker, type Unpacking } from "./unpacker.ts";
 
 /** Of a member that finds no room, this much is kept all the same. Its format is told from that. */
-const KEPT_TOP_BYTES = 256 * KIB;
+const KEPT_TOP_BYTES = 80 * KIB;
 const HEADER_READ_BYTES = 16 * KIB;
 /** Listing a file waits for nothing, so it pauses after so many entries to let a signal in. */
 const ENTRIES_PER_PAUSE = 512;
@@ -123,14 +126,18 @@ export class ArchiveOpener {
   /** Adds each entry to `entries`, and gives the bytes that are kept of it. */
   async *#keptBytes(archive: Input, cursor: Cursor, entries: KeptEntry[]): Chunks {
     const { tarEntries } = await import("./tar.ts");
-    let keptAt = 0;
+    let [keptAt, lastKey, isInOrder] = [0, "", true];
     try {
       for await (const listed of tarEntries(cursor)) {
         const entry: KeptEntry = await this.#admit(archive, listed);
         entries.push(entry);
         if (!isRead(entry)) continue;
         entry.keptAt = keptAt;
-        if (!this.#unpacker.reserve(entry.bytes) && entry.bytes > KEPT_TOP_BYTES) entry.keptBytes = KEPT_TOP_BYTES;
+        isInOrder &&= lastKey <= (lastKey = orderKey(entry));
+        // Members that are out of order would have to wait in scratch during a second pass too.
+        const mostBytes = isInOrder && entry.bytes >= LEAST_STREAMED_BYTES ? MAX_UNSTREAMED_BYTES : Infinity;
+        const isKept = this.#unpacker.reserve(entry.bytes, mostBytes) || entry.bytes <= KEPT_TOP_BYTES;
+        if (!isKept) entry.keptBytes = KEPT_TOP_BYTES;
         keptAt += entry.keptBytes ?? entry.bytes;
         yield* cursor.take(entry.keptBytes ?? entry.bytes);
       }

@@ -36,9 +36,9 @@ export class Unpacker {
     return (this.#roomBytes = Math.min(MAX_UNPACKED_BYTES, bavail * bsize * SHARE_OF_FREE_SPACE));
   }
 
-  /** Takes so much of the room for the rest of the job, if it is left. */
-  reserve(bytes: number): boolean {
-    if (this.#reservedBytes + bytes > this.roomBytes) return false;
+  /** Takes so much of the room for the rest of the job, if it is left and the job then has no more than `mostBytes`. */
+  reserve(bytes: number, mostBytes: number): boolean {
+    if (this.#reservedBytes + bytes > Math.min(mostBytes, this.roomBytes)) return false;
     this.#reservedBytes += bytes;
     return true;
   }
