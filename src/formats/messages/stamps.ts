@@ -22,13 +22,14 @@ function stampPattern(usual: Pattern[]): Pattern {
     pictures("9999-99-99", "9999/99/99", "9999.99.99", "99/99/9999", "99-99-9999", "99.99.9999"),
     pictures("99-Aaa-9999", "99/Aaa/9999", "99 Aaa 9999", "99 Aaa", "9/99/9999", "99/9/9999", "9/9/9999"),
     pictures("99/99/99", "99-99-99", "99.99.99", "99-99", "99.99", "99999999", "999999"),
+    picture("Aaa, 99 Aaa 9999"),
     all(picture("Aaa "), optional(picture("Aaa ")), day, optional(optional(","), picture(" 9999"))),
   );
   const clock = all(run(/\d/, 1, 2), picture(":99:99"));
   return any(
     ...usual,
     pictures("9999 99:99:99", "9999/99/99 99:99:99", "99:99:99", "999999 999999"),
-    all(date, any(" - ", run(/ /, 1, 2), run(/[T_:-]/, 1, 1)), clock),
+    all(date, any(" - ", ", ", run(/ /, 1, 2), run(/[T_:-]/, 1, 1)), clock),
   );
 }
 
@@ -68,7 +69,7 @@ function createLineStarts(): LineStarts {
   // access log, a level with perhaps a thread, and a prefix in brackets, as Gin and `kubectl logs --prefix` write it.
   const lead = any(
     all(run(/[IWEF]/, 1, 1), before(picture("9999"))),
-    all("[", before(any(picture("9"), picture("Aaa "))), not(run(/\d/), "] ")),
+    all("[", before(any(picture("9"), picture("Aaa "), picture("Aaa, "))), not(run(/\d/), "] ")),
     all("[", run(/[DIWEC]/, 1, 1), " "),
     all(run(/[DIWEFA]/, 1, 1), ", ["),
     all(run(/\d/), ":", run(/[MSCX]/, 1, 1), " "),

@@ -81,6 +81,7 @@ const LAYOUTS = [
   ["Celery", "[‹2024-03-01 10:00:00,123›: WARNING/MainProcess] »retrying", "WARNING"],
   ["loguru", "‹2024-03-01 10:00:00.123› | SUCCESS  | »shop:run:7 - paid", "SUCCESS"],
   ["Airflow", "[‹2024-03-01T10:00:00.123+0000›] {runner.py:7} INFO - »queued", "INFO"],
+  ["Airflow's web page", "[‹2024-03-01, 10:00:00 UTC›] {runner.py:7} INFO - »queued", "INFO"],
   ["Tornado", "[W ‹240301 10:00:00› web:7] »no token", "WARNING"],
   ["winston, with a label", "‹2024-03-01T10:00:00.123Z› [api] error: »failed", "ERROR"],
   ["log4js", "[‹2024-03-01T10:00:00.123›] [INFO] »default - started", "INFO"],
