@@ -8,7 +8,7 @@ import { listBits, mask64 } from "./bits";
 import { CR, HASH, LF, QUOTE, setSpan } from "./bytes";
 import { afterByteOrderMark, cellEnds, Dialect, scanRow } from "./csv-row";
 import { outcome } from "./outcome";
-import { RECORDS, UNWANTED } from "./rows";
+import { BATCH_ROWS, RECORDS, UNWANTED } from "./rows";
 
 const CRLF: u16 = u16(CR) | (u16(LF) << 8);
 
@@ -72,10 +72,12 @@ function listMarks(dialect: Dialect, at: usize, end: usize): void {
 /** The first line break or quote from `at` on, or the end of what is listed. */
 // @inline
 function nextStop(at: usize, from: usize): usize {
-  let bits = load<u64>(STOPS + ((at - from) >> 3)) >> ((at - from) & 7);
-  while (bits == 0) {
-    at += SURE_BITS;
-    bits = load<u64>(STOPS + ((at - from) >> 3)) >> ((at - from) & 7);
+  let bits = load<u64>((at - from) >> 3, STOPS) >> ((at - from) & 7);
+  if (bits == 0) {
+    do {
+      at += SURE_BITS;
+      bits = load<u64>((at - from) >> 3, STOPS) >> ((at - from) & 7);
+    } while (bits == 0);
   }
   return at + usize(ctz(bits));
 }
@@ -92,57 +94,78 @@ function listWanted(dialect: Dialect): usize {
   return wantedEnd;
 }
 
+/** For each row that was read off the list, the address of the mark before it. */
+const MARKS_BEFORE: usize = memory.data(MARK_BYTES * BATCH_ROWS, 16);
+
+// @inline
+function cutColumn(column: usize, markOffset: u32, firstRow: u32, endRow: u32): void {
+  for (let at = firstRow * MARK_BYTES; at < endRow * MARK_BYTES; at += MARK_BYTES) {
+    // The marks on both sides of the cell are in one load, and become its start and length in place.
+    const edges = load<u64>(load<usize>(at, MARKS_BEFORE) + markOffset) + 1;
+    store<u64>(column + 2 * at, edges - (edges << 32));
+  }
+}
+
 /** How far `scanPlainRows` got: the next row, where it begins, and its first mark. */
 let nextRow: u32 = 0;
 let nextStart: usize = 0;
 let nextMark: usize = 0;
 
 /**
- * Reads rows off the list of marks for as long as they have no quotes and the right number of cells.
- * Returns false if it stopped because the list ended.
+ * Frames rows off the list of marks for as long as they have no quotes and the right number of cells.
+ * Returns false if it stopped because the list ended. Each test stands alone, since V8 makes jumps of `||`.
  */
-function scanPlainRows(dialect: Dialect, wantedEnd: usize, most: u32): bool {
-  const separatorMarkBytes = MARK_BYTES * max<u32>(dialect.cellCount, 1) - MARK_BYTES;
+function framePlainRows(dialect: Dialect, most: u32, separatorMarkBytes: u32): bool {
   const from = listedFrom;
-  const to = listedTo;
+  // The byte after a stop must be listed too, for CRLF.
+  const stopsEnd = listedTo - 1;
+  const marksLimit = marksEnd;
   let row = nextRow;
   let start = nextStart;
-  let first = nextMark;
-  if (start >= to) return false;
+  let before = nextMark - MARK_BYTES;
   let stop = start;
   // A cell begins after the mark before it. The first row may have none, so it gets one: hence the spare entry.
-  store<u32>(first - MARK_BYTES, start - 1);
+  store<u32>(before, start - 1);
   for (; row < most; row++) {
     stop = nextStop(start, from);
-    // The byte after it must be listed too, for CRLF.
-    if (stop + 1 >= to) break;
-    let last = first + separatorMarkBytes;
-    if (last >= marksEnd) break;
-    if (load<usize>(last) != stop) {
+    if (stop >= stopsEnd) break;
+    let last = before + MARK_BYTES + separatorMarkBytes;
+    if (last >= marksLimit) break;
+    let lastMark = load<usize>(last);
+    if (lastMark != stop) {
       // The row has too few cells, or more than are wanted. Only the second is ordinary, and only without a header.
-      if (dialect.strict || load<usize>(last) > stop) break;
+      if (dialect.strict || lastMark > stop) break;
       // It may be a comment, too.
       if (load<u8>(afterByteOrderMark(start, stop)) == HASH) break;
-      while (load<usize>(last) != stop) last += MARK_BYTES;
+      while (lastMark != stop) lastMark = load<usize>((last += MARK_BYTES));
     }
-    const ending = load<u16>(stop);
     // A row with a mark for each of its bytes has only separators, and `scanRow` decides whether it is a record.
-    if (u8(ending) == QUOTE || last - first == MARK_BYTES * (stop - start)) break;
-    for (let wanted = WANTED; wanted < wantedEnd; wanted += offsetof<WantedCell>()) {
-      // One load fetches both fields of the WantedCell, and another the marks on both sides of the cell.
-      const cell = load<u64>(wanted);
-      const edges = load<u64>(first - MARK_BYTES + u32(cell));
-      setSpan(usize(cell >> 32), row, usize(edges) + 1, usize(edges >> 32));
-    }
+    if (last - before == MARK_BYTES * (stop + 1 - start)) break;
+    store<usize>(row * MARK_BYTES, before, MARKS_BEFORE);
     setSpan(RECORDS, row, start, stop);
-    const breakBytes = 1 + u32(ending == CRLF);
-    start = stop + breakBytes;
-    first = last + MARK_BYTES * breakBytes;
+    const ending = load<u16>(stop);
+    if (u8(ending) != LF) {
+      if (u8(ending) == QUOTE) break;
+      if (ending == CRLF) lastMark = load<usize>((last += MARK_BYTES));
+    }
+    // The next row's place does not wait for `stop` or `ending`: only branches do.
+    start = lastMark + 1;
+    before = last;
   }
   nextRow = row;
   nextStart = start;
-  nextMark = first;
-  return stop + 1 < to;
+  nextMark = before + MARK_BYTES;
+  return stop < stopsEnd;
+}
+
+/** Likewise, and stores their wanted cells. */
+function scanPlainRows(dialect: Dialect, wantedEnd: usize, most: u32): bool {
+  if (nextStart >= listedTo) return false;
+  const firstRow = nextRow;
+  const hasMarks = framePlainRows(dialect, most, MARK_BYTES * max<u32>(dialect.cellCount, 1) - MARK_BYTES);
+  for (let wanted = WANTED; wanted < wantedEnd && nextRow > firstRow; wanted += offsetof<WantedCell>())
+    cutColumn(changetype<WantedCell>(wanted).column, changetype<WantedCell>(wanted).markOffset, firstRow, nextRow);
+  return hasMarks;
 }
 
 /** Frames up to `most` rows, stores their cells and sets `outcome.framedEnd`. The verdicts must be clear beforehand. */

@@ -49,6 +49,8 @@ export class Rest {
   at: usize;
   end: usize;
   row: u32;
+  /** After `findLongStops`: where the value ends. */
+  stop: usize;
 }
 
 // @inline
@@ -62,7 +64,7 @@ export const STRIDE: u32 = 128;
 export const REST_BYTES: u32 = offsetof<Rest>();
 /** The rows of a stride that fit the template so far. */
 export const RESTS: usize = memory.data(STRIDE * REST_BYTES, 16);
-/** The addresses of the rests that don't have a step's plain form. */
+/** The addresses of the rests that don't have a step's plain form. Before that, of those whose run goes on. */
 const UNUSUAL: usize = memory.data(STRIDE * 4, 16);
 
 /** The kinds of step that have a loop of their own. All but the last have a short text, and no `notBefore`. */
@@ -85,6 +87,34 @@ function hasText(step: TemplateStep, at: usize, end: usize): bool {
   );
 }
 
+/** Searches one window of a rest from `at` on. Lists it at `listEnd` if its run goes on, and returns the list's end. */
+// @inline
+function searchWindow(entry: usize, at: usize, end: usize, first: v128, second: v128, listEnd: usize): usize {
+  const passed = bytesBeforeStop(at, WIDEST, first, second);
+  changetype<Rest>(entry).stop = at + passed;
+  store<usize>(listEnd, entry);
+  return listEnd + ((passed / WIDEST) & u32(at + WIDEST < end)) * 4;
+}
+
+/** Long values differ in how many windows they take. So all rows get one window at a time, without a branch on that. */
+function findLongStops(members: ByteClass, restsEnd: usize): void {
+  const first = i8x16.splat(i8(members.firstStop));
+  const second = i8x16.splat(i8(members.secondStop));
+  let listEnd = UNUSUAL;
+  for (let entry = RESTS; entry < restsEnd; entry += REST_BYTES) {
+    const rest = load<u64>(entry);
+    listEnd = searchWindow(entry, usize(rest), usize(rest >> 32), first, second, listEnd);
+  }
+  while (listEnd > UNUSUAL) {
+    const listedEnd = listEnd;
+    listEnd = UNUSUAL;
+    for (let listed = UNUSUAL; listed < listedEnd; listed += 4) {
+      const rest = load<Rest>(listed);
+      listEnd = searchWindow(changetype<usize>(rest), rest.stop, rest.end, first, second, listEnd);
+    }
+  }
+}
+
 /**
  * Cuts the values that have the plain form, lists the other rows in UNUSUAL, and returns that list's end. `kind` is a
  * constant, so each kind is compiled without the others' work. The loop has no call, which would cost it its registers.
@@ -93,7 +123,6 @@ function hasText(step: TemplateStep, at: usize, end: usize): bool {
 function cutPlain(kind: u32, step: TemplateStep, restsEnd: usize): usize {
   const hasPicture = kind == PICTURE_ONLY || kind == ANY_STEP;
   const hasTable = kind == RUN_BY_TABLE || kind == ANY_STEP;
-  const width = kind == LONG_RUN_TO_STOP ? WIDEST : VECTOR_WIDTH;
   const members = changetype<ByteClass>(step.members);
   const first = hasTable ? v128.load(members.table) : i8x16.splat(i8(members.firstStop));
   const second = hasTable ? inversionOf(members) : i8x16.splat(i8(members.secondStop));
@@ -116,13 +145,13 @@ function cutPlain(kind: u32, step: TemplateStep, restsEnd: usize): usize {
     const rest = load<u64>(entry);
     const at = usize(rest);
     const end = usize(rest >> 32);
-    let stop = at + pictureLength;
-    while (kind >= RUN_BY_TABLE) {
+    let stop = kind == LONG_RUN_TO_STOP ? changetype<Rest>(entry).stop : at + pictureLength;
+    while (hasTable || kind == SHORT_RUN_TO_STOP) {
       const passed = hasTable
         ? membersAt(stop, first, second, nibbleBits)
-        : bytesBeforeStop(stop, width, first, second);
+        : bytesBeforeStop(stop, VECTOR_WIDTH, first, second);
       stop += passed;
-      if (passed != width) break;
+      if (passed != VECTOR_WIDTH) break;
       if (stop >= end) break;
     }
     let next = stop + length;
@@ -139,13 +168,15 @@ function cutPlain(kind: u32, step: TemplateStep, restsEnd: usize): usize {
     else if ((load<u64>(stop) & mask) != text) next = NO_MATCH;
     else if (kind == ANY_STEP && !hasText(step, stop, end)) next = NO_MATCH;
     // Less 1, NO_MATCH wraps round to the largest number, so one comparison also finds a text that crosses the end.
-    if (next - 1 < end && u32(stop - at) - least <= slack) {
-      if (column) setSpan(column, changetype<Rest>(entry).row, at, stop);
-      changetype<Rest>(entry).at = next;
-    } else {
-      store<usize>(unusualEnd, entry);
-      unusualEnd += 4;
+    if (next - 1 < end) {
+      if (u32(stop - at) - least <= slack) {
+        if (column) setSpan(column, changetype<Rest>(entry).row, at, stop);
+        changetype<Rest>(entry).at = next;
+        continue;
+      }
     }
+    store<usize>(unusualEnd, entry);
+    unusualEnd += 4;
   }
   return unusualEnd;
 }
@@ -156,23 +187,34 @@ function hasShortRun(entry: usize, members: ByteClass): bool {
   return endOfRun(rest.at, min(rest.end, rest.at + VECTOR_WIDTH), members) - rest.at < VECTOR_WIDTH;
 }
 
-function cutPlainValues(step: TemplateStep, restsEnd: usize): usize {
+/** A function for each kind. Were they branches of one, the compiler would merge their loops again. */
+const CUTTERS: StaticArray<(step: TemplateStep, restsEnd: usize) => usize> = [
+  (step, restsEnd) => cutPlain(TEXT_ONLY, step, restsEnd),
+  (step, restsEnd) => cutPlain(PICTURE_ONLY, step, restsEnd),
+  (step, restsEnd) => cutPlain(RUN_BY_TABLE, step, restsEnd),
+  (step, restsEnd) => cutPlain(SHORT_RUN_TO_STOP, step, restsEnd),
+  (step, restsEnd) => cutPlain(LONG_RUN_TO_STOP, step, restsEnd),
+  (step, restsEnd) => cutPlain(ANY_STEP, step, restsEnd),
+];
+
+function kindOf(step: TemplateStep, restsEnd: usize): u32 {
   const members = changetype<ByteClass>(step.members);
   const hasRun = step.most > step.pictureLength;
-  if (step.textLength > WORD_BYTES || step.notBefore != NO_BYTE || (hasRun && step.pictureLength != 0))
-    return cutPlain(ANY_STEP, step, restsEnd);
-  if (step.pictureLength != 0) return cutPlain(PICTURE_ONLY, step, restsEnd);
-  if (!hasRun) return cutPlain(TEXT_ONLY, step, restsEnd);
-  if (!members.hasTwoStops) return cutPlain(RUN_BY_TABLE, step, restsEnd);
+  if (step.textLength > WORD_BYTES || step.notBefore != NO_BYTE || (hasRun && step.pictureLength != 0)) return ANY_STEP;
+  if (step.pictureLength != 0) return PICTURE_ONLY;
+  if (!hasRun) return TEXT_ONLY;
+  if (!members.hasTwoStops) return RUN_BY_TABLE;
   // The first and the last row show whether the values are short.
-  if (hasShortRun(RESTS, members) && hasShortRun(restsEnd - REST_BYTES, members))
-    return cutPlain(SHORT_RUN_TO_STOP, step, restsEnd);
-  return cutPlain(LONG_RUN_TO_STOP, step, restsEnd);
+  return hasShortRun(RESTS, members) && hasShortRun(restsEnd - REST_BYTES, members)
+    ? SHORT_RUN_TO_STOP
+    : LONG_RUN_TO_STOP;
 }
 
 /** Moves each rest past the step's value and text. Returns whether any does not fit; its `at` is then NO_MATCH. */
 export function takeStep(step: TemplateStep, restsEnd: usize): bool {
-  const unusualEnd = cutPlainValues(step, restsEnd);
+  const kind = kindOf(step, restsEnd);
+  if (kind == LONG_RUN_TO_STOP) findLongStops(changetype<ByteClass>(step.members), restsEnd);
+  const unusualEnd = unchecked(CUTTERS[kind])(step, restsEnd);
   let refusesAny = false;
   for (let listed = UNUSUAL; listed < unusualEnd; listed += 4) {
     const rest = changetype<Rest>(load<usize>(listed));
