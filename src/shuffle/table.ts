@@ -76,6 +76,8 @@ class SortedPairs extends Pairs {
 export class Table {
   /** After `put`: the address of each pair's value in the table. Valid until the next `put` or `append`. */
   readonly states: Address = allocate(WORD_BYTES * COLUMN_ROWS);
+  /** How often it has been emptied. An address within it holds for as long as this stays the same. */
+  flushes = 0;
   readonly #options: TableOptions;
   readonly #sorted = new SortedPairs();
   readonly #partitionEnds: Address;
@@ -83,6 +85,7 @@ export class Table {
   readonly #end: Address;
   readonly #review = new IndexReview();
   #indexedCount = 0;
+  #reservedBytes = 0;
 
   constructor(options: TableOptions) {
     this.#options = options;
@@ -102,6 +105,16 @@ export class Table {
 
   get #usedBytes(): number {
     return this.#get("top") - this.#get("heap") + this.#get("recordCount") * WORKSPACE_BYTES;
+  }
+
+  /** The kernels' Table, for a kernel that adds records within what was reserved. */
+  get address(): Pointer<"Table"> {
+    return this.#table;
+  }
+
+  /** From now on, each `put` leaves room for so many further records, with so many bytes of keys and values in all. */
+  reserve(count: number, contentBytes: number): void {
+    this.#reservedBytes = contentBytes + count * (RECORD_OVERHEAD_BYTES + WORKSPACE_BYTES);
   }
 
   /** Adds every pair as a record of its own. `values` may be 0. */
@@ -152,7 +165,7 @@ export class Table {
     const content = kernel.totalLength(keys, count) + (values && kernel.totalLength(values, count));
     const needed =
       content + count * (RECORD_OVERHEAD_BYTES + stateBytes + WORKSPACE_BYTES) + 2 * (SLOT_BYTES << FIRST_INDEX_BITS);
-    const room = this.#options.bytes - needed;
+    const room = this.#options.bytes - needed - this.#reservedBytes;
     if (room < 0) throw new ShortOfRoom("a batch of pairs");
     const mayGrow = this.#indexedCount > 0 && !this.#review.skipsIndex;
     const limit = Math.min(room, mayGrow ? MAX_TABLE_BYTES : SORT_RUN_BYTES);
@@ -180,6 +193,7 @@ export class Table {
     this.#set("recordCount", 0);
     this.#set("indexBits", 0);
     this.#indexedCount = 0;
+    this.flushes++;
     this.#review.endRun();
   }
 }

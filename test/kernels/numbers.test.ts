@@ -6,9 +6,10 @@ import { parseAll } from "../../src/formats/parser.ts";
 import { cellBytes, cellStart } from "../../src/kernels/columns.ts";
 import { bytes, kernel } from "../../src/kernels/kernel.ts";
 import { allocate, allocateBytes, allocateColumn, allocateWords } from "../../src/kernels/memory.ts";
+import { allocateStruct } from "../../src/kernels/structs.ts";
 import { damaged, property } from "../property.ts";
 import { batchOf } from "./cells.ts";
-import { Decimal, MAX, MIN, SUM } from "../../src/kernels/exports.ts";
+import { Decimal, Folds } from "../../src/kernels/exports.ts";
 
 const NUMBER = /^ *[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)? *$/i;
 const PLACES = 200;
@@ -78,14 +79,15 @@ property("decimal sums, minima and maxima are those of BigInt", 1000, cells, (te
   expect(fitting.length).toBeGreaterThanOrEqual(kept.filter((text) => /^[\d.]{1,18}$/.test(text)).length);
   if (fitting.length === 0) return;
 
-  const folded = (kind: number) => {
+  const folded = (kind: string) => {
     const [state] = allocateBytes(new Uint8Array(Decimal.size));
-    kernel.foldDecimals(allocateWords(kept.map(() => state)), rows.count, 0, kind, decimals);
+    const folds = allocateStruct(Folds, { sum: -1, min: -1, max: -1, count: -1, [kind]: 0 });
+    kernel.foldDecimals(allocateWords(kept.map(() => state)), rows.count, decimals, folds);
     const text = allocate(64);
-    return bytes.toString("latin1", text, kernel.writeDecimal(text, state, kind !== SUM));
+    return bytes.toString("latin1", text, kernel.writeDecimal(text, state, kind !== "sum"));
   };
   const values = fitting.map(([value]) => value).sort(ascending);
-  expect([SUM, MIN, MAX].map(folded)).toEqual([
+  expect(["sum", "min", "max"].map(folded)).toEqual([
     written(
       values.reduce((a, b) => a + b),
       Math.max(...fitting.map(([, places]) => places)),

@@ -37,3 +37,40 @@ test.each([1, 3, 40])("--top %i of many groups, with ties and missing values, is
   const ofKind = (wanted: string) => all.filter(({ kind }) => kind === wanted);
   expect(parts).toEqual(["a", "b"].map((kind) => textOf(model(ofKind(kind), ["user"], ["max:amount"], top))));
 });
+
+test("percentiles of more numbers than a reducer's memory holds are exact", async () => {
+  const random = seededRandom(2);
+  // One column is spread out, and the other has mostly one value.
+  const all = Array.from({ length: 1_500_000 }, () => [(random(2e9) - 5e8) / 1000, random(10) ? 200 : random(600)]);
+  const percents = [1, 50, 99.9, 100];
+  const agg = ["a", "b"].flatMap((field) => percents.map((percent) => `p${percent}:${field}`));
+  const settings = { workers: 2, memory: "256M", files: 1, gzip: false };
+  const { parts } = await partsOf(group, { format: "csv", agg }, settings, all.map(String), "a,b");
+  const expected = [0, 1].flatMap((column) => {
+    const sorted = Float64Array.from(all, (row) => row[column]).sort();
+    return percents.map((percent) => sorted[Math.ceil((percent * all.length) / 100) - 1]);
+  });
+  expect(parts).toEqual([`${expected.join("\t")}\n`]);
+});
+
+test.each(["user", "user,kind"])("few groups by %s stay apart while the table spills", async (list) => {
+  const by = list.split(",");
+  const random = seededRandom(by.length);
+  // Keys that differ only in their length, in their last byte, or in bytes that a key escapes.
+  const ends = ["", "\0", "\x01", "\x01\x01", "\x02", "\x1b", "\x1c", "y"];
+  const users = [0, 1, 14, 15, 16, 24, 25, 26, 27, 28, 255, 256].flatMap((length) =>
+    ends.map((end) => "x".repeat(length) + end),
+  );
+  const all = Array.from({ length: 600_000 }, (_, row) => ({
+    user: random(8) ? users[random(8 * 8)] : users[random(users.length)],
+    kind: random(2) ? "" : "k",
+    amount: (((row * 7919) % 1_000_003) / 100 - 2000).toFixed(2),
+    time: "",
+  }));
+  const agg = ["count", "sum:amount", "min:amount", "max:amount", "mean:amount", "p95:amount"];
+  const lines = all.map((sale, row) => JSON.stringify({ ...sale, row }));
+  const options = { format: "jsonl", by, agg: [...agg, "distinct:row"] };
+  const { parts, stats } = await partsOf(group, options, { workers: 2, memory: "256M", files: 1, gzip: false }, lines);
+  expect(parts[0] === textOf(model(all, by, [...agg, "count"]))).toBe(true);
+  expect(stats.counters.spills).toBeGreaterThan(2);
+});

@@ -1,8 +1,7 @@
 // Aggregate states of fixed size, all zeros at first. `states` is the array of addresses that `putPairs` wrote for
 // a batch, and `offset` picks one aggregate within a key's states.
-import { spanAt } from "./bytes";
-import { addDecimal, assign, Decimal, decimalAt, isLess, isPresent, writeInteger } from "./decimal";
-import { isMissing } from "./number";
+import { addDecimal, addQuickly, assign, Decimal, decimalAt, isNumber, passes } from "./decimal";
+import { writeInteger } from "./decimal";
 import { addWords, Squares } from "./squares";
 
 /** A count is a double, which TypeScript reads as it is. */
@@ -11,6 +10,8 @@ export const SUM: u32 = 1;
 export const MIN: u32 = 2;
 export const MAX: u32 = 3;
 export const SQUARES: u32 = 4;
+/** An `OpenList`, which is not merged. It has the size of a count. */
+export const LIST: u32 = 5;
 
 // @inline
 function stateAt(states: usize, row: u32, offset: u32): usize {
@@ -30,24 +31,46 @@ export function countMet(states: usize, count: u32, offset: u32, met: usize): vo
   for (let row: u32 = 0; row < count; row++) addCount(stateAt(states, row, offset), f64(load<u8>(met + row)));
 }
 
-export function countPresent(states: usize, count: u32, offset: u32, column: usize): void {
-  for (let row: u32 = 0; row < count; row++) {
-    const cell = spanAt(column, row);
-    addCount(stateAt(states, row, offset), f64(!isMissing(cell.start, cell.start + cell.length)));
-  }
-}
-
-// @inline
 function foldDecimal(kind: u32, state: Decimal, value: Decimal): void {
   if (kind == SUM) addDecimal(state, value);
-  else if (isPresent(value) && (!isPresent(state) || (kind == MIN ? isLess(value, state) : isLess(state, value)))) {
-    assign(state, value);
-  }
+  else if (passes(state, value, value.head, value.whole, kind == MAX)) assign(state, value);
 }
 
-export function foldDecimals(states: usize, count: u32, offset: u32, kind: u32, decimals: usize): void {
-  for (let row: u32 = 0; row < count; row++) {
-    foldDecimal(kind, changetype<Decimal>(stateAt(states, row, offset)), decimalAt(decimals, row));
+/** Where a key's states have the aggregates of one field's numbers. It is negative for one that nobody asked for. */
+@unmanaged
+export class Folds {
+  sum: i32;
+  min: i32;
+  max: i32;
+  count: i32;
+}
+
+/** Folds rows from `row` on for as long as they set no new extreme and leave the sum's head. Returns the first other. */
+function foldUsualRows(states: usize, row: u32, count: u32, decimals: usize, folds: Folds): u32 {
+  const sumAt = folds.sum;
+  const minAt = folds.min;
+  const maxAt = folds.max;
+  const countAt = folds.count;
+  for (; row < count; row++) {
+    const state = stateAt(states, row, 0);
+    const value = decimalAt(decimals, row);
+    const whole = value.whole;
+    const head = value.head;
+    if (minAt >= 0) if (passes(changetype<Decimal>(state + minAt), value, head, whole, false)) break;
+    if (maxAt >= 0) if (passes(changetype<Decimal>(state + maxAt), value, head, whole, true)) break;
+    if (sumAt >= 0) if (!addQuickly(changetype<Decimal>(state + sumAt), head, whole, value.fraction)) break;
+    if (countAt >= 0) addCount(state + countAt, f64(isNumber(head)));
+  }
+  return row;
+}
+
+export function foldDecimals(states: usize, count: u32, decimals: usize, folds: Folds): void {
+  for (let row: u32 = 0; (row = foldUsualRows(states, row, count, decimals, folds)) < count; row++) {
+    const value = decimalAt(decimals, row);
+    if (folds.sum >= 0) foldDecimal(SUM, changetype<Decimal>(stateAt(states, row, folds.sum)), value);
+    if (folds.min >= 0) foldDecimal(MIN, changetype<Decimal>(stateAt(states, row, folds.min)), value);
+    if (folds.max >= 0) foldDecimal(MAX, changetype<Decimal>(stateAt(states, row, folds.max)), value);
+    if (folds.count >= 0) addCount(stateAt(states, row, folds.count), f64(isNumber(value.head)));
   }
 }
 
@@ -59,8 +82,10 @@ export function mergeStates(totals: usize, states: usize, kinds: usize, kindCoun
     else if (kind == SQUARES) {
       const more = changetype<Squares>(states + offset);
       addWords(changetype<Squares>(totals + offset), more.low, more.middle, more.high);
-    } else foldDecimal(kind, changetype<Decimal>(totals + offset), changetype<Decimal>(states + offset));
-    offset += kind == COUNT ? sizeof<f64>() : kind == SQUARES ? offsetof<Squares>() : offsetof<Decimal>();
+    } else if (kind != LIST)
+      foldDecimal(kind, changetype<Decimal>(totals + offset), changetype<Decimal>(states + offset));
+    offset +=
+      kind == COUNT || kind == LIST ? sizeof<f64>() : kind == SQUARES ? offsetof<Squares>() : offsetof<Decimal>();
   }
 }
 

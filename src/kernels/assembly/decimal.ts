@@ -1,11 +1,14 @@
 // Exact decimals of up to 36 whole digits and 18 places, for sums, minima and maxima of numbers in text.
-import { DOT, lesser, MINUS, ZERO } from "./bytes";
+import { DOT, lesser, MINUS, spanAt, ZERO } from "./bytes";
 import { isMissing, numeral, readNumber, tenTo } from "./number";
 import { BAD, judge } from "./rows";
-import { isShort, joinEights, shortDigits, wholeLength } from "./short-number";
+import { hasMinus, isShort, joinEights, placesOf, shapeOf, shortDigits } from "./short-number";
 
 const DIGITS = 18;
 const BASE: i64 = 1_000_000_000_000_000_000;
+const HALF_BASE: i64 = BASE / 2;
+/** Two to this power is below HALF_BASE. */
+const QUICK_WHOLE_BITS: u64 = 58;
 /** A single value has at most this many whole digits, which leaves a sum room for 10^13 of them. */
 const MAX_WHOLE_DIGITS = 21;
 
@@ -14,7 +17,10 @@ const PLACES: i64 = 0x3f;
 const TOO_WIDE: i64 = 0x40;
 const PRESENT: i64 = 0x80;
 
-/** (head >> 8) * BASE + whole + fraction / BASE, the last two never negative. All zeros is a missing value. */
+/**
+ * (head >> 8) * BASE + whole + fraction / BASE. The fraction is never negative, and `whole` runs from -HALF_BASE to
+ * below HALF_BASE, so that the head of an ordinary number of either sign has only flags. All zeros is a missing value.
+ */
 @unmanaged
 export class Decimal {
   /** The low byte holds PRESENT, TOO_WIDE and the number of PLACES. */
@@ -33,13 +39,25 @@ export function isPresent(value: Decimal): bool {
   return (value.head & PRESENT) != 0;
 }
 
+/** 1 if the text of a decimal with this head was a number, even one that is too wide. Else 0. */
+// @inline
+export function isNumber(head: i64): u32 {
+  return u32((head & (PRESENT | TOO_WIDE)) != 0);
+}
+
+/** Brings `whole` back into its range, from up to BASE beyond it. */
+function balance(value: Decimal): void {
+  const carry = i64(value.whole >= HALF_BASE) - i64(value.whole < -HALF_BASE);
+  value.whole -= carry * BASE;
+  value.head += carry << 8;
+}
+
 function negate(value: Decimal): void {
-  const fractionBorrow = i64(value.fraction != 0);
-  const whole = value.whole + fractionBorrow;
-  const wholeBorrow = i64(whole != 0);
-  value.fraction = fractionBorrow * BASE - value.fraction;
-  value.whole = wholeBorrow * BASE - whole;
-  value.head = (-((value.head >> 8) + wholeBorrow) << 8) | (value.head & 0xff);
+  const borrow = i64(value.fraction != 0);
+  value.fraction = borrow * BASE - value.fraction;
+  value.whole = -value.whole - borrow;
+  value.head = (-(value.head >> 8) << 8) | (value.head & 0xff);
+  balance(value);
 }
 
 /** Returns false if the text is no number. */
@@ -60,29 +78,39 @@ function parseAny(text: usize, end: usize, value: Decimal): bool {
     else value.fraction += digit * tenTo(power + DIGITS);
   }
   if (numeral.negative) negate(value);
+  else balance(value);
   return true;
+}
+
+const HUNDRED_MILLION: i64 = 100_000_000;
+
+/** Reads rows from `row` on for as long as they are short, and returns the first that is not. */
+function parseShortDecimals(column: usize, row: u32, count: u32, decimals: usize): u32 {
+  for (let value = decimalAt(decimals, row); row < count; row++, value = decimalAt(changetype<usize>(value), 1)) {
+    const cell = load<u64>(column + (row << 3));
+    const text = v128.load(usize(cell));
+    const length = u32(cell >> 32);
+    const shape = shapeOf(text, length);
+    const digits = shortDigits(text, shape);
+    if (!isShort(digits)) break;
+    const eights = joinEights(digits);
+    const sign = -i64(hasMinus(shape));
+    const fraction = (i64(eights >> 32) ^ sign) - sign;
+    const borrow = fraction >> 63;
+    value.head = (u32(length != 0) * u32(PRESENT)) | placesOf(shape);
+    value.whole = (i64(u32(eights)) ^ sign) - sign + borrow;
+    value.fraction = (fraction + (borrow & HUNDRED_MILLION)) * (BASE / HUNDRED_MILLION);
+  }
+  return row;
 }
 
 /** Returns whether any cell is too wide. A cell that is no number is a bad record. */
 export function parseDecimals(column: usize, count: u32, decimals: usize): bool {
   let anyTooWide = false;
-  for (let row: u32 = 0; row < count; row++) {
-    const cell = load<u64>(column + (row << 3));
-    const text = usize(cell);
-    const length = u32(cell >> 32);
-    const value = decimalAt(decimals, row);
-    const whole = wholeLength(text, length);
-    const digits = shortDigits(text, length, whole);
-    if (isShort(digits)) {
-      const eights = joinEights(digits);
-      value.head = PRESENT | (length - whole - u32(whole < length));
-      value.whole = u32(eights);
-      value.fraction = (eights >> 32) * 10_000_000_000;
-      continue;
-    }
-    if (length == 0) value.head = value.whole = value.fraction = 0;
-    else if (!parseAny(text, text + length, value)) judge(row, BAD);
-    if (value.head == TOO_WIDE) anyTooWide = true;
+  for (let row: u32 = 0; (row = parseShortDecimals(column, row, count, decimals)) < count; row++) {
+    const cell = spanAt(column, row);
+    if (!parseAny(cell.start, cell.start + cell.length, decimalAt(decimals, row))) judge(row, BAD);
+    if (isTooWide(decimals, row)) anyTooWide = true;
   }
   return anyTooWide;
 }
@@ -91,26 +119,45 @@ export function isTooWide(decimals: usize, row: u32): bool {
   return decimalAt(decimals, row).head == TOO_WIDE;
 }
 
-// @inline
 export function addDecimal(total: Decimal, value: Decimal): void {
   const fraction = total.fraction + value.fraction;
-  const fractionCarry = i64(fraction >= BASE);
-  const whole = total.whole + value.whole + fractionCarry;
-  const head = total.head;
-  total.fraction = fraction - fractionCarry * BASE;
-  total.whole = whole;
-  // Mostly the value is small, not negative, and has no more places than the total.
-  if (whole < BASE) if (u64(value.head) <= u64(head & 0xff)) return;
-  const wholeCarry = i64(whole >= BASE);
-  const high = (head >> 8) + (value.head >> 8) + wholeCarry;
-  total.head = (high << 8) | max(head & (PRESENT | PLACES), value.head & (PRESENT | PLACES));
-  total.whole = whole - wholeCarry * BASE;
+  const carry = i64(fraction >= BASE);
+  const high = (total.head >> 8) + (value.head >> 8);
+  total.head = (high << 8) | max(total.head & (PRESENT | PLACES), value.head & (PRESENT | PLACES));
+  total.whole += value.whole + carry;
+  total.fraction = fraction - carry * BASE;
+  balance(total);
+}
+
+/** Adds a decimal that is given by its three words, unless that would change the total's head. Returns whether it did. */
+// @inline
+export function addQuickly(total: Decimal, head: i64, whole: i64, fraction: i64): bool {
+  const over = total.fraction + fraction - BASE;
+  const stays = over >> 63;
+  const sum = total.whole + whole + 1 + stays;
+  // A bound that is a power of two takes one shift.
+  if ((u64(sum ^ (sum >> 63)) >> QUICK_WHOLE_BITS) | u64(u64(head) > u64(u8(total.head)))) return false;
+  total.fraction = over + (stays & BASE);
+  total.whole = sum;
+  return true;
 }
 
 // @inline
-export function isLess(a: Decimal, b: Decimal): bool {
+function isLess(a: Decimal, b: Decimal): bool {
   if (a.head >> 8 != b.head >> 8) return a.head < b.head;
   return a.whole != b.whole ? a.whole < b.whole : a.fraction < b.fraction;
+}
+
+/**
+ * Whether `value` is a new minimum, or with `isMax` a new maximum. The caller has loaded its head and whole part,
+ * which mostly settle it with one branch.
+ */
+// @inline
+export function passes(extreme: Decimal, value: Decimal, head: i64, whole: i64, isMax: bool): bool {
+  const gap = isMax ? whole - extreme.whole : extreme.whole - whole;
+  const isThere = (head << 56) >> 63;
+  if ((((u64(extreme.head ^ head) >> 7) | (u64(~gap) >> 63)) & isThere) == 0) return false;
+  return !isPresent(extreme) || (isMax ? isLess(extreme, value) : isLess(value, extreme));
 }
 
 // @inline
@@ -151,15 +198,16 @@ const ABSOLUTE = changetype<Decimal>(memory.data(offsetof<Decimal>(), 8));
 
 /** Writes 64 bytes at most, and returns the end. `shortest` leaves out trailing zeros. */
 export function writeDecimal(to: usize, value: Decimal, shortest: bool): usize {
-  if (value.head < 0) {
+  if (value.head < 0 || (value.head >> 8 == 0 && value.whole < 0)) {
     store<u8>(to++, MINUS);
     assign(ABSOLUTE, value);
     negate(ABSOLUTE);
     value = ABSOLUTE;
   }
-  const high = value.head >> 8;
+  const borrow = i64(value.whole < 0);
+  const high = (value.head >> 8) - borrow;
   if (high != 0) to = writeInteger(to, high, 1);
-  to = writeInteger(to, value.whole, high != 0 ? DIGITS : 1);
+  to = writeInteger(to, value.whole + borrow * BASE, high != 0 ? DIGITS : 1);
   const places = u32(value.head & PLACES);
   if (places == 0 || (shortest && value.fraction == 0)) return to;
   store<u8>(to, DOT);

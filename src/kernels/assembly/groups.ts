@@ -86,26 +86,3 @@ export function endOfPrefix(shared: usize, row: u32, count: u32, prefixBytes: u3
   while (row < count && load<u32>(shared + (row << 2)) >= prefixBytes) row++;
   return row;
 }
-
-/**
- * Adds the counts of the pairs that `endOfPrefix` would pass to the double at `total`, as long as that stays below
- * `limit`. Returns the first row that is left.
- */
-export function addCountsBelow(
-  values: usize,
-  shared: usize,
-  row: u32,
-  count: u32,
-  prefixBytes: u32,
-  total: usize,
-  limit: f64,
-): u32 {
-  let sum = load<f64>(total);
-  for (; row < count && load<u32>(shared + (row << 2)) >= prefixBytes; row++) {
-    const more = sum + load<f64>(spanAt(values, row).start);
-    if (more >= limit) break;
-    sum = more;
-  }
-  store<f64>(total, sum);
-  return row;
-}

@@ -5,8 +5,8 @@
 //   an unmanaged class  is a layout in `../exports.ts`, with `size` and `offsets`; `../structs.ts` fills one by name
 //
 // To add one, export it from its file and list it here. A second result goes into `Outcome`.
-export { COUNT, MAX, MIN, SQUARES, SUM, Tally } from "./aggregate";
-export { countMet, countPresent, countRows, foldDecimals, mergeStates, tallyDoubles, writeCount } from "./aggregate";
+export { COUNT, Folds, LIST, MAX, MIN, SQUARES, SUM, Tally } from "./aggregate";
+export { countMet, countRows, foldDecimals, mergeStates, tallyDoubles, writeCount } from "./aggregate";
 export { ByteClass, VECTOR_WIDTH } from "./byte-class";
 export { clearBytes, compare, copyBytes, fillBytes, findEither, Span, totalLength } from "./bytes";
 export { packCells } from "./cells";
@@ -18,7 +18,7 @@ export { BLANKS, CellTarget, cutDirected, DIRECTED_CELLS, emptyCells, joinStamps
 export { MAX_DIRECTED_CELLS, rowsOfOneKind, scanDirected, startsWithDirective } from "./directed";
 export { copyEscaped, copyPlain, hasStrayBackslash, unescapeColumn } from "./escapes";
 export { NO_BREAK_GAP, readPair, scanLogfmt, scanWords } from "./fields";
-export { addCountsBelow, endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
+export { endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
 export { endOfNuls, rowsBeforeHole } from "./holes";
 export { markNetworks, Network, setNetwork } from "./networks";
 export { fillEmptyCells, gatherCells, listNewStates, listRows, loadSpans, maskCells } from "./selection";
@@ -44,6 +44,9 @@ export { spellLevels, WORD_TABLE_BYTES } from "./log-words";
 export { endOfFields, fillLacking, findMessageField, scanMessages } from "./message-fields";
 export { CRI_WRAPPER, DOCKER_WRAPPER, dropLineEnds, GOES_ON, hasLoneReturn, joinPieces, markPieces } from "./pieces";
 export { feedRun, MAX_FAN_IN, mergePairs, NO_RUN, startMerge } from "./merge";
+export { LIST_BYTES, listNumbers, LONG_LENGTH_BYTES, measureList, narrowSurvey } from "./number-lists";
+export { OpenList, Survey, surveyNumbers } from "./number-lists";
+export { findRecentKeys, noteRecentKeys, RECENT_KEYS_BYTES } from "./recent-keys";
 export { orderNumbers, parseDoubles } from "./number";
 export { FITS_COMMA, FITS_POINT, keepFirstOfEachKind, marksOfCell, PLAIN_POINT_SEEN } from "./number-marks";
 export { AMBIGUOUS, Notation, OTHER_MARK, Unit, writePlainNumbers } from "./plain-numbers";

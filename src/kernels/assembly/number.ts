@@ -2,7 +2,7 @@
 import { DOT, isBlank, isDigit, LOWER_CASE_BIT, MINUS, PLUS, setSpan, spanAt, totalLength, ZERO } from "./bytes";
 import { BAD, judge } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
-import { isShort, joinEights, joinPairs, shortDigits, wholeLength } from "./short-number";
+import { hasMinus, isShort, joinEights, joinPairs, shapeOf, shortDigits } from "./short-number";
 
 export const LETTER_E: u8 = 101;
 /** Far above any double, and low enough that a number written out in full stays small. */
@@ -89,8 +89,11 @@ export function orderNumbers(column: usize, count: u32, ordered: usize, leading:
     const start = to;
     const text = spanAt(column, row).start;
     const end = text + spanAt(column, row).length;
-    const digits = shortDigits(text, u32(end - text), wholeLength(text, u32(end - text)));
-    if (isShort(digits)) to = writeShortOrdered(to, digits);
+    const front = v128.load(text);
+    const shape = shapeOf(front, u32(end - text));
+    const digits = shortDigits(front, shape);
+    // What was written for an empty cell is dropped, which is cheaper than a branch.
+    if (isShort(digits)) to += writeShortOrdered(to, digits, hasMinus(shape)) & -(u32(end > text) | u32(leading));
     else if (leading || !isMissing(text, end)) {
       if (readNumber(text, end, leading)) to = writeOrdered(to);
       else judge(row, BAD);
@@ -100,20 +103,21 @@ export function orderNumbers(column: usize, count: u32, ordered: usize, leading:
   keepScratch(to);
 }
 
+/** Returns the length of what it wrote. */
 // @inline
-function writeShortOrdered(to: usize, digits: v128): usize {
+function writeShortOrdered(to: usize, digits: v128, minus: u32): u32 {
   const present = i8x16.bitmask(i8x16.gt_u(digits, i8x16.splat(0)));
-  if (present == 0) {
-    store<u8>(to, NOUGHT);
-    return to + 1;
-  }
   const zeros = ctz(present);
   const pairs = joinPairs(i8x16.swizzle(digits, i8x16.add(v128.load(LANES), i8x16.splat(i8(zeros)))));
-  const end = to + 3 + ((33 - clz(present) - zeros) >> 1);
-  store<u32>(to, POSITIVE | (u32(bswap<u16>(u16(8 - zeros + MAGNITUDE_BIAS))) << 8));
-  v128.store(to, i8x16.add(i8x16.narrow_i16x8_u(pairs, pairs), i8x16.splat(1)), 3);
-  store<u8>(end, 0);
-  return end + 1;
+  const last = 3 + ((33 - clz(present) - zeros) >> 1);
+  const isNought = -u32(present == 0);
+  const magnitude = u32(bswap<u16>(u16(8 - zeros + MAGNITUDE_BIAS))) ^ -minus;
+  const head = (POSITIVE - minus * (POSITIVE - NEGATIVE)) | (magnitude << 8);
+  const places = i8x16.add(i8x16.narrow_i16x8_u(pairs, pairs), i8x16.splat(1));
+  store<u32>(to, (head & ~isNought) | (NOUGHT & isNought));
+  v128.store(to, v128.xor(places, i8x16.splat(i8(-minus))), 3);
+  store<u8>(to + 1 + ((last - 1) & ~isNought), -minus);
+  return 1 + (last & ~isNought);
 }
 
 // @inline
@@ -153,19 +157,22 @@ export function parseDoubles(column: usize, count: u32, doubles: usize): void {
     const text = spanAt(column, row).start;
     const end = text + spanAt(column, row).length;
     let value: f64 = NaN;
-    const digits = shortDigits(text, u32(end - text), wholeLength(text, u32(end - text)));
-    if (isShort(digits)) value = shortToDouble(joinEights(digits));
-    else if (readNumber(text, end, false)) value = toDouble();
+    const front = v128.load(text);
+    const shape = shapeOf(front, u32(end - text));
+    const digits = shortDigits(front, shape);
+    if (isShort(digits)) {
+      if (end > text) value = shortToDouble(joinEights(digits), hasMinus(shape));
+    } else if (readNumber(text, end, false)) value = toDouble();
     else if (!isMissing(text, end)) judge(row, BAD);
     store<f64>(doubles + (row << 3), value);
   }
 }
 
 // @inline
-function shortToDouble(eights: u64): f64 {
+function shortToDouble(eights: u64, minus: u32): f64 {
   const digits = u64(u32(eights)) * 100_000_000 + (eights >> 32);
   // A multiple of 256 is exact up to 2^61, and that takes in all whole numbers.
-  return digits >> 53 && digits & 0xff ? Infinity : f64(digits) / 100_000_000;
+  return digits >> 53 && digits & 0xff ? Infinity : f64((i64(digits) ^ -i64(minus)) + minus) / 100_000_000;
 }
 
 export function toDouble(): f64 {

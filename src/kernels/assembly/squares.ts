@@ -6,8 +6,6 @@ export const SQUARED_PLACES: u32 = 9;
 const UNITS: i64 = 1_000_000_000;
 /** Below this, a number's units fit in 63 bits. */
 const MAX_WHOLE: i64 = 9_000_000_000;
-/** What a `Decimal` counts its whole digits and its fraction up to. */
-const BASE: i64 = UNITS * UNITS;
 
 /** A whole number of 192 bits, the lowest first. That has room for more squares than can be counted. */
 @unmanaged
@@ -30,10 +28,8 @@ export function addWords(total: Squares, low: u64, middle: u64, high: u64): void
 /** The absolute value in units, or -1 if it has too many digits on either side of the point. */
 // @inline
 function unitsOf(value: Decimal): i64 {
-  const top = value.head >> 8;
-  if ((top != 0 && top != -1) || value.fraction % UNITS != 0) return -1;
-  const whole = value.whole + top * BASE;
-  return abs(whole) < MAX_WHOLE ? abs(whole * UNITS + value.fraction / UNITS) : -1;
+  if (value.head >> 8 != 0 || value.fraction % UNITS != 0) return -1;
+  return abs(value.whole) < MAX_WHOLE ? abs(value.whole * UNITS + value.fraction / UNITS) : -1;
 }
 
 /** Writes 1 to `picked` for each number that `addSquares` leaves out, and returns whether there is any. */

@@ -72,6 +72,11 @@ function append(table: Table, key: Span, stateBytes: u32, values: usize, row: u3
   return record;
 }
 
+/** Adds a record that the index does not know, with a value of zeros. Returns the value's address. */
+export function appendBlank(table: Table, key: Span, valueBytes: u32): usize {
+  return append(table, key, valueBytes, 0, 0).value;
+}
+
 export function appendPairs(
   table: Table,
   keys: usize,

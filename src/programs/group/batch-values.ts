@@ -3,12 +3,14 @@ import { parseAll, type Parser } from "../../formats/parser.ts";
 import type { Rows } from "../../formats/rows.ts";
 import { orderedTimes } from "../../formats/times.ts";
 import { copyColumn, joiner } from "../../kernels/columns.ts";
-import { type Address, type Column, Decimal } from "../../kernels/exports.ts";
+import { type Address, type Column, Decimal, Folds, type Pointer } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
+import { allocateStruct, writeField } from "../../kernels/structs.ts";
 import type { Condition } from "../../query/condition.ts";
 import { createPredicate } from "../../query/predicate.ts";
 import type { Scope } from "../../query/scope.ts";
+import type { Update } from "./states.ts";
 
 /** A field as the kernels' decimals. */
 export interface Decimals {
@@ -30,6 +32,7 @@ export class BatchValues {
   readonly rows: Rows;
   readonly #parsers: Parser[] = [];
   readonly #decimals = new Map<string, Decimals>();
+  readonly #folds = new Map<string, Pointer<"Folds">>();
   readonly #ordered = new Map<string, Column>();
   readonly #stamps = new Map<string, Stamps>();
   readonly #scope: Scope;
@@ -60,6 +63,19 @@ export class BatchValues {
     return decimals;
   }
 
+  /**
+   * Has an aggregate of the field's numbers kept at `offset` among a group's states. One pass does all of a field's, so
+   * only the first to ask gets an update.
+   */
+  fold(field: string, kind: keyof typeof Folds.offsets, offset: number): Update | undefined {
+    const { address } = this.decimals(field);
+    const known = this.#folds.get(field);
+    const folds = known ?? allocateStruct(Folds, { sum: -1, min: -1, max: -1, count: -1 });
+    this.#folds.set(field, folds);
+    writeField(Folds, folds, kind, offset);
+    return known ? undefined : (states) => kernel.foldDecimals(states, this.rows.count, address, folds);
+  }
+
   /** The numbers in a form whose byte order is their order. */
   orderedNumbers(field: string): Column {
     const known = this.#ordered.get(field);
@@ -79,11 +95,6 @@ export class BatchValues {
     this.#stamps.set(field, stamps);
     this.addParser(() => parse() && (join(this.rows.count), true));
     return stamps;
-  }
-
-  /** A column that is empty where the field has no number. */
-  presentNumbers(field: string): Column {
-    return this.#ordered.get(field) ?? this.decimals(field).texts;
   }
 
   /** A byte for each row: 1 if it meets the condition. */

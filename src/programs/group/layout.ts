@@ -12,7 +12,8 @@ import {
   type Kept,
 } from "../../query/aggregates.ts";
 import type { Condition } from "../../query/condition.ts";
-import { DistinctTexts, KeptText, OrderedNumbers, type SideKey, WideNumbers } from "./side-keys.ts";
+import { ListState, Percentiles } from "./percentiles.ts";
+import { DistinctTexts, KeptText, type SideKey, WideNumbers } from "./side-keys.ts";
 import { CountState, type DecimalFold, DecimalState, SquaresState, State } from "./states.ts";
 
 /** A side key's number is one byte. */
@@ -58,11 +59,7 @@ export class GroupLayout implements Accumulators {
   }
 
   numbers(field: string): Count {
-    const make = () =>
-      new CountState((batch, offset) => {
-        const column = batch.presentNumbers(field);
-        return (states) => kernel.countPresent(states, batch.rows.count, offset, column);
-      });
+    const make = () => new CountState((batch, offset) => batch.fold(field, "count", offset));
     return this.#shared(["numbers", field], make);
   }
 
@@ -81,7 +78,9 @@ export class GroupLayout implements Accumulators {
   }
 
   percentile(field: string, percent: number): Cell {
-    return this.#shared(["ordered", field], () => new OrderedNumbers(field, this.numbers(field))).percentile(percent);
+    const percentiles = this.#shared(["percentiles", field], () => new Percentiles());
+    this.#shared(["list", field], () => new ListState(field, this.sideKeys.indexOf(percentiles)));
+    return percentiles.cell(percent);
   }
 
   text(which: Kept, field: string): Cell {

@@ -9,7 +9,7 @@ export function load(spec: GroupSpec): Program {
     createMapper: (context) => new GroupMapper(context, spec),
     reduce(pairs, context) {
       const out = context.output();
-      const reducer = new GroupReducer(out, spec);
+      const reducer = new GroupReducer(context, spec);
       reducer.reduce(pairs);
       context.counters.reduceInputGroups = out.rowCount;
       // Hadoop's hash of an empty key is 1.

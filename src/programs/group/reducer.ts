@@ -1,15 +1,20 @@
 import { orderedNumberText } from "../../encoding/decimal.ts";
+import type { TaskContext } from "../../engine/task/task-context.ts";
 import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
 import { type Address, type Column, GroupCell, GroupShape, Span } from "../../kernels/exports.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
-import { allocate, allocateBytes } from "../../kernels/memory.ts";
+import { allocate, allocateBytes, freeBytes } from "../../kernels/memory.ts";
 import { allocateStruct, allocateStructs } from "../../kernels/structs.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import { areNumberBuckets } from "./keys.ts";
 import { GroupLayout } from "./layout.ts";
+import { Percentiles } from "./percentiles.ts";
 import type { GroupSpec } from "./plan.ts";
 import { State } from "./states.ts";
+
+/** Of the free memory, for the numbers that percentiles are selected from. Kept texts need the rest. */
+const PILES_SHARE = 1 / 3;
 
 /** Writes a group's fields when its first pair comes, and its aggregates when the next group's does. */
 export class GroupReducer {
@@ -24,15 +29,18 @@ export class GroupReducer {
   readonly #kinds: Address;
   #isOpen = false;
 
-  constructor(out: RowWriter, { by, aggregates }: GroupSpec) {
+  constructor(context: TaskContext, { by, aggregates }: GroupSpec) {
     const layout = (this.#layout = new GroupLayout(aggregates));
-    this.#out = out;
+    this.#out = context.output();
     this.#fieldCount = by.length;
     this.#areNumbers = by.map(({ buckets }) => areNumberBuckets(buckets));
     this.#fields = allocate(Span.size * by.length);
     this.#totals = allocate(layout.stateBytes);
     this.#kinds = allocateBytes(Uint8Array.from(layout.states, ({ kind }) => kind))[0];
     for (const state of layout.states) state.address = this.#totals + state.offset;
+    const percentiles = layout.sideKeys.filter((sideKey) => sideKey instanceof Percentiles);
+    const pileBytes = (freeBytes() * PILES_SHARE) / percentiles.length;
+    for (const each of percentiles) each.open(pileBytes, context);
   }
 
   reduce(pairs: Pairs): void {

@@ -1,15 +1,7 @@
 // The accumulators that have no fixed size. Their values travel as further pairs, whose keys sort just after the
 // group's own: the group's fields, the number of the side key, and perhaps the value. So they spill and merge like
 // any other pairs.
-import { nearestRank } from "../../core/rank.ts";
-import {
-  addDecimals,
-  type Decimal,
-  isLess,
-  orderedNumberText,
-  parseDecimal,
-  squareOf,
-} from "../../encoding/decimal.ts";
+import { addDecimals, type Decimal, isLess, parseDecimal, squareOf } from "../../encoding/decimal.ts";
 import { ORDERED_TIME_BYTES } from "../../formats/times.ts";
 import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
 import { type Address, type Column, KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "../../kernels/exports.ts";
@@ -19,7 +11,6 @@ import type { RowWriter } from "../../output/row-writer.ts";
 import type { Cell, Count, Kept } from "../../query/aggregates.ts";
 import { markFilled } from "../../query/masks.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
-import { COUNT_BYTES } from "../../shuffle/table.ts";
 import type { BatchValues } from "./batch-values.ts";
 
 /** What a batch gives a side key. */
@@ -35,7 +26,8 @@ export interface SideValues {
 }
 
 export interface SideKey {
-  valuesOf(batch: BatchValues): SideValues;
+  /** Left out if a state adds the pairs. */
+  valuesOf?(batch: BatchValues): SideValues;
   /**
    * Takes its pair at `row`, and perhaps some that follow in the batch of `count`. Returns the first row that is left.
    * `prefixBytes` is the length of the key before the value.
@@ -73,48 +65,6 @@ export class DistinctTexts implements SideKey, Count {
 
   write(out: RowWriter): void {
     out.count(this.value);
-  }
-}
-
-/** A field's numbers in order, of which each percentile takes the one at its rank. */
-export class OrderedNumbers implements SideKey {
-  readonly #field: string;
-  readonly #total: Count;
-  readonly #wanted: { percent: number; rank: number; text: string | undefined }[] = [];
-  #passed = 0;
-
-  constructor(field: string, total: Count) {
-    this.#field = field;
-    this.#total = total;
-  }
-
-  percentile(percent: number): Cell {
-    const wanted = this.#wanted[this.#wanted.push({ percent, rank: 0, text: undefined }) - 1];
-    return { write: (out) => (wanted.text === undefined ? out.missing() : out.literal(wanted.text)) };
-  }
-
-  valuesOf(batch: BatchValues): SideValues {
-    return { cells: batch.orderedNumbers(this.#field) };
-  }
-
-  take(pairs: Pairs, row: number, count: number, prefixBytes: number): number {
-    const passed = this.#passed + countAt(pairs, row);
-    let nextRank = Infinity;
-    for (const wanted of this.#wanted) {
-      if (this.#passed === 0) wanted.rank = nearestRank(wanted.percent, this.#total.value);
-      if (passed < wanted.rank) nextRank = Math.min(nextRank, wanted.rank);
-      else wanted.text ??= orderedNumberText(bytes, cellStart(pairs.keys, row) + prefixBytes);
-    }
-    const total = kernel.borrowScratch(COUNT_BYTES);
-    view.setFloat64(total, passed, true);
-    const left = kernel.addCountsBelow(pairs.values, pairs.shared, row + 1, count, prefixBytes, total, nextRank);
-    this.#passed = view.getFloat64(total, true);
-    return left;
-  }
-
-  reset(): void {
-    this.#passed = 0;
-    for (const wanted of this.#wanted) wanted.text = undefined;
   }
 }
 

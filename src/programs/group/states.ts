@@ -17,10 +17,11 @@ import type { RowWriter } from "../../output/row-writer.ts";
 import type { Count, ExactNumber } from "../../query/aggregates.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
 import type { BatchValues } from "./batch-values.ts";
+import type { Groups } from "./groups.ts";
 import { foldWide, type WideNumbers } from "./side-keys.ts";
 
 /** Adds a batch to its groups. `states` has the address of each row's states. */
-export type Update = (states: Address) => void;
+export type Update = (states: Address, groups: Groups) => void;
 
 export abstract class State {
   /** As the kernel `mergeStates` knows it. */
@@ -31,10 +32,11 @@ export abstract class State {
   /** On the reduce side: where the state of the current group is. */
   address: Address = 0;
 
-  abstract updater(batch: BatchValues): Update;
+  /** Nothing if another state's update does its work too. */
+  abstract updater(batch: BatchValues): Update | undefined;
 }
 
-type Counter = (batch: BatchValues, offset: number) => Update;
+type Counter = (batch: BatchValues, offset: number) => Update | undefined;
 
 export class CountState extends State implements Count {
   readonly kind = COUNT;
@@ -46,7 +48,7 @@ export class CountState extends State implements Count {
     this.#counter = counter;
   }
 
-  updater(batch: BatchValues): Update {
+  updater(batch: BatchValues): Update | undefined {
     return this.#counter(batch, this.offset);
   }
 
@@ -78,9 +80,8 @@ export class DecimalState extends State implements ExactNumber {
     this.#wide = wide;
   }
 
-  updater(batch: BatchValues): Update {
-    const { address } = batch.decimals(this.#field);
-    return (states) => kernel.foldDecimals(states, batch.rows.count, this.offset, this.kind, address);
+  updater(batch: BatchValues): Update | undefined {
+    return batch.fold(this.#field, this.#fold, this.offset);
   }
 
   /** A state without a value is all zeros. As a sum, that is the value 0. */

@@ -1,0 +1,155 @@
+// A group's numbers for percentiles, in the form of `orderNumbers`. They travel in lists, each the value of one pair.
+//
+//   list     numbers, then zeros to its end
+//   number   a byte with its length, or LONG and then the length as u32; its bytes
+import { commonPrefix, copy, maskOfFirst, sameBytes, setSpan, Span, spanAt } from "./bytes";
+import { borrowScratch } from "./scratch";
+import { appendBlank, Table } from "./table";
+
+const LONG: u32 = 255;
+export const LONG_LENGTH_BYTES: u32 = 5;
+/** A group's first list holds one number. Each further one is GROWTH times the last, up to this and one number. */
+export const LIST_BYTES: u32 = 256;
+const GROWTH: u32 = 4;
+
+/** Among a group's states: the list that it is filling. It means nothing outside its table. */
+@unmanaged
+export class OpenList {
+  at: usize;
+  freeBytes: u16;
+  nextBytes: u16;
+}
+
+const SIDE_KEY: usize = memory.data(offsetof<Span>(), 8);
+
+/** Adds a number the slow way: any that is longer than a vector, or needs a new list. */
+function addNumber(table: Table, list: OpenList, number: Span, key: Span, sideNumber: u32): void {
+  const lengthBytes: u32 = number.length < LONG ? 1 : LONG_LENGTH_BYTES;
+  const bytes = lengthBytes + number.length;
+  if (bytes > list.freeBytes) {
+    const sideKey = borrowScratch(key.length + 1);
+    store<u8>(copy(sideKey, key.start, key.length), sideNumber);
+    setSpan(SIDE_KEY, 0, sideKey, sideKey + key.length + 1);
+    list.at = appendBlank(table, spanAt(SIDE_KEY, 0), bytes + list.nextBytes);
+    list.freeBytes = list.nextBytes;
+    list.nextBytes = u16(min(LIST_BYTES, GROWTH * (bytes + list.nextBytes)));
+  } else list.freeBytes -= u16(bytes);
+  store<u8>(list.at, min(number.length, LONG));
+  if (number.length >= LONG) store<u32>(list.at, number.length, 1);
+  memory.copy(list.at + lengthBytes, number.start, number.length);
+  list.at += bytes;
+}
+
+/**
+ * Adds each number to the list at `offset` among its row's states. A new list's key is the row's, and then the byte
+ * `sideNumber`. The table must have room for one in each row.
+ */
+export function listNumbers(
+  table: Table,
+  states: usize,
+  count: u32,
+  offset: u32,
+  numbers: usize,
+  keys: usize,
+  sideNumber: u32,
+): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const list = changetype<OpenList>(load<usize>(states + (row << 2)) + offset);
+    const number = load<u64>(numbers + (row << 3));
+    const length = u32(number >> 32);
+    // A missing value takes no bytes, and no branch.
+    const bytes = length + u32(length != 0);
+    const free: u32 = list.freeBytes;
+    if (bytes > free || bytes > 16) {
+      addNumber(table, list, spanAt(numbers, row), spanAt(keys, row), sideNumber);
+      continue;
+    }
+    const at = list.at;
+    const withLength = i8x16.replace_lane(v128.load(usize(number) - 1), 0, i8(length));
+    v128.store(at, v128.bitselect(withLength, v128.load(at), v128.load(maskOfFirst(bytes))));
+    list.at = at + bytes;
+    list.freeBytes = u16(free - bytes);
+  }
+}
+
+/** What is known of the numbers that begin with a prefix. */
+@unmanaged
+export class Survey {
+  /** The first `depth` bytes here are the prefix. The first number that has it is copied over them. */
+  example: usize;
+  /** 0 until there is one. */
+  exampleLength: u32;
+  depth: u32;
+  /** How many bytes they all have in common. */
+  commonBytes: u32;
+  /** A double for each byte: how many have it after the prefix. */
+  counts: usize;
+  /** They are copied to here, up to `keptLimit`. It is 0 if they are not wanted, or once they don't fit. */
+  keptEnd: usize;
+  keptLimit: usize;
+}
+
+/** A number's bytes as one word: their start in its low half, and their length in the high one. */
+// @inline
+function numberAt(at: usize): u64 {
+  const length = load<u8>(at);
+  return length != LONG ? (u64(length) << 32) | (at + 1) : (u64(load<u32>(at, 1)) << 32) | (at + LONG_LENGTH_BYTES);
+}
+
+/** Where the numbers of a list end. Adds how many they are to the double at `total`. */
+export function measureList(at: usize, end: usize, total: usize): usize {
+  let count = 0;
+  for (; at < end && load<u8>(at) != 0; count++) {
+    const number = numberAt(at);
+    at = usize(number) + usize(number >> 32);
+  }
+  store<f64>(total, load<f64>(total) + count);
+  return at;
+}
+
+/** Adds numbers that lie side by side to a survey. */
+export function surveyNumbers(survey: Survey, at: usize, end: usize): void {
+  const example = survey.example;
+  const depth = survey.depth;
+  const counts = survey.counts;
+  const keptLimit = survey.keptLimit;
+  let kept = survey.keptEnd;
+  let common = survey.commonBytes;
+  while (at < end) {
+    const from = at;
+    const number = numberAt(at);
+    const start = usize(number);
+    const length = u32(number >> 32);
+    at = start + length;
+    if (common == 0 && survey.exampleLength == 0) {
+      if (length < depth || !sameBytes(start, example, depth)) continue;
+      copy(example, start, length);
+      survey.exampleLength = common = length;
+    }
+    // No number is a prefix of another, so the comparison ends within both.
+    const same = commonPrefix(start, example, common);
+    const fits = -u32(same >= depth);
+    if (same < (common & fits)) common = same;
+    const tally = counts + (u32(load<u8>(start + (depth & fits))) << 3);
+    store<f64>(tally, load<f64>(tally) + f64(fits & 1));
+    if (kept == 0) continue;
+    if (at - from > keptLimit - kept) kept = 0;
+    else {
+      copy(kept, from, u32(at - from));
+      kept += (at - from) & fits;
+    }
+  }
+  survey.keptEnd = kept;
+  survey.commonBytes = common;
+}
+
+/**
+ * Lengthens the prefix by the byte of the number at `rank`, counted from 1. Returns that number's rank among those
+ * with the new prefix.
+ */
+export function narrowSurvey(survey: Survey, rank: f64): f64 {
+  let tally = survey.counts;
+  for (; load<f64>(tally) < rank; tally += 8) rank -= load<f64>(tally);
+  store<u8>(survey.example + survey.depth++, (tally - survey.counts) >> 3);
+  return rank;
+}

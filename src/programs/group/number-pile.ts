@@ -1,0 +1,120 @@
+// One group's numbers, in no order, and the selection of the one at a rank. What memory can't hold waits in a scratch file.
+import { rmSync } from "node:fs";
+import { appendToScratch, onScratch, readScratch } from "../../core/files.ts";
+import { ShortOfRoom } from "../../core/limits.ts";
+import { orderedNumberText } from "../../encoding/decimal.ts";
+import type { TaskContext } from "../../engine/task/task-context.ts";
+import { type Address, type Pointer, Survey } from "../../kernels/exports.ts";
+import { bytes, doubles, kernel } from "../../kernels/kernel.ts";
+import { allocate, DOUBLE_BYTES } from "../../kernels/memory.ts";
+import { allocateStruct, readField, writeField } from "../../kernels/structs.ts";
+
+const COUNTS_BYTES = 256 * DOUBLE_BYTES;
+
+type Stretch = { start: Address; end: Address };
+
+export class NumberPile {
+  readonly #context: TaskContext;
+  /** Memory has three parts of this size: for the numbers, for those that are still in question, and for one of them. */
+  readonly #partBytes: number;
+  readonly #start: Address;
+  readonly #work: Address;
+  readonly #survey: Pointer<"Survey">;
+  readonly #total = allocate(DOUBLE_BYTES);
+  #end: Address;
+  #path: string | undefined;
+  #spilledSizes: number[] = [];
+  /** How many bytes all numbers have in common, as far as that is known. */
+  #commonBytes = 0;
+
+  constructor(memoryBytes: number, context: TaskContext) {
+    this.#context = context;
+    this.#partBytes = Math.floor(memoryBytes / 3);
+    this.#start = this.#end = allocate(this.#partBytes);
+    this.#work = allocate(this.#partBytes);
+    this.#survey = allocateStruct(Survey, {
+      example: allocate(this.#partBytes),
+      exampleLength: 0,
+      depth: 0,
+      commonBytes: 0,
+      counts: allocate(COUNTS_BYTES),
+      keptEnd: 0,
+      keptLimit: this.#work + this.#partBytes,
+    });
+    this.clear();
+  }
+
+  get count(): number {
+    return doubles[this.#total >> 3];
+  }
+
+  clear(): void {
+    const path = this.#path;
+    if (path) onScratch(path, () => rmSync(path));
+    this.#path = undefined;
+    this.#spilledSizes.length = 0;
+    this.#end = this.#start;
+    this.#commonBytes = doubles[this.#total >> 3] = 0;
+  }
+
+  /** Takes a list of `assembly/number-lists.ts`. */
+  add(list: Address, listEnd: Address): void {
+    const size = kernel.measureList(list, listEnd, this.#total) - list;
+    if (size > this.#partBytes) throw new ShortOfRoom("a number");
+    if (this.#end + size > this.#start + this.#partBytes) this.#spill();
+    kernel.copyBytes(this.#end, list, size);
+    this.#end += size;
+  }
+
+  #spill(): void {
+    appendToScratch((this.#path ??= this.#context.newPath()), bytes.subarray(this.#start, this.#end));
+    this.#spilledSizes.push(this.#end - this.#start);
+    this.#end = this.#start;
+  }
+
+  #get(field: keyof typeof Survey.offsets): number {
+    return readField(Survey, this.#survey, field);
+  }
+
+  #set(field: keyof typeof Survey.offsets, value: number): void {
+    writeField(Survey, this.#survey, field, value);
+  }
+
+  #surveyAll(): void {
+    if (!this.#path) return kernel.surveyNumbers(this.#survey, this.#start, this.#end);
+    if (this.#end > this.#start) this.#spill();
+    let position = 0;
+    for (const size of this.#spilledSizes) {
+      readScratch(this.#path, bytes.subarray(this.#start, this.#start + size), position);
+      kernel.surveyNumbers(this.#survey, this.#start, this.#start + size);
+      this.#context.heartbeat.beat();
+      position += size;
+    }
+  }
+
+  /**
+   * The text of the number at a rank, counted from 1. Each round settles at least one more of its bytes. Numbers that
+   * begin with those are copied aside if they fit, so that the next round looks at no others.
+   */
+  select(rank: number): string {
+    let inQuestion: Stretch | undefined;
+    this.#set("depth", this.#commonBytes);
+    for (let isNarrower = false; ;) {
+      const keptStart = isNarrower ? (inQuestion?.end ?? this.#work) : 0;
+      this.#set("keptEnd", keptStart);
+      this.#set("exampleLength", 0);
+      this.#set("commonBytes", 0);
+      kernel.clearBytes(this.#get("counts"), COUNTS_BYTES);
+      if (inQuestion) kernel.surveyNumbers(this.#survey, inQuestion.start, inQuestion.end);
+      else this.#surveyAll();
+
+      const [depth, common] = [this.#get("depth"), this.#get("commonBytes")];
+      if (common === this.#get("exampleLength")) return orderedNumberText(bytes, this.#get("example"));
+      if (depth === 0) this.#commonBytes = common;
+      if (this.#get("keptEnd") !== 0) inQuestion = { start: keptStart, end: this.#get("keptEnd") };
+      isNarrower = common === depth;
+      if (isNarrower) rank = kernel.narrowSurvey(this.#survey, rank);
+      else this.#set("depth", common);
+    }
+  }
+}
