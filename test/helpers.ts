@@ -1,5 +1,15 @@
 import { spawnSync } from "node:child_process";
-import { closeSync, mkdirSync, mkdtempSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -13,8 +23,9 @@ export type Files = Record<string, string | Uint8Array>;
 
 /** A folder with these files, removed when the test ends. */
 export function folderWith(files: Files = {}): string {
-  const folder = mkdtempSync(join(tmpdir(), "mapfold-test-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  // Messages have the real path, and on macOS the temporary folder is behind a link.
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "mapfold-test-")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);

@@ -73,6 +73,13 @@ test("a folder imports only from the layers below its own", () => {
   expect(found.sort()).toEqual(EXCEPTIONS);
 });
 
+test("only core/platform asks which system it runs on", () => {
+  const asking = FILES.filter((file) =>
+    /process\.platform|\bplatform\(\)/.test(readFileSync(join(SOURCE, file), "utf8")),
+  );
+  expect(asking).toEqual(["core/platform/system.ts"]);
+});
+
 test("the Spark back end knows no particular program", () => {
   const specifiers = FILES.filter((file) => folderOf(file) === "spark").flatMap((file) =>
     specifiersIn(readFileSync(join(SOURCE, file), "utf8")),

@@ -4,11 +4,11 @@ import { addAbortSignal, type Readable } from "node:stream";
 import { causeOf, InputError, MapfoldError, UsageError } from "../core/errors.ts";
 import { readFully } from "../core/files.ts";
 import { inflatesTooFar, MAX_LAYERS, maxInflatedBytes, tooManyLayers } from "../core/limits.ts";
-import { isStream, readNamedPipe, readStdinStream } from "../core/platform/file-system.ts";
+import { identityOf, isStream, readNamedPipe, readStdinStream } from "../core/platform/file-system.ts";
 import { KIB, MIB } from "../core/units.ts";
 import { type Chunks, chunksOf, discard, metered, peek } from "./chunks.ts";
 import { fingerprintOf, readSamples } from "./fingerprint.ts";
-import { identityOf, type Input, type StoredFile } from "./input.ts";
+import { type Input, type StoredFile } from "./input.ts";
 import { compressionOf, foreignEncodingOf, refusalOf, SIGNATURE_BYTES } from "./signature.ts";
 
 const DECODED_SLICE_BYTES = 32_768;
@@ -21,7 +21,8 @@ export function changedWhileRead({ name }: StoredFile): InputError {
 
 function checkIdentity(input: StoredFile): Stats {
   const stats = statSync(input.path, { throwIfNoEntry: false });
-  if (!stats || identityOf(stats) !== input.identity || stats.size < input.bytes) throw changedWhileRead(input);
+  if (!stats || identityOf(input.path, stats) !== input.identity || stats.size < input.bytes)
+    throw changedWhileRead(input);
   return stats;
 }
 

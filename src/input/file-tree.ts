@@ -1,8 +1,8 @@
 // What listing the inputs needs of a file system, and this machine's answer to it.
 import { readdirSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { errorCode, explained, InputError, UsageError } from "../core/errors.ts";
 import { isUrl } from "../core/paths.ts";
+import { identityOf } from "../core/platform/file-system.ts";
 import { GLOBS_IGNORE_CASE } from "../core/platform/names.ts";
 
 export interface TreeEntry {
@@ -28,10 +28,8 @@ const ABSENT = ["ENOENT", "ENOTDIR", "ENAMETOOLONG"];
 
 function findLocal(name: string): TreeEntry | undefined {
   try {
-    // Some file systems number inodes beyond 2^53, and some not at all.
-    const stats = statSync(name, { bigint: true });
-    const identity = stats.ino ? `${stats.dev}:${stats.ino}` : resolve(name);
-    return { isFolder: stats.isDirectory(), bytes: Number(stats.size), identity };
+    const stats = statSync(name);
+    return { isFolder: stats.isDirectory(), bytes: stats.size, identity: identityOf(name, stats) };
   } catch (error) {
     if (!ABSENT.includes(errorCode(error)!)) throw error;
     return undefined;

@@ -91,7 +91,3 @@ const LIVE_MS = 60_000;
 export function isRecent(modifiedMs: number): boolean {
   return Math.abs(Date.now() - modifiedMs) < LIVE_MS;
 }
-
-export function identityOf({ dev, ino }: { dev: number; ino: number }): string {
-  return `${dev}:${ino}`;
-}

@@ -4,10 +4,11 @@ import { resolve } from "node:path";
 import { explained, InputError } from "../core/errors.ts";
 import { readFully, withFile } from "../core/files.ts";
 import { isUrl } from "../core/paths.ts";
+import { identityOf } from "../core/platform/file-system.ts";
 import type { Unpacking } from "./archives/unpacker.ts";
 import { LOCAL_FILES } from "./file-tree.ts";
 import { fingerprintOf, readSamples } from "./fingerprint.ts";
-import { identityOf, type Input, isRecent, type Listing } from "./input.ts";
+import { type Input, isRecent, type Listing } from "./input.ts";
 import { isPlainText } from "./signature.ts";
 import { Walk } from "./walk.ts";
 
@@ -17,7 +18,14 @@ export const STDIN_NAMES = ["-", "/dev/stdin"];
 export function describeFile(name: string, encoding: string | undefined): Omit<Input, "index"> {
   const stats = statSync(name);
   const modifiedMs = stats.isFile() ? stats.mtimeMs : Date.now();
-  const input = { name, path: resolve(name), bytes: stats.size, modifiedMs, identity: identityOf(stats), encoding };
+  const input = {
+    name,
+    path: resolve(name),
+    bytes: stats.size,
+    modifiedMs,
+    identity: identityOf(name, stats),
+    encoding,
+  };
   if (!stats.isFile()) return { ...input, bytes: 0, access: "pipe" };
   return withFile(name, "r", (fd) => {
     // Files that the kernel makes up as they are read have content but no size.

@@ -62,7 +62,7 @@ export class Walk<Entry extends TreeEntry> {
   }
 
   async #childrenOf(folder: string): Promise<{ base: string; child: string }[]> {
-    const prefix = folder.endsWith(sep) || folder.endsWith("/") ? folder : folder + (folder.includes("/") ? "/" : sep);
+    const prefix = folder.endsWith(sep) || folder.endsWith("/") ? folder : folder + (folder.includes(sep) ? sep : "/");
     const bases = (await this.#tree.list(folder)).filter((base) => !isHidden(base));
     return inByteOrder(bases).map((base) => ({ base, child: prefix + base }));
   }

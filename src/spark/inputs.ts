@@ -2,13 +2,15 @@
 import { statSync } from "node:fs";
 import { posix } from "node:path";
 import { InputError, UsageError } from "../core/errors.ts";
+import { identityOf } from "../core/platform/file-system.ts";
+import { pathOfFileUri } from "../core/platform/names.ts";
 import { HEAD_BYTES } from "../engine/coordinator/streams.ts";
 import { detectArchive } from "../input/archives/detect.ts";
 import { decodedChunks, unpackedChunks } from "../input/decode.ts";
 import { type FileTree, LOCAL_FILES, type TreeEntry } from "../input/file-tree.ts";
 import { fingerprintOf } from "../input/fingerprint.ts";
 import { peekPastHole } from "../input/head.ts";
-import { identityOf, type Input, isRecent, type Listing } from "../input/input.ts";
+import { type Input, isRecent, type Listing } from "../input/input.ts";
 import { compressionOf, foreignEncodingOf } from "../input/signature.ts";
 import { Walk } from "../input/walk.ts";
 import type { FileStatus, HadoopFiles } from "./hadoop-files.ts";
@@ -18,7 +20,7 @@ const PARALLEL_READS = 32;
 
 /** The path on this machine, if it is one. */
 export function localPathOf(path: string): string | undefined {
-  return path.startsWith("file:") ? path.replace(/^file:(\/\/(?=\/))?/, "") : undefined;
+  return path.startsWith("file:") ? pathOfFileUri(path) : undefined;
 }
 
 /** The same for every name of one file. */
@@ -27,7 +29,7 @@ export function identityOfStatus({ realPath }: FileStatus): string {
   const stats = localPath === undefined ? undefined : statSync(localPath, { throwIfNoEntry: false });
   if (stats && !stats.isFile() && !stats.isDirectory())
     throw new UsageError(`with --spark the executors read the input, so it can't be a pipe, as ${localPath} is`);
-  return stats ? identityOf(stats) : realPath;
+  return stats ? identityOf(localPath!, stats) : realPath;
 }
 
 /** It keeps what a folder's listing tells of each file, since every question to Hadoop takes a round trip. */

@@ -3,12 +3,15 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { IS_WINDOWS } from "../../src/core/platform/system.ts";
 import { CLI, filesIn, folderWith, mapfold } from "../helpers.ts";
 
 const PRELOAD = join(import.meta.dirname, "before-rename.cjs");
 const SORT = ["sort", "--tmp-dir", ".", "-o", "out", "a.txt"];
 const OLD = { _SUCCESS: "", "part-r-00000": "old\n", "part-r-00001": "older\n" };
 const NEW = { _SUCCESS: "", "part-r-00000": "new\n" };
+/** On Windows a killed process has only an exit status. */
+const KILLED = IS_WINDOWS ? 1 : "SIGKILL";
 
 const leftovers = (cwd: string) => readdirSync(cwd).filter((name) => name.startsWith("."));
 
@@ -31,19 +34,19 @@ function commitWith(events: string[], { isFirst = false } = {}) {
 
 test("kill -9 before the first rename leaves the old result", () => {
   const { end, out } = commitWith(["SIGKILL"]);
-  expect([end, out]).toEqual(["SIGKILL", OLD]);
+  expect([end, out]).toEqual([KILLED, OLD]);
 });
 
 test("kill -9 between the renames leaves no output, and the next run clears what is left", () => {
   const { cwd, end, out } = commitWith(["nothing", "SIGKILL"]);
-  expect([end, out]).toEqual(["SIGKILL", undefined]);
+  expect([end, out]).toEqual([KILLED, undefined]);
   const holder = leftovers(cwd).find((name) => existsSync(join(cwd, name, "new")))!;
   expect(filesIn(join(cwd, holder, "new")), "the draft is whole before it moves in").toEqual(NEW);
   mapfold(SORT, { cwd });
   expect([filesIn(join(cwd, "out")), leftovers(cwd)]).toEqual([NEW, []]);
 });
 
-test("a signal that can be caught does not split the renames", () => {
+test.skipIf(IS_WINDOWS)("a signal that can be caught does not split the renames", () => {
   const { cwd, out } = commitWith(["nothing", "SIGTERM"]);
   expect([out, leftovers(cwd)]).toEqual([NEW, []]);
 });

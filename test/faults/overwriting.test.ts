@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { linkOrCopy } from "../../src/core/platform/file-system.ts";
 import { filesIn, folderWith, mapfold } from "../helpers.ts";
 
 const FILES = {
@@ -34,7 +35,7 @@ test.each([
   ["--stats out/stats.json -o out a.csv", "can't be in the output folder"],
 ])("sort %s is refused", (args, message) => {
   const cwd = folderWith(FILES);
-  symlinkSync("a.csv", join(cwd, "link"));
+  linkOrCopy(join(cwd, "a.csv"), join(cwd, "link"));
   const [options, stdinFile] = args.split(" < ");
   expect(mapfold(["sort", ...options.split(" ")], { cwd, stdinFile, status: 2 }).stderr).toContain(message);
   for (const [name, content] of Object.entries(FILES)) expect(readFileSync(join(cwd, name), "utf8")).toBe(content);

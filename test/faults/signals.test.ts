@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { IS_WINDOWS } from "../../src/core/platform/system.ts";
 import { filesIn, folderWith, mapfold } from "../helpers.ts";
 import { started, until } from "../running.ts";
 
@@ -10,7 +11,10 @@ const result = (text: string) => ({ _SUCCESS: "", "part-r-00000": text });
 const leftovers = (cwd: string) =>
   [...readdirSync(cwd), ...readdirSync(join(cwd, "tmp"))].filter((name) => name.startsWith("."));
 
-test.each([
+/** Windows lets no program send a signal that another can catch. */
+const signalTest = test.skipIf(IS_WINDOWS);
+
+signalTest.each([
   ["SIGINT", 130],
   ["SIGTERM", 143],
 ] as const)("%s stops a job that waits for input, and leaves nothing", async (signal, status) => {
@@ -22,7 +26,7 @@ test.each([
   expect(readdirSync(cwd, { recursive: true }).sort()).toEqual(["a.txt", "tmp"]);
 });
 
-test("SIGHUP does not stop a job that has no terminal", async () => {
+signalTest("SIGHUP does not stop a job that has no terminal", async () => {
   const cwd = folderWith({ "a.txt": "b\n" });
   const job = started([...SORT, "a.txt", "-"], cwd);
   await job.logged(/attempt ended/);
@@ -31,7 +35,7 @@ test("SIGHUP does not stop a job that has no terminal", async () => {
   expect(filesIn(join(cwd, "out"))).toEqual(result("a\nb\n"));
 });
 
-test("a signal stops a job whose code never yields, and keeps the old result", async () => {
+signalTest("a signal stops a job whose code never yields, and keeps the old result", async () => {
   const cwd = folderWith({ "a.txt": "a\n", "out/part-r-00000": "old\n", "out/_SUCCESS": "" });
   const job = started(
     ["run", "--map", "console.log('spinning'); for (;;);", ...SORT.slice(1), "--overwrite", "a.txt"],
@@ -44,7 +48,7 @@ test("a signal stops a job whose code never yields, and keeps the old result", a
   expect(leftovers(cwd)).toEqual([]);
 });
 
-test("a signal stops a job whose stdout nobody reads", async () => {
+signalTest("a signal stops a job whose stdout nobody reads", async () => {
   const cwd = folderWith({ "a.txt": "some line\n".repeat(300_000) });
   const job = started(["sort", "--tmp-dir", "tmp", "a.txt"], cwd);
   await job.logged(/attempt ended name="reduce"/);
@@ -64,7 +68,8 @@ test("the next run clears what a killed job left, and spares a running one", asy
   await killed.ended();
   expect(existsSync(join(cwd, "out"))).toBe(false);
   expect(leftovers(cwd)).toHaveLength(4);
-  for (const name of readdirSync(join(cwd, "tmp"))) expect(statSync(join(cwd, "tmp", name)).mode & 0o77).toBe(0);
+  if (!IS_WINDOWS)
+    for (const name of readdirSync(join(cwd, "tmp"))) expect(statSync(join(cwd, "tmp", name)).mode & 0o77).toBe(0);
 
   mapfold([...SORT, "a.txt"], { cwd });
   expect(leftovers(cwd)).toHaveLength(2);

@@ -20,7 +20,7 @@ async function listed(folder: string, ...names: string[]) {
   return { names: inputs.map(({ name }) => name.slice(folder.length + 1)), notices };
 }
 
-const NAMES = ["(1)/a", "1/a", "[1]/a", "!x/_b", "a|b/+(c)", "d/.e", "d/e/f.log", "d/g.log", "d/.h/i.log", "{1..2}/a"];
+const NAMES = ["(1)/a", "1/a", "[1]/a", "!x/_b", "a^b/+(c)", "d/.e", "d/e/f.log", "d/g.log", "d/.h/i.log", "{1..2}/a"];
 
 test.each([
   ["(1)/*", ["(1)/a"]],
@@ -30,7 +30,7 @@ test.each([
   ["[[]1]/?", ["[1]/a"]],
   ["[!d]/a", ["1/a"]],
   ["!*/*", ["!x/_b"]],
-  ["a|*/+(?)", ["a|b/+(c)"]],
+  ["a^*/+(?)", ["a^b/+(c)"]],
   ["{1..2}*/a", ["{1..2}/a"]],
   ["{d/{g,z}.log,1/a}", ["1/a", "d/g.log"]],
   ["d/*", ["d/e/f.log", "d/g.log"]],
@@ -72,7 +72,7 @@ property(
 
 test("** ends where a link leads back up", async () => {
   const folder = folderWith(withText(["d/a.log"]));
-  symlinkSync("..", join(folder, "d/up"));
+  symlinkSync(folder, join(folder, "d/up"), "junction");
   expect((await listed(folder, "**/*.log")).names).toEqual(["d/a.log"]);
 });
 

@@ -96,7 +96,8 @@ export default {
     1,
   );
   expect(stderr).toContain("in.txt:2: Error: no twos\n  two\n");
-  expect(stderr.match(/[^ (]+:\d+(?=:\d+)/g)).toEqual([`${cwd}/check.ts:2`, `${cwd}/job.ts:5`]);
+  const frames = stderr.match(/(?<= at (?:.*\()?)[^(\n]+:\d+(?=:\d+)/g);
+  expect(frames).toEqual([join(cwd, "check.ts:2"), join(cwd, "job.ts:5")]);
 });
 
 test.for<[string, string, RegExp]>([

@@ -3,6 +3,7 @@ import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { wordcount } from "../../dist/index.js";
+import { IS_WINDOWS } from "../../src/core/platform/system.ts";
 import { folderWith, mapfold } from "../helpers.ts";
 
 const SPARK = ["--spark", "local[2]"];
@@ -12,7 +13,7 @@ const NOTE_ARGUMENTS = String.raw`require("fs").writeFileSync(process.env.SPARK_
 /** A Spark whose spark-submit notes its arguments, runs `script` and fails. */
 function fakeSpark(script = "") {
   const home = folderWith({
-    "bin/spark-submit": `#!${process.execPath}\n${NOTE_ARGUMENTS}\n${script}\nprocess.exitCode = 1;`,
+    "bin/spark-submit": `#!${IS_WINDOWS ? "node" : process.execPath}\n${NOTE_ARGUMENTS}\n${script}\nprocess.exitCode = 1;`,
   });
   chmodSync(join(home, "bin/spark-submit"), 0o755);
   return { SPARK_HOME: home };

@@ -32,7 +32,7 @@ test("a mapper that fails shows its stderr and leaves no output", () => {
 test.each([
   ["-mapper com.example.Mapper", "com.example.Mapper is a Java class"],
   ["-mapper no-such-program", "no-such-program is not among"],
-  ["-mapper in/a", "chmod +x"],
+  ["-mapper in/a", "in/a is not executable"],
   ["-inputformat SequenceFileInputFormat", "input format SequenceFileInputFormat is not supported"],
   ["-partitioner org.apache.hadoop.mapred.lib.TotalOrderPartitioner", "TotalOrderPartitioner is not supported"],
   ["-io TypedBytes", "typedbytes is not supported"],

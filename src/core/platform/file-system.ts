@@ -1,6 +1,7 @@
 // Operations on files and folders that need another way, or patience, on some system.
 import { constants, cpSync, fsyncSync, linkSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
-import { type Stats, statSync, symlinkSync, unlinkSync } from "node:fs";
+import { type BigIntStats, type Stats, statSync, symlinkSync, unlinkSync } from "node:fs";
+import { resolve } from "node:path";
 import { PassThrough, type Readable } from "node:stream";
 import { promisify } from "node:util";
 import { errorCode } from "../errors.ts";
@@ -11,6 +12,14 @@ import { IS_MACOS, IS_WINDOWS, library } from "./system.ts";
 /** How Windows refuses while another program, such as a virus scanner, has a file open. */
 const IN_USE = ["EPERM", "EACCES", "EBUSY"];
 const REMOVAL_RETRIES = 3;
+
+/** What is the same for every name of one file. Some file systems number inodes beyond 2^53, and some not at all. */
+export function identityOf(path: string, stats: Stats | BigIntStats): string {
+  if (!stats.ino) return resolve(path);
+  const isRounded = typeof stats.ino === "number" && !Number.isSafeInteger(stats.ino);
+  const { dev, ino } = isRounded ? statSync(path, { bigint: true }) : stats;
+  return `${dev}:${ino}`;
+}
 
 /** Windows refuses to make the root of a drive, even with `recursive`. */
 export function makeFolders(path: string): void {

@@ -1,8 +1,8 @@
 // The files that options write beside the result. None may take the place of an input, the output or another.
-import { statSync } from "node:fs";
+import { fstatSync, statSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
 import { explained, OutputError, UsageError } from "../../core/errors.ts";
-import { identityOf } from "../../input/input.ts";
+import { identityOf } from "../../core/platform/file-system.ts";
 import { checkSideFile, descriptorOf, writeSideFile } from "../../output/side-file.ts";
 import type { PlannedJob } from "../task/step.ts";
 import type { Settings } from "./settings.ts";
@@ -11,10 +11,13 @@ import type { Settings } from "./settings.ts";
 export function inputTest(inputIdentities: string[], job: PlannedJob): (path: string) => boolean {
   const identityAt = (path: string) => {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats && identityOf(stats);
+    return stats && identityOf(path, stats);
   };
-  const others = [...(job.protectedFiles ?? []), ...(inputIdentities.includes("-") ? ["/dev/stdin"] : [])];
-  const identities = new Set([...inputIdentities, ...others.flatMap((path) => identityAt(path) ?? [])]);
+  const identities = new Set([
+    ...inputIdentities,
+    ...(job.protectedFiles ?? []).flatMap((path) => identityAt(path) ?? []),
+  ]);
+  if (identities.has("-")) identities.add(identityOf("-", fstatSync(0, { bigint: true })));
   return (path) => identities.has(identityAt(path)!);
 }
 

@@ -2,9 +2,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { appendToScratch } from "../../core/files.ts";
+import { identityOf } from "../../core/platform/file-system.ts";
 import { totalBytes } from "../../core/sum.ts";
 import { plannedFormats } from "../../formats/regex-plans.ts";
-import { identityOf, type Input, mustBeSpooled } from "../../input/input.ts";
+import { type Input, mustBeSpooled } from "../../input/input.ts";
 import { TO_NEXT_STEP } from "../../output/formats.ts";
 import type { Ahead, MappedAhead, SortedOutput } from "../task/ahead.ts";
 import type { Step } from "../task/step.ts";
@@ -48,7 +49,16 @@ export class StepsAhead implements Ahead {
     }
     const stats = statSync(path);
     const { name, index, modifiedMs, isLive } = input;
-    return { name, index, modifiedMs, isLive, path, bytes: stats.size, identity: identityOf(stats), access: "file" };
+    return {
+      name,
+      index,
+      modifiedMs,
+      isLive,
+      path,
+      bytes: stats.size,
+      identity: identityOf(path, stats),
+      access: "file",
+    };
   }
 
   async rereadableInputs(): Promise<Input[]> {

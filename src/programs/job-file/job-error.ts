@@ -22,7 +22,7 @@ export function describeThrown(thrown: unknown): string {
     "<anonymous>)",
     "wasm:",
     "piscina",
-    `/${INLINE_MODULE}:`,
+    `${INLINE_MODULE}:`,
   ];
   const frames = (thrown.stack ?? "")
     .split("\n")
