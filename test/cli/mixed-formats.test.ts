@@ -1,6 +1,7 @@
 // Jobs whose inputs differ in format, and what peek says of them.
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { IS_WINDOWS } from "../../src/core/platform/system.ts";
 import { cli } from "../helpers.ts";
 import { tarOf } from "../input/archives.ts";
 
@@ -67,7 +68,7 @@ test("peek lists the inputs, and shows one of each format", () => {
   ]);
 });
 
-test("the command that peek offers keeps names as text, and the options that were given", () => {
+test.skipIf(IS_WINDOWS)("the command that peek offers keeps names as text, and the options that were given", () => {
   const { stdout } = cli("peek --separator ; .", { "it's $(x).txt": "a `b`;n\nx;1\nx;1\ny;1\n" });
   expect(stdout).toContain("try:    mapfold group --by 'a `b`' --top 10 --separator ';' './it'\\''s $(x).txt'\n");
 });

@@ -55,12 +55,10 @@ if (SYSTEM === "win32") {
 }
 
 if (SYSTEM === "darwin") {
-  net.Socket = class extends net.Socket {
-    constructor(options) {
-      super(options);
-      const isNamedPipe = options?.fd !== undefined && fs.fstatSync(options.fd).isFIFO();
-      if (isNamedPipe) this.push = (chunk) => chunk !== null && super.push(chunk);
-    }
+  // A socket on a pipe never learns that the last writer has left. Those to a child are no pipes.
+  const { push } = net.Socket.prototype;
+  net.Socket.prototype.push = function (chunk, ...rest) {
+    return chunk === null && fs.fstatSync(this._handle.fd).isFIFO() ? false : push.call(this, chunk, ...rest);
   };
 }
 
