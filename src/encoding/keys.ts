@@ -6,11 +6,11 @@
 //   text, bytes   0 as 1 1, 1 as 1 2, then 0
 //   number        the double, big-endian, arranged to sort; then 0, or for a bigint how far it is above that double
 //   tuple         its items, then 0
-import { MAX_NESTING } from "../kernels/exports.ts";
+import { MAX_NESTING, TYPED_KEY } from "../kernels/exports.ts";
 import { Cursor, readText } from "./cursor.ts";
 import { toJson } from "./json.ts";
 
-export const TYPED = 0xff;
+export const TYPED = TYPED_KEY;
 
 const END = 0;
 const ESCAPE = 1;

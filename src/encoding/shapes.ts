@@ -24,19 +24,28 @@ export function objectsBuilder(names: readonly string[]): BuildObjects {
   return new Function("columns", "count", body) as BuildObjects;
 }
 
+export function textOf(names: readonly string[]): string {
+  return JSON.stringify(names).slice(1, -1);
+}
+
 export class Shape {
   readonly names: readonly string[];
   /** The names as JSON, without the brackets. */
   readonly text: string;
-  /** The same, encoded, once it has been read or written. */
+  /** For `dictionary.ts`: how often it has been written out, the list that it is in, and the two parts of its number. */
+  writes = 0;
+  listedIn: object | undefined;
+  low = 0;
+  high = 0;
+  /** The names, encoded, once it has been read or written. */
   #words = NO_WORDS;
   #length = -1;
   #uses = 0;
   #build: ((from: Cursor, read: Read) => object) | undefined;
 
-  constructor(names: readonly string[]) {
+  constructor(names: readonly string[], text = textOf(names)) {
     this.names = names;
-    this.text = JSON.stringify(names).slice(1, -1);
+    this.text = text;
   }
 
   fits(object: object): boolean {
@@ -89,10 +98,10 @@ export class Shape {
 
 const known = new Map<string, Shape>();
 
-export function shapeOf(text: string): Shape {
+export function shapeOf(text: string, names?: readonly string[]): Shape {
   let shape = known.get(text);
   if (shape) return shape;
-  shape = new Shape(JSON.parse(`[${text}]`));
+  shape = new Shape(names ?? JSON.parse(`[${text}]`), text);
   if (known.size === MAX_KNOWN_SHAPES) known.clear();
   if (text.length < MAX_KNOWN_BYTES) known.set(text, shape);
   return shape;

@@ -1,8 +1,9 @@
 // A job's values as bytes: a tag, then what the tag needs. `undefined` alone takes no bytes at all.
 import { MAX_NESTING } from "../kernels/exports.ts";
 import { type Cursor, readText } from "./cursor.ts";
+import { readNumbered, type ShapeList, writeNumbered } from "./dictionary.ts";
 import { isPlain, refuseOpaque } from "./json.ts";
-import { Shape, shapeOf } from "./shapes.ts";
+import { type Shape, shapeOf, textOf } from "./shapes.ts";
 
 // No value begins with 0 or 1: aggregation marks its own records with those.
 const UNDEFINED = 2;
@@ -20,6 +21,8 @@ const ARRAY = 12;
 const OBJECT = 13;
 const SET = 14;
 const MAP = 15;
+/** The number of the shape, then the values. */
+const NUMBERED_OBJECT = 16;
 /** Tags from here on are a text of `tag - SHORT_TEXT` bytes. */
 const SHORT_TEXT = 64;
 const SHORT_TEXT_UNITS = 63;
@@ -48,18 +51,23 @@ function writeDouble(out: Cursor, tag: number, value: number): void {
 const RECENT_SHAPES = 4;
 /** For each depth, the shapes of the last objects that were written there. */
 const writtenShapes: Shape[][] = [];
+/** That of the value which is being written. */
+let shapeList: ShapeList | undefined;
 
 function shapeFor(object: object, depth: number): Shape {
   const recent = (writtenShapes[depth] ??= []);
   for (let index = 0; index < recent.length; index++) if (recent[index].fits(object)) return recent[index];
-  if (recent.unshift(new Shape(Object.keys(object))) > RECENT_SHAPES) recent.pop();
+  const names = Object.keys(object);
+  if (recent.unshift(shapeOf(textOf(names), names)) > RECENT_SHAPES) recent.pop();
   return recent[0];
 }
 
 function writeObject(out: Cursor, object: Record<string, unknown>, depth: number): void {
   const shape = shapeFor(object, depth);
-  out.writeByte(OBJECT);
-  if (!shape.copyTo(out)) {
+  const isNumbered = shapeList?.takes(shape);
+  out.writeByte(isNumbered ? NUMBERED_OBJECT : OBJECT);
+  if (isNumbered) writeNumbered(out, shape);
+  else if (!shape.copyTo(out)) {
     const start = out.at;
     writeText(out, shape.text);
     shape.remember(out, start);
@@ -106,7 +114,9 @@ function writeInstance(out: Cursor, value: object, depth: number): void {
   }
 }
 
-export function writeValue(out: Cursor, value: unknown): void {
+/** With `shapes`, the value can be read only by a thread that has learnt that list. */
+export function writeValue(out: Cursor, value: unknown, shapes?: ShapeList): void {
+  shapeList = shapes;
   if (value !== undefined) writeAny(out, value, 0);
 }
 
@@ -127,6 +137,7 @@ function readAny(from: Cursor): unknown {
   const { bytes, view } = from;
   const tag = bytes[from.at++];
   if (tag >= SHORT_TEXT) return readText(bytes, from.at, (from.at += tag - SHORT_TEXT));
+  if (tag === NUMBERED_OBJECT) return readNumbered(from).build(from, readAny);
   if (tag === OBJECT) return readObject(from);
   if (tag <= TRUE) return tag === UNDEFINED ? undefined : tag === NULL ? null : tag === TRUE;
   if (tag === DOUBLE || tag === DATE) {

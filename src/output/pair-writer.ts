@@ -10,10 +10,8 @@ export type WritePair = (key: unknown, value?: unknown) => void;
 
 function writeCells(row: RowWriter, item: unknown, depth = 0): void {
   if (typeof item === "string") row.text(item);
-  else if (typeof item === "number") {
-    if (item >= 0 && Number.isSafeInteger(item)) row.count(item);
-    else row.literal(String(item));
-  } else if (item === null || item === undefined) row.missing();
+  else if (typeof item === "number") row.double(item);
+  else if (item === null || item === undefined) row.missing();
   else if (Array.isArray(item) && depth < MAX_NESTING) {
     if (item.length === 0) row.missing();
     for (const inner of item) writeCells(row, inner, depth + 1);

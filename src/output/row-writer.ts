@@ -67,6 +67,13 @@ export class RowWriter {
     this.#out.at = kernel.writeCount(this.beginCell(), count);
   }
 
+  /** Any JavaScript number, as `String` writes it. */
+  double(value: number): void {
+    const end = kernel.writeDouble(this.beginCell(), value);
+    if (end === 0) this.#writeText(String(value));
+    else this.#out.at = end;
+  }
+
   /** A number as text in kernel memory. Without any text, it is missing. */
   number(start: Address, length: number): void {
     if (length === 0) this.missing();

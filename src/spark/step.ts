@@ -30,7 +30,7 @@ async function runReduceStage(job: ClusterJob, task: ReduceWork["task"], mapped:
   const parts = ranges.map(({ part }) => part);
   const works: [CutWork, ReduceWork] = [
     { kind: "cut", ranges, places },
-    { kind: "reduce", task, parts },
+    { kind: "reduce", task: { ...task, dictionary: shuffle.dictionary }, parts },
   ];
   const request = { op: "shuffle", from: stages, tasks: ranges.length };
   const pieces = works.map((work) => ({ ...site, work }));

@@ -31,7 +31,7 @@ export interface CutWork {
 /** Task n reduces range n. */
 export interface ReduceWork {
   kind: "reduce";
-  task: Pick<ReduceTask, "step" | "style" | "namedStyle">;
+  task: Pick<ReduceTask, "step" | "style" | "namedStyle" | "dictionary">;
   parts: number[];
 }
 

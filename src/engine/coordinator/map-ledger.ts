@@ -39,6 +39,8 @@ export interface Shuffle {
   runs: Run[];
   partitionBytes: number[];
   cutSamples: CutSample[];
+  /** As in a ReduceTask. */
+  dictionary?: Set<string>;
   /** The input's header, if the step keeps it. One character is one byte. */
   header?: string;
 }
@@ -185,8 +187,9 @@ export class MapLedger {
     }
   }
 
-  #addRuns({ runs, partitionBytes, cutSamples }: MapResult): void {
+  #addRuns({ runs, partitionBytes, cutSamples, dictionary }: MapResult): void {
     const { shuffle } = this;
+    for (const text of dictionary) (shuffle.dictionary ??= new Set()).add(text);
     shuffle.runs.push(...runs);
     shuffle.partitionBytes = partitionBytes.map((bytes, partition) => bytes + (shuffle.partitionBytes[partition] ?? 0));
     if (this.#step.cut === "never") return;

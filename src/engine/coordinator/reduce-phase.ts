@@ -43,6 +43,7 @@ export async function runReducePhase(job: RunningJob, step: Step, shuffle: Shuff
         step: stepForTasks(step),
         ...parts.styles,
         runs: shuffle.runs,
+        dictionary: shuffle.dictionary,
         ...next.value,
         buffer,
       });

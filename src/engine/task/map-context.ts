@@ -19,6 +19,7 @@ export class MapContext extends TaskContext<MapTask> {
   readonly runWriter = new RunWriter(this.partitions, this.newPath);
   readonly headers: MapResult["headers"] = [];
   readonly soughtValues: MapResult["soughtValues"] = [];
+  readonly dictionary: MapResult["dictionary"] = new Set();
   readonly rejects: PlacedReject[] = [];
   /** The bad record that was one too many. */
   fatalPlace: Place | undefined;

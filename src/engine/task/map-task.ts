@@ -112,6 +112,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     limitAt: mapper.limitAt,
     setupMs,
     lines: reader.lines,
+    dictionary: context.dictionary,
     headers: context.headers,
     tallies: reader.rows.tallies,
     rejects: context.rejects,

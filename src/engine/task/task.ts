@@ -48,6 +48,8 @@ export interface ReduceTask extends StepTask {
   runs: Run[];
   range: KeyRange;
   part: number;
+  /** Those of all map tasks in one. */
+  dictionary?: Set<string>;
 }
 
 /** Makes one run of several. */
@@ -146,6 +148,8 @@ export interface MapResult extends StepResult {
   runs: Run[];
   partitionBytes: number[];
   cutSamples: CutSample[];
+  /** Texts that the program left out of its pairs, and needs again to read them. */
+  dictionary: Set<string>;
   /** Where it took the first record to begin, and where the record after its last begins. */
   startedAt: number;
   endedAt: number;

@@ -106,7 +106,7 @@ export class Tally {
 
 /** What rounding took from `sum = a + b` (Knuth's two-sum). */
 // @inline
-function roundingError(a: f64, b: f64, sum: f64): f64 {
+export function roundingError(a: f64, b: f64, sum: f64): f64 {
   const fromB = sum - a;
   return a - (sum - fromB) + (b - fromB);
 }

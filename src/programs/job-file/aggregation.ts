@@ -121,6 +121,8 @@ export class Aggregation {
   readonly spreads: boolean;
   /** The first aggregator that takes only numbers. */
   readonly numericKind: string | undefined;
+  /** The kind of each cell of a result row, unless the result is an object. */
+  readonly cellKinds: string[] | undefined;
   readonly #arrange: (results: unknown[]) => unknown;
   readonly #specs: AggregatorSpec[];
   readonly #folds: Fold[];
@@ -135,6 +137,7 @@ export class Aggregation {
     else if (this.#folds.every((fold) => fold.addTally)) this.strategy = "tally";
     else this.strategy = allAre("first") ? "first" : allAre("last") ? "last" : "values";
     this.isFirst = !names && allAre("first");
+    this.cellKinds = Array.isArray(names) ? undefined : kinds;
     this.hasCustom = kinds.includes("custom");
     this.needsRange = kinds.includes("min") || kinds.includes("max");
     this.spreads = kinds.includes("distinct") || kinds.includes("percentile");

@@ -1,6 +1,7 @@
 // Combines a full table's pairs into a second table, which spills when it is full in its turn.
 import { KIB } from "../../core/units.ts";
 import { Cursor } from "../../encoding/cursor.ts";
+import { ShapeList } from "../../encoding/dictionary.ts";
 import { readKey } from "../../encoding/keys.ts";
 import { writeValue } from "../../encoding/values.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
@@ -30,6 +31,7 @@ export class Combiner {
   readonly #out = new Cursor(bytes, this.#start, this.#start + BATCH_BYTES + RECORD_ROOM);
   readonly #batch = new PairBatch();
   readonly #table: Table;
+  readonly #shapes: ShapeList;
   #partition = 0;
 
   /** A table can't wait for a promise. A combiner may run any number of times, so an async one runs none. */
@@ -47,6 +49,7 @@ export class Combiner {
 
   private constructor(context: MapContext, job: Definition, layout: KeyLayout, aggregation?: Aggregation) {
     this.#context = context;
+    this.#shapes = new ShapeList(context.dictionary);
     this.#combineGroup = (groups) => {
       // A table's keys stay where they are.
       const { keyStart, keyLength } = groups;
@@ -77,7 +80,7 @@ export class Combiner {
       const start = this.#beginPair();
       layout.write(this.#out, key);
       const keyEnd = this.#out.at;
-      writeValue(this.#out, value);
+      writeValue(this.#out, value, this.#shapes);
       this.#endPair(start, keyEnd);
     });
     values.close();
@@ -101,7 +104,7 @@ export class Combiner {
     const start = this.#beginPair();
     const keyEnd = this.#copy(keyStart, keyLength);
     this.#out.writeByte(STATE);
-    writeValue(this.#out, states);
+    writeValue(this.#out, states, this.#shapes);
     this.#endPair(start, keyEnd);
   }
 

@@ -1,6 +1,7 @@
 // The map side of a job file: from `emit` to the table.
 import { KIB } from "../../core/units.ts";
 import { Cursor } from "../../encoding/cursor.ts";
+import { ShapeList } from "../../encoding/dictionary.ts";
 import { writeItem } from "../../encoding/keys.ts";
 import { writeValue } from "../../encoding/values.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
@@ -53,6 +54,7 @@ export class Emitter {
   readonly #refused = allocate(WORD_BYTES * BATCH_ROWS);
   readonly #combiner: Combiner | undefined;
   readonly #table: Table;
+  readonly #shapes: ShapeList;
   #count = 0;
   /** The most that the keys which wait can take. */
   #waitingBytes = 0;
@@ -61,6 +63,7 @@ export class Emitter {
   constructor(context: MapContext, job: Definition, layout: KeyLayout, aggregation: Aggregation | undefined) {
     this.#context = context;
     this.#layout = layout;
+    this.#shapes = new ShapeList(context.dictionary);
     this.#aggregation = aggregation;
     this.#strategy = aggregation?.strategy ?? "values";
     this.#spreads = aggregation?.spreads ?? false;
@@ -116,7 +119,7 @@ export class Emitter {
 
     if (!isTallied) {
       this.#aggregation?.check(value);
-      writeValue(out, value);
+      writeValue(out, value, this.#shapes);
       setCell(batch.values, row, end, out.at - end);
     } else if (strategy === "tally") doubles[(this.#numbers >> 3) + row] = value as number;
     batch.count = row + 1;

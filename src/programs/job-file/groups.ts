@@ -14,6 +14,9 @@ import { SPREAD, STATE, TALLY, TALLY_AT } from "./pair-batch.ts";
 const from = new Cursor(bytes);
 const tally: Tally = { count: 0, high: 0, low: 0, least: 0, most: 0 };
 
+/** Deals with whole groups from a batch's row `first` on, and returns the first row that it leaves. It leaves the last. */
+export type TakeGroups = (first: number, count: number) => number;
+
 export class Groups {
   readonly #pairs: Pairs;
   /** Without a layout that has groups, each key is a group. */
@@ -70,6 +73,13 @@ export class Groups {
     return (this.#isFresh = this.#isInGroup = true);
   }
 
+  /** Comes right after `nextGroup`, where each key is a group. Goes on past those that are taken, and counts them. */
+  skipGroups(take: TakeGroups): number {
+    const first = this.#row;
+    this.#row = take(first, this.#count);
+    return this.#row === first ? 0 : this.#pairs.keysBetween(first, this.#row);
+  }
+
   /** Goes to the group's first or next pair. */
   nextPair(): boolean {
     if (this.#isFresh) this.#isFresh = false;
@@ -92,6 +102,11 @@ export class Groups {
 
   get hasPlainKey(): boolean {
     return this.keyLength === 0 || bytes[this.keyStart] !== TYPED;
+  }
+
+  /** The pair has a plain key, and a tally or no value. */
+  get mayBePacked(): boolean {
+    return this.hasPlainKey && (this.valueLength === 0 || bytes[this.valueStart] === TALLY);
   }
 
   value(): unknown {

@@ -1,10 +1,10 @@
 import { setCell } from "../../kernels/columns.ts";
-import { type Address, type Column, Tally } from "../../kernels/exports.ts";
+import { type Address, type Column, Tally, TALLY_MARK } from "../../kernels/exports.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
 import { TextKeys } from "./text-keys.ts";
 
 /** The first byte of a value that an aggregator made, in place of one that the job emitted: a kernel's tally… */
-export const TALLY = 0;
+export const TALLY = TALLY_MARK;
 /** …or a state, as a value. */
 export const STATE = 1;
 /** Where the doubles of a tally lie, after that byte. */

@@ -2,16 +2,17 @@
 import { pathToFileURL } from "node:url";
 import { JobDefinitionError } from "../../core/errors.ts";
 import { parseOptions, pickOptions } from "../../core/options.ts";
+import { learnShapes } from "../../encoding/dictionary.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Mapper, Program } from "../../engine/task/program.ts";
 import type { ProgramFiles } from "../../engine/task/step.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
+import type { ReduceTask } from "../../engine/task/task.ts";
 import { FORMAT_OPTIONS } from "../../formats/options.ts";
 import { areIntermediate, type FormatSettings } from "../../formats/spec.ts";
 import { aggregatorsOf, checkedSteps } from "../../job/check.ts";
 import type { Definition, Reduce } from "../../job/types.ts";
-import { endPair, takesKeyBytes } from "../../output/pair-writer.ts";
-import type { RowWriter } from "../../output/row-writer.ts";
+import { takesKeyBytes } from "../../output/pair-writer.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import { Aggregation } from "./aggregation.ts";
 import { Emitter } from "./emitter.ts";
@@ -21,6 +22,7 @@ import { describeThrown, jobError } from "./job-error.ts";
 import { JobScope } from "./job-scope.ts";
 import { KeyLayout, showKey } from "./key-layout.ts";
 import type { Use } from "./map-source.ts";
+import { copyGroup, groupPacker } from "./plain-rows.ts";
 import { type Choosing, openRecords } from "./records.ts";
 import { GroupValues } from "./values.ts";
 
@@ -64,18 +66,6 @@ async function asJob(action: () => unknown, where = () => ""): Promise<void> {
     await action();
   } catch (error) {
     throw jobError(error, where());
-  }
-}
-
-/** Writes a group whose key none of the job's code will see, without making a string of it. */
-function copyGroup(groups: Groups, aggregation: Aggregation | undefined, row: RowWriter): void {
-  if (aggregation) {
-    row.bytes(groups.keyStart, groups.keyLength);
-    return endPair(row, groups.aggregate(aggregation));
-  }
-  while (groups.nextPair()) {
-    row.bytes(groups.keyStart, groups.keyLength);
-    endPair(row, groups.value());
   }
 }
 
@@ -160,7 +150,7 @@ class JobProgram implements Program {
     return mapper;
   }
 
-  async reduce(pairs: Pairs, task: TaskContext): Promise<void> {
+  async reduce(pairs: Pairs, task: TaskContext<ReduceTask>): Promise<void> {
     const job = this.#job;
     const aggregation = this.#aggregation;
     const reduce = typeof job.reduce === "function" ? (job.reduce as Reduce<unknown, unknown, undefined>) : undefined;
@@ -169,13 +159,15 @@ class JobProgram implements Program {
     const groups = new Groups(pairs, this.#layout, task.heartbeat);
     const row = task.output();
     const showsNoKeys = !reduce && !aggregation?.hasCustom;
+    const pack = showsNoKeys && !this.#layout.hasGroups ? groupPacker(pairs, aggregation, row) : undefined;
     let key: unknown;
+    learnShapes(task.task.dictionary ?? []);
 
     await asJob(() => job.setup?.(scope.context));
     await asJob(
       async () => {
         while (groups.nextGroup()) {
-          task.counters.reduceInputGroups++;
+          task.counters.reduceInputGroups += 1 + (pack && groups.mayBePacked ? groups.skipGroups(pack) : 0);
           if (showsNoKeys && groups.hasPlainKey && takesKeyBytes(row)) {
             copyGroup(groups, aggregation, row);
             continue;
