@@ -6,11 +6,9 @@ import { byLine, cutting, expectReading, readLine } from "./read.ts";
 
 const damagedLines = (texts: string[]) => fc.tuple(...texts.map((text) => damaged(fc.constant(text), STRAYS)));
 const usualLines = jsonTexts([" ", "\t "]).chain(damagedLines);
-/** Skeletons are learned from the last lines. Two that fit no other leave the rest to the parser for plain objects. */
-const plainLines = jsonTexts([" "])
-  .chain((texts) => damagedLines(texts.map((text) => text.replaceAll(/\\./g, "_"))))
-  .map((lines) => [...lines, '{"y":0}', '{"z":0}']);
-const log = fc.oneof(usualLines, plainLines).map((lines) => lines.join("\n"));
+/** Skeletons are learned from the last lines. Two that fit no other leave the rest to the indexed parser. */
+const indexedLines = usualLines.map((lines) => [...lines, '{"y":0}', '{"z":0}']);
+const log = fc.oneof(usualLines, indexedLines).map((lines) => lines.join("\n"));
 
 property(
   "scanner jsonl",

@@ -147,17 +147,16 @@ function parseObject(at: usize, path: Path, depth: u32, inSkeleton: bool): usize
   return load<u8>(at) == CLOSE_OBJECT ? at + 1 : 0;
 }
 
-/** For an array or object that stands between two fixed pieces of a skeleton. */
+/** For an array or object within a text that is scanned in a quicker way. */
 export function skipContainer(at: usize, textEnd: usize): usize {
   end = textEnd;
   return skipValue(at, SKELETON_DEPTH);
 }
 
-/** Likewise for a value that may have wanted paths inside it. */
-export function parseBetweenPieces(at: usize, textEnd: usize, ofRow: u32, path: Path): usize {
+/** Likewise for a value that may have wanted paths inside it. It counts as part of the latest record number. */
+export function parseInner(at: usize, textEnd: usize, ofRow: u32, path: Path): usize {
   end = textEnd;
   row = ofRow;
-  recordNumber++;
   forgetEscapes();
   stopLearning();
   return parseValue(at, path, SKELETON_DEPTH, false);

@@ -1,5 +1,5 @@
 // The wanted fields of JSON records, as a graph of their keys, and how a value gets into its field's column.
-import { QUOTE, sameBytes, setSpan, spanAt } from "./bytes";
+import { lesser, maskOfFirst, QUOTE, sameBytes, setSpan, spanAt } from "./bytes";
 import { hasEscapes, NULL, storeUnescaped } from "./json-tokens";
 import { UNWANTED } from "./rows";
 
@@ -40,9 +40,16 @@ export const NO_PATH = changetype<Path>(memory.data(offsetof<Path>(), 8));
 // @inline
 export function followPlain(path: Path, name: usize, nameEnd: usize): Path {
   if (((path.nameLengths >> u32(nameEnd - name)) & (path.initials >> u32(load<u8>(name))) & 1) == 0) return NO_PATH;
-  for (let index: u32 = 0; index < path.edgeCount; index++) {
-    const edge = changetype<Edge>(path.edges + index * offsetof<Edge>());
-    if (edge.nameLength == nameEnd - name && sameBytes(edge.name, name, edge.nameLength)) return edge.path;
+  const length = u32(nameEnd - name);
+  const front = v128.load(name);
+  const mask = v128.load(maskOfFirst(lesser(length, 16)));
+  for (let edge = path.edges, last = edge + path.edgeCount * offsetof<Edge>(); edge < last; edge += offsetof<Edge>()) {
+    // One load fetches `name` and `nameLength`.
+    const known = load<u64>(edge);
+    if (u32(known >> 32) != length) continue;
+    if (v128.any_true(v128.and(v128.xor(v128.load(usize(known)), front), mask))) continue;
+    if (length > 16) if (!sameBytes(usize(known), name, length)) continue;
+    return changetype<Edge>(edge).path;
   }
   return NO_PATH;
 }

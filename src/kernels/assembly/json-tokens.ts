@@ -42,7 +42,7 @@ function escapedByte(letter: u32): u32 {
   return letter == 98 ? 8 : letter == 102 ? 12 : letter == 110 ? 10 : letter == 114 ? 13 : letter == 116 ? 9 : 0;
 }
 
-function skipEscape(at: usize): usize {
+export function skipEscape(at: usize): usize {
   lastEscape = at;
   const letter = load<u8>(at + 1);
   if (letter == LETTER_U) return hex4(at + 2) < 0 ? 0 : at + 6;
@@ -50,7 +50,7 @@ function skipEscape(at: usize): usize {
 }
 
 // @inline
-function stringStops(at: usize): v128 {
+export function stringStops(at: usize): v128 {
   const bytes = v128.load(at);
   // With that bit flipped, a quote is the byte just above the control characters.
   const low = i8x16.le_u(v128.xor(bytes, i8x16.splat(QUOTE ^ SPACE)), i8x16.splat(SPACE));
@@ -78,12 +78,13 @@ export function skipString(at: usize): usize {
 // @inline
 function skipDigits(at: usize): usize {
   const start = at;
-  let run: u32;
-  do {
-    run = u32(ctz(nonDigits(load<u64>(at)))) >> 3;
-    at += run;
-  } while (run == 8);
-  return at == start ? 0 : at;
+  let others = nonDigits(load<u64>(at));
+  if (others == 0) {
+    do others = nonDigits(load<u64>((at += 8)));
+    while (others == 0);
+  }
+  at += u32(ctz(others)) >> 3;
+  return at & -usize(at != start);
 }
 
 /** A number, `true`, `false` or `null`. */
@@ -93,11 +94,13 @@ export function skipBareValue(at: usize): usize {
   if (u8(word) >= LETTER_A) {
     return word == TRUE || word == NULL ? at + 4 : word == FALS && load<u8>(at + 4) == LETTER_E ? at + 5 : 0;
   }
-  if (u8(word) == MINUS) at++;
-  at = load<u8>(at) == ZERO ? at + 1 : skipDigits(at);
+  at += u32(u8(word) == MINUS);
+  if (load<u8>(at) == ZERO) at++;
+  else at = skipDigits(at);
   // Address 0 holds zeros, so a failure passes through what follows.
-  if (load<u8>(at) == DOT) at = skipDigits(at + 1);
-  if ((load<u8>(at) | LOWER_CASE_BIT) != LETTER_E) return at;
+  let next = load<u8>(at);
+  if (next == DOT) next = load<u8>((at = skipDigits(at + 1)));
+  if ((next | LOWER_CASE_BIT) != LETTER_E) return at;
   const sign = load<u8>(at + 1);
   return skipDigits(at + 1 + u32(sign == PLUS || sign == MINUS));
 }

@@ -5,9 +5,9 @@
 // are scanned. That is repeated for the lines that differ, as long as it pays. The rest go through a parser,
 // as do all lines for a while once skeletons have proved of little use.
 import { maskOfFirst, QUOTE, sameBytes, setSpan, spanAt } from "./bytes";
-import { parseBetweenPieces, parseText, skipContainer, skipSpaceUpTo } from "./json-parser";
+import { parseListed } from "./json-indexed";
+import { nextRecordNumber, parseInner, parseText, skipContainer, skipSpaceUpTo } from "./json-parser";
 import { clearFields, Path, storeValue } from "./json-paths";
-import { parsePlain } from "./json-plain";
 import { containerBytes, FixedPiece, hasDottedKeys, learning, pieceAt, pieceCount } from "./json-skeleton";
 import { forgetEscapes, isOpener, skipBareValue, skipString } from "./json-tokens";
 import { judge, KEEP, RECORDS } from "./rows";
@@ -54,7 +54,8 @@ function walkOpenPiece(piece: FixedPiece, fittingEnd: usize): usize {
     // Only the parser notices that a dotted key repeats one inside the value.
     const isUnsure = hasDottedKeys && (load<u8>(start) == QUOTE || isOpener(load<u8>(start)));
     const fits = !isUnsure && sameBytes(walker.at, piece.text, piece.textLength);
-    walker.at = fits ? parseBetweenPieces(start, lineEnd(walker.row), walker.row, piece.path) : 0;
+    nextRecordNumber();
+    walker.at = fits ? parseInner(start, lineEnd(walker.row), walker.row, piece.path) : 0;
     if (walker.at == 0) {
       postpone(walker.row);
       continue;
@@ -156,20 +157,17 @@ function walkSkeletons(root: Path): void {
 }
 
 function scanPending(root: Path): void {
-  const rests = root.restingStrides > 0;
-  if (rests) root.restingStrides--;
+  if (root.restingStrides > 0) root.restingStrides--;
   else {
     const all = pendingEnd - PENDING;
     walkSkeletons(root);
     const hasPaid = pendingEnd - PENDING <= all / 2;
     root.restingStrides = hasPaid ? 0 : root.nextRest;
     root.nextRest = hasPaid ? 0 : min(2 * root.nextRest + 1, MAX_RESTING_STRIDES);
+    for (let pending = PENDING; pending < pendingEnd; pending += 4) clearFields(root, load<u32>(pending));
   }
-  for (let pending = PENDING; pending < pendingEnd; pending += 4) {
-    const row = load<u32>(pending);
-    if (!rests) clearFields(root, row);
-    if (!parsePlain(spanAt(lines, row).start, lineEnd(row), row, root)) parseLine(row, root, false);
-  }
+  pendingEnd = parseListed(lines, PENDING, pendingEnd, root);
+  for (let pending = PENDING; pending < pendingEnd; pending += 4) parseLine(load<u32>(pending), root, false);
 }
 
 /** Scans the batch's records, and gives verdicts. The wanted columns must be cleared beforehand. */
