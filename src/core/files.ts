@@ -1,9 +1,10 @@
 import { closeSync, openSync, readSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { errorCode, explained, OutputError } from "./errors.ts";
+import { systemPath } from "./file-names.ts";
 
 export function withFile<T>(path: string, flags: string | number, use: (fd: number) => T): T {
-  const fd = openSync(path, flags);
+  const fd = openSync(systemPath(path), flags);
   try {
     return use(fd);
   } finally {

@@ -1,5 +1,5 @@
-// V8 lets large dead strings pile up far beyond the memory cap before it collects them, so a thread that may have made
-// some asks for a collection itself.
+// V8 lets dead strings pile up far beyond the memory cap before it collects them, so a thread that may have made large
+// ones, or very many, asks for a collection itself.
 import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { sum } from "./sum.ts";
@@ -36,7 +36,11 @@ function measure(): NonNullable<typeof live> {
 
 /** For when a record of so many bytes is done with. It costs next to nothing unless strings were made of a long one. */
 export function dropGarbageOf(recordBytes: number): void {
-  if (recordBytes < LONG_RECORD_BYTES) return;
+  if (recordBytes >= LONG_RECORD_BYTES) dropGarbage();
+}
+
+/** Collects, unless the heap has hardly grown since the last time. */
+export function dropGarbage(): void {
   if (live) {
     const { heapBytes, externalBytes } = measure();
     const grownBytes = heapBytes - live.heapBytes + externalBytes - live.externalBytes;

@@ -76,6 +76,8 @@ export interface Stats {
   counters: Counters;
   steps: StepStats[];
   userCounters: Record<string, number>;
+  /** How many inputs there were, and the first 10,000 of them. */
+  inputCount: number;
   inputs: InputStats[];
   phases: PhaseStats[];
   tasks: TaskStats[];

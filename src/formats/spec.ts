@@ -41,6 +41,8 @@ export interface ReadSpec extends Omit<FormatSettings, "format"> {
 /** How the inputs from `firstInput` on are read, up to the next entry's. */
 export interface InputFormat {
   firstInput: number;
+  /** If set, it holds only for the inputs whose bit is 1, counted from `firstInput`. The others go by the entry before. */
+  bits?: Uint8Array;
   spec: ReadSpec;
 }
 
@@ -51,6 +53,36 @@ export function forAllInputs(spec: ReadSpec): InputFormats {
   return [{ firstInput: 0, spec }];
 }
 
+function holdsFor({ firstInput, bits }: InputFormat, inputIndex: number): boolean {
+  const bit = inputIndex - firstInput;
+  return !bits || Boolean(bits[bit >> 3] & (1 << (bit & 7)));
+}
+
+/** Gives formats to inputs in input order, with one entry for each spec, however often they take turns. */
+export class FormatAssigner {
+  readonly #entries = new Map<ReadSpec, InputFormat>();
+  readonly #inputCount: number;
+
+  constructor(inputCount: number) {
+    this.#inputCount = inputCount;
+  }
+
+  /** The first spec also holds for all inputs that get none. */
+  assign(inputIndex: number, spec: ReadSpec): void {
+    if (this.#entries.size === 0) this.#entries.set(spec, { firstInput: 0, spec });
+    if (!this.#entries.has(spec))
+      this.#entries.set(spec, { firstInput: inputIndex, spec, bits: new Uint8Array(Math.ceil(this.#inputCount / 8)) });
+    const { firstInput, bits } = this.#entries.get(spec)!;
+    const bit = inputIndex - firstInput;
+    if (bits) bits[bit >> 3] |= 1 << (bit & 7);
+  }
+
+  get formats(): InputFormats {
+    const [first, ...rest] = this.#entries.values();
+    return [first, ...rest];
+  }
+}
+
 export function specOfInput(formats: InputFormats, inputIndex: number): ReadSpec {
   let [low, high] = [0, formats.length];
   while (high - low > 1) {
@@ -58,6 +90,7 @@ export function specOfInput(formats: InputFormats, inputIndex: number): ReadSpec
     if (formats[middle].firstInput <= inputIndex) low = middle;
     else high = middle;
   }
+  while (!holdsFor(formats[low], inputIndex)) low--;
   return formats[low].spec;
 }
 
@@ -66,7 +99,7 @@ export function withSettings(formats: InputFormats, settings: Partial<ReadSpec>)
   const changed = new Map(
     [...new Set(formats.map(({ spec }) => spec))].map((spec) => [spec, { ...spec, ...settings }]),
   );
-  const [first, ...rest] = formats.map(({ firstInput, spec }) => ({ firstInput, spec: changed.get(spec)! }));
+  const [first, ...rest] = formats.map((format) => ({ ...format, spec: changed.get(format.spec)! }));
   return [first, ...rest];
 }
 

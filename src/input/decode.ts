@@ -2,6 +2,7 @@
 import { closeSync, createReadStream, fstatSync, openSync, type Stats, statSync } from "node:fs";
 import { addAbortSignal, type Readable } from "node:stream";
 import { causeOf, InputError, MapfoldError, UsageError } from "../core/errors.ts";
+import { statOf, systemPath } from "../core/file-names.ts";
 import { readFully } from "../core/files.ts";
 import { inflatesTooFar, MAX_LAYERS, maxInflatedBytes, tooManyLayers } from "../core/limits.ts";
 import { identityOf, isStream, readNamedPipe, readStdinStream } from "../core/platform/file-system.ts";
@@ -20,7 +21,7 @@ export function changedWhileRead({ name }: StoredFile): InputError {
 }
 
 function checkIdentity(input: StoredFile): Stats {
-  const stats = statSync(input.path, { throwIfNoEntry: false });
+  const stats = statSync(systemPath(input.path), { throwIfNoEntry: false });
   if (!stats || identityOf(input.path, stats) !== input.identity || stats.size < input.bytes)
     throw changedWhileRead(input);
   return stats;
@@ -30,7 +31,7 @@ function checkIdentity(input: StoredFile): Stats {
 export function openUnchanged(input: Input): number {
   const file = input.member?.file ?? input;
   checkIdentity(file);
-  return openSync(file.path, "r");
+  return openSync(systemPath(file.path), "r");
 }
 
 /** Closes it, and throws if it was replaced or cut meanwhile, even if it has grown again. */
@@ -71,7 +72,7 @@ function openStream(input: Input): Readable {
     const end = start + (input.member?.keptBytes ?? input.bytes) - 1;
     return createReadStream("", { ...options, fd: openUnchanged(input), start, end });
   }
-  return statSync(input.path).isFIFO() ? readNamedPipe(input.path) : createReadStream(input.path);
+  return statOf(input.path).isFIFO() ? readNamedPipe(input.path) : createReadStream(systemPath(input.path));
 }
 
 /** For a deferred member, this throws after the bytes that were kept. */

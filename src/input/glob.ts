@@ -82,15 +82,19 @@ async function* matchesIn(
   }
 }
 
-/** The names that match, in no order. A folder on the way that can't be read is an error. */
-export async function matchGlob(tree: FileTree, pattern: string): Promise<string[]> {
+/** The names that match, in no order, and some perhaps twice. A folder on the way that can't be read is an error. */
+export async function* globMatches(tree: FileTree, pattern: string): AsyncIterable<string> {
   const levels = pattern.replace(/^(\.\/+)+/, "").split("/");
   // A leading folder that exists is never taken for a pattern, whatever its name holds.
   let folder = "";
   while (levels.length > 1 && (!/[*?[{]/.test(levels[0]) || (await tree.find(folder + levels[0]))))
     folder += `${levels.shift()}/`;
+  for (const alternative of alternativesOf(levels.join("/"))) yield* matchesIn(tree, folder, alternative.split("/"));
+}
+
+/** The same, each name once. */
+export async function matchGlob(tree: FileTree, pattern: string): Promise<string[]> {
   const matches = new Set<string>();
-  for (const alternative of alternativesOf(levels.join("/")))
-    for await (const name of matchesIn(tree, folder, alternative.split("/"))) matches.add(name);
+  for await (const name of globMatches(tree, pattern)) matches.add(name);
   return [...matches];
 }

@@ -1,10 +1,12 @@
+import type { Sequence } from "../core/paged-list.ts";
 import type { Chunks } from "./chunks.ts";
+import type { IdentitySet } from "./identity-set.ts";
 
 /** One file, pipe or member of an archive. Plain data, like everything that a task is given. */
 export interface Input {
   /** As the user named it, for messages and `_file`. */
   name: string;
-  /** Absolute; `-` for stdin. */
+  /** Absolute; `-` for stdin. A call into the file system needs its `systemPath`. */
   path: string;
   /** Its place in input order. */
   index: number;
@@ -30,6 +32,13 @@ export interface Input {
   member?: Member;
   /** What it may unpack to, if that does not follow from its own size. */
   maxInflatedBytes?: number;
+}
+
+/** In input order. There may be more of them than memory holds, so they are gone through and not collected. */
+export type Inputs = Sequence<Input>;
+
+export function mayHaveText({ access, bytes }: Input): boolean {
+  return access === "pipe" || bytes > 0;
 }
 
 /** A file as the job found it. */
@@ -66,11 +75,10 @@ export interface Spooling {
 }
 
 /** What the names that a user gave stand for. */
-export interface Listing {
-  /** In input order. */
-  inputs: Input[];
-  /** Of the files behind them. */
-  identities: string[];
+export interface Listing<List = Inputs> {
+  inputs: List;
+  /** Of the files and folders behind them. */
+  identities: IdentitySet;
   /** On what was left out. */
   notices: string[];
   /** Opens the stored bytes of each member that takes another pass through its archive, by the input's index. */

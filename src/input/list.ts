@@ -1,8 +1,10 @@
 // The inputs of a job that runs on this machine.
-import { fstatSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { fstatSync, type Stats } from "node:fs";
+import { join } from "node:path";
 import { explained, InputError } from "../core/errors.ts";
+import { absolutePath, namesBehind, shownName, statOf } from "../core/file-names.ts";
 import { readFully, withFile } from "../core/files.ts";
+import { PagedList } from "../core/paged-list.ts";
 import { isUrl } from "../core/paths.ts";
 import { identityOf } from "../core/platform/file-system.ts";
 import type { Unpacking } from "./archives/unpacker.ts";
@@ -15,50 +17,67 @@ import { Walk } from "./walk.ts";
 export const STDIN_NAMES = ["-", "/dev/stdin"];
 
 /** Reads the first bytes now, which also shows before any work starts that the file can be read. */
-export function describeFile(name: string, encoding: string | undefined): Omit<Input, "index"> {
-  const stats = statSync(name);
-  const modifiedMs = stats.isFile() ? stats.mtimeMs : Date.now();
-  const input = {
-    name,
-    path: resolve(name),
-    bytes: stats.size,
-    modifiedMs,
+export function describeFile(name: string, encoding: string | undefined, stats: Stats = statOf(name)): Input {
+  const isFile = stats.isFile();
+  const input: Input = {
+    name: shownName(name),
+    path: absolutePath(name),
+    index: 0,
+    bytes: isFile ? stats.size : 0,
+    modifiedMs: isFile ? stats.mtimeMs : Date.now(),
     identity: identityOf(name, stats),
+    access: "pipe",
     encoding,
   };
-  if (!stats.isFile()) return { ...input, bytes: 0, access: "pipe" };
-  return withFile(name, "r", (fd) => {
+  if (!isFile) return input;
+  withFile(name, "r", (fd) => {
     // Files that the kernel makes up as they are read have content but no size.
-    if (stats.size === 0) return { ...input, access: readFully(fd, Buffer.alloc(1), 0) > 0 ? "pipe" : "file" };
-    const samples = readSamples(fd, stats.size);
-    const access = isPlainText(samples[0], name, encoding) ? "file" : "stream";
-    return { ...input, access, isLive: isRecent(modifiedMs), fingerprint: fingerprintOf(samples) };
+    if (stats.size === 0) input.access = readFully(fd, Buffer.alloc(1), 0) > 0 ? "pipe" : "file";
+    else {
+      const samples = readSamples(fd, stats.size);
+      input.access = isPlainText(samples[0], name, encoding) ? "file" : "stream";
+      input.isLive = isRecent(input.modifiedMs);
+      input.fingerprint = fingerprintOf(samples);
+    }
   });
+  return input;
 }
 
-function describeStdin(encoding: string | undefined): Omit<Input, "index"> {
+function describeStdin(encoding: string | undefined): Input {
   const stats = explained(InputError, "can't read stdin", () => fstatSync(0));
   const isLive = stats.isFile() && isRecent(stats.mtimeMs);
-  return { name: "-", path: "-", bytes: 0, modifiedMs: Date.now(), isLive, identity: "-", access: "pipe", encoding };
+  const modifiedMs = Date.now();
+  return { name: "-", path: "-", index: 0, bytes: 0, modifiedMs, isLive, identity: "-", access: "pipe", encoding };
 }
 
-/** With `unpacking`, each archive gives way to its members. */
+/** With `unpacking`, each archive gives way to its members, and long lists go to its scratch folder. */
 export async function listInputs(
   names: readonly string[],
   encoding: string | undefined,
   unpacking?: Unpacking,
-): Promise<Listing> {
-  const inputs: Input[] = [];
-  const add = (input: Omit<Input, "index">) => inputs.push({ ...input, index: inputs.length });
-  const walk = new Walk(LOCAL_FILES, (name) =>
-    add(explained(InputError, `can't read ${name}`, () => describeFile(name, encoding))),
+): Promise<Listing<PagedList<Input>>> {
+  let listCount = 0;
+  const newPath = unpacking && (() => join(unpacking.scratch(), `list${listCount++}`));
+  const inputs = new PagedList<Input>(newPath);
+  let hasStream = false;
+  const add = (input: Input) => {
+    hasStream ||= input.access === "stream";
+    input.index = inputs.length;
+    inputs.push(input);
+  };
+  const walk = new Walk(
+    LOCAL_FILES,
+    (name, { stats }) =>
+      add(explained(InputError, `can't read ${shownName(name)}`, () => describeFile(name, encoding, stats))),
+    { newPath, signal: unpacking?.signal },
   );
+  const { identities } = walk;
   for (const name of names) {
     if (isUrl(name) && !(await LOCAL_FILES.find(name))) throw await LOCAL_FILES.missing(name);
-    if (!STDIN_NAMES.includes(name)) await walk.add(name);
-    else if (!inputs.some(({ path }) => path === "-")) add(describeStdin(encoding));
+    if (!STDIN_NAMES.includes(name)) for (const exact of namesBehind(name)) await walk.add(exact);
+    else if (identities.add("-")) add(describeStdin(encoding));
   }
-  const listing = { inputs, identities: inputs.map(({ identity }) => identity), notices: await walk.notices() };
-  if (!unpacking || !inputs.some(({ access }) => access === "stream")) return listing;
-  return (await import("./archives/expand.ts")).expandArchives(listing, unpacking);
+  const listing = { inputs, identities, notices: await walk.notices() };
+  if (!unpacking || !hasStream) return listing;
+  return (await import("./archives/expand.ts")).expandArchives(listing, unpacking, new PagedList(newPath));
 }

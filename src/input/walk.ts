@@ -1,17 +1,15 @@
 // Turns the names that a user gives into files, in input order, by the same rules on any file system.
 import { sep } from "node:path";
 import { InputError } from "../core/errors.ts";
+import { shownName } from "../core/file-names.ts";
+import { PagedList, type Sequence } from "../core/paged-list.ts";
 import { isDesktopFile } from "../core/paths.ts";
+import { Pauses } from "../core/pauses.ts";
 import { counted, excerpt } from "../core/wording.ts";
 import type { FileTree, TreeEntry } from "./file-tree.ts";
-import { isPattern, matchGlob } from "./glob.ts";
-
-export function inByteOrder(names: string[]): string[] {
-  return names
-    .map((name) => Buffer.from(name))
-    .sort(Buffer.compare)
-    .map(String);
-}
+import { globMatches, isPattern } from "./glob.ts";
+import { IdentitySet } from "./identity-set.ts";
+import { SortedNames } from "./sorted-names.ts";
 
 /** A folder leaves out what has such a name, and does not report it. */
 export function isHidden(base: string): boolean {
@@ -19,66 +17,106 @@ export function isHidden(base: string): boolean {
 }
 
 export const UNDERSCORE_RULE = "a folder is read without names that begin with _";
+const SPECIAL_RULE = "a folder is read without its named pipes, sockets and devices";
 
-export function leftOutNotice(names: readonly string[], reason: string): string[] {
+export function leftOutNotice(names: Sequence<string>, reason: string): string[] {
   if (names.length === 0) return [];
-  return [
-    `left out ${counted(names.length, "file")} (${excerpt(names[0])}${names.length > 1 ? ", …" : ""}): ${reason}`,
-  ];
+  const first = excerpt(shownName(names.at(0)!));
+  return [`left out ${counted(names.length, "file")} (${first}${names.length > 1 ? ", …" : ""}): ${reason}`];
+}
+
+function prefixOf(folder: string): string {
+  return folder.endsWith(sep) || folder.endsWith("/") ? folder : folder + (folder.includes(sep) ? sep : "/");
+}
+
+interface WalkOptions {
+  /** Names a new scratch file, for a list that is too long for memory. */
+  newPath?: () => string;
+  signal?: AbortSignal;
 }
 
 export class Walk<Entry extends TreeEntry> {
   /** Of the files and folders that have been reached. */
-  readonly identities = new Set<string>();
+  readonly identities = new IdentitySet();
   readonly #tree: FileTree<Entry>;
   readonly #onFile: (name: string, entry: Entry) => void;
-  /** What folders have left out because its name begins with an underscore. */
-  readonly #underscored: string[] = [];
+  readonly #newPath: WalkOptions["newPath"];
+  readonly #pauses: Pauses;
+  /** What folders have left out: because its name begins with an underscore, and because it may never end. */
+  readonly #underscored: PagedList<string>;
+  readonly #special: PagedList<string>;
 
   /** `onFile` is called once for each file, however many names lead to it. */
-  constructor(tree: FileTree<Entry>, onFile: (name: string, entry: Entry) => void) {
+  constructor(
+    tree: FileTree<Entry>,
+    onFile: (name: string, entry: Entry) => void,
+    { newPath, signal }: WalkOptions = {},
+  ) {
     this.#tree = tree;
     this.#onFile = onFile;
+    this.#newPath = newPath;
+    this.#pauses = new Pauses(signal);
+    this.#underscored = new PagedList(newPath);
+    this.#special = new PagedList(newPath);
   }
 
   /** Takes a file, a folder or a glob. */
   async add(name: string): Promise<void> {
     const pattern = name.split(sep).join("/");
     if (!isPattern(pattern) || (await this.#tree.find(name))) return this.#visit(name);
-    const matches = await matchGlob(this.#tree, pattern);
-    if (matches.length === 0) throw new InputError(`no file matches ${name}`);
-    for (const match of inByteOrder(matches)) await this.#visit(match);
+    const matches = new SortedNames(this.#newPath);
+    for await (const match of globMatches(this.#tree, pattern)) {
+      matches.add(match);
+      await this.#pauses.turn();
+    }
+    if (matches.count === 0) throw new InputError(`no file matches ${shownName(name)}`);
+    for (const match of matches) await this.#visit(match);
   }
 
-  async #visit(name: string): Promise<void> {
+  async #visit(name: string, isInFolder = false): Promise<void> {
     const entry = await this.#tree.find(name);
     if (!entry) throw await this.#tree.missing(name);
-    if (this.identities.size === this.identities.add(entry.identity).size) return;
-    if (!entry.isFolder) return this.#onFile(name, entry);
-    for (const { base, child } of await this.#childrenOf(name)) {
-      if (base.startsWith("_")) this.#underscored.push(child);
-      else await this.#visit(child);
+    if (isInFolder && entry.isSpecial) return this.#special.push(name);
+    if (!this.identities.add(entry.identity)) return;
+    if (!entry.isFolder) {
+      this.#onFile(name, entry);
+      return this.#pauses.turn();
+    }
+    const prefix = prefixOf(name);
+    for (const base of await this.#shownIn(name)) {
+      if (base.startsWith("_")) this.#underscored.push(prefix + base);
+      else await this.#visit(prefix + base, true);
     }
   }
 
-  async #childrenOf(folder: string): Promise<{ base: string; child: string }[]> {
-    const prefix = folder.endsWith(sep) || folder.endsWith("/") ? folder : folder + (folder.includes(sep) ? sep : "/");
-    const bases = (await this.#tree.list(folder)).filter((base) => !isHidden(base));
-    return inByteOrder(bases).map((base) => ({ base, child: prefix + base }));
+  async #shownIn(folder: string): Promise<SortedNames> {
+    const bases = new SortedNames(this.#newPath);
+    for (const base of await this.#tree.list(folder)) {
+      if (!isHidden(base)) bases.add(base);
+      await this.#pauses.turn();
+    }
+    return bases;
   }
 
-  /** Says which files were left out that have content. It comes last, since a later name may lead to one of them. */
+  /** Says which files were left out that may have content. It comes last, since a later name may lead to one of them. */
   async notices(): Promise<string[]> {
-    const seen = new Set(this.identities);
-    const leftOut: string[] = [];
+    return [
+      ...leftOutNotice(await this.#unreached(this.#underscored), UNDERSCORE_RULE),
+      ...leftOutNotice(await this.#unreached(this.#special), SPECIAL_RULE),
+    ];
+  }
+
+  async #unreached(names: Iterable<string>): Promise<Sequence<string>> {
+    const seen = new IdentitySet();
+    const leftOut = new PagedList<string>(this.#newPath);
     const look = async (name: string): Promise<void> => {
       const entry = await this.#tree.find(name);
-      if (!entry || seen.size === seen.add(entry.identity).size) return;
-      if (entry.isFolder) for (const { child } of await this.#childrenOf(name)) await look(child);
-      else if (entry.bytes > 0) leftOut.push(name);
+      if (!entry || this.identities.has(entry.identity) || !seen.add(entry.identity)) return;
+      if (entry.isFolder) for (const base of await this.#shownIn(name)) await look(prefixOf(name) + base);
+      else if (entry.bytes > 0 || entry.isSpecial) leftOut.push(name);
     };
     // What the job doesn't read need not be readable.
-    for (const name of this.#underscored) await look(name).catch(() => leftOut.push(name));
-    return leftOutNotice(leftOut, UNDERSCORE_RULE);
+    for (const name of names) await look(name).catch(() => leftOut.push(name));
+    return leftOut;
   }
 }

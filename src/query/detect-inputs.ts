@@ -1,9 +1,11 @@
 // Tells the format of each input. Most of a job's many files are like one before them, which their first lines show.
+import { stretchOf } from "../core/paged-list.ts";
+import { Pauses } from "../core/pauses.ts";
 import type { Planning } from "../engine/task/step.ts";
 import { detectFormat, evidentFormat, formatByName, isToldByText, linesOfHead } from "../formats/detect.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
 import type { FormatSettings } from "../formats/spec.ts";
-import type { Input } from "../input/input.ts";
+import type { Input, Inputs } from "../input/input.ts";
 
 /** So many openings are asked for at once, since a cluster takes a round trip for each. */
 const OPENINGS_AT_ONCE = 64;
@@ -36,17 +38,17 @@ export class Detector {
   }
 
   /** Leaves out the inputs that have no text, and those that can't be looked into yet. */
-  async detectAll(inputs: readonly Input[]): Promise<Detected[]> {
-    const detected: Detected[] = [];
+  async detectAll(inputs: Inputs, onDetected: (detected: Detected) => void): Promise<void> {
+    const pauses = new Pauses(this.#planning.signal);
     for (let start = 0; start < inputs.length; start += OPENINGS_AT_ONCE) {
-      const some = inputs.slice(start, start + OPENINGS_AT_ONCE);
+      const some = [...stretchOf(inputs, start, Math.min(start + OPENINGS_AT_ONCE, inputs.length))];
       const openings = await Promise.all(some.map((input) => this.#openingOf(input)));
       for (const [index, input] of some.entries()) {
         const format = this.#likeEarlier(input, openings[index]) ?? (await this.detect(input));
-        if (format) detected.push({ input, format });
+        if (format) onDetected({ input, format });
+        await pauses.turn();
       }
     }
-    return detected;
   }
 
   #openingOf(input: Input): Promise<string> | string {

@@ -1,9 +1,10 @@
 // Plans how each input is read.
+import { Pauses } from "../core/pauses.ts";
 import type { Planning } from "../engine/task/step.ts";
 import { detectFormat, formatByName, lackingInHeader, unknownFormat } from "../formats/detect.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
 import { type FormatSettings, type InputFormats, isCommonField, isPosition } from "../formats/spec.ts";
-import { readSpec, type ReadSpec } from "../formats/spec.ts";
+import { FormatAssigner, readSpec, type ReadSpec } from "../formats/spec.ts";
 import type { Input } from "../input/input.ts";
 import { type Detected, Detector } from "./detect-inputs.ts";
 
@@ -41,23 +42,30 @@ async function lackedBy(input: Input, fields: readonly string[], planning: Plann
 }
 
 async function mixedFormats(
-  detected: Detected[],
+  formatOf: (input: Input) => FormatId | undefined,
   specs: Map<string, ReadSpec>,
   fields: readonly string[],
   planning: Planning,
-) {
+): Promise<InputFormats> {
   // As long as all inputs are tables, a header that lacks a column is a mistake.
-  const mayLack = detected.some(({ format }) => !FORMATS[format].isTable);
-  const runs: { firstInput: number; spec: ReadSpec }[] = [];
-  for (const { input, format } of detected) {
-    if (FORMATS[format].isUnstructured && !fields.some(isPosition)) throw unknownFormat(input.name);
-    const lacks = mayLack && FORMATS[format].isTable ? await lackedBy(input, fields, planning) : [];
-    const key = [format, ...lacks].join("\0");
-    if (!specs.has(key)) specs.set(key, { ...specs.get(format)!, lacks });
-    const spec = specs.get(key)!;
-    if (spec !== runs.at(-1)?.spec) runs.push({ firstInput: runs.length > 0 ? input.index : 0, spec });
+  const mayLack = [...specs.values()].some(({ format }) => !FORMATS[format].isTable);
+  const assigner = new FormatAssigner(planning.inputs.length);
+  const pauses = new Pauses(planning.signal);
+  // An input that was not looked into is read like the one before.
+  let spec: ReadSpec | undefined;
+  for (const input of planning.inputs) {
+    const format = formatOf(input);
+    if (format) {
+      if (FORMATS[format].isUnstructured && !fields.some(isPosition)) throw unknownFormat(input.name);
+      const lacks = mayLack && FORMATS[format].isTable ? await lackedBy(input, fields, planning) : [];
+      const key = [format, ...lacks].join("\0");
+      if (!specs.has(key)) specs.set(key, { ...specs.get(format)!, lacks });
+      spec = specs.get(key);
+    }
+    if (spec) assigner.assign(input.index, spec);
+    await pauses.turn();
   }
-  return [runs[0], ...runs.slice(1)] as const;
+  return assigner.formats;
 }
 
 /** `fields` are those that the job names. */
@@ -66,11 +74,17 @@ export async function detectFormats(
   options: FormatSettings,
   planning: Planning,
 ): Promise<ChosenFormats> {
-  const detected = await new Detector(fields, options, planning).detectAll(planning.inputs);
-  const firsts = new Map(detected.toReversed().map(({ format, input }) => [format, input]));
-  if (firsts.size < 2)
-    return oneFormat(detected[0]?.format ?? detectFormat(planning.firstName, "", fields, options), options);
-  const kinds = [...firsts].map(([format, input]) => ({ spec: specAmongOthers(format, options), input }));
+  const firsts: Detected[] = [];
+  /** For each input: its format's place in `firsts`, or -1. */
+  const places = new Int8Array(planning.inputs.length).fill(-1);
+  await new Detector(fields, options, planning).detectAll(planning.inputs, (detected) => {
+    const place = firsts.findIndex(({ format }) => format === detected.format);
+    places[detected.input.index] = place < 0 ? firsts.push(detected) - 1 : place;
+  });
+  if (firsts.length < 2)
+    return oneFormat(firsts[0]?.format ?? detectFormat(planning.firstName, "", fields, options), options);
+  const kinds = firsts.map(({ format, input }) => ({ spec: specAmongOthers(format, options), input }));
   const specs = new Map<string, ReadSpec>(kinds.map(({ spec }) => [spec.format, spec]));
-  return { kinds, formatsFor: (all) => mixedFormats(detected, specs, all, planning) };
+  const formatOf = ({ index }: Input) => firsts[places[index]]?.format;
+  return { kinds, formatsFor: (all) => mixedFormats(formatOf, specs, all, planning) };
 }

@@ -1,6 +1,7 @@
 // Tells from the text at the top of the inputs which names their fields have. It does not parse that text, so it may
 // take a value for a name. An item of a list then stays whole, and the job says that there is no such field.
 import { explained, InputError } from "../core/errors.ts";
+import { firstOf } from "../core/paged-list.ts";
 import { HEAD_BYTES } from "../engine/coordinator/streams.ts";
 import type { Planning } from "../engine/task/step.ts";
 import { detectFormat } from "../formats/detect.ts";
@@ -8,6 +9,7 @@ import { FORMATS } from "../formats/registry.ts";
 import { isCommonField, isPosition, looseName, statedFormat } from "../formats/spec.ts";
 import { peek } from "../input/chunks.ts";
 import { decodedChunks } from "../input/decode.ts";
+import { mayHaveText } from "../input/input.ts";
 import { describeFile } from "../input/list.ts";
 import type { QuerySettings } from "./options.ts";
 import type { Names } from "./spaced-lists.ts";
@@ -18,7 +20,7 @@ const NAME_EDGES = "\"'\\,;|\t\r\n.#";
 
 /** None after a pipe is read, since one writer may fill several in turn. */
 async function headsOf(planning: Planning) {
-  const filled = planning.inputs.filter(({ access, bytes }) => access === "pipe" || bytes > 0).slice(0, TOP_INPUTS);
+  const filled = firstOf(planning.inputs, TOP_INPUTS, mayHaveText);
   const heads = [];
   for (const input of filled) {
     heads.push(await planning.head({ input }));

@@ -108,13 +108,13 @@ function headline({ counters, elapsedMs, workers, peakRssBytes }: Stats): Markup
   return html`<dl>${figures}</dl>`;
 }
 
-function inputTable({ inputs }: Stats): Markup {
+function inputTable({ inputs, inputCount }: Stats): Markup {
   const rows = inputs
     .toSorted((a, b) => b.bytes - a.bytes)
     .slice(0, MAX_INPUTS_SHOWN)
     .map(({ name, bytes, splittable }) => [name, splittable || bytes > 0 ? formatSize(bytes) : "pipe"]);
-  const more = inputs.length - rows.length;
-  return html`${table("figures", rows)}${more > 0 ? note(`And ${formatCounted(more, "smaller input")}.`) : ""}`;
+  const more = inputCount - rows.length;
+  return html`${table("figures", rows)}${more > 0 ? note(`And ${formatCounted(more, inputCount > inputs.length ? "other input" : "smaller input")}.`) : ""}`;
 }
 
 /** A chain has a further column for each step. */

@@ -7,7 +7,7 @@ import { Pool } from "../engine/coordinator/pool.ts";
 import { outputFormOf } from "../engine/coordinator/settings.ts";
 import { firstText } from "../engine/coordinator/streams.ts";
 import type { Step } from "../engine/task/step.ts";
-import type { Input } from "../input/input.ts";
+import type { Inputs, Listing } from "../input/input.ts";
 import { OPENING_BYTES, textOfOpening } from "../input/opening.ts";
 import { TO_NEXT_STEP } from "../output/formats.ts";
 import { makeScratch } from "../output/owned-folder.ts";
@@ -40,7 +40,7 @@ export class SparkBackend implements Backend {
   readonly #submission: Submission;
   readonly #result: OutputFiles;
   #connection: Pick<ClusterJob, "driver" | "files" | "scratch"> | undefined;
-  #inputIdentities = new Set<string>();
+  #inputIdentities: Listing["identities"] | undefined;
   #output: HadoopOutput | undefined;
   #job: ClusterJob | undefined;
   /** The plan loads and checks the job on this machine, so that a wrong one takes no executor's time. */
@@ -60,16 +60,16 @@ export class SparkBackend implements Backend {
     const files = new HadoopFiles(driver.call);
     this.#connection = { driver, files, scratch };
     const listing = await listHadoopInputs(files, settings.input, settings.encoding);
-    this.#inputIdentities = new Set(listing.identities);
+    this.#inputIdentities = listing.identities;
     return listing;
   }
 
-  async open(inputs: Input[]): Promise<PlanningTools> {
+  async open(inputs: Inputs): Promise<PlanningTools> {
     const { settings, tracker, stop } = this.#setup;
     const { output, overwrite = false, memoryBytes, taskTimeoutMs } = settings;
     const { driver, files, scratch } = this.#connection!;
     if (output !== undefined) this.#output = new HadoopOutput(files, output, overwrite);
-    const parent = await this.#output?.check((file) => this.#inputIdentities.has(identityOfStatus(file)));
+    const parent = await this.#output?.check((file) => this.#inputIdentities!.has(identityOfStatus(file)));
     const workFolder = await makeWorkFolder(driver, files, parent || workParent(this.#submission, scratch));
     const budget = divideMemory(memoryBytes, 1);
     this.#job = { settings, tracker, driver, files, scratch, site: { workFolder, budget, taskTimeoutMs } };

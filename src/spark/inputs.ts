@@ -90,7 +90,7 @@ export async function listHadoopInputs(
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_READS }, sniffAll));
-  return { inputs, identities: [...walk.identities], notices: await walk.notices() };
+  return { inputs, identities: walk.identities, notices: await walk.notices() };
 }
 
 export async function headOf(files: HadoopFiles, input: Input): Promise<Buffer> {

@@ -5,7 +5,7 @@ import { clamp, formatSize, MIB } from "../core/units.ts";
 import { MapLedger, type Shuffle } from "../engine/coordinator/map-ledger.ts";
 import { splitsOf, totalWeight, weightOf } from "../engine/coordinator/splits.ts";
 import { MAX_TASK_SPLITS } from "../engine/task/claim.ts";
-import type { Input, Split } from "../input/input.ts";
+import type { Inputs, Split } from "../input/input.ts";
 import type { ClusterJob } from "./cluster-job.ts";
 import { Stage } from "./stage.ts";
 import type { MapInput, MapWork, Results } from "./work.ts";
@@ -22,7 +22,7 @@ export interface Mapped {
   places: (number | undefined)[];
 }
 
-function planTasks(inputs: Input[], { settings }: ClusterJob, cores: number): Split[][] {
+function planTasks(inputs: Inputs, { settings }: ClusterJob, cores: number): Split[][] {
   const total = totalWeight(inputs);
   const rounds = Math.ceil(total / cores / MAX_TASK_BYTES);
   const evenBytes = clamp(Math.ceil(total / cores / rounds), LEAST_TASK_BYTES, MAX_TASK_BYTES);
@@ -45,7 +45,7 @@ function planTasks(inputs: Input[], { settings }: ClusterJob, cores: number): Sp
 export async function runMapStage(
   job: ClusterJob,
   task: MapWork["task"],
-  inputs: Input[],
+  inputs: Inputs,
   onStored: (stored: Results["map"]["stored"]) => void,
 ): Promise<Mapped> {
   const { driver, files, tracker, settings, site, scratch } = job;

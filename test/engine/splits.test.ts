@@ -2,8 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sum } from "../../src/core/sum.ts";
 import { GIB, MIB } from "../../src/core/units.ts";
-import { evenTasks, splitsOf } from "../../src/engine/coordinator/splits.ts";
-import { MAX_TASK_SPLITS } from "../../src/engine/task/claim.ts";
+import { evenTasks, MAX_PLANNED_SPLITS, splitsOf } from "../../src/engine/coordinator/splits.ts";
 import type { Input, Split } from "../../src/input/input.ts";
 import { property } from "../property.ts";
 import { inputOf } from "./inputs.ts";
@@ -60,7 +59,7 @@ test("a large file gives each worker an equal task, and a small one is one task"
   expect(sizesFor(MIB)).toEqual([1]);
 });
 
-test("a task has no more splits than a claim can count", () => {
-  const inputs = Array.from({ length: MAX_TASK_SPLITS + 1 }, (_, index) => inputOf(1, "file", index));
-  expect([...evenTasks(inputs, 1)].map(({ splits }) => splits.length)).toEqual([MAX_TASK_SPLITS, 1]);
+test("a task has no more splits than are worth a copy", () => {
+  const inputs = Array.from({ length: MAX_PLANNED_SPLITS + 1 }, (_, index) => inputOf(1, "file", index));
+  expect([...evenTasks(inputs, 1)].map(({ splits }) => splits.length)).toEqual([MAX_PLANNED_SPLITS, 1]);
 });

@@ -47,7 +47,7 @@ export async function membersOf(path: string, scratch: string, memoryBytes = 2 *
         text += chunk.toString("latin1");
       texts.push([input.name.slice(path.length + 1), text]);
     }
-    return { texts, inputs, notices };
+    return { texts, inputs: [...inputs], notices };
   } finally {
     stop.abort();
   }

@@ -17,7 +17,7 @@ const withText = (names: string[]) => Object.fromEntries(names.map((name) => [na
 async function listed(folder: string, ...names: string[]) {
   const paths = names.map((name) => `${folder}/${name}`);
   const { inputs, notices } = await listInputs(paths, undefined);
-  return { names: inputs.map(({ name }) => name.slice(folder.length + 1)), notices };
+  return { names: Array.from(inputs, ({ name }) => name.slice(folder.length + 1)), notices };
 }
 
 const NAMES = ["(1)/a", "1/a", "[1]/a", "!x/_b", "a^b/+(c)", "d/.e", "d/e/f.log", "d/g.log", "d/.h/i.log", "{1..2}/a"];

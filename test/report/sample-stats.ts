@@ -17,6 +17,7 @@ export function sampleStats(changes: Partial<Stats> = {}): Stats {
     counters: { ...zeroCounters(), inputBytes: GIB, mapInputRecords: 12_345_678, outputRecords: 1 },
     steps: [],
     userCounters: {},
+    inputCount: 1,
     inputs: [{ name: "book.txt", bytes: GIB, splittable: true }],
     phases: [
       { name: "plan", step: 0, startMs: 0, endMs: 100 },

@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import { PassThrough, type Readable } from "node:stream";
 import { promisify } from "node:util";
 import { errorCode } from "../errors.ts";
+import { systemPath } from "../file-names.ts";
 import { withFile } from "../files.ts";
 import { startProgram } from "./processes.ts";
 import { IS_MACOS, IS_WINDOWS, library } from "./system.ts";
@@ -17,7 +18,7 @@ const REMOVAL_RETRIES = 3;
 export function identityOf(path: string, stats: Stats | BigIntStats): string {
   if (!stats.ino) return resolve(path);
   const isRounded = typeof stats.ino === "number" && !Number.isSafeInteger(stats.ino);
-  const { dev, ino } = isRounded ? statSync(path, { bigint: true }) : stats;
+  const { dev, ino } = isRounded ? statSync(systemPath(path), { bigint: true }) : stats;
   return `${dev}:${ino}`;
 }
 
@@ -106,7 +107,7 @@ function readThroughCat(path: string): Readable {
  */
 export function readNamedPipe(path: string): Readable {
   if (IS_MACOS) return readThroughCat(path);
-  const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  const fd = openSync(systemPath(path), constants.O_RDONLY | constants.O_NONBLOCK);
   return new (library("node:net").Socket)({ fd, writable: false });
 }
 

@@ -1,5 +1,5 @@
 // What `execute` needs of the place where a job's files are and its tasks run: this machine, or a Spark cluster.
-import type { Input, Listing } from "../../input/input.ts";
+import type { Input, Inputs, Listing } from "../../input/input.ts";
 import type { PlannedJob, Planning, Step } from "../task/step.ts";
 import type { Shuffle } from "./map-ledger.ts";
 import type { EngineOptions, Settings } from "./settings.ts";
@@ -28,7 +28,7 @@ export type PlanningTools = Pick<
 export interface Backend {
   listInputs(): Promise<Listing>;
   /** Checks the output's place, and makes the folders to work in. `isInput` is for paths on this machine. */
-  open(inputs: Input[], isInput: (path: string) => boolean): Promise<PlanningTools>;
+  open(inputs: Inputs, isInput: (path: string) => boolean): Promise<PlanningTools>;
   /** For tasks that run elsewhere: copies the programs' files there, and returns steps that name the copies. */
   ship?(steps: Step[]): Promise<Step[]>;
   /** Only the last step writes the job's result. */
@@ -41,7 +41,7 @@ export interface Backend {
 
 /** The phases of one step. The methods are called in this order. */
 export interface StartedStep {
-  map(inputs: Input[]): Promise<Shuffle>;
+  map(inputs: Inputs): Promise<Shuffle>;
   /** Puts the input's header on top of the first part. */
   putHeader(header: string): void;
   /** Only for a step with reducers. */

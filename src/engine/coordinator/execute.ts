@@ -1,6 +1,8 @@
 // How every job runs, on any back end: check, plan, run the steps, commit, clean up.
+import { firstOf } from "../../core/paged-list.ts";
 import type { Stats } from "../../core/stats.ts";
 import { plannedFormats } from "../../formats/regex-plans.ts";
+import { mayHaveText } from "../../input/input.ts";
 import { ReaderClosed } from "../../output/sink.ts";
 import type { PlannedJob } from "../task/step.ts";
 import type { Backend, BackendClass, JobSetup } from "./backend.ts";
@@ -10,10 +12,13 @@ import { checkSideFiles, inputTest, startRejects } from "./side-files.ts";
 import { isSplittable } from "./splits.ts";
 import { Tracker } from "./tracker.ts";
 
+const MAX_LISTED_INPUTS = 10_000;
+
 async function runToCommit(backend: Backend, { job, settings, tracker, stop: { signal } }: JobSetup): Promise<void> {
   const { inputs, identities, notices } = await backend.listInputs();
   tracker.stats.notices.push(...notices);
-  tracker.stats.inputs = inputs.map((input) => ({
+  tracker.stats.inputCount = inputs.length;
+  tracker.stats.inputs = firstOf(inputs, MAX_LISTED_INPUTS).map((input) => ({
     name: input.name,
     bytes: input.bytes,
     splittable: isSplittable(input),
@@ -23,10 +28,19 @@ async function runToCommit(backend: Backend, { job, settings, tracker, stop: { s
   signal.throwIfAborted();
 
   const tools = await backend.open(inputs, isInput);
+  identities.clear();
   const { reducers, outputFormat, encoding } = settings;
   // An empty file, such as the _SUCCESS that a glob finds first, says nothing about the format.
-  const first = inputs.find((input) => input.bytes > 0 || input.access === "pipe") ?? inputs[0];
-  const planned = await job.plan({ ...tools, inputs, reducers, outputFormat, encoding, firstName: first?.name ?? "" });
+  const first = inputs.find(mayHaveText) ?? inputs.at(0);
+  const planned = await job.plan({
+    ...tools,
+    inputs,
+    signal,
+    reducers,
+    outputFormat,
+    encoding,
+    firstName: first?.name ?? "",
+  });
   for (const step of planned) step.formats = await plannedFormats(step.formats, step.regexes);
   const steps = (await backend.ship?.(planned)) ?? planned;
   startRejects(settings);

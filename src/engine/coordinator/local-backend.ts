@@ -2,8 +2,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { onScratch } from "../../core/files.ts";
+import type { PagedList } from "../../core/paged-list.ts";
 import { removeFolder } from "../../core/platform/file-system.ts";
-import type { Input, Listing } from "../../input/input.ts";
+import type { Input, Inputs, Listing } from "../../input/input.ts";
 import { describeFile, listInputs } from "../../input/list.ts";
 import { openingOf } from "../../input/opening.ts";
 import { TO_NEXT_STEP } from "../../output/formats.ts";
@@ -44,7 +45,7 @@ export class LocalBackend implements Backend {
   readonly #budget: Budget;
   #folder: OutputFolder | undefined;
   #scratch: string | undefined;
-  #deferred: Listing["deferred"];
+  #listing: Listing<PagedList<Input>> | undefined;
   #job: RunningJob | undefined;
   /** The writer of the current step. */
   #parts: PartWriter | undefined;
@@ -62,18 +63,17 @@ export class LocalBackend implements Backend {
   async listInputs() {
     const { settings, stop } = this.#setup;
     const unpacking = { scratch: () => this.#scratchFolder(), memoryBytes: settings.memoryBytes, signal: stop.signal };
-    const listing = await listInputs(settings.input, settings.encoding, unpacking);
-    this.#deferred = listing.deferred;
-    return listing;
+    return (this.#listing = await listInputs(settings.input, settings.encoding, unpacking));
   }
 
-  async open(inputs: Input[], isInput: (path: string) => boolean): Promise<PlanningTools> {
+  async open(_: Inputs, isInput: (path: string) => boolean): Promise<PlanningTools> {
+    const { inputs, deferred } = this.#listing!;
     const { settings, tracker, stop } = this.#setup;
     const { output, overwrite = false } = settings;
     if (output !== undefined) this.#folder = new OutputFolder(output, overwrite, isInput);
     const scratch = this.#scratchFolder();
     const pool = new Pool(this.#budget, settings, tracker, scratch, stop);
-    const streams = new Streams(stop.signal, this.#deferred);
+    const streams = new Streams(stop.signal, deferred);
     const job = (this.#job = { settings, pool, tracker, streams, scratch, signal: stop.signal });
     // The threads start up while the job makes its plan.
     pool.warm(workersFor(inputs, pool.size));

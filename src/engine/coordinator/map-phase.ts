@@ -1,6 +1,7 @@
 // Schedules the map tasks. They end in any order, but their results are taken in input order.
+import { sum } from "../../core/sum.ts";
 import { hasUnsureStarts, specOfInput } from "../../formats/spec.ts";
-import type { Input, Split } from "../../input/input.ts";
+import type { Inputs, Split } from "../../input/input.ts";
 import { createClaim, readClaim, readPace, shortenClaim } from "../task/claim.ts";
 import { isStreamed, type Step, stepForTasks } from "../task/step.ts";
 import { type Failed, type MapResult, type MapTask, type Outcome, PART } from "../task/task.ts";
@@ -21,6 +22,7 @@ import { TaskSizer } from "./task-sizer.ts";
 const REVIEW_MS = 25;
 /** Results that wait for an earlier one hold memory and scratch space. */
 const MAX_WAITING_RESULTS = 256;
+const MAX_WAITING_SPLITS = 16_384;
 
 interface Work {
   task: MapTask;
@@ -53,7 +55,7 @@ class MapPhase {
   #isOver = false;
   #wake = () => {};
 
-  constructor(job: RunningJob, step: Step, inputs: Input[], parts: PartWriter) {
+  constructor(job: RunningJob, step: Step, inputs: Inputs, parts: PartWriter) {
     this.#job = job;
     this.#step = step;
     this.#parts = parts;
@@ -120,7 +122,11 @@ class MapPhase {
     const queue = this.#queue;
     if (queue[0]?.state === "ready") return queue[0];
     if (this.#wantedRows === 0 || queue.some(hasReachedLimit)) return undefined;
-    const hasRoom = queue.length < MAX_WAITING_RESULTS + this.#running && !this.#stream?.buffers.areAllLent;
+    const waitingSplits = sum(queue, ({ state, task }) => (state === "running" ? 0 : task.splits.length));
+    const hasRoom =
+      queue.length < MAX_WAITING_RESULTS + this.#running &&
+      waitingSplits < MAX_WAITING_SPLITS &&
+      !this.#stream?.buffers.areAllLent;
     const planned = hasRoom ? this.#planner.next() : undefined;
     if (!planned) return this.#planner.isFinished ? this.#steal() : undefined;
     if (this.#step.mayBeSlow && !this.#job.settings.splitBytes) planned.splits = finerSplits(planned.splits);
@@ -220,6 +226,6 @@ class MapPhase {
   }
 }
 
-export function runMapPhase(job: RunningJob, step: Step, inputs: Input[], parts: PartWriter): Promise<Shuffle> {
+export function runMapPhase(job: RunningJob, step: Step, inputs: Inputs, parts: PartWriter): Promise<Shuffle> {
   return new MapPhase(job, step, inputs, parts).run();
 }

@@ -1,19 +1,18 @@
 // Runs a job's steps one after another, each on the parts that the one before has written.
-import { totalBytes } from "../../core/sum.ts";
-import type { Input } from "../../input/input.ts";
+import type { Inputs } from "../../input/input.ts";
 import type { Step } from "../task/step.ts";
 import type { Backend } from "./backend.ts";
-import { isSplittable } from "./splits.ts";
+import { knownTextBytes } from "./splits.ts";
 import type { Tracker } from "./tracker.ts";
 
-export async function runSteps(backend: Backend, tracker: Tracker, steps: Step[], inputs: Input[]): Promise<void> {
+export async function runSteps(backend: Backend, tracker: Tracker, steps: Step[], inputs: Inputs): Promise<void> {
   let inputHeader: string | undefined;
   tracker.steps = steps.length;
   for (const [index, step] of steps.entries()) {
     const isLast = index === steps.length - 1;
     const started = backend.startStep(step, index, isLast);
     tracker.beginStep(index);
-    tracker.beginPhase("map", inputs.every(isSplittable) ? totalBytes(inputs) : undefined);
+    tracker.beginPhase("map", knownTextBytes(inputs));
     const shuffle = await started.map(inputs);
     tracker.checkEmits();
     shuffle.partitionBytes.forEach((bytes, partition) =>

@@ -3,22 +3,23 @@ import { fstatSync, statSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
 import { explained, OutputError, UsageError } from "../../core/errors.ts";
 import { identityOf } from "../../core/platform/file-system.ts";
+import type { IdentitySet } from "../../input/identity-set.ts";
 import { checkSideFile, descriptorOf, writeSideFile } from "../../output/side-file.ts";
 import type { PlannedJob } from "../task/step.ts";
 import type { Settings } from "./settings.ts";
 
 /** Tells whether a path leads to anything that the job reads, by whatever name. */
-export function inputTest(inputIdentities: string[], job: PlannedJob): (path: string) => boolean {
+export function inputTest(inputIdentities: IdentitySet, job: PlannedJob): (path: string) => boolean {
   const identityAt = (path: string) => {
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats && identityOf(path, stats);
   };
-  const identities = new Set([
-    ...inputIdentities,
-    ...(job.protectedFiles ?? []).flatMap((path) => identityAt(path) ?? []),
-  ]);
-  if (identities.has("-")) identities.add(identityOf("-", fstatSync(0, { bigint: true })));
-  return (path) => identities.has(identityAt(path)!);
+  const identities = new Set((job.protectedFiles ?? []).map(identityAt));
+  if (inputIdentities.has("-")) identities.add(identityOf("-", fstatSync(0, { bigint: true })));
+  return (path) => {
+    const identity = identityAt(path);
+    return identity !== undefined && (identities.has(identity) || inputIdentities.has(identity));
+  };
 }
 
 export function checkSideFiles({ stats, rejects, report, output }: Settings, isInput: (path: string) => boolean): void {

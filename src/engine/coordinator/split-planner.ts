@@ -1,9 +1,18 @@
 // Deals out the map tasks of a step with a shuffle, or with fixed tasks, in input order. The tasks are few and long.
-import { type Input, mustBeSpooled } from "../../input/input.ts";
+import { stretchOf } from "../../core/paged-list.ts";
+import { type Input, type Inputs, mustBeSpooled } from "../../input/input.ts";
 import type { Spool } from "../../input/spool.ts";
 import type { Step } from "../task/step.ts";
 import type { RunningJob } from "./running-job.ts";
-import { evenTasks, INFLATION, LEAST_TASK_BYTES, longestStream, type PlannedTask, splitsOf } from "./splits.ts";
+import {
+  evenTasks,
+  INFLATION,
+  LEAST_TASK_BYTES,
+  longestStream,
+  type PlannedTask,
+  splitsOf,
+  totalWeight,
+} from "./splits.ts";
 import { MAX_SPOOL_TASK_BYTES, SPOOL_SPLIT_BYTES, type Spools } from "./spools.ts";
 
 export class SplitPlanner {
@@ -11,22 +20,25 @@ export class SplitPlanner {
   readonly #step: Step;
   readonly #spools: Spools;
   readonly #spoolAbove: number;
-  #inputs: Input[];
+  readonly #inputs: Inputs;
+  /** The first input that has no tasks yet. */
+  #index = 0;
   #tasks: Iterator<PlannedTask> = [].values();
   #spool: Spool | undefined;
   #spoolTaskBytes = LEAST_TASK_BYTES;
   isFinished = false;
 
-  constructor(job: RunningJob, step: Step, inputs: Input[], spools: Spools) {
+  constructor(job: RunningJob, step: Step, inputs: Inputs, spools: Spools) {
     this.#job = job;
     this.#step = step;
     this.#spools = spools;
-    this.#inputs = step.topOnly?.map((index) => inputs[index]) ?? inputs;
+    this.#inputs = step.topOnly?.map((index) => inputs.at(index)!) ?? inputs;
     if (step.fixedTasks) {
       this.#inputs = [];
       this.#tasks = step.fixedTasks.map(({ split, ...rest }) => ({ splits: [split], ...rest })).values();
     }
-    this.#spoolAbove = step.light || step.topOnly ? Infinity : longestStream(inputs, job.pool.size) / INFLATION;
+    this.#spoolAbove =
+      step.light || step.topOnly ? Infinity : longestStream(totalWeight(inputs), job.pool.size) / INFLATION;
   }
 
   #needsSpool(input: Input): boolean {
@@ -39,7 +51,7 @@ export class SplitPlanner {
       if (this.#spool && !this.#spool.isUsedUp) return this.#nextFromSpool(this.#spool);
       const task = this.#tasks.next();
       if (!task.done) return task.value;
-      if (this.#inputs.length === 0) this.isFinished = true;
+      if (this.#index === this.#inputs.length) this.isFinished = true;
       else this.#planMore();
     }
     return undefined;
@@ -47,12 +59,12 @@ export class SplitPlanner {
 
   #planMore(): void {
     const { settings, pool } = this.#job;
-    const spooled = this.#inputs.findIndex((input) => this.#needsSpool(input));
-    const inputs = this.#inputs.slice(0, spooled < 0 ? Infinity : Math.max(1, spooled));
-    this.#inputs = this.#inputs.slice(inputs.length);
+    const start = this.#index;
+    while (this.#index < this.#inputs.length && !this.#needsSpool(this.#inputs.at(this.#index)!)) this.#index++;
+    const inputs = stretchOf(this.#inputs, start, this.#index);
     const splitBytes = this.#step.topOnly ? Infinity : settings.splitBytes;
-    if (spooled === 0) {
-      this.#spool = this.#spools.start(inputs[0]);
+    if (this.#index === start) {
+      this.#spool = this.#spools.start(this.#inputs.at(this.#index++)!);
       this.#spoolTaskBytes = LEAST_TASK_BYTES;
     } else if (!splitBytes) this.#tasks = evenTasks(inputs, pool.size);
     else {

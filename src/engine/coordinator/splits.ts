@@ -2,13 +2,14 @@
 import { sum } from "../../core/sum.ts";
 import { clamp, MIB } from "../../core/units.ts";
 import type { Input, Split } from "../../input/input.ts";
-import { MAX_TASK_SPLITS } from "../task/claim.ts";
 import type { MapTask } from "../task/task.ts";
 
 /** Less is not worth starting another worker for, unless the job proves slow. */
 export const LEAST_TASK_BYTES = 2 * MIB;
 /** Splits are small, so that a task can give some away at a late moment. */
 const SPLITS_PER_TASK = 64;
+/** A task holds a copy of each of its inputs, and so does the coordinator until the task is accepted. */
+export const MAX_PLANNED_SPLITS = 2048;
 const LEAST_SPLIT_BYTES = 256;
 const MAX_SPLIT_BYTES = 8 * MIB;
 /** Guesses, for balancing only: how much text a stored byte of a stream holds, and what opening a file costs. */
@@ -22,19 +23,25 @@ export function isSplittable({ access }: Input): boolean {
   return access === "file" || access === "spool";
 }
 
+/** Nothing if some input is compressed or piped. */
+export function knownTextBytes(inputs: Iterable<Input>): number | undefined {
+  const bytes = sum(inputs, (input) => (isSplittable(input) ? input.bytes : NaN));
+  return Number.isNaN(bytes) ? undefined : bytes;
+}
+
 /** An estimate of the work in a split, in bytes of text. */
 export function weightOf({ input, start, end }: Split): number {
   const streamBytes = input.member?.zip?.bytes ?? input.bytes * INFLATION;
   return (input.access === "stream" ? streamBytes : end - start) + (start === 0 ? FILE_COST_BYTES : 0);
 }
 
-export function totalWeight(inputs: readonly Input[]): number {
+export function totalWeight(inputs: Iterable<Input>): number {
   return sum(inputs, (input) => weightOf({ input, start: 0, end: input.bytes }));
 }
 
 /** A stream with more text would keep the other workers waiting for the one task that reads it. */
-export function longestStream(inputs: readonly Input[], workers: number): number {
-  return Math.max(2 * LEAST_TASK_BYTES, (1.5 * totalWeight(inputs)) / workers);
+export function longestStream(weight: number, workers: number): number {
+  return Math.max(2 * LEAST_TASK_BYTES, (1.5 * weight) / workers);
 }
 
 export function splitSizeFor(taskBytes: number): number {
@@ -42,13 +49,18 @@ export function splitSizeFor(taskBytes: number): number {
 }
 
 /** How many workers the inputs can keep busy from the start. */
-export function workersFor(inputs: readonly Input[], most: number): number {
-  const readers = inputs.some(({ access }) => access === "file") ? most : Math.min(most, inputs.length);
-  return clamp(Math.floor(totalWeight(inputs) / LEAST_TASK_BYTES), 1, readers);
+export function workersFor(inputs: Iterable<Input>, most: number): number {
+  let [readers, weight] = [0, 0];
+  for (const input of inputs) {
+    readers += input.access === "file" ? most : 1;
+    weight += totalWeight([input]);
+    if (readers >= most && weight >= most * LEAST_TASK_BYTES) break;
+  }
+  return clamp(Math.floor(weight / LEAST_TASK_BYTES), 1, Math.min(most, readers));
 }
 
 /** In input order. An empty input has one split, and so has a stream, which only one task can decode. */
-export function* splitsOf(inputs: readonly Input[], splitBytes: number): Generator<Split> {
+export function* splitsOf(inputs: Iterable<Input>, splitBytes: number): Generator<Split> {
   for (const input of inputs) {
     if (input.access === "stream") yield { input, start: 0, end: Infinity };
     else
@@ -58,13 +70,13 @@ export function* splitsOf(inputs: readonly Input[], splitBytes: number): Generat
 }
 
 /** One task for each worker, as equal as they can be: a task's table combines more the longer it lives. */
-export function* evenTasks(inputs: readonly Input[], workers: number): Generator<PlannedTask> {
+export function* evenTasks(inputs: Iterable<Input>, workers: number): Generator<PlannedTask> {
   const total = totalWeight(inputs);
   const taskWeight = total / workersFor(inputs, workers);
   let task: Split[] = [];
   let room = taskWeight;
   for (const split of splitsOf(inputs, splitSizeFor(total / workers))) {
-    if (task.length === MAX_TASK_SPLITS || (task.length > 0 && weightOf(split) / 2 > room)) {
+    if (task.length === MAX_PLANNED_SPLITS || (task.length > 0 && weightOf(split) / 2 > room)) {
       yield { splits: task };
       task = [];
       room = Math.max(room + taskWeight, taskWeight / 2);

@@ -1,11 +1,13 @@
 // Runs steps ahead of a job's own, on this machine. See `task/ahead.ts`.
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { systemPath } from "../../core/file-names.ts";
 import { appendToScratch } from "../../core/files.ts";
+import type { PagedList } from "../../core/paged-list.ts";
 import { identityOf } from "../../core/platform/file-system.ts";
 import { totalBytes } from "../../core/sum.ts";
 import { plannedFormats } from "../../formats/regex-plans.ts";
-import { type Input, mustBeSpooled } from "../../input/input.ts";
+import { type Input, type Inputs, mustBeSpooled } from "../../input/input.ts";
 import { TO_NEXT_STEP } from "../../output/formats.ts";
 import type { Ahead, MappedAhead, SortedOutput } from "../task/ahead.ts";
 import type { Step } from "../task/step.ts";
@@ -14,7 +16,7 @@ import { runMapPhase } from "./map-phase.ts";
 import { removeRuns, runMergePhase } from "./merge-phase.ts";
 import { PartWriter, stylesOf } from "./part-writer.ts";
 import type { RunningJob } from "./running-job.ts";
-import { isSplittable } from "./splits.ts";
+import { knownTextBytes } from "./splits.ts";
 import { Streams } from "./streams.ts";
 import { Tracker } from "./tracker.ts";
 
@@ -22,11 +24,11 @@ const RANGES_PER_WORKER = 4;
 
 export class StepsAhead implements Ahead {
   readonly #job: RunningJob;
-  readonly #inputs: Input[];
+  readonly #inputs: PagedList<Input>;
   #copyCount = 0;
 
   /** `inputs` are those that the job's first step will get. */
-  constructor(job: RunningJob, inputs: Input[]) {
+  constructor(job: RunningJob, inputs: PagedList<Input>) {
     this.#job = job;
     this.#inputs = inputs;
   }
@@ -34,7 +36,7 @@ export class StepsAhead implements Ahead {
   async rereadable(input: Input): Promise<Input> {
     if (mustBeSpooled(input)) return this.#copyOf(input);
     if (!input.isLive || input.access !== "file" || input.member) return input;
-    const size = statSync(input.path, { throwIfNoEntry: false })?.size ?? 0;
+    const size = statSync(systemPath(input.path), { throwIfNoEntry: false })?.size ?? 0;
     return { ...input, appendedBytes: Math.max(0, size - input.bytes) };
   }
 
@@ -61,8 +63,8 @@ export class StepsAhead implements Ahead {
     };
   }
 
-  async rereadableInputs(): Promise<Input[]> {
-    for (const input of this.#inputs) this.#inputs[input.index] = await this.rereadable(input);
+  async rereadableInputs(): Promise<Inputs> {
+    await this.#inputs.update((input) => this.rereadable(input));
     return this.#inputs;
   }
 
@@ -72,9 +74,9 @@ export class StepsAhead implements Ahead {
     counters.spilledBytes += totalBytes(runs);
   }
 
-  async map(step: Step, inputs: Input[]): Promise<MappedAhead> {
+  async map(step: Step, inputs: Inputs): Promise<MappedAhead> {
     const { tracker, signal } = this.#job;
-    tracker.beginPhase("join", inputs.every(isSplittable) ? totalBytes(inputs) : undefined);
+    tracker.beginPhase("join", knownTextBytes(inputs));
     // The pool still tells the job's tracker of its tasks. All else that the step counts goes to this one.
     const settings = { ...this.#job.settings, onProgress: undefined, logger: undefined };
     const own = new Tracker(tracker.stats.job, settings);

@@ -1,10 +1,17 @@
 // Deals out the map tasks of a streamed step in input order. The tasks are short, so that their output fits a buffer.
 import { clamp } from "../../core/units.ts";
-import { type Input, mustBeSpooled, type Split } from "../../input/input.ts";
+import { type Input, type Inputs, mustBeSpooled, type Split } from "../../input/input.ts";
 import type { Spool } from "../../input/spool.ts";
-import { MAX_TASK_SPLITS } from "../task/claim.ts";
 import type { RunningJob } from "./running-job.ts";
-import { LEAST_TASK_BYTES, longestStream, type PlannedTask, splitSizeFor, totalWeight, weightOf } from "./splits.ts";
+import {
+  LEAST_TASK_BYTES,
+  longestStream,
+  MAX_PLANNED_SPLITS,
+  type PlannedTask,
+  splitSizeFor,
+  totalWeight,
+  weightOf,
+} from "./splits.ts";
 import { MAX_SPOOL_TASK_BYTES, type Spools } from "./spools.ts";
 import type { TaskSizer } from "./task-sizer.ts";
 
@@ -21,7 +28,7 @@ export class StreamPlanner {
   /** The last task was cut short, since its pipe is slow. */
   isTrickling = false;
   readonly #job: RunningJob;
-  readonly #inputs: Input[];
+  readonly #inputs: Inputs;
   readonly #spools: Spools;
   readonly #sizer: TaskSizer;
   readonly #longestStream: number;
@@ -33,14 +40,14 @@ export class StreamPlanner {
   #spool: Spool | undefined;
   #gatheringSinceMs: number | undefined;
 
-  constructor(job: RunningJob, inputs: Input[], spools: Spools, sizer: TaskSizer) {
+  constructor(job: RunningJob, inputs: Inputs, spools: Spools, sizer: TaskSizer) {
     this.#job = job;
     this.#inputs = inputs;
     this.#spools = spools;
     this.#sizer = sizer;
     this.#leftWeight = totalWeight(inputs);
     this.#workerShare = this.#leftWeight / job.pool.size;
-    this.#longestStream = longestStream(inputs, job.pool.size);
+    this.#longestStream = longestStream(this.#leftWeight, job.pool.size);
   }
 
   get isFinished(): boolean {
@@ -58,7 +65,7 @@ export class StreamPlanner {
   next(): PlannedTask | undefined {
     if (this.#spool && !this.#spool.isUsedUp) return this.#nextFromSpool(this.#spool);
     if (this.isFinished) return undefined;
-    const input = this.#inputs[this.#index];
+    const input = this.#inputs.at(this.#index)!;
     if (!this.#needsSpool(input)) return this.#nextFromFiles();
     this.#spool = this.#spools.start(input);
     this.#leftWeight -= totalWeight([input]);
@@ -83,15 +90,15 @@ export class StreamPlanner {
     do splits.push(this.#nextSplit(splitSizeOf(taskBytes)));
     while (
       this.#leftWeight > until &&
-      splits.length < MAX_TASK_SPLITS &&
+      splits.length < MAX_PLANNED_SPLITS &&
       !this.isFinished &&
-      !this.#needsSpool(this.#inputs[this.#index])
+      !this.#needsSpool(this.#inputs.at(this.#index)!)
     );
     return { splits };
   }
 
   #nextSplit(splitBytes: number): Split {
-    const input = this.#inputs[this.#index];
+    const input = this.#inputs.at(this.#index)!;
     const start = this.#start;
     const split = {
       input,

@@ -2,7 +2,7 @@ import { explained, InputError } from "../../core/errors.ts";
 import { readFully, withFile } from "../../core/files.ts";
 import { KIB } from "../../core/units.ts";
 import type { Chunks } from "../../input/chunks.ts";
-import { type Input, isDeferred, type Listing } from "../../input/input.ts";
+import { type Input, type Inputs, isDeferred, type Listing } from "../../input/input.ts";
 
 export const HEAD_BYTES = 64 * KIB;
 /** How long a streamed step waits for the rest of the head, once a pipe has brought a line. */
@@ -14,12 +14,12 @@ interface Head {
 }
 
 /** The top of the first input that has any text. */
-export async function firstText(inputs: readonly Input[], headOf: (input: Input) => Promise<Buffer>): Promise<Head> {
+export async function firstText(inputs: Inputs, headOf: (input: Input) => Promise<Buffer>): Promise<Head> {
   for (const input of inputs) {
     const text = new TextDecoder().decode(await headOf(input)).replaceAll(/^\0+/gm, "");
     if (text.trim()) return { name: input.name, text };
   }
-  return { name: inputs[0]?.name ?? "", text: "" };
+  return { name: inputs.at(0)?.name ?? "", text: "" };
 }
 
 /** The inputs that the coordinator reads itself. A pipe that was peeked into is kept, since it can't be read again. */
@@ -65,7 +65,7 @@ export class Streams {
     return head.subarray(0, HEAD_BYTES);
   }
 
-  head(inputs: readonly Input[], isStreamed = false): Promise<Head> {
+  head(inputs: Inputs, isStreamed = false): Promise<Head> {
     return firstText(inputs, (input) => this.#headOf(input, isStreamed));
   }
 }

@@ -43,6 +43,7 @@ export class Tracker {
       counters: zeroCounters(),
       steps: [],
       userCounters: {},
+      inputCount: 0,
       inputs: [],
       phases: [],
       tasks: [],

@@ -1,6 +1,6 @@
 // What a job is to the coordinator: a plan of steps, each plain data.
 import type { InputFormats } from "../../formats/spec.ts";
-import type { Input, Split } from "../../input/input.ts";
+import type { Input, Inputs, Split } from "../../input/input.ts";
 import type { OutputFormat, OutputFormatId } from "../../output/formats.ts";
 import type { Ahead } from "./ahead.ts";
 
@@ -105,7 +105,9 @@ export interface Planning {
    * must hold all its imports but mapfold, which it imports by this specifier.
    */
   shippedRuntime?: string;
-  inputs: readonly Input[];
+  inputs: Inputs;
+  /** Aborted when the job is stopped. */
+  signal?: AbortSignal;
   /**
    * The name and the first lines of that input, or else of the first that has any. A streamed step makes do with less
    * of a slow pipe.

@@ -1,6 +1,8 @@
 // Replaces each archive among the inputs by its members, and those that are archives by theirs.
 import { explained, InputError } from "../../core/errors.ts";
 import { MAX_LAYERS, maxInflatedBytes, tooManyLayers } from "../../core/limits.ts";
+import type { PagedList } from "../../core/paged-list.ts";
+import { Pauses } from "../../core/pauses.ts";
 import { totalBytes } from "../../core/sum.ts";
 import type { Chunks } from "../chunks.ts";
 import { readStored, unpackedChunks } from "../decode.ts";
@@ -45,9 +47,14 @@ function shareLimit(archive: Input, members: Found[]): void {
   for (const input of compressed) input.maxInflatedBytes = ratio * input.bytes;
 }
 
-export async function expandArchives(listing: Listing, unpacking: Unpacking): Promise<Listing> {
+/** `inputs` is an empty list to fill. */
+export async function expandArchives(
+  listing: Listing,
+  unpacking: Unpacking,
+  inputs: PagedList<Input>,
+): Promise<Listing<PagedList<Input>>> {
   const expansion = new Expansion(unpacking);
-  const inputs: Input[] = [];
+  const pauses = new Pauses(unpacking.signal);
   const deferred = new Map<number, () => Chunks>();
   for (const named of listing.inputs) {
     const leaves: Found[] = [];
@@ -55,9 +62,11 @@ export async function expandArchives(listing: Listing, unpacking: Unpacking): Pr
     else leaves.push({ input: named });
     if (leaves[0]?.input.member) shareLimit(named, leaves);
     for (const { input, open } of leaves) {
-      input.index = inputs.push(input) - 1;
+      input.index = inputs.length;
+      inputs.push(input);
       if (open) deferred.set(input.index, open);
     }
+    await pauses.turn();
   }
   return { ...listing, inputs, deferred, notices: [...listing.notices, ...(expansion.opener?.notices ?? [])] };
 }

@@ -1,8 +1,11 @@
 import { count, type Parsed } from "../../core/options.ts";
+import { firstOf } from "../../core/paged-list.ts";
+import { sum } from "../../core/sum.ts";
 import type { PlannedJob, Planning } from "../../engine/task/step.ts";
 import { detectFormat } from "../../formats/detect.ts";
 import { FORMAT_OPTIONS } from "../../formats/options.ts";
 import { type FormatSettings, type InputFormat, readSpec, statedFormat } from "../../formats/spec.ts";
+import { mayHaveText } from "../../input/input.ts";
 import { type Detected, Detector } from "../../query/detect-inputs.ts";
 import { specAmongOthers } from "../../query/plan-formats.ts";
 import { partFields } from "../../query/spaced-lists.ts";
@@ -23,15 +26,14 @@ export interface PeekSpec {
 
 /** The first few inputs that have any text, and the number of those after them. None after a pipe is looked at. */
 async function firstInputs(options: FormatSettings, planning: Planning): Promise<[Detected[], number]> {
-  const filled = planning.inputs.filter(({ access, bytes }) => access === "pipe" || bytes > 0);
-  const some = filled.slice(
-    0,
-    Math.min(LISTED_INPUTS, filled.findIndex(({ access }) => access === "pipe") + 1 || Infinity),
-  );
+  const filled = firstOf(planning.inputs, LISTED_INPUTS, mayHaveText);
+  const some = filled.slice(0, filled.findIndex(({ access }) => access === "pipe") + 1 || Infinity);
+  const unlisted = sum(planning.inputs, (input) => Number(mayHaveText(input))) - some.length;
   const stated = statedFormat(options);
-  const detected = stated ? [] : await new Detector([], options, planning).detectAll(some);
+  const detected: Detected[] = [];
+  if (!stated) await new Detector([], options, planning).detectAll(some, (each) => detected.push(each));
   const format = stated ?? detectFormat(planning.firstName, "", [], options);
-  return [detected.length > 0 ? detected : some.map((input) => ({ input, format })), filled.length - some.length];
+  return [detected.length > 0 ? detected : some.map((input) => ({ input, format })), unlisted];
 }
 
 export function peekJob({ records = 3, ...options }: Parsed<typeof PEEK_OPTIONS>): PlannedJob {

@@ -7,7 +7,7 @@ import { LOCAL_FILES } from "../../input/file-tree.ts";
 import { matchGlob } from "../../input/glob.ts";
 import type { Input } from "../../input/input.ts";
 import { describeFile } from "../../input/list.ts";
-import { inByteOrder } from "../../input/walk.ts";
+import { inByteOrder } from "../../input/sorted-names.ts";
 import type { Configuration } from "./configuration.ts";
 import { IO_ERROR, SubmitError } from "./submit-error.ts";
 
