@@ -4,10 +4,11 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, vi } from "vitest";
 import { Heartbeat } from "../../src/core/heartbeat.ts";
+import { identityOf } from "../../src/core/platform/file-system.ts";
 import { zeroCounters } from "../../src/core/stats.ts";
 import type { Wanted } from "../../src/formats/scanner.ts";
 import { forAllInputs, hasUnsureStarts, type InputFormats, type ReadSpec } from "../../src/formats/spec.ts";
-import { identityOf, type Input } from "../../src/input/input.ts";
+import type { Input } from "../../src/input/input.ts";
 import { type ReaderOptions, RecordReader } from "../../src/input/reader.ts";
 import { cellText } from "../../src/kernels/columns.ts";
 import { resetMemory } from "../../src/kernels/memory.ts";
@@ -70,7 +71,7 @@ export function fileInput(path: string, index = 0): Input {
     index,
     bytes: stats.size,
     modifiedMs: stats.mtimeMs,
-    identity: identityOf(stats),
+    identity: identityOf(path, stats),
     access: "file",
   };
 }
