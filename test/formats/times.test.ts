@@ -60,6 +60,24 @@ property("every spelling of a time gives its instant", 150, log, ([start, moves]
 const spelt = fc.constantFrom(...SPELLINGS, "%b %e %T").map((layout) => strftime(layout, 1_709_287_200_250, 60));
 const twice = spelt.chain((text) => fc.array(damaged(fc.constant(text), [..."019:. -+ZP[", " PM", " 2023"])));
 
+const busySeconds = fc
+  .tuple(
+    fc.constantFrom("", ".", ","),
+    fc.integer({ min: 1, max: 11 }),
+    fc.constantFrom("", "Z", " +0530", " CET", " "),
+  )
+  .chain(([point, places, zone]) => {
+    const fraction = fc.string({ unit: fc.constantFrom(..."0459"), minLength: places, maxLength: places });
+    const stamp = fc
+      .tuple(fc.integer({ min: 10, max: 61 }), fraction)
+      .map(([second, digits]) => `2024-03-01 23:59:${second}${point && point + digits}${zone}`);
+    return fc.array(damaged(stamp, [..."09:. "]), { minLength: 3, maxLength: 12 });
+  });
+
+property("stamps of one minute are read as each is alone, to the nanosecond", 200, busySeconds, (texts) => {
+  expect(orderedOf(texts)).toEqual(texts.flatMap((text) => orderedOf([text])));
+});
+
 property("a value is read alike, whatever stands before it", 400, twice, (texts) => {
   const options = { changed: Date.UTC(2024, 5) };
   expect(timesOf(texts, options)).toEqual(texts.flatMap((text) => timesOf([text], options)));

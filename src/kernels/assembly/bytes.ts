@@ -151,6 +151,9 @@ export function findEither(at: usize, end: usize, a: u32, b: u32): usize {
   return min(end, at + ctz(hits));
 }
 
+/** A vector with the number of each lane. */
+export const LANES = memory.data<u8>([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 16);
+
 /** 48 bytes of ones, then 48 of zeros. */
 const KEEP_BYTES: usize = memory.data<i64>([-1, -1, -1, -1, -1, -1, 0, 0, 0, 0, 0, 0], 16);
 

@@ -21,7 +21,7 @@ export { NO_BREAK_GAP, readPair, scanLogfmt, scanWords } from "./fields";
 export { endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
 export { endOfNuls, rowsBeforeHole } from "./holes";
 export { markNetworks, Network, setNetwork } from "./networks";
-export { fillEmptyCells, gatherCells, listNewStates, listRows, loadSpans, maskCells } from "./selection";
+export { fillEmptyCells, gatherCells, listNewStates, listRows, loadSpans, maskCells, repeatCell } from "./selection";
 export { addSquares, pickUnsquared, SQUARED_PLACES, Squares } from "./squares";
 export { findPairs, KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "./table";
 export { writeDouble } from "./double-text";

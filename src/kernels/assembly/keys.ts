@@ -1,7 +1,7 @@
 // Keys made of several fields, such that comparing their bytes compares field by field.
 //
 // A text field ends with a 0. Within it 0 becomes 1 1, and 1 becomes 1 2. A descending field is inverted.
-import { copy, findByte, findEither, setSpan, TAB, totalLength } from "./bytes";
+import { copy, findByte, findEither, LANES, setSpan, spanAt, TAB, totalLength } from "./bytes";
 import { borrowScratch, keepScratch } from "./scratch";
 
 const ESCAPE: u8 = 1;
@@ -28,40 +28,83 @@ function writeEscaped(to: usize, from: usize, end: usize): usize {
   return to;
 }
 
-/** Most cells are short and need no escapes, which shows without a loop. */
+const SHORT_BYTES: u32 = 32;
+
+/** Writes a text field that is short and needs no escapes. Returns its end, or 0 for any other. */
 // @inline
-function writeText(to: usize, from: usize, length: u32): usize {
-  const front = v128.load(from);
-  const back = v128.load(from, 16);
+function writeShortText(to: usize, cell: u64, places: v128): usize {
+  const length = u32(cell >> 32);
+  if (length > SHORT_BYTES) return 0;
+  const front = v128.load(usize(cell));
+  const back = v128.load(usize(cell), 16);
+  // The bytes past its end become all ones.
+  const lengths = i8x16.splat(i8(length));
+  const backPlaces = v128.or(places, i8x16.splat(16));
+  const least = i8x16.min_u(
+    v128.or(front, i8x16.ge_u(places, lengths)),
+    v128.or(back, i8x16.ge_u(backPlaces, lengths)),
+  );
+  if (v128.any_true(i8x16.le_u(least, i8x16.splat(ESCAPE)))) return 0;
   v128.store(to, front);
   v128.store(to, back, 16);
-  const isPlain = length <= 32 && !v128.any_true(i8x16.le_u(i8x16.min_u(front, back), i8x16.splat(ESCAPE)));
-  to = isPlain ? to + length : writeEscaped(to, from, from + length);
-  store<u8>(to, 0);
-  return to + 1;
+  store<u8>(to + length, 0);
+  return to + length + 1;
+}
+
+// @inline
+function joinRow(to: usize, pieces: usize, piecesEnd: usize, row: u32): usize {
+  for (let address = pieces; address < piecesEnd; address += offsetof<KeyPiece>()) {
+    const piece = changetype<KeyPiece>(address);
+    const cell = spanAt(piece.column, row);
+    let from = to;
+    if (!(piece.flags & DELIMITED)) to = copy(to, cell.start, cell.length);
+    else if (!(to = writeShortText(to, load<u64>(changetype<usize>(cell)), v128.load(LANES)))) {
+      to = writeEscaped(from, cell.start, cell.start + cell.length);
+      store<u8>(to++, 0);
+    }
+    if (piece.flags & DESCENDING) for (; from < to; from += 16) v128.store(from, v128.not(v128.load(from)));
+  }
+  return to;
+}
+
+/** Joins rows from `row` on, for as long as `writeShortText` takes all their cells. Returns the first other. */
+function joinShortTexts(to: usize, pieces: usize, piecesEnd: usize, row: u32, count: u32, joined: usize): u32 {
+  const places = v128.load(LANES);
+  const firstColumn = changetype<KeyPiece>(pieces).column;
+  for (; row < count; row++) {
+    let end = writeShortText(to, load<u64>(firstColumn + (row << 3)), places);
+    if (end == 0) return row;
+    for (let address = pieces + offsetof<KeyPiece>(); address < piecesEnd; address += offsetof<KeyPiece>()) {
+      end = writeShortText(end, load<u64>(changetype<KeyPiece>(address).column + (row << 3)), places);
+      if (end == 0) return row;
+    }
+    setSpan(joined, row, to, end);
+    to = end;
+  }
+  return row;
 }
 
 /** Joins each row's cells from the columns that `pieces` lists. */
 export function joinColumns(pieces: usize, pieceCount: u32, count: u32, joined: usize): void {
   const piecesEnd = pieces + pieceCount * offsetof<KeyPiece>();
   let most = count * pieceCount;
+  let areTexts = pieceCount > 0;
   for (let address = pieces; address < piecesEnd; address += offsetof<KeyPiece>()) {
     const piece = changetype<KeyPiece>(address);
     most += totalLength(piece.column, count) << (piece.flags & DELIMITED);
+    if (piece.flags != DELIMITED) areTexts = false;
   }
   let to = borrowScratch(most);
-  for (let offset: u32 = 0; offset < count << 3; offset += 8) {
-    const start = to;
-    for (let address = pieces; address < piecesEnd; address += offsetof<KeyPiece>()) {
-      // One load fetches both fields of the piece, and another both halves of its cell.
-      const piece = load<u64>(address);
-      const flags = u32(piece >> 32);
-      const cell = load<u64>(usize(piece) + offset);
-      let from = to;
-      to = flags & DELIMITED ? writeText(to, usize(cell), u32(cell >> 32)) : copy(to, usize(cell), u32(cell >> 32));
-      if (flags & DESCENDING) for (; from < to; from += 16) v128.store(from, v128.not(v128.load(from)));
+  for (let row: u32 = 0; row < count; row++) {
+    if (areTexts) {
+      const first = row;
+      row = joinShortTexts(to, pieces, piecesEnd, row, count, joined);
+      if (row > first) to = spanAt(joined, row - 1).start + spanAt(joined, row - 1).length;
+      if (row == count) break;
     }
-    setSpan(joined + offset, 0, start, to);
+    const start = to;
+    to = joinRow(to, pieces, piecesEnd, row);
+    setSpan(joined, row, start, to);
   }
   keepScratch(to);
 }

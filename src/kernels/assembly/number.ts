@@ -1,5 +1,5 @@
 // Numbers as text: a sign, digits with a point, an exponent, and blanks around. Any number of digits is exact.
-import { DOT, isBlank, isDigit, LOWER_CASE_BIT, MINUS, PLUS, setSpan, spanAt, totalLength, ZERO } from "./bytes";
+import { DOT, isBlank, isDigit, LANES, LOWER_CASE_BIT, MINUS, PLUS, setSpan, spanAt, totalLength, ZERO } from "./bytes";
 import { BAD, judge } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 import { hasMinus, isShort, joinEights, joinPairs, shapeOf, shortDigits } from "./short-number";
@@ -76,7 +76,6 @@ const NEGATIVE: u8 = 0x40;
 const NOUGHT: u8 = 0x80;
 const POSITIVE: u8 = 0xc0;
 const MAGNITUDE_BIAS = 0x4000;
-const LANES = memory.data<u8>([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 16);
 
 /**
  * Rewrites numbers so that byte order is numeric order, and none is a prefix of another:

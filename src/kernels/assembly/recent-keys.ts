@@ -1,7 +1,7 @@
 // A small cache from short keys to their states in a table. Each key has one place, where it replaces the one before.
 //
 //   entry   the key, filled up to ENTRY_KEY_BYTES with its length plus one; the address of its states u32
-import { spanAt } from "./bytes";
+import { LANES, spanAt } from "./bytes";
 
 const ENTRY_BYTES: u32 = 32;
 /** Keys are shorter than this, so that their length is always there, and none is an entry of zeros. */
@@ -10,9 +10,14 @@ const ENTRY_BITS: u32 = 14;
 export const RECENT_KEYS_BYTES: u32 = ENTRY_BYTES << ENTRY_BITS;
 /** Constants that are loaded before a loop stay in registers. Others are built anew in each round. */
 const MIX = memory.data<u64>([0x9e3779b97f4a7c15]);
-const PLACES = memory.data<u8>([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16], 16);
 
-/** One half of a key's entry. `places` counts its bytes from 1. */
+/** Counts the bytes of an entry from 1, for the half at this offset. */
+// @inline
+function placesAt(offset: u8): v128 {
+  return i8x16.add(v128.load(LANES), i8x16.splat(offset + 1));
+}
+
+/** One half of a key's entry. */
 // @inline
 function half(bytes: v128, length: u32, places: v128): v128 {
   const filler = i8x16.splat(i8(length + 1));
@@ -29,8 +34,8 @@ function entryOf(cache: usize, front: v128, back: v128, mix: u64): usize {
 /** Writes the address of each known key's states to `states`. Lists the other rows, and returns how many they are. */
 export function findRecentKeys(cache: usize, keys: usize, count: u32, states: usize, rowList: usize): u32 {
   const mix = load<u64>(MIX);
-  const frontPlaces = v128.load(PLACES);
-  const backPlaces = i8x16.add(frontPlaces, i8x16.splat(16));
+  const frontPlaces = placesAt(0);
+  const backPlaces = placesAt(16);
   let missed: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     const key = load<u64>(keys + (row << 3));
@@ -62,8 +67,8 @@ export function noteRecentKeys(
     store<u32>(states + (row << 2), address);
     const key = spanAt(keys, row);
     if (key.length >= ENTRY_KEY_BYTES) continue;
-    const front = half(v128.load(key.start), key.length, v128.load(PLACES));
-    const back = half(v128.load(key.start, 16), key.length, i8x16.add(v128.load(PLACES), i8x16.splat(16)));
+    const front = half(v128.load(key.start), key.length, placesAt(0));
+    const back = half(v128.load(key.start, 16), key.length, placesAt(16));
     const entry = entryOf(cache, front, back, load<u64>(MIX));
     v128.store(entry, front);
     v128.store(entry, i32x4.replace_lane(back, 3, address), 16);

@@ -61,3 +61,15 @@ export function loadSpans(column: usize, states: usize, count: u32, offset: u32)
   }
   if (lengths != 0) warm(STARTS, STARTS + (count << 2), WARMED_BYTES);
 }
+
+/** Repeats the cell before `row` for as long as the rows' doubles are from `least` to below `limit`. Returns the next row. */
+export function repeatCell(column: usize, row: u32, count: u32, doubles: usize, least: f64, limit: f64): u32 {
+  const cell = load<u64>(column + ((row - 1) << 3));
+  for (; row < count; row++) {
+    const value = load<f64>(doubles + (row << 3));
+    if (!(value >= least)) break;
+    if (value >= limit) break;
+    store<u64>(column + (row << 3), cell);
+  }
+  return row;
+}

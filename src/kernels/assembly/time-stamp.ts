@@ -1,5 +1,6 @@
 // Stamps in their usual spellings: a weekday, a date, a clock, a zone and perhaps the year last. Only the date is needed.
 import { COLON, COMMA, DOT, isDigit, isLetter, LOWER_CASE_BIT, nonDigits, sameBytes, SPACE, UNDERSCORE } from "./bytes";
+import { model } from "./time-alike";
 import { takeCompactDate, takeDate } from "./time-date";
 import { clearAfterMinute, clearParts, FIXED_OFFSET, LOCAL_ZONE, minuteIn, parts } from "./time-parts";
 import { secondAfter, takeHalf, timeOfParts, UNSTATED } from "./time-parts";
@@ -85,6 +86,7 @@ export function forgetStamp(): void {
 /** The endings of nearly all stamps are settled here, without a look at the calendar. */
 // @inline
 function readAfterMinute(): f64 {
+  const minuteEnd = at;
   clearAfterMinute();
   if (take(COLON)) {
     parts.second = takeNumber(2, 2);
@@ -99,7 +101,11 @@ function readAfterMinute(): f64 {
     if (isSign(peek()) && !takeOffset(2)) return NaN;
   }
   const time = secondAfter(knownMinute);
-  if (at == end && !isNaN(time)) return time;
+  if (at == end && !isNaN(time)) {
+    if (clockEnd > minuteEnd) model.seconds = minuteEnd + 1;
+    model.clockEnd = clockEnd;
+    return time;
+  }
   parts.year = knownYear;
   parts.zone = LOCAL_ZONE;
   parts.offsetSeconds = 0;

@@ -2,6 +2,7 @@
 import { isBlank, sameBytes, setSpan, spanAt } from "./bytes";
 import { isMissing } from "./number";
 import { BAD, judge } from "./rows";
+import { model, readAlike } from "./time-alike";
 import { COMPACT_DATE_DIGITS } from "./time-date";
 import { readByLayout } from "./time-layout";
 import { readDigits, readEpoch } from "./time-number";
@@ -69,12 +70,15 @@ export function parseTimes(column: usize, count: u32, reading: TimeReading): boo
     let start = spanAt(column, row).start;
     let stop = start + spanAt(column, row).length;
     let time: f64 = NaN;
+    let isKnown = false;
+    model.seconds = 0;
     if (!isMissing(start, stop)) {
       while (isBlank(load<u8>(start))) start++;
       while (isBlank(load<u8>(stop - 1))) stop--;
       openText(start, stop);
       parts.fault = BAD;
-      time = !hasLayout && isLikeLastStamp() ? readKnownStamp() : readTime(reading);
+      isKnown = !hasLayout && isLikeLastStamp();
+      time = isKnown ? readKnownStamp() : readTime(reading);
       if (isNaN(time)) judge(row, u8(parts.fault));
     }
     let zone = isNaN(time) ? FIXED_OFFSET : parts.zone;
@@ -88,6 +92,7 @@ export function parseTimes(column: usize, count: u32, reading: TimeReading): boo
     store<u32>(nanoseconds + (row << 2), parts.nanosecond);
     setSpan(zones, row, zone, zone + length);
     anyZone |= zone;
+    if (isKnown && model.seconds != 0) row = readAlike(column, row + 1, count, times, nanoseconds, zones) - 1;
   }
   return anyZone != 0;
 }

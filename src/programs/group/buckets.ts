@@ -14,6 +14,7 @@ import { areNumberBuckets, type Buckets, type NumberBuckets, type TimeBuckets } 
 /** Two numbers of up to so many digits are equal if their doubles are. */
 const SAFE_DIGITS = 15;
 const SAFE_WHOLE = 10 ** SAFE_DIGITS;
+const SECOND_MS = 1000;
 const KNOWN_BOUNDS = 16_384;
 /** Room for a length, a sign, a zero, a point and those digits. */
 const BOUND_BYTES = SAFE_DIGITS + 4;
@@ -26,13 +27,19 @@ function timeKeys(batch: BatchValues, field: string, buckets: TimeBuckets): Colu
   batch.addParser(() => {
     if (!parse()) return false;
     const { zone } = rows;
-    // Logs are nearly in time order, so a bucket's text mostly serves the next row too.
+    // Logs are nearly in time order, so a bucket's text mostly serves the next rows too.
     let previous = NaN;
-    for (let row = 0; row < rows.count; row++) {
-      const bound = Number.isNaN(values[row]) ? NaN : timeBound(buckets, zone, values[row]);
+    for (let row = 0; row < rows.count;) {
+      const time = values[row];
+      const bound = Number.isNaN(time) ? NaN : timeBound(buckets, zone, time);
       if (bound === previous) setCell(column, row, cellStart(column, row - 1), cellLength(column, row - 1));
       else setCellText(column, row, Number.isNaN(bound) ? "" : timeText(bound));
       previous = bound;
+      // Where buckets differ in length, it is sure only that none begins within a second.
+      const isEven = zone.isUtc && buckets.kind === "time";
+      const least = isEven ? bound : Math.floor(time / SECOND_MS) * SECOND_MS;
+      const limit = least + (isEven ? buckets.ms : SECOND_MS);
+      if (values[++row] < limit) row = kernel.repeatCell(column, row, rows.count, values.byteOffset, least, limit);
     }
     return true;
   });
