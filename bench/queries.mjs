@@ -13,7 +13,7 @@ export const LOG = `read_csv($INPUT, columns={${LOG_COLUMNS}}, delim=' ', nullst
 export const csv = (columns) => `read_csv($INPUT, columns={${columns}}, header=true, auto_detect=false)`;
 export const tsv = (columns, header) =>
   `read_csv($INPUT, columns={${columns}}, delim='\t', header=${header}, auto_detect=false)`;
-export const jsonl = (columns) => `read_json($INPUT, format='newline_delimited', columns={${columns}})`;
+export const jsonl = (columns) => `read_json($INPUT, format='newline_delimited', records=true, columns={${columns}})`;
 
 export const SALES_COLUMNS = `"order": 'BIGINT', "user": 'VARCHAR', sex: 'VARCHAR', item: 'VARCHAR', quantity: 'INT', amount: 'DECIMAL(18,2)'`;
 export const SALES = csv(SALES_COLUMNS);

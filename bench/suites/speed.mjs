@@ -5,6 +5,7 @@ import { SPARK_MASTER, sparkWordCount } from "../programs.mjs";
 import * as sql from "../queries.mjs";
 import { appLogRows } from "./app-log.mjs";
 import { choosingRows } from "./choosing.mjs";
+import { irregularRows } from "./irregular.mjs";
 
 const WORDCOUNT = ["wordcount", "--words", "ascii"];
 const BY_PATH = ["group", "--by", "path", "--agg", "count,sum:bytes"];
@@ -92,7 +93,7 @@ const builtIns = [
     subject: mapfold(...BY_ROUTE),
     rivals: [duckdb(sql.SLOWEST_BY_ROUTE, FLOATS), polars("jsonl", FLOATS)],
     target: 1.5,
-    goal: 2,
+    goal: 2.5,
     leanerThan: "DuckDB",
   },
   {
@@ -100,15 +101,15 @@ const builtIns = [
     input: "lines",
     subject: mapfold("dedupe"),
     rivals: [duckdb(sql.DISTINCT_LINES), polars("dedupe", ONCE), unix([], `sort -u -S 2G "$1"`, ONCE)],
-    target: 2,
-    goal: 4,
+    target: 3,
+    goal: 5,
   },
   {
     name: "sort",
     input: "records",
     subject: mapfold("sort"),
     rivals: [duckdb(sql.SORTED_LINES), polars("sort", ONCE), unix([], `sort -S 2G "$1"`, ONCE)],
-    target: 2,
+    target: 2.5,
     goal: 4,
   },
   {
@@ -232,4 +233,12 @@ const otherRunners = [
   },
 ];
 
-export const rows = [...builtIns, ...choosingRows, ...appLogRows, ...logQuestions, ...jobFiles, ...otherRunners];
+export const rows = [
+  ...builtIns,
+  ...choosingRows,
+  ...appLogRows,
+  ...irregularRows,
+  ...logQuestions,
+  ...jobFiles,
+  ...otherRunners,
+];

@@ -1,4 +1,4 @@
-// An application's log as log4j writes it: stamp, level, thread, logger and message. Errors have a stack trace.
+// An application's log, as text and as JSON.
 import { clock } from "./log-lines.ts";
 import { listOf, type Random } from "./random.ts";
 
@@ -29,6 +29,7 @@ function messageKind(random: Random): () => string {
   return () => pieces.map((piece) => piece()).join(" ");
 }
 
+/** As log4j writes it: stamp, level, thread, logger and message. Errors have a stack trace. */
 export function appLines(random: Random): () => string {
   const loggers = listOf(400, () => className(random));
   const exceptions = listOf(30, () => `${className(random)}Exception`);
@@ -51,5 +52,36 @@ export function appLines(random: Random): () => string {
     if (level !== "ERROR") return line;
     const cause = `${random.popular(exceptions)}: ${random.popular(kinds)()}`;
     return [line, cause, ...listOf(random.between(3, 10), frame)].join("\n");
+  };
+}
+
+/** Every line has the same four keys first. Then come its call site's own, some of them optional, and the message. */
+export function mixedJsonLines(random: Random): () => string {
+  const values: (() => unknown)[] = [
+    () => random.below(10_000),
+    () => random.chance(0.5),
+    () => random.hex(8),
+    () => random.word(4, 9),
+    () => [random.below(9), random.below(99)],
+    () => ({ id: random.below(999), tag: random.word(3) }),
+  ];
+  const member = (key: string, value: () => unknown, share: number) => () =>
+    random.chance(share) ? `"${key}":${JSON.stringify(value())},` : "";
+  const ownMember = () => member(`x_${random.word(4, 9)}`, random.pick(values), random.chance(0.2) ? 0.5 : 1);
+  const latency = member("ms", () => Math.round(Math.exp(random.fraction() * 7) * 100) / 100, 1);
+  const sites = listOf(60, () => ({
+    members: [...listOf(random.below(7), ownMember), ...(random.chance(0.6) ? [latency] : [])],
+    message: messageKind(random),
+  }));
+  const services = listOf(40, () => random.word(4, 9));
+  const levels = LEVELS.map((level) => level.trim().toLowerCase());
+  const tick = clock(random, (date) => date.toISOString().slice(0, "2026-03-01T00:00:00".length));
+  return () => {
+    const { second, ms } = tick();
+    const { members, message } = random.popular(sites);
+    const time = `${second}.${String(ms).padStart(3, "0")}Z`;
+    const source = `"pid":${random.between(1, 8)},"service":"${random.popular(services)}"`;
+    const own = members.map((written) => written()).join("");
+    return `{"level":"${random.pick(levels)}","time":"${time}",${source},${own}"msg":"${message()}"}`;
   };
 }

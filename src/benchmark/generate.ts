@@ -1,10 +1,10 @@
 import { KIB } from "../core/units.ts";
-import { appLines } from "./app-lines.ts";
+import { appLines, mixedJsonLines } from "./app-lines.ts";
 import { regularVisitLines, userLines, visitLines } from "./join-lines.ts";
 import type { Kind } from "./kinds.ts";
 import { accessLines, deepJsonLines, eventLines } from "./log-lines.ts";
 import { Random } from "./random.ts";
-import { distinctKeyLines, fewKeyLines, longKeyLines, salesLines, wideLines } from "./table-lines.ts";
+import { distinctKeyLines, fewKeyLines, longKeyLines, measurementLines, salesLines, wideLines } from "./table-lines.ts";
 import { chineseLines, proseLines, recordLines, urlLines } from "./text-lines.ts";
 
 const BLOCK_CHARACTERS = 64 * KIB;
@@ -19,6 +19,8 @@ const MAKERS: Record<Kind, (random: Random, sizeBytes: number) => () => string> 
   lines: urlLines,
   records: recordLines,
   "shuffled-jsonl": (random) => eventLines(random, (members) => random.shuffle(members)),
+  "mixed-jsonl": mixedJsonLines,
+  measurements: measurementLines,
   "deep-json": deepJsonLines,
   "wide-csv": wideLines,
   "long-keys": longKeyLines,

@@ -8,6 +8,8 @@ export const KINDS = {
   lines: "URLs, about 57% of them distinct",
   records: "100-byte lines with a random 10-byte key",
   "shuffled-jsonl": "jsonl, with the keys of each line in another order",
+  "mixed-jsonl": "JSON log lines from 60 call sites, each with keys of its own",
+  measurements: "station;temperature, 14 bytes a row, with no header",
   "deep-json": "JSON lines nested twelve levels deep",
   "wide-csv": "CSV with 200 columns",
   "long-keys": "CSV with 100,000 keys that share 200 bytes of prefix",

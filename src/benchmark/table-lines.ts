@@ -49,3 +49,15 @@ export function fewKeyLines(random: Random): () => string {
 export function distinctKeyLines(random: Random): () => string {
   return keyedAmounts(random, () => random.hex(12));
 }
+
+/** The shape of the One Billion Row Challenge: 413 stations, some with names that are not ASCII. */
+export function measurementLines(random: Random): () => string {
+  const stations = listOf(413, (index) => ({
+    name: random.word(3, 11) + (index % 9 ? "" : random.pick([" City", "é", "ão"])) + index.toString(36),
+    meanTenths: random.between(-50, 250),
+  }));
+  return () => {
+    const { name, meanTenths } = random.pick(stations);
+    return `${name};${((meanTenths + random.below(300) - random.below(300)) / 10).toFixed(1)}`;
+  };
+}

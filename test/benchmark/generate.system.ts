@@ -33,6 +33,12 @@ test("shuffled events have the same keys in many orders", () => {
   expect(new Set(keyLists.map((keys) => String(keys.toSorted()))).size).toBe(1);
 });
 
+test("mixed lines are JSON of many shapes, and only some have a latency", () => {
+  const records = linesOf("mixed-jsonl").map((line) => JSON.parse(line));
+  expect(new Set(records.map((record) => String(Object.keys(record)))).size).toBeGreaterThan(50);
+  expect(new Set(records.map(({ ms }) => typeof ms))).toEqual(new Set(["number", "undefined"]));
+});
+
 test("sales are CSV with some quoted commas", () => {
   const sales = parse<Record<string, string>>(bytesOf("sales", 200 * KIB), { columns: true });
   expect(new Set(sales.map(({ sex }) => sex))).toEqual(new Set(["男", "女", "未知"]));
