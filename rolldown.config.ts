@@ -11,15 +11,15 @@ function bundle(
   input: Record<string, string>,
   chunkPrefix: string,
   format: "esm" | "cjs",
-  cached?: string,
+  cached: string[] = [],
 ): RolldownOptions {
   const ending = format === "cjs" ? "cjs" : "js";
   return {
     input,
     platform: "node",
     // The dependencies bring files of their own, or are seldom loaded. Every other library is bundled.
-    external: Object.keys(manifest.dependencies),
-    plugins: [bundledLicences("dist/BUNDLED-LICENCES.txt"), cached !== undefined && codeCache(cached)],
+    external: Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
+    plugins: [bundledLicences("dist/BUNDLED-LICENCES.txt"), ...cached.map(codeCache)],
     preserveEntrySignatures: "allow-extension",
     output: {
       dir: "dist",
@@ -36,8 +36,11 @@ function bundle(
 // Each is bundled by itself, so that what it always needs is in one file. CommonJS spares a thread Node's ES module
 // loader, which takes as long to start as a small job takes to run.
 export default defineConfig([
-  bundle({ cli: "src/cli/main.ts" }, "cli-", "cjs", "cli.cjs"),
-  bundle({ worker: "src/worker/main.ts" }, "worker-", "cjs", "chunks/worker-engine.cjs"),
+  bundle({ cli: "src/cli/main.ts" }, "cli-", "cjs", ["cli.cjs"]),
+  bundle({ worker: "src/worker/main.ts" }, "worker-", "cjs", [
+    "chunks/worker-engine.cjs",
+    "chunks/worker-map-source.cjs",
+  ]),
   bundle({ index: "src/index.ts", benchmark: "src/benchmark/index.ts" }, "", "esm"),
   bundle({ "spark-executor": "src/spark/executor/main.ts" }, "spark-", "esm"),
 ]);

@@ -1,4 +1,4 @@
-// Parsing and compiling the two large bundles is a fifth of a small job's time. So the build stores V8's bytecode
+// Parsing and compiling the large bundles is a fifth of a small job's time. So the build stores V8's bytecode
 // beside each, and puts a few lines in its place that start from there. Any other version of Node compiles the source.
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";

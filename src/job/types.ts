@@ -102,7 +102,7 @@ export interface JobParts<In, K, V, F = FormatName, S = Fields | undefined, G = 
   "format"
 > {
   format?: F;
-  /** Types the record. Only these fields are parsed. */
+  /** Types the record, which then has only these fields. */
   fields?: S;
   map: (record: In, emit: Emit<K, V>, context: Context) => unknown;
   /** Runs any number of times on a key's values before the shuffle, in input order. */
@@ -115,7 +115,7 @@ export interface JobParts<In, K, V, F = FormatName, S = Fields | undefined, G = 
   groupBy?: G;
   /** The direction of each item of the key. */
   order?: readonly ("asc" | "desc")[];
-  /** `reduce` keeps nothing from one key to the next, so several threads may share a part. */
+  /** Nothing that the job keeps between keys or records affects its result, so threads may share any of the work. */
   stateless?: boolean;
   /** Before and after each task, map and reduce. */
   setup?(context: Context): unknown;

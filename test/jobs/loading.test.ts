@@ -58,6 +58,16 @@ test.for([
   expect(run({ [name]: source }).stdout).toBe("one\t1\ntwo\t1\n");
 });
 
+test("a file that needs no bundling has its types taken out, and keeps its name and lines", () => {
+  const source = `/*! é😀 */ import { basename } from "node:path";
+import { defineJob, type Emit, Values } from "mapfold";
+enum Level { High = "é" }
+interface Gone { values: Values }
+export default defineJob({ map(line, emit: Emit) { throw new Error(basename(Level.High)) } });`;
+  const { stderr, cwd } = run({ "a #1/job.ts": source }, 1);
+  expect(stderr).toBe(`mapfold: in.txt:1: Error: é\n  one\n    at Object.map (${join(cwd, "a #1/job.ts")}:5:58)\n`);
+});
+
 test("-D gives parameters, and console.log goes to stderr", () => {
   const source = "export default { map(line, emit, { params }) { console.log(line); emit(params.a, params.b) } }";
   const { stdout, stderr } = run({ "job.ts": source }, 0, ["-D", "a=x=y", "-Db="]);

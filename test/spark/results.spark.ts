@@ -61,6 +61,17 @@ test("sort keeps a header, equal keys in order, and quoted line breaks that look
   expect(tasks.some(({ name }) => name === "commit")).toBe(true);
 });
 
+test("a job reads some members of JSON records, and shuffles objects whose shapes differ by task", async () => {
+  const record = (index: number) => ({ req: { route: index % 7, [`member ${index >> 10}`]: index }, ms: index / 4 });
+  const cwd = folderWith({ "in.jsonl": lines(3000, (index) => JSON.stringify(record(index))) });
+  const map = "emit(record.req.route, { ms: record.ms, req: record.req })";
+  await expectSameParts(
+    cwd,
+    ["run", "--format", "jsonl", "--map", map, "in.jsonl"],
+    [...THREADS, "--split-size", "50K"],
+  );
+});
+
 test("records larger than a block, in more runs than a reducer can read at once, keep their order", async () => {
   const cwd = folderWith({ "in.txt": lines(18, (index) => `key ${index} ${"x".repeat(5 * 2 ** 20)}`) });
   const reduce = "emit(key, Array.from(values, (value) => `${value.slice(4, 6)}:${value.length}`))";

@@ -145,7 +145,7 @@ class MapPhase {
         claimed: readClaim(work.task.claim).claimed,
         ...readPace(work.task.claim),
       }));
-    const steal = chooseSteal(running, this.#tableBytes);
+    const steal = chooseSteal(running, this.#tableBytes, this.#step.mayBeSlow);
     if (!steal) return undefined;
     const { work, splits } = steal.victim;
     if (!shortenClaim(work.task.claim, steal.from)) return undefined;

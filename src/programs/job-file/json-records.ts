@@ -12,7 +12,7 @@ import { type Column, JSON_COPIED, JSON_FALSE, JSON_MISSING, JSON_NULL } from ".
 import { JSON_NUMBER, JSON_OBJECT, JSON_STRING, JSON_TRUE } from "../../kernels/exports.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
-import type { Use } from "./map-source.ts";
+import type { Use } from "./record-use.ts";
 
 const OPEN_OBJECT = 0x7b;
 const ESCAPE = 0x1b;

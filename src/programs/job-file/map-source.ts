@@ -1,23 +1,13 @@
-// Reads the source of a job's `map`, to see which members of its record it uses. It looks at the very function that
-// will be called, so it does not matter how the job was put together. Whatever it does not understand counts as a use
-// of the whole value.
+// Reads the source of a job's `map`. That is the very function which will be called, so it does not matter how the job
+// was put together. This file brings the parser of JavaScript, so it is loaded only where it is needed.
 import { type AnyNode, type Function as FunctionNode, type Options, parseExpressionAt } from "acorn";
-import { childrenOf, comparedWith, descendantsOf, memberName } from "../../query/syntax.ts";
-
-/** What code can see of a value: all of it, or only these members. */
-export interface Use {
-  isWhole: boolean;
-  members: Map<string, Use>;
-}
-
-type MapNode = AnyNode & FunctionNode;
+import { changesOuterVariables } from "./map-state.ts";
+import { type Use, useOfFirstParameter } from "./record-use.ts";
 
 const SYNTAX: Options = { ecmaVersion: "latest", allowImportExportEverywhere: true };
-/** With these, code reaches its variables without naming them. */
-const BACK_DOORS = ["arguments", "eval"];
 
 /** Nothing for a function that has no source, such as a bound one. */
-function parseFunction(map: Function): MapNode | undefined {
+function parseFunction(map: Function): (AnyNode & FunctionNode) | undefined {
   const source = Function.prototype.toString.call(map);
   // A method's source is no expression by itself.
   for (const text of [`(${source})`, `({${source}})`]) {
@@ -32,97 +22,18 @@ function parseFunction(map: Function): MapNode | undefined {
   return undefined;
 }
 
-/** The name of a member or property, if the source spells it out. */
-function fixedName(key: AnyNode, isComputed: boolean): string | undefined {
-  if (key.type === "Identifier") return isComputed ? undefined : key.name;
-  return key.type === "Literal" && ["string", "number"].includes(typeof key.value) ? String(key.value) : undefined;
+const uses = new WeakMap<Function, Use | undefined>();
+
+/** What `map` can see of its record. Nothing if its source is not to be had. */
+export function useOfRecord(map: Function): Use | undefined {
+  if (!uses.has(map)) {
+    const tree = parseFunction(map);
+    uses.set(map, tree && useOfFirstParameter(tree));
+  }
+  return uses.get(map);
 }
 
-/** Whether `parent` learns no more of an object than that it is one. */
-function onlyTests(parent: AnyNode, node: AnyNode): boolean {
-  if (parent.type === "UnaryExpression") return parent.operator === "!" || parent.operator === "typeof";
-  if (parent.type === "LogicalExpression") return parent.operator === "&&" && parent.left === node;
-  if (parent.type === "IfStatement" || parent.type === "ConditionalExpression") return parent.test === node;
-  if (parent.type !== "BinaryExpression") return false;
-  // A loose comparison with anything but null would turn the object into text.
-  const other = comparedWith(parent, node);
-  return ["===", "!=="].includes(parent.operator) || (other?.type === "Literal" && other.raw === "null");
-}
-
-/**
- * Follows a value through the variables of one function. Scopes are ignored: every variable of a followed name counts,
- * which can only add uses.
- */
-class UseFinder {
-  readonly #nodes: AnyNode[];
-  readonly #parents = new Map<AnyNode, AnyNode>();
-  readonly #followed = new Set<string>();
-
-  constructor(nodes: AnyNode[]) {
-    this.#nodes = nodes;
-    for (const node of nodes) for (const child of childrenOf(node)) this.#parents.set(child, node);
-  }
-
-  /** The value goes into a variable, or is taken apart. */
-  bind(pattern: AnyNode, use: Use): void {
-    if (pattern.type === "AssignmentPattern") this.bind(pattern.left, use);
-    else if (pattern.type === "ObjectPattern") {
-      for (const property of pattern.properties) {
-        const member = property.type === "Property" && memberOf(use, fixedName(property.key, property.computed));
-        if (member) this.bind(property.value, member);
-        else use.isWhole = true;
-      }
-    } else if (pattern.type === "Identifier" && !this.#followed.has(pattern.name)) {
-      this.#followed.add(pattern.name);
-      for (const node of this.#nodes)
-        if (node !== pattern && node.type === "Identifier" && node.name === pattern.name) this.#follow(node, use);
-    } else use.isWhole = true;
-  }
-
-  /** The expression `node` gives the value. */
-  #follow(node: AnyNode, use: Use): void {
-    const parent = this.#parents.get(node)!;
-    if (parent.type === "MemberExpression" && parent.object === node && !this.#isCalled(parent)) {
-      const member = memberOf(use, fixedName(parent.property, parent.computed));
-      if (member) this.#follow(parent, member);
-      else use.isWhole = true;
-    } else if (onlyTests(parent, node)) return;
-    else if (parent.type === "ChainExpression" || parent.type === "LogicalExpression") this.#follow(parent, use);
-    else if (parent.type === "VariableDeclarator" && parent.init === node) this.bind(parent.id, use);
-    else if (parent.type === "AssignmentPattern" && parent.right === node && this.#isParameter(parent))
-      this.bind(parent.left, use);
-    else use.isWhole = true;
-  }
-
-  /** A method gets the object itself. */
-  #isCalled(node: AnyNode): boolean {
-    const parent = this.#parents.get(node)!;
-    if (parent.type === "ChainExpression") return this.#isCalled(parent);
-    return ("callee" in parent && parent.callee === node) || ("tag" in parent && parent.tag === node);
-  }
-
-  #isParameter(node: AnyNode): boolean {
-    return "params" in this.#parents.get(node)!;
-  }
-}
-
-/** Nothing for a name that is not fixed, or that an object inherits when it lacks such a member. */
-function memberOf({ members }: Use, name: string | undefined): Use | undefined {
-  if (name === undefined || name in Object.prototype) return undefined;
-  if (!members.has(name)) members.set(name, { isWhole: false, members: new Map() });
-  return members.get(name);
-}
-
-function hidesUses(node: AnyNode): boolean {
-  if (node.type === "Identifier") return BACK_DOORS.includes(node.name);
-  const replacesMap = node.type === "AssignmentExpression" && memberName(node.left) === "map";
-  return replacesMap || node.type === "WithStatement" || node.type === "DebuggerStatement";
-}
-
-export function useOfRecord(map: Function): Use {
+export function showsState(map: Function): boolean {
   const tree = parseFunction(map);
-  const nodes = tree ? descendantsOf(tree) : [];
-  const use: Use = { isWhole: !tree || nodes.some(hidesUses), members: new Map() };
-  if (!use.isWhole && tree!.params.length > 0) new UseFinder(nodes).bind(tree!.params[0], use);
-  return use;
+  return tree !== undefined && changesOuterVariables(tree);
 }

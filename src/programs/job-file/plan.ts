@@ -1,5 +1,5 @@
 // Plans a job file, or a job that is given as code.
-import { statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { explained, JobDefinitionError, UsageError } from "../../core/errors.ts";
@@ -7,12 +7,14 @@ import { onScratch } from "../../core/files.ts";
 import { assignments, type Parsed } from "../../core/options.ts";
 import { builtFile } from "../../core/paths.ts";
 import { MIB } from "../../core/units.ts";
+import { workersFor } from "../../engine/coordinator/splits.ts";
 import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
 import { FORMAT_OPTIONS } from "../../formats/options.ts";
 import { FROM_STEP_BEFORE, statedFormat } from "../../formats/spec.ts";
 import { CHOOSING_OPTIONS } from "../../query/options.ts";
 import { planQuery } from "../../query/plan.ts";
 import { INLINE_MODULE } from "./job-error.ts";
+import { loneModule } from "./lone-module.ts";
 import type { JobFileSpec, StepOutline } from "./program.ts";
 import type { Choosing } from "./records.ts";
 
@@ -52,6 +54,8 @@ interface JobCode {
   /** The file as it was written, and a module of it that this machine can load. */
   path: string;
   modulePath: string;
+  /** It can have variables outside its functions. */
+  hasVariables: boolean;
 }
 
 /** The module that the tasks load. */
@@ -64,18 +68,20 @@ async function moduleForTasks({ path, modulePath }: JobCode, { scratch, shippedR
 }
 
 async function planSteps(code: JobCode, options: JobOptions, planning: Planning): Promise<Step[]> {
-  const programOf = (step: number, module: string, choosing?: Choosing) => ({
+  const programOf = (step: number, module: string, more: Partial<JobFileSpec>) => ({
     name: "job-file",
-    options: { name: code.name, step, params: options.params ?? {}, choosing } satisfies JobFileSpec,
+    options: { name: code.name, step, params: options.params ?? {}, ...more } satisfies JobFileSpec,
     files: { module },
   });
-  const outlines = (await planning.describe(programOf(0, code.modulePath))) as StepOutline[];
+  // A larger input is shared between tasks in any case.
+  const looksForState = code.hasVariables && workersFor(planning.inputs, 2) === 1;
+  const outlines = (await planning.describe(programOf(0, code.modulePath, { looksForState }))) as StepOutline[];
   const { formats, expectedFields, ...choosing } = await planReading(outlines[0], options, planning);
   const taskModule = await moduleForTasks(code, planning);
   return outlines.map((outline, index) => {
     const reducers = (index === outlines.length - 1 ? planning.reducers : undefined) ?? outline.reducers ?? 1;
     return {
-      program: programOf(index, taskModule, index === 0 ? choosing : undefined),
+      program: programOf(index, taskModule, index === 0 ? { choosing } : {}),
       ...(index === 0 ? { formats, expectedFields } : { formats: FROM_STEP_BEFORE }),
       reducers,
       cut: outline.keepsState ? "never" : "anywhere",
@@ -90,16 +96,21 @@ export function jobFile(path: string, options: JobOptions): PlannedJob {
     protectedFiles: [path],
     planningBytes: BUNDLER_BYTES,
     async plan(planning) {
-      explained(JobDefinitionError, `can't read the job file ${path}`, () => statSync(path));
+      const read = <T>(action: () => T) => explained(JobDefinitionError, `can't read the job file ${path}`, action);
+      read(() => statSync(path));
       if (!/\.[cm]?[jt]s$/.test(path)) {
         throw new JobDefinitionError(
           `${path} is no job file\nName a .ts, .mts, .js or .mjs file first, and then the inputs.`,
         );
       }
-      const { bundleJob } = await import("./bundle.ts");
       const modulePath = join(planning.scratch, JOB_MODULE);
-      await bundleJob(path, modulePath);
-      return planSteps({ name: path, path, modulePath }, options, planning);
+      const lone = await loneModule(
+        path,
+        read(() => readFileSync(path, "utf8")),
+      );
+      if (lone === undefined) await (await import("./bundle.ts")).bundleJob(path, modulePath);
+      else onScratch(modulePath, () => writeFileSync(modulePath, lone));
+      return planSteps({ name: path, path, modulePath, hasVariables: true }, options, planning);
     },
   };
 }
@@ -131,7 +142,7 @@ export default {
     plan(planning) {
       const modulePath = join(planning.scratch, INLINE_MODULE);
       onScratch(modulePath, () => writeFileSync(modulePath, source));
-      return planSteps({ name: "the job", path: modulePath, modulePath }, options, planning);
+      return planSteps({ name: "the job", path: modulePath, modulePath, hasVariables: false }, options, planning);
     },
   };
 }

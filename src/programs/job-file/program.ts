@@ -21,8 +21,8 @@ import { type ContextHost, noRecordToReject } from "./job-context.ts";
 import { describeThrown, jobError } from "./job-error.ts";
 import { JobScope } from "./job-scope.ts";
 import { KeyLayout, showKey } from "./key-layout.ts";
-import type { Use } from "./map-source.ts";
 import { copyGroup, groupPacker } from "./plain-rows.ts";
+import type { Use } from "./record-use.ts";
 import { type Choosing, openRecords } from "./records.ts";
 import { GroupValues } from "./values.ts";
 
@@ -33,7 +33,11 @@ export interface JobFileSpec {
   params: Record<string, string>;
   /** For the step that reads the input. */
   choosing?: Choosing;
+  /** For the description: whether to look into the source of each `map`. */
+  looksForState?: boolean;
 }
+
+type MapSource = typeof import("./map-source.ts");
 
 /** What the plan needs to know of a step. */
 export interface StepOutline {
@@ -46,13 +50,14 @@ export interface StepOutline {
   showsTasks: boolean;
 }
 
-function outline(job: Definition): StepOutline {
+function outline(job: Definition, source: MapSource | undefined): StepOutline {
+  const emitsAtEnd = (job.cleanup?.length ?? 0) > 0;
   return {
     reading: parseOptions(FORMAT_OPTIONS, pickOptions(FORMAT_OPTIONS, job), "a job"),
     fields: Object.keys(job.fields ?? {}),
     reducers: job.reducers,
     keepsState: !job.stateless && (typeof job.reduce === "function" || job.cleanup !== undefined),
-    showsTasks: !job.stateless && (job.cleanup?.length ?? 0) > 0,
+    showsTasks: !job.stateless && (emitsAtEnd || source?.showsState(job.map) === true),
   };
 }
 
@@ -78,10 +83,10 @@ class JobProgram implements Program {
   readonly #aggregation: Aggregation | undefined;
   readonly #layout: KeyLayout;
 
-  constructor(steps: Definition[], options: JobFileSpec, use: Use | undefined) {
-    this.#use = use;
-    this.description = steps.map(outline);
+  constructor(steps: Definition[], options: JobFileSpec, source: MapSource | undefined) {
+    this.description = steps.map((step) => outline(step, options.looksForState ? source : undefined));
     this.#job = steps[options.step];
+    this.#use = options.choosing && source?.useOfRecord(this.#job.map);
     this.#choosing = options.choosing;
     this.#params = options.params;
     const aggregators = aggregatorsOf(this.#job);
@@ -199,8 +204,10 @@ export async function load(options: JobFileSpec, files: ProgramFiles): Promise<P
     throw new JobDefinitionError(`can't load ${options.name}: ${describeThrown(error)}`);
   });
   const steps = checkedSteps(module.default, options.name);
-  const { map, fields } = steps[options.step];
-  // The parser of JavaScript is loaded only where records would be read whole.
-  const readsWhole = options.choosing && !options.choosing.getsLines && !fields;
-  return new JobProgram(steps, options, readsWhole ? (await import("./map-source.ts")).useOfRecord(map) : undefined);
+  const readsWhole = options.choosing && !options.choosing.getsLines && !steps[0].fields;
+  return new JobProgram(
+    steps,
+    options,
+    readsWhole || options.looksForState ? await import("./map-source.ts") : undefined,
+  );
 }

@@ -20,7 +20,7 @@ import { bytes } from "../../kernels/kernel.ts";
 import type { Query } from "../../query/spec.ts";
 import { QueryReader } from "../query-reader.ts";
 import { canScanFor, partialJsonRecords } from "./json-records.ts";
-import type { Use } from "./map-source.ts";
+import type { Use } from "./record-use.ts";
 
 /** Makes the batch's records. It may take bad rows out first. */
 type MakeRecords = () => unknown[];

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { type Use, useOfRecord } from "../../src/programs/job-file/map-source.ts";
+import { showsState, useOfRecord } from "../../src/programs/job-file/map-source.ts";
+import type { Use } from "../../src/programs/job-file/record-use.ts";
 import { cli } from "../helpers.ts";
 
-function pathsOf({ isWhole, members }: Use, path = "$"): string[] {
-  return isWhole ? [path] : [...members].flatMap(([name, use]) => pathsOf(use, `${path}.${name}`));
+function pathsOf(use: Use | undefined, path = "$"): string[] {
+  return !use || use.isWhole ? [path] : [...use.members].flatMap(([name, inner]) => pathsOf(inner, `${path}.${name}`));
 }
 
 test.for([
@@ -38,6 +39,18 @@ test.for([
   ].map((source) => [source, "$"]),
 ])("of its record, %s uses %j", ([source, paths]) => {
   expect(pathsOf(useOfRecord(new Function(`return ${source}`)())).join(" ")).toBe(paths);
+});
+
+test.for<[string, boolean]>([
+  ["(line) => total++", true],
+  ["(line) => { counts[line] += 1 }", true],
+  ["(line) => seen.add(line)", true],
+  ["(line) => { [before] = [line] }", true],
+  ["function (line) { this.last = line }", true],
+  ["(line) => { let n = 0; const all = []; for (const x of line) all.push(n++) }", false],
+  ["(row) => { row.name = table.get(row.id) }", false],
+])("whether %s keeps something for the next record is %s", ([source, keeps]) => {
+  expect(showsState(new Function(`return ${source}`)())).toBe(keeps);
 });
 
 test("a record is parsed in full only if it must be, or if setup has put another map in place", () => {
