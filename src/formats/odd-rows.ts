@@ -1,7 +1,7 @@
 // Picks out the rows of a table that are no ordinary records: comments, the header again, totals, and short rows.
 import { InputError } from "../core/errors.ts";
 import { excerpt } from "../core/wording.ts";
-import { cellBytes, cellEnd, cellStart, cellText } from "../kernels/columns.ts";
+import { cellEnd, cellStart, cellText } from "../kernels/columns.ts";
 import { type Address, COMMENT, KEEP, NAME_TABLE_BYTES, SHORT_ROW, VERDICTS } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate } from "../kernels/memory.ts";
@@ -22,6 +22,8 @@ export const TOTALS = SHORT_ROW + 3;
 const TOTALS_LABEL = /^(?:(?:grand\s+)?totals?|sum)\s*:?$/;
 /** Spares most rows the cutting of their cells. */
 const MAY_HAVE_LABEL = /^\W*(?:grand|total|sum)/i;
+/** Spares most of them being decoded. */
+const BEGINS_NO_LABEL = /[^\Wgts]/i;
 
 /** The names in a row, without empty cells at its end. */
 function namesIn(cells: readonly string[]): string[] {
@@ -115,15 +117,17 @@ export class OddRows {
   }
 
   /** Whether a row can follow the last one of a table: it is empty, a comment, or a note without a separator. */
-  #isAfterword(verdict: number, text: Buffer): boolean {
-    return verdict === DROP || verdict === COMMENT || (verdict === SHORT_ROW && !text.includes(this.#shape.separator));
+  #isAfterword(verdict: number, start: Address, end: Address): boolean {
+    if (verdict === SHORT_ROW) return !bytes.subarray(start, end).includes(this.#shape.separator);
+    return verdict === DROP || verdict === COMMENT;
   }
 
   /** The last row before `end`, if it is labelled as totals. Otherwise -1. */
   #totalsBefore(end: number): number {
     let row = end - 1;
-    while (row >= 0 && this.#isAfterword(bytes[VERDICTS + row], cellBytes(RECORDS, row))) row--;
+    while (row >= 0 && this.#isAfterword(bytes[VERDICTS + row], cellStart(RECORDS, row), cellEnd(RECORDS, row))) row--;
     if (row < 0 || (bytes[VERDICTS + row] !== KEEP && bytes[VERDICTS + row] !== SHORT_ROW)) return -1;
+    if (BEGINS_NO_LABEL.test(String.fromCharCode(bytes[cellStart(RECORDS, row)]))) return -1;
     if (!MAY_HAVE_LABEL.test(cellText(RECORDS, row))) return -1;
     const names = this.#cellsOf(cellStart(RECORDS, row), cellEnd(RECORDS, row)).map(looseName);
     return names.length > 1 && TOTALS_LABEL.test(names.find(Boolean)!) ? row : -1;
@@ -135,7 +139,7 @@ export class OddRows {
       const row = this.#cutter.judgeRow(rest, start);
       if (!row) return undefined;
       if (this.#headerVerdict(start, row.end)) return true;
-      if (!this.#isAfterword(row.verdict, bytes.subarray(start, row.end))) return false;
+      if (!this.#isAfterword(row.verdict, start, row.end)) return false;
       start = row.next;
     }
     return rest.atEnd || undefined;

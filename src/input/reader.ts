@@ -283,11 +283,13 @@ export class RecordReader {
     this.#lastLine?.end();
     dropGarbageOf(this.#longestBytes);
     this.#consume(end, this.#batchLines);
+    if (this.rows.notices.length === 0) return;
     for (const notice of this.rows.notices.splice(0)) this.#options.onHeader?.({ notice }, this.input!);
   }
 
   /** Reports the bad rows of the records that begin at or before `last`. */
   #reportBad(last: Address): void {
+    if (this.rows.bad.length === 0) return;
     const all = this.rows.bad.sort((a, b) => a.start - b.start || a.element - b.element);
     for (const { start, element, reason, text } of all.splice(0, all.findLastIndex((row) => row.start <= last) + 1)) {
       if (start === this.#lastRow?.start && element > this.#lastRow.element) continue;

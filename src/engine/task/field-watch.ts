@@ -22,8 +22,11 @@ export class FieldWatch {
     this.#missing = required;
   }
 
-  look({ rows, scanner, input, lacks }: RecordReader): void {
-    if (this.#missing.length === 0) return;
+  look(reader: RecordReader): void {
+    if (this.#missing.length > 0) this.#search(reader);
+  }
+
+  #search({ rows, scanner, input, lacks }: RecordReader): void {
     const isMet = (field: string) =>
       scanner.parseWhole ? kernel.hasField(rows.field(field), rows.count) : !lacks.includes(field);
     this.met.push(...this.#missing.filter(isMet));

@@ -30,8 +30,12 @@ export function judge(row: u32, verdict: u8): void {
 
 export function allKept(count: u32): bool {
   let marks: u64 = 0;
-  for (let row: u32 = 0; row < count; row += 8) marks |= load<u64>(VERDICTS + row);
-  return marks == 0;
+  let row: u32 = 0;
+  let vectors = i8x16.splat(0);
+  for (; row + 32 <= count; row += 32)
+    vectors = v128.or(vectors, v128.or(v128.load(row, VERDICTS), v128.load(row, VERDICTS + 16)));
+  for (; row < count; row += 8) marks |= load<u64>(VERDICTS + row);
+  return marks == 0 && !v128.any_true(vectors);
 }
 
 /** Closes the gaps that rows with another verdict than KEEP leave in a column. Returns how many stay. */

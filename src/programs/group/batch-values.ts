@@ -2,10 +2,10 @@ import { numberParser, orderedNumbers } from "../../formats/numbers.ts";
 import { parseAll, type Parser } from "../../formats/parser.ts";
 import type { Rows } from "../../formats/rows.ts";
 import { orderedTimes } from "../../formats/times.ts";
-import { copyColumn, joiner } from "../../kernels/columns.ts";
+import { joiner } from "../../kernels/columns.ts";
 import { type Address, type Column, Decimal, Folds, type Pointer } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
-import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
+import { allocate, BATCH_ROWS } from "../../kernels/memory.ts";
 import { allocateStruct, writeField } from "../../kernels/structs.ts";
 import type { Condition } from "../../query/condition.ts";
 import { createPredicate } from "../../query/predicate.ts";
@@ -15,7 +15,7 @@ import type { Update } from "./states.ts";
 /** A field as the kernels' decimals. */
 export interface Decimals {
   address: Address;
-  /** The same numbers as text. */
+  /** The same numbers as text. It may be another column in each batch. */
   texts: Column;
   /** Some number of the batch is too wide for one. */
   hasWide: boolean;
@@ -53,10 +53,10 @@ export class BatchValues {
   decimals(field: string): Decimals {
     const known = this.#decimals.get(field);
     if (known) return known;
-    const decimals = { address: allocate(Decimal.size * BATCH_ROWS), texts: allocateColumn(), hasWide: false };
+    const decimals = { address: allocate(Decimal.size * BATCH_ROWS), texts: 0, hasWide: false };
     const read = (numbers: Column) => {
       decimals.hasWide = Boolean(kernel.parseDecimals(numbers, this.rows.count, decimals.address));
-      copyColumn(decimals.texts, numbers, this.rows.count);
+      decimals.texts = numbers;
     };
     this.#decimals.set(field, decimals);
     this.addParser(numberParser(this.rows, field, read));

@@ -3,10 +3,10 @@
 // any other pairs.
 import { addDecimals, type Decimal, isLess, parseDecimal, squareOf } from "../../encoding/decimal.ts";
 import { ORDERED_TIME_BYTES } from "../../formats/times.ts";
-import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
+import { cellEnd, cellLength, cellStart, copyColumn } from "../../kernels/columns.ts";
 import { type Address, type Column, KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
-import { allocate, RECORD_ROOM } from "../../kernels/memory.ts";
+import { allocateColumn, allocate, RECORD_ROOM } from "../../kernels/memory.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
 import type { Cell, Count, Kept } from "../../query/aggregates.ts";
 import { markFilled } from "../../query/masks.ts";
@@ -89,13 +89,21 @@ export class WideNumbers implements SideKey {
 
   valuesOf(batch: BatchValues): SideValues {
     const decimals = batch.decimals(this.#field);
-    const pick = (picked: Address) => {
-      if (this.#state === "squares") return Boolean(kernel.pickUnsquared(decimals.address, batch.rows.count, picked));
-      for (let row = 0; decimals.hasWide && row < batch.rows.count; row++)
-        bytes[picked + row] = Number(kernel.isTooWide(decimals.address, row));
-      return decimals.hasWide;
+    const { rows } = batch;
+    const cells = allocateColumn();
+    const markTooWide = (picked: Address) => {
+      for (let row = 0; row < rows.count; row++) bytes[picked + row] = Number(kernel.isTooWide(decimals.address, row));
+      return true;
     };
-    return { cells: decimals.texts, pick };
+    const pick = (picked: Address) => {
+      const hasAny =
+        this.#state === "squares"
+          ? Boolean(kernel.pickUnsquared(decimals.address, rows.count, picked))
+          : decimals.hasWide && markTooWide(picked);
+      if (hasAny) copyColumn(cells, decimals.texts, rows.count);
+      return hasAny;
+    };
+    return { cells, pick };
   }
 
   take(pairs: Pairs, row: number, _count: number, prefixBytes: number): number {
