@@ -1,7 +1,6 @@
 // A query as tasks get it: plain data that says which operators a batch of rows goes through.
-import type { SortedOutput } from "../engine/task/ahead.ts";
 import type { Condition } from "./condition.ts";
-import type { LookupTable, TableSize } from "./lookup/table.ts";
+import type { JoinedRows, LookupTable, TableSize } from "./lookup/table.ts";
 
 /** Adds the named groups of a regular expression as fields. */
 export interface Extract {
@@ -22,7 +21,7 @@ export interface Lookup {
   /** The remarks on the table. */
   notices: string[];
   /** Each worker holds the table, or else a join has found each record's row beforehand. */
-  rows: TableSize | SortedOutput;
+  rows: TableSize | JoinedRows;
 }
 
 /** Keeps the rows that meet a condition. */

@@ -43,6 +43,8 @@ export interface Shuffle {
   dictionary?: Set<string>;
   /** The input's header, if the step keeps it. One character is one byte. */
   header?: string;
+  /** Those of the tasks that had any. */
+  findings?: unknown[];
 }
 
 /** Puts the record's place before the first line of the message, and an excerpt after it. */
@@ -159,6 +161,7 @@ export class MapLedger {
       this.#tallies.set(sentence, (this.#tallies.get(sentence) ?? 0) + count);
     this.#fields.add(result);
     this.#addRuns(result);
+    if (result.findings !== undefined) (this.shuffle.findings ??= []).push(result.findings);
   }
 
   async #listRejects(path: string): Promise<void> {

@@ -9,9 +9,9 @@ import { totalBytes } from "../../core/sum.ts";
 import { plannedFormats } from "../../formats/regex-plans.ts";
 import { type Input, type Inputs, mustBeSpooled } from "../../input/input.ts";
 import { TO_NEXT_STEP } from "../../output/formats.ts";
-import type { Ahead, MappedAhead, SortedOutput } from "../task/ahead.ts";
+import type { Run } from "../../shuffle/run.ts";
+import type { Ahead, MappedAhead, RanAhead } from "../task/ahead.ts";
 import type { Step } from "../task/step.ts";
-import { cutRanges } from "./cuts.ts";
 import { runMapPhase } from "./map-phase.ts";
 import { removeRuns, runMergePhase } from "./merge-phase.ts";
 import { PartWriter, stylesOf } from "./part-writer.ts";
@@ -19,8 +19,6 @@ import type { RunningJob } from "./running-job.ts";
 import { knownTextBytes } from "./splits.ts";
 import { Streams } from "./streams.ts";
 import { Tracker } from "./tracker.ts";
-
-const RANGES_PER_WORKER = 4;
 
 export class StepsAhead implements Ahead {
   readonly #job: RunningJob;
@@ -68,7 +66,7 @@ export class StepsAhead implements Ahead {
     return this.#inputs;
   }
 
-  #countSpills({ runs }: Pick<SortedOutput, "runs">): void {
+  #countSpills(runs: Run[]): void {
     const { counters } = this.#job.tracker.stats;
     counters.spills += runs.length;
     counters.spilledBytes += totalBytes(runs);
@@ -84,33 +82,23 @@ export class StepsAhead implements Ahead {
     const place = { path: job.scratch, name: job.scratch, durable: false };
     const noParts = new PartWriter(step, { ...TO_NEXT_STEP, place }, undefined, own.stats.counters);
     const formats = await plannedFormats(step.formats, step.regexes);
-    const { runs, cutSamples } = await runMapPhase(job, { ...step, formats }, inputs, noParts);
-    this.#countSpills({ runs });
-    const { userCounters: counts, notices } = own.finish();
-    return { runs, cutSamples, counts, notices };
+    const { runs, findings = [] } = await runMapPhase(job, { ...step, formats }, inputs, noParts);
+    this.#countSpills(runs);
+    return { runs, findings, notices: own.stats.notices };
   }
 
-  async reduce(step: Step, maps: MappedAhead[]): Promise<SortedOutput> {
+  async reduce(step: Step, mapped: Run[]): Promise<RanAhead> {
     const { pool, tracker } = this.#job;
-    const runs = await runMergePhase(
-      this.#job,
-      maps.flatMap((map) => map.runs),
-    );
-    const shuffle = { runs, partitionBytes: [totalBytes(runs)], cutSamples: maps.flatMap((map) => map.cutSamples) };
+    const runs = await runMergePhase(this.#job, mapped);
     tracker.beginPhase("join", totalBytes(runs));
-    const results = cutRanges(step, shuffle, pool.size * RANGES_PER_WORKER, Infinity).map((range) =>
-      pool.run({ kind: "reduce", step, ...stylesOf(TO_NEXT_STEP, undefined), runs, ...range }),
+    const task = { kind: "reduce", step, ...stylesOf(TO_NEXT_STEP, undefined), runs } as const;
+    const results = await Promise.all(
+      Array.from({ length: step.reducers }, (_, part) => pool.run({ ...task, part, range: { partition: part } })),
     );
-    // They are awaited in order, so that which failure is reported does not depend on the cuts.
-    for (const result of results) result.catch(() => {});
-    const output: SortedOutput = { runs: [], longestValueBytes: 0 };
-    for (const result of results) {
-      const sorted = (await result).sorted!;
-      output.runs.push(...sorted.runs);
-      output.longestValueBytes = Math.max(output.longestValueBytes, sorted.longestValueBytes);
-    }
-    this.#countSpills(output);
+    const reduced = results.flatMap(({ reducedRuns = [] }) => reducedRuns);
+    this.#countSpills(reduced);
     await removeRuns(runs);
-    return { ...output, runs: await runMergePhase(this.#job, output.runs, pool.budget.heldBytes) };
+    const findings = results.map((result) => result.findings);
+    return { runs: await runMergePhase(this.#job, reduced, pool.budget.heldBytes), findings };
   }
 }

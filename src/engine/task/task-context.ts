@@ -21,7 +21,8 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
   /** As in a StepResult. */
   extraFolder: string | undefined;
   emits: StepResult["emits"];
-  sorted: StepResult["sorted"];
+  findings: unknown;
+  reducedRuns: StepResult["reducedRuns"];
   readonly #cleanups: (() => void)[] = [];
   readonly #userCounters = new Map<string, number>();
   readonly #outputs = new Map<string, RowWriter>();
@@ -75,7 +76,7 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
     const fragments = new Map([...this.#outputs].map(([name, writer]) => [name, writer.finish()]));
     if (!OUTPUT_FORMATS[this.task.style].isIntermediate)
       this.counters.outputRecords = this.#outputs.get(PART)?.rowCount ?? 0;
-    const { counters, extraFolder, emits, sorted } = this;
-    return { counters, userCounters: this.#userCounters, fragments, extraFolder, emits, sorted };
+    const { counters, extraFolder, emits, findings, reducedRuns } = this;
+    return { counters, userCounters: this.#userCounters, fragments, extraFolder, emits, findings, reducedRuns };
   }
 }

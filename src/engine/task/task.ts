@@ -7,7 +7,6 @@ import type { Header } from "../../formats/scanner.ts";
 import type { Split } from "../../input/input.ts";
 import type { Fragment, RowStyle } from "../../output/spec.ts";
 import type { CutSample, KeyRange, Run } from "../../shuffle/run.ts";
-import type { SortedOutput } from "./ahead.ts";
 import type { ProgramSpec, Step } from "./step.ts";
 
 interface StepTask {
@@ -125,8 +124,9 @@ export interface StepResult {
   fragments: Map<string, Fragment>;
   /** A scratch folder whose files go into the output folder as they are. */
   extraFolder?: string;
-  /** From a reduce task that runs ahead of the job, and writes pairs in place of rows. */
-  sorted?: SortedOutput;
+  /** For a step that runs ahead of the job: plain data for the plan, and the runs that a reduce task has written. */
+  findings?: unknown;
+  reducedRuns?: Run[];
   /** For a job file: whether its code emitted anything, and what is wrong with it if no task of the phase did. */
   emits?: { any: boolean; mistake?: string };
 }

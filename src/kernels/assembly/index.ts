@@ -23,7 +23,7 @@ export { endOfNuls, rowsBeforeHole } from "./holes";
 export { markNetworks, Network, setNetwork } from "./networks";
 export { fillEmptyCells, gatherCells, listNewStates, listRows, loadSpans, maskCells, repeatCell } from "./selection";
 export { addSquares, pickUnsquared, SQUARED_PLACES, Squares } from "./squares";
-export { findPairs, KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "./table";
+export { KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "./table";
 export { writeDouble } from "./double-text";
 export { COUNT_CELL, JobRows, MAX_CELL, MEAN_CELL, MIN_CELL, packJobRows, SUM_CELL } from "./job-rows";
 export { TALLY_MARK, TYPED_KEY } from "./job-rows";
@@ -36,8 +36,19 @@ export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";
 export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitKey } from "./keys";
 export { afterTerminator, countLines, countPlainLines, frameLines, joinLines, shortenCells } from "./lines";
-export { ELEMENT_BYTES, Matches, Matching, matchProbes, OFFSET_BYTES, packRows, POSITION_BYTES } from "./lookup";
-export { takeMatches, unpackRows, writePositions } from "./lookup";
+export {
+  ELEMENT_BYTES,
+  listMatches,
+  Matches,
+  POSITION_BYTES,
+  isRow,
+  takeEntries,
+  takeMatches,
+  writePositions,
+} from "./join";
+export { addPairs, findPairs } from "./unique-table";
+export { packRows, unpackRows } from "./lookup";
+export { Chunk, ChunkList, Scatter, scatterEntries } from "./scatter";
 export { blankMarkers } from "./markers";
 export { cutDockerLines } from "./docker";
 export { AppLines, cutAppLines } from "./app-line";

@@ -48,18 +48,18 @@ function padded(address: usize): usize {
 }
 
 /** Keys are looked up this many at a time, so that their cache misses overlap and their lines stay in cache. */
-const STRIDE: u32 = 128;
-const HASHES = memory.data(STRIDE * 4, 16);
+export const STRIDE: u32 = 128;
+export const HASHES = memory.data(STRIDE * 4, 16);
 /** For each key, the address of its first slot, and then of a record. */
-const CANDIDATES = memory.data(STRIDE * 4, 16);
+export const CANDIDATES = memory.data(STRIDE * 4, 16);
 
 // @inline
-function hasKey(record: Record, key: usize, length: u32, usual: u32): bool {
+export function hasKey(record: Record, key: usize, length: u32, usual: u32): bool {
   return record.keyLength == length && sameKey(record.key, key, length, usual);
 }
 
 // @inline
-function append(table: Table, key: Span, stateBytes: u32, values: usize, row: u32): Record {
+export function append(table: Table, key: Span, stateBytes: u32, values: usize, row: u32): Record {
   const record = changetype<Record>(table.top);
   const states = copy(record.key, key.start, key.length);
   for (let done: u32 = 0; done < stateBytes; done += 16) v128.store(states + done, i8x16.splat(0));
@@ -91,7 +91,7 @@ export function appendPairs(
 }
 
 // @inline
-function findFirstSlots(table: Table, keys: usize, end: u32, usual: u32): void {
+export function findFirstSlots(table: Table, keys: usize, end: u32, usual: u32): void {
   const index = table.index;
   const shift = 32 - table.indexBits;
   for (let at: u32 = 0; at < end; at += 4) {
@@ -106,7 +106,7 @@ function findFirstSlots(table: Table, keys: usize, end: u32, usual: u32): void {
 
 /** For each key, the first record whose hash is the same: nearly always the key's own, if it has one. */
 // @inline
-function findCandidates(table: Table, end: u32): void {
+export function findCandidates(table: Table, end: u32): void {
   const index = table.index;
   const indexEnd = index + (SLOT_BYTES << table.indexBits);
   for (let at: u32 = 0; at < end; at += 4) {
@@ -132,7 +132,7 @@ function probe(slot: usize, hash: u32, index: usize, indexEnd: usize): u64 {
 
 /** The key's slot, or the free one where it belongs, with the hash written in. */
 // @inline
-function findSlot(table: Table, key: Span, hash: u32): usize {
+export function findSlot(table: Table, key: Span, hash: u32): usize {
   const shift = 32 - table.indexBits;
   let slot = hash >> shift;
   let address = table.index + (slot << 3);
@@ -210,33 +210,6 @@ export function putPairs(
         record = place(table, spanAt(keys, row), load<u32>(at, HASHES), stateBytes, values, row, keep);
       }
       store<usize>(strideStates + at, record.key + length);
-    }
-  }
-}
-
-/** The record of a key whose first candidate had only its hash in common with it, or 0. */
-function searchPast(table: Table, key: Span, hash: u32): usize {
-  const slot = findSlot(table, key, hash);
-  if (load<u32>(slot) == 0) store<u64>(slot, 0);
-  return load<u32>(slot);
-}
-
-/** Like `putPairs`, but it makes no record: the address for a key that has none is 0. */
-export function findPairs(table: Table, keys: usize, count: u32, values: usize): void {
-  for (let first: u32 = 0; first < count; first += STRIDE) {
-    const strideKeys = keys + (first << 3);
-    const end = min(STRIDE, count - first) << 2;
-    const usual = usualReach(strideKeys, end >> 2);
-    findFirstSlots(table, strideKeys, end, usual);
-    warm(CANDIDATES, CANDIDATES + end, 4);
-    findCandidates(table, end);
-    warm(CANDIDATES, CANDIDATES + end, 2 * offsetof<Record>() + spanAt(strideKeys, 0).length);
-    for (let at: u32 = 0; at < end; at += 4) {
-      const key = spanAt(strideKeys, at >> 2);
-      let record = load<usize>(at, CANDIDATES);
-      if (record != 0 && !hasKey(changetype<Record>(record), key.start, key.length, usual))
-        record = searchPast(table, key, load<u32>(at, HASHES));
-      store<usize>(values + (first << 2) + at, record == 0 ? 0 : changetype<Record>(record).key + key.length);
     }
   }
 }

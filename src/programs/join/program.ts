@@ -2,14 +2,18 @@
 import { InputError } from "../../core/errors.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Mapper, Program } from "../../engine/task/program.ts";
-import type { JoinSpec } from "../../query/lookup/plan-join.ts";
+import type { JoinSpec, TableFindings } from "../../query/lookup/plan-join.ts";
 import { positionsOf } from "../../query/lookup/positions.ts";
 import { readingOf, TablePairs } from "../../query/lookup/table-reader.ts";
 import type { LookupTable } from "../../query/lookup/table.ts";
+import type { MergedPairs } from "../../shuffle/merge.ts";
 import { QueryReader } from "../query-reader.ts";
-import { matchPairs } from "./matcher.ts";
+import { matchPartition } from "./matcher.ts";
+import { Scatter } from "./scatter.ts";
 
-/** Maps the table to keys and rows. It counts each field that the table has under the field's name. */
+type Probing = Extract<JoinSpec, { kind: "probes" }>;
+
+/** Maps the table to keys and rows. */
 function rowMapper(context: MapContext, table: LookupTable): Mapper {
   const reading = readingOf(table);
   const reader = context.read(reading.wanted, reading.text, {
@@ -20,41 +24,44 @@ function rowMapper(context: MapContext, table: LookupTable): Mapper {
     },
   });
   const pairs = new TablePairs(reader, table);
-  const sorter = context.table("hash");
+  const scatter = new Scatter(context);
   return {
     reader,
     map() {
       const count = pairs.take();
-      sorter.append(pairs.keys, pairs.values, count);
+      scatter.add(pairs.keys, pairs.values, count);
     },
     finish() {
-      sorter.flush();
-      for (const field of pairs.present) context.count(field, 1);
+      scatter.flush();
+      context.findings = { size: pairs.size, fields: [...pairs.present] } satisfies TableFindings;
     },
   };
 }
 
 /** Maps the input to keys and positions. It passes over bad records, which the command's own step will report. */
-function probeMapper(context: MapContext, { query, on }: NonNullable<JoinSpec["probing"]>): Mapper {
+function probeMapper(context: MapContext, { query, on }: Probing): Mapper {
   const reader = context.read(query.inputFields, "fields", { tolerant: true, onBad() {}, onUnfinished() {} });
   const { rows, operators } = new QueryReader(context, query, reader);
   const keys = rows.field(on);
   const positions = positionsOf(reader);
-  const sorter = context.table("hash");
+  const scatter = new Scatter(context);
   return {
     reader,
     start: operators.start,
     map() {
       operators.run();
-      sorter.append(keys, positions(), rows.count);
+      scatter.add(keys, positions(), rows.count);
     },
-    finish: () => sorter.flush(),
+    finish: () => scatter.flush(),
   };
 }
 
-export function load({ table, probing }: JoinSpec): Program {
+export function load(spec: JoinSpec): Program {
   return {
-    createMapper: (context) => (probing ? probeMapper(context, probing) : rowMapper(context, table)),
-    reduce: (pairs, context) => void (context.sorted = matchPairs(pairs, table, context.newPath)),
+    createMapper: (context) =>
+      spec.kind === "rows" ? rowMapper(context, spec.table) : probeMapper(context, spec as Probing),
+    reduce(pairs, context) {
+      if (spec.kind === "matches") matchPartition(pairs as MergedPairs, context, spec.size, spec.bytes);
+    },
   };
 }

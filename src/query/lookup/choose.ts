@@ -1,13 +1,14 @@
 // Estimates which way of --lookup is faster. A cost is the number of bytes that a worker scans in the same time.
 import { MIB } from "../../core/units.ts";
-import { totalWeight } from "../../engine/coordinator/splits.ts";
+import { INFLATION, totalWeight } from "../../engine/coordinator/splits.ts";
 import type { Planning } from "../../engine/task/step.ts";
+import type { Input } from "../../input/input.ts";
 import type { Survey } from "./survey.ts";
-import { heldBytesFor } from "./table.ts";
+import { heldBytesFor, scaled, type TableSize } from "./table.ts";
 
 /** Putting a row into a large hash table, or sorting and merging it. */
-const HELD_ROW_COST = 40;
-const JOINED_ROW_COST = 120;
+const HELD_ROW_COST = 60;
+const JOINED_ROW_COST = 70;
 /** A join scans the input twice, and sorts twice for each record. */
 const JOINED_INPUT_PASSES = 4;
 /** Its three further phases, however little they have to do. */
@@ -15,16 +16,25 @@ const JOIN_START_COST = 32 * MIB;
 /** A guess, since the size of a pipe is not known. */
 const PIPE_BYTES = 256 * MIB;
 
-/** `textBytes` is the size of the whole table, of which the survey may have seen only the top. */
-export function isBetterHeld(survey: Survey, textBytes: number, { inputs, workersHolding }: Planning): boolean {
-  const { isWhole, readBytes, size } = survey;
-  const scale = isWhole ? 1 : Math.max(1, textBytes / readBytes);
-  const rowCount = size.rowCount * scale;
-  const holders = workersHolding(heldBytesFor({ rowCount, pairBytes: size.pairBytes * scale }));
+interface Estimate {
+  isExact: boolean;
+  textBytes: number;
+  size: TableSize;
+}
+
+/** The size of a whole table, of which the survey may have seen only the top. */
+export function estimateOf({ isWhole, readBytes, size }: Survey, { bytes, access }: Input): Estimate {
+  const textBytes = isWhole ? readBytes : Math.max(readBytes, bytes * (access === "stream" ? INFLATION : 1));
+  return { isExact: isWhole, textBytes, size: isWhole ? size : scaled(size, textBytes / readBytes) };
+}
+
+export function isBetterHeld({ isExact, textBytes, size }: Estimate, { inputs, workersHolding }: Planning): boolean {
+  const { rowCount } = size;
+  const holders = workersHolding(heldBytesFor(size));
   if (holders === 0) return false;
   const inputBytes = totalWeight(inputs) + (inputs.some(({ access }) => access === "pipe") ? PIPE_BYTES : 0);
   // One worker measures the table, and then each reads all of it. A join shares out all its work.
-  const held = (isWhole ? 1 : 2) * textBytes + rowCount * HELD_ROW_COST + inputBytes / holders;
+  const held = (isExact ? 1 : 2) * textBytes + rowCount * HELD_ROW_COST + inputBytes / holders;
   const shared = textBytes + rowCount * JOINED_ROW_COST + inputBytes * JOINED_INPUT_PASSES;
   return held <= JOIN_START_COST + shared / workersHolding(0);
 }

@@ -1,28 +1,29 @@
 // The rows that a join has found for the records. They are in input order, so a task reads them in step with its input.
 import { Heartbeat } from "../../core/heartbeat.ts";
 import { clamp } from "../../core/units.ts";
-import type { SortedOutput } from "../../engine/task/ahead.ts";
 import type { RecordReader } from "../../input/reader.ts";
 import { type Address, type Column, Matches, type Pointer } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
-import { BATCH_ROWS, RECORD_ROOM, WORD_BYTES } from "../../kernels/memory.ts";
+import { allocate, BATCH_ROWS, RECORD_ROOM, WORD_BYTES } from "../../kernels/memory.ts";
 import { allocateStruct, writeField } from "../../kernels/structs.ts";
 import { MergedPairs } from "../../shuffle/merge.ts";
 import { nextPosition, positionsOf } from "./positions.ts";
+import type { JoinedRows } from "./table.ts";
 
 export class MatchedRows {
   readonly #reader: RecordReader;
   readonly #positions: () => Column;
   readonly #pairs: MergedPairs;
   readonly #matches: Pointer<"Matches">;
+  readonly #found = allocate(WORD_BYTES * BATCH_ROWS);
 
-  constructor({ runs, longestValueBytes }: SortedOutput, reader: RecordReader) {
+  constructor({ runs, longestRowBytes }: JoinedRows, reader: RecordReader) {
     this.#reader = reader;
     this.#positions = positionsOf(reader);
-    const { keys, values } = (this.#pairs = new MergedPairs(runs, new Heartbeat()));
-    this.#matches = allocateStruct(Matches, { positions: keys, rows: values, count: 0, taken: 0 });
+    const { keys: positions, values: rows, shared } = (this.#pairs = new MergedPairs(runs, new Heartbeat()));
+    this.#matches = allocateStruct(Matches, { positions, rows, shared, count: 0, longestRow: 0, taken: 0 });
     // A batch's rows are copied to scratch, where they may take as much as one record.
-    reader.mostRows = clamp(Math.floor(RECORD_ROOM / longestValueBytes), 1, BATCH_ROWS);
+    reader.mostRows = clamp(Math.floor(RECORD_ROOM / longestRowBytes), 1, BATCH_ROWS);
   }
 
   async start(): Promise<void> {
@@ -39,11 +40,13 @@ export class MatchedRows {
     return count > 0;
   }
 
-  find(_keys: Column, count: number, rows: Address): void {
+  find(_keys: Column, count: number): Address {
+    const rows = this.#found;
     const positions = this.#positions();
     let done = 0;
     do done = kernel.takeMatches(this.#matches, positions, done, count, rows);
     while (done < count && this.#readOn());
     kernel.clearBytes(rows + WORD_BYTES * done, WORD_BYTES * (count - done));
+    return rows;
   }
 }

@@ -1,7 +1,6 @@
 // Plans --lookup: each worker holds the table, or it is joined through the shuffle. The result is the same.
 import { explained, InputError, LimitError, UsageError } from "../../core/errors.ts";
 import { formatSize, MIB } from "../../core/units.ts";
-import { INFLATION } from "../../engine/coordinator/splits.ts";
 import type { Ahead } from "../../engine/task/ahead.ts";
 import { isCommonField } from "../../formats/spec.ts";
 import type { Input } from "../../input/input.ts";
@@ -9,7 +8,7 @@ import { describeFile, STDIN_NAMES } from "../../input/list.ts";
 import type { QuerySettings } from "../options.ts";
 import type { QueryPlan, QueryPlanning } from "../plan.ts";
 import type { Lookup } from "../spec.ts";
-import { isBetterHeld } from "./choose.ts";
+import { estimateOf, isBetterHeld } from "./choose.ts";
 import { planJoin } from "./plan-join.ts";
 import type { Survey, SurveySpec } from "./survey.ts";
 import { heldBytesFor, type TableFile } from "./table.ts";
@@ -64,15 +63,15 @@ export async function planTable(
     return planning.describe({ name: "lookup", options: spec, files: { lookup: input.path } }) as Promise<Survey>;
   };
 
-  const mustTryHolding = !ahead || planning.wantsEarlyRows;
-  const textBytes = input.bytes * (input.access === "stream" ? INFLATION : 1);
+  const shouldHold = (survey: Survey) =>
+    !ahead || planning.wantsEarlyRows || isBetterHeld(estimateOf(survey, input), planning);
   let survey = await surveyOf(SAMPLE_BYTES);
-  if (!survey.isWhole && (mustTryHolding || isBetterHeld(survey, textBytes, planning)))
-    survey = await surveyOf(Infinity);
-  const fits = survey.isWhole && planning.workersHolding(heldBytesFor(survey.size)) > 0;
-  if (fits && (mustTryHolding || isBetterHeld(survey, survey.readBytes, planning)))
+  if (!survey.isWhole && shouldHold(survey)) survey = await surveyOf(Infinity);
+  const { size } = estimateOf(survey, input);
+  if (survey.isWhole && planning.workersHolding(heldBytesFor(size)) > 0 && shouldHold(survey))
     return planHeld(survey, on.field, input);
-  if (ahead) return planJoin(survey.table, on.field, input, ahead);
+  if (ahead)
+    return planJoin({ table: survey.table, input, size, on: on.field, workers: planning.workersHolding(0) }, ahead);
   throw new LimitError(
     `the lookup table ${name} takes ${formatSize(heldBytesFor(survey.size))} in memory, which is more than a task on Spark has for it\n` +
       "Raise --memory to four times that, or run the job on one machine, where a table may have any size.",

@@ -1,8 +1,8 @@
 // Where each row of a batch stands in the job's input, as bytes that sort in input order. A join's two passes over the
-// input know a record by that. `assembly/lookup.ts` has the layout.
+// input know a record by that. `assembly/join.ts` has the layout.
 import type { RecordReader } from "../../input/reader.ts";
 import { fixedColumn } from "../../kernels/columns.ts";
-import { type Column, ELEMENT_BYTES, OFFSET_BYTES, POSITION_BYTES } from "../../kernels/exports.ts";
+import { type Column, ELEMENT_BYTES, POSITION_BYTES } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
 
 /** Returns a function that gives the column of the batch's positions. */
@@ -19,6 +19,6 @@ export function positionsOf(reader: RecordReader): () => Column {
 /** No record that is still to be read comes before this. One character is one byte. */
 export function nextPosition(reader: RecordReader): string {
   const position = Buffer.alloc(POSITION_BYTES);
-  position.writeUintBE(reader.position, position.writeUint32BE(reader.input!.index), OFFSET_BYTES);
+  position.writeBigUint64BE(BigInt(reader.position), position.writeUint32BE(reader.input!.index));
   return position.toString("latin1");
 }

@@ -47,20 +47,20 @@ export function sideReader(table: TableFormat, onHeader?: ReaderOptions["onHeade
 }
 
 export class TablePairs {
+  readonly reader: RecordReader;
   keys: Column = 0;
   readonly values = allocateColumn();
   /** Of all pairs so far. */
   readonly size: TableSize = { rowCount: 0, pairBytes: 0 };
   /** The kept fields that the table is known to have. */
   readonly present = new Set<string>();
-  readonly #reader: RecordReader;
   readonly #table: LookupTable;
   readonly #hasOpenFields: boolean;
   readonly #keptColumns: Address;
   readonly #keyed = allocateMask();
 
   constructor(reader: RecordReader, table: LookupTable) {
-    this.#reader = reader;
+    this.reader = reader;
     this.#table = table;
     this.#hasOpenFields = FORMATS[table.format].hasOpenFields === true;
     this.#keptColumns = allocate(WORD_BYTES * table.kept.length);
@@ -68,14 +68,14 @@ export class TablePairs {
   }
 
   #column(cell: number): Column {
-    const column = this.#reader.scanner.columns.at(cell);
-    if (column === undefined) throw changedWhileRead(this.#reader.input!);
+    const column = this.reader.scanner.columns.at(cell);
+    if (column === undefined) throw changedWhileRead(this.reader.input!);
     return column;
   }
 
   /** Makes pairs of the reader's batch, and returns how many. Where records name their fields, some may have no key. */
   take(): number {
-    const { rows } = this.#reader;
+    const { rows } = this.reader;
     const { keyCell, kept } = this.#table;
     this.keys = this.#column(keyCell);
     if (this.#hasOpenFields) {

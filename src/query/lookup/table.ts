@@ -5,6 +5,7 @@ import type { DecimalMark } from "../../formats/decimal-mark.ts";
 import { type FormatId, FORMATS } from "../../formats/registry.ts";
 import { forAllInputs, type InputFormats, type ReadSpec } from "../../formats/spec.ts";
 import { RECORD_ALIGNMENT, SLOT_BYTES, TableRecord } from "../../kernels/exports.ts";
+import type { Run } from "../../shuffle/run.ts";
 
 /** As the options describe it. */
 export interface TableFile extends Pick<ReadSpec, "decimal" | "asIs"> {
@@ -36,6 +37,12 @@ export interface TableSize {
   pairBytes: number;
 }
 
+/** The row of each record that has one, by the record's position. */
+export interface JoinedRows {
+  runs: Run[];
+  longestRowBytes: number;
+}
+
 export const NO_HEADER_ADVICE = "name the columns with --lookup-columns";
 
 export function formatsOf({ format, key, columns, decimal, asIs }: TableFormat): InputFormats {
@@ -46,6 +53,10 @@ export function formatsOf({ format, key, columns, decimal, asIs }: TableFormat):
     decimal: FORMATS[format].hasJsonValues ? undefined : decimal,
     asIs,
   });
+}
+
+export function scaled({ rowCount, pairBytes }: TableSize, factor: number): TableSize {
+  return { rowCount: rowCount * factor, pairBytes: pairBytes * factor };
 }
 
 /** An index that is at most half full. */
@@ -63,7 +74,7 @@ export function heldBytesFor(size: TableSize): number {
   return indexBytesFor(size) + size.pairBytes + size.rowCount * (TableRecord.size + RECORD_ALIGNMENT - 1);
 }
 
-/** Of several such keys it is the first in byte order, which is the one that a join meets first. */
-export function repeatedKey({ name, key }: TableFile, value: Buffer): InputError {
-  return new InputError(`${name} has two rows whose ${key} is "${excerpt(String(value))}"`);
+/** One character of `value` is one byte. */
+export function repeatedKeyError({ name, key }: TableFile, value: string): InputError {
+  return new InputError(`${name} has two rows whose ${key} is "${excerpt(String(Buffer.from(value, "latin1")))}"`);
 }
