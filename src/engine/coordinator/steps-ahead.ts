@@ -73,7 +73,8 @@ export class StepsAhead implements Ahead {
   }
 
   async map(step: Step, inputs: Inputs): Promise<MappedAhead> {
-    const { tracker, signal } = this.#job;
+    const { pool, tracker, signal } = this.#job;
+    pool.beginStep(0);
     tracker.beginPhase("join", knownTextBytes(inputs));
     // The pool still tells the job's tracker of its tasks. All else that the step counts goes to this one.
     const settings = { ...this.#job.settings, onProgress: undefined, logger: undefined };
@@ -89,6 +90,7 @@ export class StepsAhead implements Ahead {
 
   async reduce(step: Step, mapped: Run[]): Promise<RanAhead> {
     const { pool, tracker } = this.#job;
+    pool.beginStep(0);
     const runs = await runMergePhase(this.#job, mapped);
     tracker.beginPhase("join", totalBytes(runs));
     const task = { kind: "reduce", step, ...stylesOf(TO_NEXT_STEP, undefined), runs } as const;

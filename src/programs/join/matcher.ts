@@ -2,11 +2,12 @@
 // hash table, so the matches come out in input order too, and are a run as they are.
 //
 // If the rows don't fit, the partition is read once for each share of them that does, and gives a run each time.
+import { ShortOfRoom } from "../../core/limits.ts";
 import { MIB } from "../../core/units.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import type { ReduceTask } from "../../engine/task/task.ts";
 import { ELEMENT_BYTES, Matches, type Pointer, POSITION_BYTES } from "../../kernels/exports.ts";
-import { kernel, outOfMemory } from "../../kernels/kernel.ts";
+import { kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS, freeBytes } from "../../kernels/memory.ts";
 import { allocateStruct, readField } from "../../kernels/structs.ts";
 import type { JoinFindings } from "../../query/lookup/plan-join.ts";
@@ -68,7 +69,7 @@ class MatchedPairs extends Pairs {
     if (this.#batch++ < this.#firstBatch) return;
     this.hasOverflowed ||= !this.index.add(this.#keys, this.#values, count);
     if (!this.hasOverflowed) this.heldBatches++;
-    else if (this.heldBatches === this.#firstBatch) throw outOfMemory("a row of the lookup table");
+    else if (this.heldBatches === this.#firstBatch) throw new ShortOfRoom("a row of the lookup table");
     else this.index.checkAbsent(this.#keys, count);
   }
 

@@ -1,5 +1,6 @@
 // Collects a join's entries in partitions, and spills them as runs. A pair has a whole chunk of entries as its value,
 // and an empty key. So they need no sort, and a merge leaves them in the order in which they came.
+import { ShortOfRoom } from "../../core/limits.ts";
 import { MIB } from "../../core/units.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import { setCell } from "../../kernels/columns.ts";
@@ -12,14 +13,14 @@ import {
   Scatter as State,
   Span,
 } from "../../kernels/exports.ts";
-import { bytes, kernel, outOfMemory } from "../../kernels/kernel.ts";
+import { bytes, kernel, MAX_TABLE_BYTES } from "../../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, freeBytes, SLACK_BYTES } from "../../kernels/memory.ts";
 import { readField, writeStruct } from "../../kernels/structs.ts";
 import { MAX_ROW_BYTES } from "../../query/lookup/table-reader.ts";
 import { Pairs } from "../../shuffle/pairs.ts";
 
 /** More would make fewer runs, but would not stay in cache. */
-const MOST_BYTES = 32 * MIB;
+const MOST_BYTES = Math.min(32 * MIB, MAX_TABLE_BYTES);
 
 class ChunkPairs extends Pairs {
   #chunk: Address = 0;
@@ -77,7 +78,7 @@ export class Scatter {
     for (let row = 0; row < count;) {
       row = kernel.scatterEntries(this.#state, keys, values, row, count, MAX_ROW_BYTES);
       if (row === count) return;
-      if (this.#isEmpty) throw outOfMemory("a row of the lookup table");
+      if (this.#isEmpty) throw new ShortOfRoom("a row of the lookup table");
       this.flush();
     }
   }
