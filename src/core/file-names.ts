@@ -2,7 +2,7 @@
 // the lone surrogates U+DC80 to U+DCFF, which no text has.
 import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
 
 const STRAY_BASE = 0xdc00;
 const STRAY_BYTE = /[\udc80-\udcff]/u;
@@ -43,10 +43,22 @@ export function shownName(name: string): string {
 }
 
 /** Node puts U+FFFD for stray bytes in the working folder's name, but can be asked for the bytes. */
-export function absolutePath(name: string): string {
+function resolved(name: string): string {
   const path = resolve(name);
-  if (!path.includes(REPLACEMENT)) return path;
-  return resolve(nameFromBytes(realpathSync.native(".", "buffer")), name);
+  return path.includes(REPLACEMENT) ? resolve(nameFromBytes(realpathSync.native(".", "buffer")), name) : path;
+}
+
+/** The folder of the last file, as named and as resolved. Most of a job's many files are in the same one. */
+let last: { cwd: string; folder: string; prefix: string } | undefined;
+
+export function absolutePath(file: string): string {
+  const cwd = process.cwd();
+  const folder = file.slice(0, Math.max(file.lastIndexOf("/"), file.lastIndexOf(sep)) + 1);
+  const base = file.slice(folder.length);
+  if (folder && last?.folder === folder && last.cwd === cwd) return last.prefix + base;
+  const path = resolved(file);
+  if (base && path.endsWith(sep + base)) last = { cwd, folder, prefix: path.slice(0, -base.length) };
+  return path;
 }
 
 /** The words of the command line, by what Node makes of them. */

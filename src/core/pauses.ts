@@ -3,6 +3,8 @@ import { setImmediate } from "node:timers/promises";
 import { dropGarbage } from "./garbage.ts";
 
 const TURNS_PER_PAUSE = 4096;
+/** A shorter loop leaves too little garbage to be worth a collection. */
+const FREE_TURNS = 4 * TURNS_PER_PAUSE;
 
 /** Counts a loop's turns. Now and then it lets Ctrl-C and timers be heard, and keeps the garbage within the cap. */
 export class Pauses {
@@ -13,14 +15,14 @@ export class Pauses {
     this.#signal = signal;
   }
 
-  /** Mostly there is nothing to await. */
-  turn(): Promise<void> | undefined {
-    return ++this.#turns % TURNS_PER_PAUSE === 0 ? this.#pause() : undefined;
+  /** To be asked once in each turn. */
+  isDue(): boolean {
+    return ++this.#turns % TURNS_PER_PAUSE === 0;
   }
 
-  async #pause(): Promise<void> {
+  async pause(): Promise<void> {
     await setImmediate();
     this.#signal?.throwIfAborted();
-    if (this.#turns > 2 * TURNS_PER_PAUSE) dropGarbage();
+    if (this.#turns > FREE_TURNS) dropGarbage();
   }
 }

@@ -16,12 +16,15 @@ const MAX_BANNER_LINES = 300;
 const NO_BREAK_SPACES = /[\u00a0\u202f]/g;
 /** A job that names these reads Docker's files as the JSON that they are. */
 const DOCKER_KEY = /^(?:log|attrs)(?:\.|$)/;
+const BY_ENDING = new Map(
+  FORMAT_NAMES.flatMap((name) => FORMATS[name].endings?.map((ending) => [ending, name] as const) ?? []),
+);
 const RECOGNISED = FORMAT_NAMES.filter((name) => FORMATS[name].looksLike);
 
 /** Rotation numbers and compression endings don't count. */
 export function formatByName(name: string): FormatName | undefined {
-  const ending = /\.([a-z]+)$/.exec(name.toLowerCase().replace(/(?:[.-]\d+)?(?:\.(?:gz|zst|bz2|xz))?$/, ""))?.[1];
-  return FORMAT_NAMES.find((format) => ending && FORMATS[format].endings?.includes(ending));
+  const ending = /\.([a-z]+)(?:[.-]\d+)?(?:\.(?:gz|zst|bz2|xz))?$/i.exec(name)?.[1];
+  return ending ? BY_ENDING.get(ending.toLowerCase()) : undefined;
 }
 
 function cellsOf(line: string, separator: string): string[] {

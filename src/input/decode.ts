@@ -1,5 +1,5 @@
 // Reads an input from the front, as UTF-8, whatever its compression and encoding.
-import { closeSync, createReadStream, fstatSync, openSync, type Stats, statSync } from "node:fs";
+import { closeSync, constants, createReadStream, fstatSync, openSync, type Stats, statSync } from "node:fs";
 import { addAbortSignal, type Readable } from "node:stream";
 import { causeOf, InputError, MapfoldError, UsageError } from "../core/errors.ts";
 import { statOf, systemPath } from "../core/file-names.ts";
@@ -34,6 +34,17 @@ export function openUnchanged(input: Input): number {
   return openSync(systemPath(file.path), "r");
 }
 
+/** For a file that is read in a moment, the check by `closeUnchanged` is enough. It won't wait if a pipe has the name now. */
+export function openUnchecked(input: Input): number {
+  const file = input.member?.file ?? input;
+  try {
+    return openSync(systemPath(file.path), constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  } catch (error) {
+    checkIdentity(file);
+    throw error;
+  }
+}
+
 /** Closes it, and throws if it was replaced or cut meanwhile, even if it has grown again. */
 export function closeUnchanged(input: Input, fd: number): void {
   const file = input.member?.file ?? input;
@@ -51,7 +62,7 @@ export function closeUnchanged(input: Input, fd: number): void {
 export function readStored(input: Input, position: number, length: number): Buffer {
   const { member } = input;
   const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, (member?.keptBytes ?? input.bytes) - position)));
-  const fd = openUnchanged(input);
+  const fd = openUnchecked(input);
   try {
     if (readFully(fd, bytes, (member?.offset ?? 0) + position) < bytes.length) throw changedWhileRead(input);
   } finally {

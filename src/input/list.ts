@@ -11,13 +11,19 @@ import type { Unpacking } from "./archives/unpacker.ts";
 import { LOCAL_FILES } from "./file-tree.ts";
 import { fingerprintOf, readSamples } from "./fingerprint.ts";
 import { type Input, isRecent, type Listing } from "./input.ts";
+import type { Openings } from "./opening.ts";
 import { isPlainText } from "./signature.ts";
 import { Walk } from "./walk.ts";
 
 export const STDIN_NAMES = ["-", "/dev/stdin"];
 
 /** Reads the first bytes now, which also shows before any work starts that the file can be read. */
-export function describeFile(name: string, encoding: string | undefined, stats: Stats = statOf(name)): Input {
+export function describeFile(
+  name: string,
+  encoding: string | undefined,
+  stats: Stats = statOf(name),
+  openings?: Openings,
+): Input {
   const isFile = stats.isFile();
   const input: Input = {
     name: shownName(name),
@@ -36,6 +42,7 @@ export function describeFile(name: string, encoding: string | undefined, stats: 
     else {
       const samples = readSamples(fd, stats.size);
       input.access = isPlainText(samples[0], name, encoding) ? "file" : "stream";
+      openings?.keep(input, samples[0]);
       input.isLive = isRecent(input.modifiedMs);
       input.fingerprint = fingerprintOf(samples);
     }
@@ -55,6 +62,7 @@ export async function listInputs(
   names: readonly string[],
   encoding: string | undefined,
   unpacking?: Unpacking,
+  openings?: Openings,
 ): Promise<Listing<PagedList<Input>>> {
   let listCount = 0;
   const newPath = unpacking && (() => join(unpacking.scratch(), `list${listCount++}`));
@@ -68,7 +76,7 @@ export async function listInputs(
   const walk = new Walk(
     LOCAL_FILES,
     (name, { stats }) =>
-      add(explained(InputError, `can't read ${shownName(name)}`, () => describeFile(name, encoding, stats))),
+      add(explained(InputError, `can't read ${shownName(name)}`, () => describeFile(name, encoding, stats, openings))),
     { newPath, signal: unpacking?.signal },
   );
   const { identities } = walk;

@@ -78,16 +78,16 @@ export class OpenInput {
     this.#isBelowHeader = true;
     this.#keepTop();
     // A decoded file is never slow. Of a pipe, only what lies before the split is sure to have come.
-    await this.#collectTop(this.#input.access === "stream" ? Infinity : (knownStart ?? start));
+    if (this.collectsTop) await this.#collectTop(this.#input.access === "stream" ? Infinity : (knownStart ?? start));
     if (knownStart !== undefined) window.seek(knownStart);
     else if (start > 0 && start >= window.position) await this.#guessStart(start);
     if (start > 0) window.lines = 0;
   }
 
-  async close(): Promise<void> {
+  close(): ReturnType<Source["close"]> {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    await this.#source.close();
+    return this.#source.close();
   }
 
   async #passByteOrderMark(): Promise<void> {
@@ -95,7 +95,9 @@ export class OpenInput {
     // A slow pipe's first line may be shorter than a mark.
     const mayBeMark = () => window.start === window.end || bytes[window.start] === BYTE_ORDER_MARK[0];
     while (!window.atEnd && window.end - window.start < BYTE_ORDER_MARK.length && mayBeMark()) await window.extend();
-    const isMarked = bytes.subarray(window.start, window.start + BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK);
+    const isMarked =
+      bytes[window.start] === BYTE_ORDER_MARK[0] &&
+      bytes.subarray(window.start, window.start + BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK);
     if (isMarked && !FORMATS[this.#format.spec.format].isIntermediate)
       window.consume(window.start + BYTE_ORDER_MARK.length);
   }

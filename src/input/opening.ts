@@ -9,6 +9,7 @@ import { compressionOf } from "./signature.ts";
 export const OPENING_BYTES = KIB;
 /** Far more than the opening of a usual file inflates to. */
 const MAX_INFLATED_BYTES = 64 * KIB;
+const MAX_KEPT_OPENINGS = 8192;
 
 /** The text in an input's first stored bytes. It is empty unless they are plain, gzipped or zipped UTF-8. */
 export function textOfOpening({ access, encoding, member }: Input, stored: Buffer): string {
@@ -24,8 +25,24 @@ export function textOfOpening({ access, encoding, member }: Input, stored: Buffe
   }
 }
 
-/** For an input on this machine. */
-export function openingOf(input: Input): string {
+/** The openings of inputs on this machine. Those that listing has seen are kept, so that no file is opened again. */
+export class Openings {
+  readonly #byPath = new Map<string, string>();
+
+  /** `stored` are the file's first OPENING_BYTES. */
+  keep(input: Input, stored: Buffer): void {
+    if (input.access === "file" && this.#byPath.size < MAX_KEPT_OPENINGS)
+      this.#byPath.set(input.path, textOfOpening(input, stored));
+  }
+
+  readonly of = (input: Input): string => this.#byPath.get(input.path) ?? readOpening(input);
+
+  clear(): void {
+    this.#byPath.clear();
+  }
+}
+
+function readOpening(input: Input): string {
   if (input.access === "pipe" || input.bytes === 0) return "";
   const stored = Buffer.allocUnsafe(Math.min(OPENING_BYTES, input.member?.keptBytes ?? input.bytes));
   const length = explained(InputError, `can't read ${input.name}`, () =>

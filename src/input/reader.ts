@@ -119,7 +119,7 @@ export class RecordReader {
    * must hold against where the split before really ended.
    */
   async open({ input, start }: Split, knownStart?: number): Promise<void> {
-    await this.close();
+    await this.#open?.close();
     this.input = input;
     this.#format = this.#formats.get(specOfInput(this.#options.formats, input.index))!;
     this.rows.file = input.name;

@@ -50,6 +50,12 @@ const BYTE_ORDER_MARKS = [
   ["utf-16be", /^feff/],
 ] as const;
 
+const SIGNATURES = [...COMPRESSIONS, ...ARCHIVES, ...CONTAINERS, ...UNMARKED, ...BYTE_ORDER_MARKS];
+/** Most inputs have none of them, which one search shows. */
+const ANY_SIGNATURE = new RegExp(
+  `^(?:${[...SIGNATURES.map(([, { source }]) => source), ZLIB_HEADER.source].join("|")})`,
+);
+
 export type Compression = (typeof COMPRESSIONS)[number][0];
 export type ArchiveKind = (typeof ARCHIVES)[number][0];
 
@@ -78,6 +84,7 @@ export function refusalOf(head: Buffer, namedEncoding: string | undefined): stri
 
 /** Whether the stored bytes are the text, so that they can be read at any offset. */
 export function isPlainText(head: Buffer, name: string, namedEncoding: string | undefined): boolean {
+  if (namedEncoding === undefined && !ANY_SIGNATURE.test(head.toString("hex", 0, SIGNATURE_BYTES))) return true;
   return !compressionOf(head, name) && !refusalOf(head, namedEncoding) && !foreignEncodingOf(head, namedEncoding);
 }
 

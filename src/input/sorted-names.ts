@@ -45,7 +45,11 @@ export class SortedNames implements Iterable<string> {
     this.#length = 0;
   }
 
-  *[Symbol.iterator](): Generator<string, void> {
+  [Symbol.iterator](): Iterator<string> {
+    return this.#batches.length > 0 ? this.#merged() : this.#keys.sort().map(nameOf).values();
+  }
+
+  *#merged(): Generator<string, void> {
     // They are kept in falling order of their next keys.
     const waiting: { key: string; rest: Iterator<string> }[] = [];
     const advance = (rest: Iterator<string>) => {

@@ -3,16 +3,21 @@ import { setImmediate } from "node:timers/promises";
 import { explained, InputError } from "../core/errors.ts";
 import { readFully } from "../core/files.ts";
 import type { Heartbeat } from "../core/heartbeat.ts";
+import { MIB } from "../core/units.ts";
 import type { Chunks } from "./chunks.ts";
-import { changedWhileRead, closeUnchanged, decodedChunks, openUnchanged } from "./decode.ts";
+import { changedWhileRead, closeUnchanged, decodedChunks, openUnchanged, openUnchecked } from "./decode.ts";
 import type { Input } from "./input.ts";
 import { spoolSource } from "./spool.ts";
+
+const SMALL_FILE_BYTES = MIB;
 
 export interface Source {
   /** Returns how many bytes it read: 0 only at the end. A stream goes on from its last read, whatever `position` is. */
   read(into: Buffer, position: number): number | Promise<number>;
   /** The same for bytes past the size that the input had when the job began, if it can have any. */
   readAppended?(into: Buffer, position: number): number | Promise<number>;
+  /** How many bytes it has, if that is known before they are read. */
+  readonly size?: number;
   /** Whether the task should end rather than wait for the byte at this position. A later task then goes on from there. */
   pausesAt?(position: number): boolean;
   close(): void | Promise<unknown>;
@@ -20,9 +25,10 @@ export interface Source {
 
 function fileSource(input: Input): Source {
   const reading = <T>(action: () => T) => explained(InputError, `can't read ${input.name}`, action);
-  const fd = reading(() => openUnchanged(input));
+  const fd = reading(() => (input.bytes > SMALL_FILE_BYTES ? openUnchanged(input) : openUnchecked(input)));
   const offset = input.member?.offset ?? 0;
   return {
+    size: input.bytes,
     read(into, position) {
       const wanted = into.subarray(0, Math.max(0, input.bytes - position));
       if (reading(() => readFully(fd, wanted, offset + position)) < wanted.length) throw changedWhileRead(input);

@@ -67,7 +67,7 @@ export class Walk<Entry extends TreeEntry> {
     const matches = new SortedNames(this.#newPath);
     for await (const match of globMatches(this.#tree, pattern)) {
       matches.add(match);
-      await this.#pauses.turn();
+      if (this.#pauses.isDue()) await this.#pauses.pause();
     }
     if (matches.count === 0) throw new InputError(`no file matches ${shownName(name)}`);
     for (const match of matches) await this.#visit(match);
@@ -80,7 +80,7 @@ export class Walk<Entry extends TreeEntry> {
     if (!this.identities.add(entry.identity)) return;
     if (!entry.isFolder) {
       this.#onFile(name, entry);
-      return this.#pauses.turn();
+      return this.#pauses.isDue() ? this.#pauses.pause() : undefined;
     }
     const prefix = prefixOf(name);
     for (const base of await this.#shownIn(name)) {
@@ -93,7 +93,7 @@ export class Walk<Entry extends TreeEntry> {
     const bases = new SortedNames(this.#newPath);
     for (const base of await this.#tree.list(folder)) {
       if (!isHidden(base)) bases.add(base);
-      await this.#pauses.turn();
+      if (this.#pauses.isDue()) await this.#pauses.pause();
     }
     return bases;
   }

@@ -86,7 +86,7 @@ export class Window {
     do {
       const length = await this.#source!.read(bytes.subarray(this.end, limit), this.origin + this.end);
       this.end += length;
-      this.atEnd = length === 0;
+      this.atEnd = length === 0 || this.origin + this.end === this.#source!.size;
     } while (!this.atEnd && this.end < Math.min(limit, this.#base + 2 * unused) && !this.isPaused);
     if (this.#finishesLine && this.lacksLineEnd) await this.#finishLine();
     bytes[this.end] = 0;

@@ -46,7 +46,7 @@ export class Detector {
       for (const [index, input] of some.entries()) {
         const format = this.#likeEarlier(input, openings[index]) ?? (await this.detect(input));
         if (format) onDetected({ input, format });
-        await pauses.turn();
+        if (pauses.isDue()) await pauses.pause();
       }
     }
   }

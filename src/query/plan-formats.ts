@@ -63,7 +63,7 @@ async function mixedFormats(
       spec = specs.get(key);
     }
     if (spec) assigner.assign(input.index, spec);
-    await pauses.turn();
+    if (pauses.isDue()) await pauses.pause();
   }
   return assigner.formats;
 }

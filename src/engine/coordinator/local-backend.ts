@@ -6,7 +6,7 @@ import type { PagedList } from "../../core/paged-list.ts";
 import { removeFolder } from "../../core/platform/file-system.ts";
 import type { Input, Inputs, Listing } from "../../input/input.ts";
 import { describeFile, listInputs } from "../../input/list.ts";
-import { openingOf } from "../../input/opening.ts";
+import { Openings } from "../../input/opening.ts";
 import { TO_NEXT_STEP } from "../../output/formats.ts";
 import { OutputFolder } from "../../output/output-folder.ts";
 import { makeScratch } from "../../output/owned-folder.ts";
@@ -43,6 +43,7 @@ function scratchDestination(path: string): Destination {
 export class LocalBackend implements Backend {
   readonly #setup: JobSetup;
   readonly #budget: Budget;
+  readonly #openings = new Openings();
   #folder: OutputFolder | undefined;
   #scratch: string | undefined;
   #listing: Listing<PagedList<Input>> | undefined;
@@ -63,7 +64,7 @@ export class LocalBackend implements Backend {
   async listInputs() {
     const { settings, stop } = this.#setup;
     const unpacking = { scratch: () => this.#scratchFolder(), memoryBytes: settings.memoryBytes, signal: stop.signal };
-    return (this.#listing = await listInputs(settings.input, settings.encoding, unpacking));
+    return (this.#listing = await listInputs(settings.input, settings.encoding, unpacking, this.#openings));
   }
 
   async open(_: Inputs, isInput: (path: string) => boolean): Promise<PlanningTools> {
@@ -80,7 +81,7 @@ export class LocalBackend implements Backend {
     return {
       scratch,
       head: (how) => streams.head(how?.input ? [how.input] : inputs, how?.isStreamed),
-      opening: openingOf,
+      opening: this.#openings.of,
       workersHolding: (heldBytes) => workersHolding(this.#budget, heldBytes),
       describe: pool.describe,
       ahead: async () => new (await import("./steps-ahead.ts")).StepsAhead(job, inputs),
@@ -96,6 +97,7 @@ export class LocalBackend implements Backend {
 
   startStep(step: Step, index: number, isLast: boolean): StartedStep {
     const job = this.#job!;
+    this.#openings.clear();
     const folderOf = (stepIndex: number) => join(job.scratch, `step${stepIndex}`);
     const own = isLast ? this.#resultDestination(job) : scratchDestination(folderOf(index));
     const named = this.#folder && this.#resultDestination(job);

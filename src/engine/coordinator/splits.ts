@@ -9,7 +9,7 @@ export const LEAST_TASK_BYTES = 2 * MIB;
 /** Splits are small, so that a task can give some away at a late moment. */
 const SPLITS_PER_TASK = 64;
 /** A task holds a copy of each of its inputs, and so does the coordinator until the task is accepted. */
-export const MAX_PLANNED_SPLITS = 2048;
+export const MAX_PLANNED_SPLITS = 4096;
 const LEAST_SPLIT_BYTES = 256;
 const MAX_SPLIT_BYTES = 8 * MIB;
 /** Guesses, for balancing only: how much text a stored byte of a stream holds, and what opening a file costs. */

@@ -66,7 +66,7 @@ export async function expandArchives(
       inputs.push(input);
       if (open) deferred.set(input.index, open);
     }
-    await pauses.turn();
+    if (pauses.isDue()) await pauses.pause();
   }
   return { ...listing, inputs, deferred, notices: [...listing.notices, ...(expansion.opener?.notices ?? [])] };
 }
