@@ -1,5 +1,5 @@
 // Copies of a column that have only some of its cells, for conditions and for the cache of computed values.
-import { setSpan, spanAt } from "./bytes";
+import { spanAt } from "./bytes";
 import { warm } from "./cache";
 import { BATCH_ROWS } from "./rows";
 

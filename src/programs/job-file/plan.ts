@@ -16,7 +16,6 @@ import { planQuery } from "../../query/plan.ts";
 import { INLINE_MODULE } from "./job-error.ts";
 import { loneModule } from "./lone-module.ts";
 import type { JobFileSpec, StepOutline } from "./program.ts";
-import type { Choosing } from "./records.ts";
 
 const JOB_MODULE = "job.mjs";
 const BUNDLER_BYTES = 44 * MIB;
