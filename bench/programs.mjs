@@ -58,6 +58,9 @@ export function piped(program, stdinName) {
 /** DuckDB and Polars print a whole floating-point number as `10.0`. */
 export const dropPointZero = (lines) => lines.replace(/\.0$/gm, "");
 
+/** A string in SQL. */
+export const literal = (text) => `'${text.replaceAll("'", "''")}'`;
+
 /** `$INPUT` in the query stands for the input's path, or for all files of a folder. */
 export function duckdb(query, more) {
   return {
@@ -65,8 +68,7 @@ export function duckdb(query, more) {
     lacks: lacksPackage("@duckdb/node-api"),
     argv(input, { output }) {
       const files = statSync(input, { throwIfNoEntry: false })?.isDirectory() ? join(input, "*") : input;
-      const literal = `'${files.replaceAll("'", "''")}'`;
-      return [...peerScript("duckdb.mjs"), query.split("$INPUT").join(literal), output];
+      return [...peerScript("duckdb.mjs"), query.split("$INPUT").join(literal(files)), output];
     },
     ...more,
   };

@@ -1,6 +1,7 @@
 // Times one row. A row has:
 //   name, input    the input is one of bench/inputs.mjs; `scale` (also on a program) multiplies its size,
 //                  and a program's `sizeBytes` sets it
+//   table          a second input of that size, which programs get as `paths.table`
 //   subject        the program under test (see bench/programs.mjs)
 //   rivals         timed in turn with it; each must give the same output, unless it is marked `otherOutput`
 //   witness        run once, only to check the output
@@ -35,10 +36,17 @@ export async function runRow(row, { source, repeats, wantsPeer, signal }) {
     const contenders = [];
     for (const program of programs) {
       const sizeBytes = program.sizeBytes ?? source.sizeBytes * (program.scale ?? row.scale ?? 1);
-      const kept = await inputPath(row.input, { ...source, sizeBytes });
-      const input = source.isKept ? cachedCopy(kept, join(copies, String(sizeBytes))) : kept;
+      const pathOf = async (kind) => {
+        const kept = await inputPath(kind, { ...source, sizeBytes });
+        return source.isKept ? cachedCopy(kept, join(copies, String(sizeBytes))) : kept;
+      };
+      const [input, table] = [await pathOf(row.input), row.table && (await pathOf(row.table))];
       program.prepare?.();
-      contenders.push({ ...program, repeats: program.once ? 1 : repeats, argv: (paths) => program.argv(input, paths) });
+      contenders.push({
+        ...program,
+        repeats: program.once ? 1 : repeats,
+        argv: (paths) => program.argv(input, { ...paths, table }),
+      });
     }
     const onRun = ({ name }, { seconds }) => console.error(`${row.name}: ${name} ${seconds.toFixed(2)} s`);
     const measured = await measure(contenders, { tmpDir: source.folder, gnuTime: true, signal, onRun });

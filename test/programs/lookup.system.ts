@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { MIB } from "../../src/core/units.ts";
 import type { Ahead } from "../../src/engine/task/ahead.ts";
 import type { Planning } from "../../src/engine/task/step.ts";
-import type { Stats } from "../../src/index.ts";
+import type { Progress, Stats } from "../../src/index.ts";
 import { cli, folderWith } from "../helpers.ts";
 import { PACKERS } from "../input/archives.ts";
 import { shell } from "../shell.ts";
@@ -148,6 +148,18 @@ test("a partition that does not fit is joined in several passes", async () => {
   expect(await outcomeOf(withLeastRoom, "filter", options)).toEqual(await outcomeOf(HELD, "filter", options));
   fileWith("t.csv", `${table}u12,again\n`);
   expect((await outcomeOf(withLeastRoom, "filter", options)).error).toMatch(/two rows whose user is "u12"/);
+});
+
+test("a join of more runs than can be read at once merges them first", async () => {
+  const table = `user,team\n${lines(400, (index) => `u${index},t${index}`)}`;
+  const input = fileWith(
+    "in.log",
+    lines(400, (index) => `user=u${(index * 7) % 500}`),
+  );
+  const phases = new Set<string>();
+  const options = { ...byTeam(input, table), agg: "first:user", memory: "256M", workers: 2, splitSize: 10 };
+  await bothWays("group", { ...options, onProgress: ({ phase }: Progress) => phases.add(phase) });
+  expect(phases).toContain("merge");
 });
 
 test("a table that a worker holds is read once, however many tasks there are", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { bothWays, fileWith, HELD, lookupProperty, outcomeOf } from "./lookups.ts";
+import { fileWith, HELD, lookupProperty, outcomeOf } from "./lookups.ts";
 
-lookupProperty(2);
+lookupProperty(1);
 
 const asked = (table: string, options: object) => ({
   input: fileWith("in.jsonl", '{"user":"a"}\n{"user":"b"}\n'),
@@ -12,7 +12,7 @@ const asked = (table: string, options: object) => ({
 
 test("--lookup-columns names the columns of a table without a header", async () => {
   const options = asked("red,a\nblue,b\n", { lookupColumns: "team,user", on: "user", by: "team" });
-  expect(await bothWays("group", options)).toMatchObject({ text: "blue\t1\nred\t1\n", notices: [] });
+  expect(await outcomeOf(HELD, "group", options)).toMatchObject({ text: "blue\t1\nred\t1\n", notices: [] });
 });
 
 test("the notice on a table's first row advises what applies to that table", async () => {

@@ -3,6 +3,7 @@
 import { ShortOfRoom } from "../../core/limits.ts";
 import { MIB } from "../../core/units.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
+import { OUTPUT_BYTES } from "../../engine/task/task-context.ts";
 import { setCell } from "../../kernels/columns.ts";
 import {
   type Address,
@@ -14,7 +15,7 @@ import {
   Span,
 } from "../../kernels/exports.ts";
 import { bytes, kernel, MAX_TABLE_BYTES } from "../../kernels/kernel.ts";
-import { allocate, BATCH_ROWS, freeBytes, SLACK_BYTES } from "../../kernels/memory.ts";
+import { allocate, BATCH_ROWS, freeBytes } from "../../kernels/memory.ts";
 import { readField, writeStruct } from "../../kernels/structs.ts";
 import { MAX_ROW_BYTES } from "../../query/lookup/table-reader.ts";
 import { Pairs } from "../../shuffle/pairs.ts";
@@ -57,7 +58,7 @@ export class Scatter {
   constructor(context: MapContext) {
     this.#context = context;
     this.#lists = allocate(context.partitions * ChunkList.size);
-    const size = Math.min(freeBytes() - SLACK_BYTES, MOST_BYTES);
+    const size = Math.min(freeBytes() - OUTPUT_BYTES, MOST_BYTES);
     this.#start = allocate(size);
     this.#end = this.#start + size;
     this.#clear();

@@ -74,6 +74,6 @@ export async function planTable(
     return planJoin({ table: survey.table, input, size, on: on.field, workers: planning.workersHolding(0) }, ahead);
   throw new LimitError(
     `the lookup table ${name} takes ${formatSize(heldBytesFor(survey.size))} in memory, which is more than a task on Spark has for it\n` +
-      "Raise --memory to four times that, or run the job on one machine, where a table may have any size.",
+      "Raise --memory, or run the job on one machine, where a table may have any size.",
   );
 }
