@@ -210,6 +210,13 @@ test("a quarter of a million keys may share a Java hash", () => {
   expect(cli("filter --fields v --lookup t.csv --on k a.log", files).stdout).toBe("77\n");
 });
 
+test("a field that is a number is the input's, even if the table has no header", () => {
+  const files = { "t.csv": "1,10\n2,20\n", "a.csv": "1,x\n3,y\n" };
+  const { stdout, stderr } = cli("group --no-header --lookup t.csv --on 1 --by 2 a.csv", files);
+  expect(stdout).toBe("x\t1\ny\t1\n");
+  expect(stderr).toMatch(/took "1,10" for a record.* --lookup-columns\n.*no row for 1 record\n$/);
+});
+
 test("the table may be a pipe, unless the input is the same one", () => {
   const cwd = folderWith({ "t.csv": TEAMS, "a.log": "user=b\n" });
   expect(shell("mapfold group --by team --on user --lookup <(gzip < t.csv) a.log", cwd).stdout).toBe("blue\t1\n");

@@ -27,6 +27,13 @@ test("an exception shows the record's line and the job's own frame, as on one ma
   expect(stderr).toBe(mapfold(["run", "job.ts", "in.txt"], { cwd, status: 1 }).stderr);
 });
 
+test("a lookup table that no task could hold is refused", async () => {
+  const table = `k,v\n${lines(1_100_000, (index) => `${index},value`)}`;
+  const job = ["group", "--lookup", "t.csv", "--on", "_record=k", "--by", "v", "--memory", "256M"];
+  const { stderr } = await failure({ "t.csv": table }, job);
+  expect(stderr).toMatch(/^mapfold: the lookup table t\.csv takes .* a task on Spark has for it\nRaise --memory/);
+});
+
 test("a Node process that ends early fails its task, on every attempt", async () => {
   const { stderr } = await failure({}, ["run", "--map", "emit(line); process.exit(0)", "--attempts", "2"]);
   expect(stderr).toMatch(/^mapfold: a Spark task failed in 2 attempts: Node died.*process\.exit\?\n$/s);

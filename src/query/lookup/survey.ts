@@ -81,12 +81,17 @@ function withCells(table: TableFormat, { scanner, rows }: RecordReader): LookupT
 async function survey({ file, mostBytes }: SurveySpec, input: Input): Promise<Survey> {
   const found = { ...file, format: await formatOf(file, input) };
   const notices: string[] = [];
-  const reader = sideReader(found, ({ notice }) => notice && notices.push(notice));
+  let hasNames = file.columns !== undefined || !FORMATS[found.format].isTable;
+  const reader = sideReader(found, ({ row, notice }) => {
+    hasNames ||= row !== undefined;
+    if (notice) notices.push(notice);
+  });
   try {
     await open(reader, found, input);
     let hasBatch = await reader.next(Infinity);
     const firstRecord = hasBatch ? reader.scanner.parseWhole?.(0) : undefined;
-    const table = withCells(found, reader);
+    // A field that is a number is a column of the input, so columns without names supply nothing.
+    const table = withCells(hasNames ? found : { ...found, candidates: [] }, reader);
     const pairs = new TablePairs(reader, table);
     for (; hasBatch; hasBatch = await reader.next(Infinity)) {
       if (reader.position > mostBytes && pairs.size.rowCount > 0) break;

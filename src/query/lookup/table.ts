@@ -49,7 +49,10 @@ export function formatsOf({ format, key, columns, decimal, asIs }: TableFormat):
   return forAllInputs({
     format,
     ...(columns ? { noHeader: true } : { headerHas: key }),
-    firstRowAdvice: { ifRecord: NO_HEADER_ADVICE, ifHeader: "give --on the key's name in it" },
+    firstRowAdvice: {
+      ifRecord: NO_HEADER_ADVICE,
+      ifHeader: `give --on the key's name in it, and if not, ${NO_HEADER_ADVICE}`,
+    },
     decimal: FORMATS[format].hasJsonValues ? undefined : decimal,
     asIs,
   });
