@@ -47,10 +47,6 @@ export class PagedList<T> implements Sequence<T> {
     this.#keptPages = keptPages;
   }
 
-  get isPaged(): boolean {
-    return this.#path !== undefined;
-  }
-
   push(item: T): void {
     const number = Math.floor(this.length++ / PAGE_ITEMS);
     const items = (this.#pages[number] ??= []) as T[];
@@ -81,7 +77,11 @@ export class PagedList<T> implements Sequence<T> {
     return page && this.#itemsOf(page)[index % PAGE_ITEMS];
   }
 
-  *[Symbol.iterator](): Generator<T, void> {
+  [Symbol.iterator](): Iterator<T> {
+    return this.#path ? this.#pageByPage() : ([] as T[]).concat(...(this.#pages as T[][])).values();
+  }
+
+  *#pageByPage(): Generator<T, void> {
     for (const page of this.#pages) yield* this.#itemsOf(page);
   }
 

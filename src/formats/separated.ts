@@ -19,6 +19,8 @@ import { layoutOf, type TableLayout } from "./table-layout.ts";
 const QUOTE = 0x22;
 const LF = 0x0a;
 const CR = 0x0d;
+/** It is no comment, and ends where it does with any separator. */
+const PLAIN_LINE = /^[^#"][^"]*\n$/;
 /** Whole rows of a wide table come in smaller batches, so that all their columns fit in this. */
 const WHOLE_ROW_BYTES = 2 * Span.size * MAX_COLUMNS;
 /** While another format is read, its full batches are compacted in these columns too, and so past the last one. */
@@ -47,6 +49,8 @@ class SeparatedScanner implements Scanner {
   readonly #wholeRows: Address | undefined;
   #layout: TableLayout | undefined;
   #mostRows = BATCH_ROWS;
+  /** The last input's first line, if that alone settled the layout. Many small files mostly begin alike. */
+  #settled: { line: string; row: Header["row"] } | undefined;
 
   constructor(rows: Rows, wanted: Wanted, spec: ReadSpec, syntax: CellSyntax) {
     this.#rows = rows;
@@ -63,6 +67,15 @@ class SeparatedScanner implements Scanner {
   }
 
   open(head: Head): Header | undefined {
+    const settled = this.#settled;
+    if (
+      settled &&
+      latin1Of({ start: head.start, end: Math.min(head.end, head.start + settled.line.length) }) === settled.line
+    ) {
+      this.#rows.top.separator = this.#layout!.shape.separator;
+      return { dataStart: head.start + settled.line.length, row: settled.row };
+    }
+    this.#settled = undefined;
     const { headerHas } = this.#spec;
     const asked = this.#wholeRows ? (headerHas ? [headerHas] : []) : this.fields;
     try {
@@ -81,6 +94,11 @@ class SeparatedScanner implements Scanner {
     this.#oddRows.open(shape, header);
     this.hasQuotedLines = shape.quoting;
     const row = header && { latin1: latin1Of(header), signature: names.map(looseName).join(shape.separator) };
+    // Without named fields, or in tsv, the rows below have a say too.
+    if (header?.start === head.start && !this.#syntax.escapes && !asked.every(isPosition)) {
+      const line = latin1Of({ start: head.start, end: dataStart });
+      if (PLAIN_LINE.test(line)) this.#settled = { line, row };
+    }
     return { dataStart, row };
   }
 

@@ -42,9 +42,10 @@ export class Detector {
     const pauses = new Pauses(this.#planning.signal);
     for (let start = 0; start < inputs.length; start += OPENINGS_AT_ONCE) {
       const some = [...stretchOf(inputs, start, Math.min(start + OPENINGS_AT_ONCE, inputs.length))];
-      const openings = await Promise.all(some.map((input) => this.#openingOf(input)));
+      const openings = some.map((input) => this.#openingOf(input));
+      const texts = openings.every((opening) => typeof opening === "string") ? openings : await Promise.all(openings);
       for (const [index, input] of some.entries()) {
-        const format = this.#likeEarlier(input, openings[index]) ?? (await this.detect(input));
+        const format = this.#likeEarlier(input, texts[index]) ?? (await this.detect(input));
         if (format) onDetected({ input, format });
         if (pauses.isDue()) await pauses.pause();
       }
