@@ -31,7 +31,7 @@ export { scanJson, scanJsonCells } from "./json";
 export { compactJson, firstJsonElement, frameJson } from "./json-framing";
 export { AFTER_ARRAY, CUT_OFF, NO_COMMA, NO_VALUE, OPEN_STRING } from "./json-framing";
 export { classifyJsonCells, JSON_COPIED, JSON_FALSE, JSON_MISSING, JSON_NULL, JSON_NUMBER } from "./json-kinds";
-export { JSON_OBJECT, JSON_STRING, JSON_TRUE, maskJsonNumbers } from "./json-kinds";
+export { areJsonObjects, JSON_OBJECT, JSON_STRING, JSON_TRUE, maskJsonNumbers } from "./json-kinds";
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";
 export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitKey } from "./keys";

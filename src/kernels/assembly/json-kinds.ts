@@ -34,8 +34,17 @@ function kindOf(start: usize, length: u32, row: u32): u8 {
   return first == LETTER_T ? JSON_TRUE : first == LETTER_F ? JSON_FALSE : JSON_OTHER;
 }
 
-/** Writes a byte for each row to `kinds`, and a double for each number. `objects` gets the cells that are objects. */
-export function classifyJsonCells(column: usize, count: u32, kinds: usize, doubles: usize, objects: usize): void {
+export function areJsonObjects(count: u32): bool {
+  for (let row: u32 = 0; row < count; row++) if (load<u8>(spanAt(RECORDS, row).start) != OPEN_OBJECT) return false;
+  return true;
+}
+
+/**
+ * Writes a byte for each row to `kinds`, and a double for each number. `objects` gets the cells that are objects.
+ * Returns a bit for each kind that it met.
+ */
+export function classifyJsonCells(column: usize, count: u32, kinds: usize, doubles: usize, objects: usize): u32 {
+  let met: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     const start = spanAt(column, row).start;
     const length = spanAt(column, row).length;
@@ -48,7 +57,9 @@ export function classifyJsonCells(column: usize, count: u32, kinds: usize, doubl
     }
     store<u8>(kinds + row, kind);
     setSpan(objects, row, start, kind == JSON_OBJECT ? start + length : start);
+    met |= u32(1) << kind;
   }
+  return met;
 }
 
 /** Keeps the cells that their JSON record has as numbers, not as strings. */

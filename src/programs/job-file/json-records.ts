@@ -65,7 +65,9 @@ class PartialReader {
     const readObjects = canScanFor(use) ? this.#innerObjects(use, objectCells) : undefined;
     return () => {
       const { count } = this.#rows;
-      kernel.classifyJsonCells(column, count, kinds, numbersAt, objectCells);
+      const met = kernel.classifyJsonCells(column, count, kinds, numbersAt, objectCells);
+      if (met === 1 << JSON_STRING) return columnTexts(column, count);
+      if (met === 1 << JSON_OBJECT && readObjects) return readObjects();
       const values: unknown[] = [];
       let texts: string[] | undefined;
       let objects: unknown[] | undefined;
@@ -101,8 +103,9 @@ export function partialJsonRecords(reader: RecordReader, use: Use): ReadValues {
   );
   return () => {
     const records = read();
-    for (let row = 0; row < rows.count; row++)
-      if (bytes[cellStart(RECORDS, row)] !== OPEN_OBJECT) partial.doubtful.add(row);
+    if (!kernel.areJsonObjects(rows.count))
+      for (let row = 0; row < rows.count; row++)
+        if (bytes[cellStart(RECORDS, row)] !== OPEN_OBJECT) partial.doubtful.add(row);
     for (const row of partial.doubtful) records[row] = reader.scanner.parseWhole!(row);
     partial.doubtful.clear();
     return records;
