@@ -8,6 +8,7 @@ import { cli } from "../helpers.ts";
 import { damaged, property, textOf } from "../property.ts";
 import { cutting, expectReading, fileOf, linesOf, readCut, readLine } from "./read.ts";
 
+const plain = (text: string) => text.replaceAll("\u00a0", " ").replaceAll("–", "-");
 const WHOLE = { splitBytes: 2 ** 30, readBytes: 2 ** 30 };
 const lineEnd = fc.constantFrom("\n", "\r\n");
 const sentence = textOf(["ERROR ", "INFO: ", "[warn] ", "é", " ", "7", "- ", "2024-03-01 10:00:00 "], 5).map(
@@ -131,7 +132,7 @@ describe.each([
       const whole = await readCut(text, { format }, fields, WHOLE);
       expect(await readCut(text, { format }, fields, cut)).toEqual(whole);
       for (const [record, time, message] of whole.records) {
-        expect(record.replaceAll("\u00a0", " ").replaceAll("–", "-")).toContain(time);
+        expect(plain(record)).toContain(plain(time));
         expect(record.endsWith(message)).toBe(true);
       }
       if (format === "app")
@@ -233,6 +234,10 @@ test.each([
 
 describe("a level that nothing sets apart from the text", () => {
   const levelsOf = fc.constantFrom<[lines: string[], levels: string[]]>(
+    [
+      ["I am up", "I am down"],
+      ["", ""],
+    ],
     [
       ["root INFO a", "db ERROR b", "db said ERROR c"],
       ["INFO", "ERROR", ""],

@@ -79,9 +79,10 @@ function createLineStarts(): LineStarts {
     all("[", run(/[^\] ]/), "] ", optional("[")),
   );
   const unstamped = unstampedHead(level, thread);
+  const head = all(not(ranges([0x61, 0xff])), any(all(lead, stamp), stamp, unstamped));
   // Most lines of a stack trace are told by their first byte.
-  const rare = all(not(any("\t", "  ", ranges([0x61, 0xff]))), any(all(lead, stamp), stamp, unstamped));
-  return { stamp, lead, usual: usual[0], opener: any(...usual, rare, structuredLine()) };
+  const rare = all(not(any("\t", "  ")), any(head, structuredLine()));
+  return { stamp, lead, usual: usual[0], opener: any(...usual, rare) };
 }
 
 let starts: LineStarts | undefined;

@@ -117,7 +117,10 @@ export function findBareLevel(words: usize, at: usize, end: usize): usize {
     const isUpper = isUpperCase(at, length);
     if (isBlank(next) || next == SLASH) {
       if (word.kind == LEVEL_WORD && (isUpper || isFirstWord)) return found(word, at + length + u32(next == SLASH));
-      if (word.kind == LEVEL_SIGN && isUpper && isFirstWord) return found(word, at + length);
+      // MongoDB follows its letter with a component in capitals, or with a dash.
+      const second = skipBlanks(at + length, end);
+      const isBeforeCapitals = isUpperCase(second, lettersAt(second, end));
+      if (word.kind == LEVEL_SIGN && isUpper && isFirstWord && isBeforeCapitals) return found(word, at + length);
     }
     const closer = closerOf(byteAt(at, end));
     if (closer != 0) at = findCloser(at, end, closer);

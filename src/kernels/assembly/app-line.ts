@@ -195,8 +195,8 @@ function cutLine(lines: AppLines, row: u32, start: usize, end: usize): void {
     if (stamp != start) levelEnd = findLevelInLead(words, start, stamp, at);
     if (levelEnd == NO_LEVEL) levelEnd = findRedisLevel(words, stamp, at, end);
     if (levelEnd == NO_LEVEL) levelEnd = findLevel(words, at, end);
-    if (levelEnd == NO_LEVEL && lines.hasBareLevels) levelEnd = findBareLevel(words, at, end);
     if (levelEnd == NO_LEVEL && load<u8>(stampEnd - 1) == CAPITAL_M) levelEnd = findLevelOnNextLine(words, at, end);
+    if (levelEnd == NO_LEVEL && lines.hasBareLevels) levelEnd = findBareLevel(words, at, end);
     at = max(at, levelEnd);
     message = skipSeparators(isOpen ? endOfOpenHead(stampEnd, at, end) : at, end);
   }

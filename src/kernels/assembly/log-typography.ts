@@ -10,15 +10,18 @@ const EN_DASH: u32 = 0x9380e2;
 const EM_DASH: u32 = 0x9480e2;
 const THREE_BYTES: u32 = 0xffffff;
 
-/** The stamp and the level are in so many bytes at the start of a line. */
-const HEAD_BYTES: u32 = 160;
+/** The stamp and the level are in so many bytes at the start of a line. A kernel may read as far past any text. */
+const HEAD_BYTES: u32 = 128;
 
 /** The length of the space or dash at `at`, or 0 if none stands there. */
 // @inline
 function markBytes(at: usize, headEnd: usize): u32 {
   if (at + 2 <= headEnd && load<u16>(at) == NO_BREAK_SPACE) return 2;
   const three = load<u32>(at) & THREE_BYTES;
-  return at + 3 <= headEnd && (three == NARROW_SPACE || three == EN_DASH || three == EM_DASH) ? 3 : 0;
+  if (at + 4 >= headEnd) return 0;
+  // A dash that is part of a word parts no fields.
+  const isLone = load<u8>(at, 3) == SPACE || load<u16>(at, 3) == NO_BREAK_SPACE;
+  return three == NARROW_SPACE || (isLone && (three == EN_DASH || three == EM_DASH)) ? 3 : 0;
 }
 
 // @inline
@@ -28,12 +31,27 @@ function findMark(at: usize, headEnd: usize): usize {
   return at;
 }
 
+/** The first bytes of the marks differ in this bit alone. */
+const LEAD_BIT: u8 = 0x20;
+
+/** It has no branch that depends on the line, and so may look past a short line's end. */
+// @inline
+function mayHaveMark(start: usize): bool {
+  let hits = i8x16.splat(0);
+  for (let offset: u32 = 0; offset < HEAD_BYTES; offset += 16) {
+    const folded = v128.or(v128.load(start + offset), i8x16.splat(LEAD_BIT));
+    hits = v128.or(hits, i8x16.eq(folded, i8x16.splat(i8(NARROW_SPACE))));
+  }
+  return v128.any_true(hits);
+}
+
 /** Points each cell that has such a mark in its head at a plain copy, in scratch memory. Returns whether any has. */
 export function plainHeads(column: usize, count: u32): bool {
   let hasCopied = false;
   for (let row: u32 = 0; row < count; row++) {
     let at = spanAt(column, row).start;
     const end = at + spanAt(column, row).length;
+    if (!mayHaveMark(at)) continue;
     const headEnd = min(end, at + HEAD_BYTES);
     let mark = findMark(at, headEnd);
     if (mark == headEnd) continue;

@@ -100,8 +100,13 @@ export function matchPattern(pattern: usize, at: usize, end: usize, row: u32): u
 
 /** Writes 1 to `fitting` for each cell whose start fits the pattern, and 0 for the others. */
 export function markFitting(pattern: usize, column: usize, count: u32, fitting: usize): void {
+  // The first of a choice is the commonest, and is tried without a call.
+  const root = changetype<PatternNode>(pattern);
+  const usual = root.kind == MATCH_ANY ? root.parts : pattern;
   for (let row: u32 = 0; row < count; row++) {
     const cell = spanAt(column, row);
-    store<u8>(fitting + row, u32(matchPattern(pattern, cell.start, cell.start + cell.length, row) != NO_MATCH));
+    const end = cell.start + cell.length;
+    const isUsual = matchPart(usual, cell.start, end, row) != NO_MATCH;
+    store<u8>(fitting + row, u32(isUsual || matchPattern(pattern, cell.start, end, row) != NO_MATCH));
   }
 }
