@@ -95,6 +95,11 @@ describe.each(["cri", "docker"] as const)("%s", (format) => {
   });
 });
 
+test("a progress bar in CRI's first line ends no line", () => {
+  const [text, cut] = ["\r5% stdout P ", { splitBytes: 2 ** 30, readBytes: 2 ** 30 }];
+  return expectReading(`${timeOf(0)} stdout F ${text}\n`, { format: "cri" }, ["message"], cut, [[text]]);
+});
+
 test("a job that names Docker's own keys reads JSON lines", () => {
   const line = WRITERS.docker({ stream: "stdout", text: "{}", isLast: true }, 0);
   expect(["log", "log.level", "level"].map((field) => detectFormat("a", line, [field], {}))).toEqual([

@@ -4,8 +4,8 @@
 // line to the next, and it is never parted between batches or splits. If it has several records, its lines are put in
 // another order where they lie, so that each record is one stretch of bytes like any other.
 import type { RegexPlan } from "../../core/regex/plan.ts";
-import { cellEnd, cellStart, copyColumn, setCell } from "../../kernels/columns.ts";
-import { type Address, type Column, GOES_ON } from "../../kernels/exports.ts";
+import { cellEnd, cellStart, cellText, copyColumn, setCell } from "../../kernels/columns.ts";
+import { type Address, type Column, CRI_WRAPPER, GOES_ON } from "../../kernels/exports.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
 import { type Framed, frameLines, type Framer } from "../framing.ts";
@@ -14,6 +14,7 @@ import type { Head } from "../scanner.ts";
 import type { ReadSpec } from "../spec.ts";
 import { TOP_BYTES } from "../top.ts";
 import type { Cutter } from "./scanner.ts";
+import { CRI_LINE } from "./typical-lines.ts";
 
 const [LF, CR] = [0x0a, 0x0d];
 /** A group ends with this many records, so that a piece whose rest never comes does not hold up the other stream. */
@@ -83,8 +84,8 @@ class PieceFramer {
     const { count } = frameLines(start, Math.min(end, start + TOP_BYTES), atEnd && end - start < TOP_BYTES, 2);
     const isLone = count > 0 && Boolean(kernel.hasLoneReturn(RECORDS, 1));
     if (count < 1 + Number(isLone) && !atEnd && end - start < TOP_BYTES) return false;
-    kernel.markPieces(this.#wrapper, RECORDS, count, this.#marks);
-    this.lineEnd = isLone && count === 2 && bytes[this.#marks + 1] !== 0 ? CR : LF;
+    const typical = this.#wrapper === CRI_WRAPPER ? CRI_LINE : /^\{"log":"/;
+    this.lineEnd = isLone && count === 2 && typical.test(cellText(RECORDS, 1)) ? CR : LF;
     return true;
   }
 
