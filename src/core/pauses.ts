@@ -15,9 +15,9 @@ export class Pauses {
     this.#signal = signal;
   }
 
-  /** To be asked once in each turn. */
-  isDue(): boolean {
-    return ++this.#turns % TURNS_PER_PAUSE === 0;
+  /** To be asked after each turn, or after so many. */
+  isDue(turns = 1): boolean {
+    return (this.#turns += turns) % TURNS_PER_PAUSE < turns;
   }
 
   async pause(): Promise<void> {

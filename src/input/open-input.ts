@@ -24,6 +24,9 @@ const COUNTED_BLOCK_BYTES = 64 * KIB;
 /** How much a scanner is shown from a split's start on, to find a record there. */
 const SEARCHED_START_BYTES = 128 * KIB;
 
+/** Holes are reported input by input for so many, and together for the rest. */
+const NAMED_INPUTS = 1000;
+
 /** What a reader makes once, and lends to each input that it opens. */
 export interface ReaderParts {
   options: ReaderOptions;
@@ -154,8 +157,9 @@ export class OpenInput {
     options.counters.inputBytes += length;
     options.heartbeat.advance(length);
     // A search passes over some holes unseen, along with the lines that don't match, so its count would vary.
-    if (length > 0 && !this.#format.grep?.frame)
-      rows.tally(`passed over {NUL byte} at the start of a line in ${excerpt(this.#input.name)}`, length);
+    if (length === 0 || this.#format.grep?.frame) return;
+    const where = this.#input.index < NAMED_INPUTS ? excerpt(this.#input.name) : "later inputs";
+    rows.tally(`passed over {NUL byte} at the start of a line in ${where}`, length);
   }
 
   get #usesTop(): boolean {

@@ -3,12 +3,16 @@
 // A job begins with as many workers as the cap allows. When a step or a record needs more than such a worker has, the
 // cap is divided anew among fewer. So every limit is that of a single worker, whatever the number of cores.
 import type { ResourceLimits } from "node:worker_threads";
-import { clamp, GIB, MIB } from "../../core/units.ts";
+import { clamp, GIB, KIB, MIB } from "../../core/units.ts";
 
 /** Node itself, the coordinator's heap, and chunks of a stream in flight. Measured, like the next. */
 const COORDINATOR_BYTES = 72 * MIB;
 /** A thread's isolate, compiled code, old heap and chunks in flight. */
 const THREAD_BYTES = 26 * MIB;
+/** A long list of inputs lies in scratch, but going through it makes the coordinator's heap grow, up to a point. */
+const FREE_INPUTS = 8192;
+const BYTES_PER_INPUT = 4 * KIB;
+const MAX_LISTING_BYTES = 56 * MIB;
 const LEAST_SHARE_BYTES = 84 * MIB;
 /** Addresses must stay below 2 GiB. */
 const MAX_KERNEL_BYTES = 1.75 * GIB;
@@ -61,6 +65,11 @@ function heapReserve(youngBytes: number): number {
 
 function heapLimit(capBytes: number, workers: number): number {
   return Math.max(capBytes / workers, LEAST_HEAP_BYTES);
+}
+
+/** What so many inputs take in the coordinator, beyond what it always has. */
+export function listingBytes(inputCount: number): number {
+  return clamp((inputCount - FREE_INPUTS) * BYTES_PER_INPUT, 0, MAX_LISTING_BYTES);
 }
 
 export function divideMemory(capBytes: number, wantedWorkers: number, planningBytes = 0): Budget {

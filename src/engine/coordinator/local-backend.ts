@@ -14,7 +14,7 @@ import { streamSink } from "../../output/sink.ts";
 import type { Step } from "../task/step.ts";
 import { PART } from "../task/task.ts";
 import { type Backend, handedOverName, type JobSetup, type PlanningTools, type StartedStep } from "./backend.ts";
-import { type Budget, divideMemory, workersHolding } from "./budget.ts";
+import { divideMemory, listingBytes, workersHolding } from "./budget.ts";
 import { runMapPhase } from "./map-phase.ts";
 import { runMergePhase } from "./merge-phase.ts";
 import { type Destination, partFileName, PartWriter } from "./part-writer.ts";
@@ -42,7 +42,6 @@ function scratchDestination(path: string): Destination {
 
 export class LocalBackend implements Backend {
   readonly #setup: JobSetup;
-  readonly #budget: Budget;
   readonly #openings = new Openings();
   #folder: OutputFolder | undefined;
   #scratch: string | undefined;
@@ -52,9 +51,7 @@ export class LocalBackend implements Backend {
   #parts: PartWriter | undefined;
 
   constructor(setup: JobSetup) {
-    const { job, settings, tracker } = (this.#setup = setup);
-    this.#budget = divideMemory(settings.memoryBytes, settings.workers, job.planningBytes);
-    tracker.stats.workers = this.#budget.workers;
+    this.#setup = setup;
   }
 
   #scratchFolder(): string {
@@ -73,7 +70,10 @@ export class LocalBackend implements Backend {
     const { output, overwrite = false } = settings;
     if (output !== undefined) this.#folder = new OutputFolder(output, overwrite, isInput);
     const scratch = this.#scratchFolder();
-    const pool = new Pool(this.#budget, settings, tracker, scratch, stop);
+    const planningBytes = (this.#setup.job.planningBytes ?? 0) + listingBytes(inputs.length);
+    const budget = divideMemory(settings.memoryBytes, settings.workers, planningBytes);
+    tracker.stats.workers = budget.workers;
+    const pool = new Pool(budget, settings, tracker, scratch, stop);
     const streams = new Streams(stop.signal, deferred);
     const job = (this.#job = { settings, pool, tracker, streams, scratch, signal: stop.signal });
     // The threads start up while the job makes its plan.
@@ -82,7 +82,7 @@ export class LocalBackend implements Backend {
       scratch,
       head: (how) => streams.head(how?.input ? [how.input] : inputs, how?.isStreamed),
       opening: this.#openings.of,
-      workersHolding: (heldBytes) => workersHolding(this.#budget, heldBytes),
+      workersHolding: (heldBytes) => workersHolding(budget, heldBytes),
       describe: pool.describe,
       ahead: async () => new (await import("./steps-ahead.ts")).StepsAhead(job, inputs),
     };

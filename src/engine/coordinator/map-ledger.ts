@@ -68,8 +68,11 @@ export class MapLedger {
   /** The lines before the next task's first record, in the input where the last task ended. */
   #linesBefore = 0;
   #header: { file: string; signature: string } | undefined;
-  /** Several tasks may make the same remark on an input. */
-  readonly #remarks = new Set<string>();
+  /** The first few remarks on inputs, and how many there are. */
+  readonly #remarks: string[] = [];
+  #remarkCount = 0;
+  /** Several tasks may make the same remark on an input, so those on the latest are remembered. */
+  readonly #latestRemarks = new Set<string>();
   readonly #tallies = new Map<string, number>();
   #goodRecords = 0;
   #badRecords = 0;
@@ -156,6 +159,7 @@ export class MapLedger {
     this.#end = { inputIndex: splits.at(-1)!.input.index, state: result.endState };
     this.#badRecords += counters.badRecords;
     this.#goodRecords += counters.mapInputRecords - counters.badRecords;
+    if (splits[0].start === 0) this.#latestRemarks.clear();
     for (const header of result.headers) this.#addHeader(header);
     for (const [sentence, count] of result.tallies)
       this.#tallies.set(sentence, (this.#tallies.get(sentence) ?? 0) + count);
@@ -179,7 +183,10 @@ export class MapLedger {
   }
 
   #addHeader({ file, row, notice }: MapResult["headers"][number]): void {
-    if (notice) this.#remarks.add(notice);
+    if (notice && !this.#latestRemarks.has(notice) && !this.#remarks.includes(notice)) {
+      this.#latestRemarks.add(notice);
+      if (++this.#remarkCount <= MAX_REMARKS) this.#remarks.push(notice);
+    }
     if (!row) return;
     this.shuffle.header ??= row.latin1;
     this.#header ??= { file, signature: row.signature };
@@ -214,11 +221,10 @@ export class MapLedger {
       throw atRecord(new BadRecordError(`${reason}\nNo record is left: all ${this.#badRecords} are bad.`), record);
     }
     const { notices } = this.#tracker.stats;
-    const remarks = [...this.#remarks];
     this.#fields.checkArrays();
-    notices.push(...(this.#goodRecords > 0 ? this.#fields.finish(this.#step) : []), ...remarks.slice(0, MAX_REMARKS));
-    if (remarks.length > MAX_REMARKS)
-      notices.push(`and ${counted(remarks.length - MAX_REMARKS, "more remark")} on the inputs`);
+    notices.push(...(this.#goodRecords > 0 ? this.#fields.finish(this.#step) : []), ...this.#remarks);
+    if (this.#remarkCount > MAX_REMARKS)
+      notices.push(`and ${counted(this.#remarkCount - MAX_REMARKS, "more remark")} on the inputs`);
     for (const [sentence, count] of [...this.#tallies].sort()) notices.push(tallied(sentence, count));
     return this.shuffle;
   }

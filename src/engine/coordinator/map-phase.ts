@@ -1,4 +1,5 @@
 // Schedules the map tasks. They end in any order, but their results are taken in input order.
+import { Pauses } from "../../core/pauses.ts";
 import { sum } from "../../core/sum.ts";
 import { hasUnsureStarts, specOfInput } from "../../formats/spec.ts";
 import type { Inputs, Split } from "../../input/input.ts";
@@ -48,6 +49,7 @@ class MapPhase {
   readonly #stream: { buffers: LentBuffers; sizer: TaskSizer } | undefined;
   /** All that has not been accepted yet, in input order. */
   readonly #queue: Work[] = [];
+  readonly #pauses = new Pauses();
   #running = 0;
   #tableBytes = 0;
   #wantedRows: number | undefined;
@@ -216,6 +218,7 @@ class MapPhase {
     await this.#write(work.task, result);
     this.#spools.release(splits.at(-1)!.input, Math.min(splits.at(-1)!.end, result.endedAt));
     this.#queue.shift();
+    if (this.#pauses.isDue(splits.length)) await this.#pauses.pause();
   }
 
   async #write({ number, buffer }: MapTask, result: MapResult): Promise<void> {
