@@ -25,6 +25,7 @@ const PROGRAMS: Record<string, (options: never, files: ProgramFiles) => unknown>
   lookup: lookup.load,
   join: join.load,
   "job-file": jobFile.load,
+  "job-file-sharing": jobFile.loadSharingTest,
   // These two bring libraries that are slow to load.
   peek: async (options) => (await import("./peek/program.ts")).load(options),
   streaming: async (options) => (await import("./streaming/program.ts")).load(options),

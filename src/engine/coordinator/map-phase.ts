@@ -52,6 +52,8 @@ class MapPhase {
   readonly #pauses = new Pauses();
   #running = 0;
   #tableBytes = 0;
+  /** Not known until it matters. See `Step.slowRecords`. */
+  #sharesFewRecords: boolean | undefined;
   #wantedRows: number | undefined;
   #failure: { error: unknown } | undefined;
   #isOver = false;
@@ -131,7 +133,7 @@ class MapPhase {
       !this.#stream?.buffers.areAllLent;
     const planned = hasRoom ? this.#planner.next() : undefined;
     if (!planned) return this.#planner.isFinished ? this.#steal() : undefined;
-    if (this.#step.mayBeSlow && !this.#job.settings.splitBytes) planned.splits = finerSplits(planned.splits);
+    if (this.#step.slowRecords && !this.#job.settings.splitBytes) planned.splits = finerSplits(planned.splits);
     if (this.#stream && queue.length === 0) planned.knownStart = this.#startOf(planned.splits);
     else planned.knownStart ??= this.#ledger.passedStartOf(planned.splits);
     return queue[queue.push(this.#workFor(planned)) - 1];
@@ -147,13 +149,26 @@ class MapPhase {
         claimed: readClaim(work.task.claim).claimed,
         ...readPace(work.task.claim),
       }));
-    const steal = chooseSteal(running, this.#tableBytes, this.#step.mayBeSlow);
+    const steal = chooseSteal(running, this.#tableBytes, this.#sharesFewRecords);
+    if (!steal && this.#sharesFewRecords === undefined && chooseSteal(running, this.#tableBytes, true))
+      this.#testSharing();
     if (!steal) return undefined;
     const { work, splits } = steal.victim;
     if (!shortenClaim(work.task.claim, steal.from)) return undefined;
     const stolen = this.#workFor({ splits: splits.slice(steal.from) });
     this.#queue.splice(this.#queue.indexOf(work) + 1, 0, stolen);
     return stolen;
+  }
+
+  /** The test runs on the idle worker, which would have to load the job anyway. */
+  #testSharing(): void {
+    this.#sharesFewRecords = false;
+    if (!this.#step.slowRecords) return;
+    this.#job.pool
+      .describe(this.#step.slowRecords.sharingTest)
+      .then((mayShare) => (this.#sharesFewRecords = mayShare === true))
+      .catch((error) => (this.#failure ??= { error }))
+      .then(() => this.#wake());
   }
 
   #start(work: Work): void {

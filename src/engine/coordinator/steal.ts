@@ -44,10 +44,10 @@ export function finerSplits(splits: Split[]): Split[] {
   });
 }
 
-function leftMsOf({ splits, claimed, elapsedMs }: TaskProgress, mayBeSlow: boolean): number {
+function leftMsOf({ splits, claimed, elapsedMs }: TaskProgress, sharesFewRecords: boolean): number {
   if (claimed === 0 || elapsedMs <= LEAST_ELAPSED_MS) return 0;
   // Beside slow records, opening a file costs nothing.
-  const workOf = mayBeSlow && isSmall(splits) ? textBytesOf : weightOf;
+  const workOf = sharesFewRecords && isSmall(splits) ? textBytesOf : weightOf;
   return (elapsedMs * sum(splits.slice(claimed), workOf)) / Math.max(1, sum(splits.slice(0, claimed), workOf));
 }
 
@@ -58,12 +58,12 @@ function leftMsOf({ splits, claimed, elapsedMs }: TaskProgress, mayBeSlow: boole
 export function chooseSteal<T extends TaskProgress>(
   running: T[],
   tableBytes: number,
-  mayBeSlow = false,
+  sharesFewRecords = false,
 ): { victim: T; from: number } | undefined {
   let victim: T | undefined;
   let mostLeftMs = LEAST_LEFT_MS + (MS_PER_TABLE_MIB * tableBytes) / MIB;
   for (const task of running) {
-    const leftMs = leftMsOf(task, mayBeSlow) - LEFT_PER_SETUP * task.setupMs;
+    const leftMs = leftMsOf(task, sharesFewRecords) - LEFT_PER_SETUP * task.setupMs;
     if (leftMs > mostLeftMs) [victim, mostLeftMs] = [task, leftMs];
   }
   return victim && { victim, from: (victim.claimed + victim.splits.length) >> 1 };

@@ -73,7 +73,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
         endSetup(task.claim, setupMs);
       }
       while (!mapper.isSatisfied && (await nextBatch(reader, split, task.singlyFrom))) {
-        if (task.step.mayBeSlow) claimBatch(task, index, reader);
+        if (task.step.slowRecords) claimBatch(task, index, reader);
         fields.look(reader);
         await mapper.map();
       }

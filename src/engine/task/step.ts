@@ -59,8 +59,11 @@ export interface Step {
   expectedFields?: string[];
   /** The map side keeps up with gzip on one thread, so handing the bytes to other threads would only cost. */
   light?: boolean;
-  /** A single record may take long, so workers should be able to share even a few. */
-  mayBeSlow?: boolean;
+  /**
+   * A single record may take long, so workers should share even a few, if the description of `sharingTest` is true.
+   * That program is loaded only once the step has proved slow.
+   */
+  slowRecords?: { sharingTest: ProgramSpec };
   /** Only the tops of the inputs with these indexes are wanted. A pipe can only be the last of them. */
   topOnly?: number[];
   /** For a streamed step: it ends after so many rows. Its mapper must keep to `MapTask.limit`. */

@@ -7,7 +7,6 @@ import { onScratch } from "../../core/files.ts";
 import { assignments, type Parsed } from "../../core/options.ts";
 import { builtFile } from "../../core/paths.ts";
 import { MIB } from "../../core/units.ts";
-import { workersFor } from "../../engine/coordinator/splits.ts";
 import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
 import { FORMAT_OPTIONS } from "../../formats/options.ts";
 import { FROM_STEP_BEFORE, statedFormat } from "../../formats/spec.ts";
@@ -16,6 +15,7 @@ import { planQuery } from "../../query/plan.ts";
 import { INLINE_MODULE } from "./job-error.ts";
 import { loneModule } from "./lone-module.ts";
 import type { JobFileSpec, StepOutline } from "./program.ts";
+import type { Choosing } from "./records.ts";
 
 const JOB_MODULE = "job.mjs";
 const BUNDLER_BYTES = 44 * MIB;
@@ -53,8 +53,6 @@ interface JobCode {
   /** The file as it was written, and a module of it that this machine can load. */
   path: string;
   modulePath: string;
-  /** It can have variables outside its functions. */
-  hasVariables: boolean;
 }
 
 /** The module that the tasks load. */
@@ -67,24 +65,24 @@ async function moduleForTasks({ path, modulePath }: JobCode, { scratch, shippedR
 }
 
 async function planSteps(code: JobCode, options: JobOptions, planning: Planning): Promise<Step[]> {
-  const programOf = (step: number, module: string, more: Partial<JobFileSpec>) => ({
+  const programOf = (step: number, module: string, choosing?: Choosing) => ({
     name: "job-file",
-    options: { name: code.name, step, params: options.params ?? {}, ...more } satisfies JobFileSpec,
+    options: { name: code.name, step, params: options.params ?? {}, choosing } satisfies JobFileSpec,
     files: { module },
   });
-  // A larger input is shared between tasks in any case.
-  const looksForState = code.hasVariables && workersFor(planning.inputs, 2) === 1;
-  const outlines = (await planning.describe(programOf(0, code.modulePath, { looksForState }))) as StepOutline[];
+  const outlines = (await planning.describe(programOf(0, code.modulePath))) as StepOutline[];
   const { formats, expectedFields, ...choosing } = await planReading(outlines[0], options, planning);
   const taskModule = await moduleForTasks(code, planning);
   return outlines.map((outline, index) => {
     const reducers = (index === outlines.length - 1 ? planning.reducers : undefined) ?? outline.reducers ?? 1;
     return {
-      program: programOf(index, taskModule, index === 0 ? { choosing } : {}),
+      program: programOf(index, taskModule, index === 0 ? choosing : undefined),
       ...(index === 0 ? { formats, expectedFields } : { formats: FROM_STEP_BEFORE }),
       reducers,
       cut: outline.keepsState ? "never" : "anywhere",
-      mayBeSlow: !outline.showsTasks,
+      slowRecords: outline.emitsPerTask
+        ? undefined
+        : { sharingTest: { ...programOf(index, code.modulePath), name: "job-file-sharing" } },
     };
   });
 }
@@ -109,7 +107,7 @@ export function jobFile(path: string, options: JobOptions): PlannedJob {
       );
       if (lone === undefined) await (await import("./bundle.ts")).bundleJob(path, modulePath);
       else onScratch(modulePath, () => writeFileSync(modulePath, lone));
-      return planSteps({ name: path, path, modulePath, hasVariables: true }, options, planning);
+      return planSteps({ name: path, path, modulePath }, options, planning);
     },
   };
 }
@@ -141,7 +139,7 @@ export default {
     plan(planning) {
       const modulePath = join(planning.scratch, INLINE_MODULE);
       onScratch(modulePath, () => writeFileSync(modulePath, source));
-      return planSteps({ name: "the job", path: modulePath, modulePath, hasVariables: false }, options, planning);
+      return planSteps({ name: "the job", path: modulePath, modulePath }, options, planning);
     },
   };
 }

@@ -33,11 +33,7 @@ export interface JobFileSpec {
   params: Record<string, string>;
   /** For the step that reads the input. */
   choosing?: Choosing;
-  /** For the description: whether to look into the source of each `map`. */
-  looksForState?: boolean;
 }
-
-type MapSource = typeof import("./map-source.ts");
 
 /** What the plan needs to know of a step. */
 export interface StepOutline {
@@ -46,18 +42,17 @@ export interface StepOutline {
   reducers: number | undefined;
   /** The job would notice if a part were reduced in pieces. */
   keepsState: boolean;
-  /** The result would change with the number of map tasks. */
-  showsTasks: boolean;
+  /** Its `cleanup` may emit, so the result would change with the number of map tasks. */
+  emitsPerTask: boolean;
 }
 
-function outline(job: Definition, source: MapSource | undefined): StepOutline {
-  const emitsAtEnd = (job.cleanup?.length ?? 0) > 0;
+function outline(job: Definition): StepOutline {
   return {
     reading: parseOptions(FORMAT_OPTIONS, pickOptions(FORMAT_OPTIONS, job), "a job"),
     fields: Object.keys(job.fields ?? {}),
     reducers: job.reducers,
     keepsState: !job.stateless && (typeof job.reduce === "function" || job.cleanup !== undefined),
-    showsTasks: !job.stateless && (emitsAtEnd || source?.showsState(job.map) === true),
+    emitsPerTask: !job.stateless && (job.cleanup?.length ?? 0) > 0,
   };
 }
 
@@ -83,10 +78,10 @@ class JobProgram implements Program {
   readonly #aggregation: Aggregation | undefined;
   readonly #layout: KeyLayout;
 
-  constructor(steps: Definition[], options: JobFileSpec, source: MapSource | undefined) {
-    this.description = steps.map((step) => outline(step, options.looksForState ? source : undefined));
+  constructor(steps: Definition[], options: JobFileSpec, use: Use | undefined) {
+    this.description = steps.map(outline);
     this.#job = steps[options.step];
-    this.#use = options.choosing && source?.useOfRecord(this.#job.map);
+    this.#use = use;
     this.#choosing = options.choosing;
     this.#params = options.params;
     const aggregators = aggregatorsOf(this.#job);
@@ -197,17 +192,24 @@ class JobProgram implements Program {
   }
 }
 
-export async function load(options: JobFileSpec, files: ProgramFiles): Promise<Program> {
+async function loadSteps(options: JobFileSpec, files: ProgramFiles): Promise<Definition[]> {
   process.setSourceMapsEnabled(true);
   Error.stackTraceLimit = 30;
   const module = await import(pathToFileURL(files.module).href).catch((error) => {
     throw new JobDefinitionError(`can't load ${options.name}: ${describeThrown(error)}`);
   });
-  const steps = checkedSteps(module.default, options.name);
-  const readsWhole = options.choosing && !options.choosing.getsLines && !steps[0].fields;
-  return new JobProgram(
-    steps,
-    options,
-    readsWhole || options.looksForState ? await import("./map-source.ts") : undefined,
-  );
+  return checkedSteps(module.default, options.name);
+}
+
+export async function load(options: JobFileSpec, files: ProgramFiles): Promise<Program> {
+  const steps = await loadSteps(options, files);
+  const { map, fields } = steps[options.step];
+  const readsWhole = options.choosing && !options.choosing.getsLines && !fields;
+  return new JobProgram(steps, options, readsWhole ? (await import("./map-source.ts")).useOfRecord(map) : undefined);
+}
+
+/** Describes a step by whether its `map` seems to give the same pairs however its records are shared out. */
+export async function loadSharingTest(options: JobFileSpec, files: ProgramFiles): Promise<{ description: boolean }> {
+  const { map, stateless } = (await loadSteps(options, files))[options.step];
+  return { description: stateless || !(await import("./map-source.ts")).showsState(map) };
 }
