@@ -153,7 +153,9 @@ export class RecordReader {
       this.rows.forgetPlaces();
       if (open.collectsTop) await open.settleDoubts();
       clearVerdicts();
-      const { scanner, framer, grep, rareFramer } = this.#format;
+      const { scanner, framer, grep } = this.#format;
+      // It counts the lines that it passes over, so its batch can't be cut short.
+      const rareFramer = this.mostRows < BATCH_ROWS ? undefined : this.#format.rareFramer;
       const framed =
         (grep?.frame ?? rareFramer)?.(window.start, window.end, window.atEnd, last - window.origin) ??
         (scanner.frame ?? framer)(window.start, window.end, window.atEnd, this.mostRows);

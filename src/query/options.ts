@@ -1,6 +1,6 @@
 // The options that choose records and make fields. `plan.ts` turns them into operators.
 import { UsageError } from "../core/errors.ts";
-import { commaList, type Parsed, parsed, repeated, section, text } from "../core/options.ts";
+import { commaList, type Many, type Option, type Parsed, parsed, repeated, section, text } from "../core/options.ts";
 import { compileRegex, groupNames } from "../core/regex.ts";
 import { parseDuration } from "../core/units.ts";
 import { FORMAT_OPTIONS } from "../formats/options.ts";
@@ -34,6 +34,13 @@ function parseOn(written: string): { field: string; key: string } {
   return { field, key };
 }
 
+/** PowerShell hands `a,b` over as one name with a space, and a table of one column needs no such name. */
+function columnNames(help: string): Option<Many, string[]> {
+  const list = repeated(help, commaList);
+  const parted = (names: string[]) => (names.length === 1 ? names[0].split(/ +/) : names);
+  return { ...list, parse: (given, flag) => parted(list.parse(given, flag)) };
+}
+
 /** A length before now becomes a time here, so that all tasks have the same. They read any other text themselves. */
 function parseMoment(written: string, option: string): string {
   const length = /^(\d+(?:\.\d+)? ?(?:[smhdw]|min|(?:second|minute|hour|day|week)s?))(?: ago)?$/.exec(written)?.[1];
@@ -58,7 +65,7 @@ export const QUERY_OPTIONS = {
     let: repeated("'name=EXPR' adds a field, by JavaScript over the others", parseNamedExpression),
     lookup: text("A table or JSON lines, whose fields are added to each record"),
     on: parsed("The field that --lookup goes by; f=g if the table calls it g", parseOn),
-    lookupColumns: repeated("Names for the columns of a --lookup table that has no header", commaList),
+    lookupColumns: columnNames("Names for the columns of a --lookup table that has no header"),
   }),
   ...FORMAT_OPTIONS,
   ...section("Output:", {

@@ -97,6 +97,29 @@ describe("a join and a table in memory agree on", () => {
     }
   });
 
+  // With such a row, a join reads only a few records at a time.
+  const record = (index: number) => `user=${index === 77 ? "a" : "b"}`;
+  const CRI = "2024-03-01T10:00:00.000000000Z stdout";
+  test.each([
+    ["in.log", lines(200, (index) => `${"noise\n".repeat(2000)}${record(index)}`), { regex: "user=(?<user>.)" }],
+    ["in.log", lines(200, (index) => `other\n${record(index)}`), { grep: "user", format: "logfmt" }],
+    ["in.log", lines(200, (index) => `${`${CRI} P x=1 \n`.repeat(9)}${CRI} F ${record(index)}`), {}],
+    ["in.log", lines(200, (index) => `2024-03-01 10:00:00 INFO ${record(index)}${"\n\tat x".repeat(9)}`), {}],
+    ["in.json", `[${lines(199, (index) => `{"user":"${record(index).at(-1)}"},`)}{"user":"b"}]`, {}],
+    ["in.csv", `user,n\n${lines(200, (index) => `${record(index).at(-1)},1`)}Total,200\n`, { skipBad: true }],
+  ])("the records of %s beside a row of nearly 1 MiB, case %#", async (name, text, reading) => {
+    const table = `user,team\na,${"x".repeat(MIB - 100)}\nb,blue\n`;
+    const options = {
+      ...byTeam(fileWith(name, text), table),
+      ...reading,
+      where: "team=blue",
+      splitSize: "1M",
+      memory: "256M",
+      workers: 2,
+    };
+    expect((await bothWays("group", options)).text).toBe("blue\t199\n");
+  });
+
   test("rows so long that a batch of them is more than a worker has", async () => {
     const input = fileWith(
       "in.log",

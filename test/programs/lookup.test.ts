@@ -11,7 +11,7 @@ const asked = (table: string, options: object) => ({
 });
 
 test("--lookup-columns names the columns of a table without a header", async () => {
-  const options = asked("red,a\nblue,b\n", { lookupColumns: "team,user", on: "user", by: "team" });
+  const options = asked("red,a\nblue,b\n", { lookupColumns: "team user", on: "user", by: "team" });
   expect(await outcomeOf(HELD, "group", options)).toMatchObject({ text: "blue\t1\nred\t1\n", notices: [] });
 });
 
