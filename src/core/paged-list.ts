@@ -1,9 +1,11 @@
 // A list of plain data that may be longer than memory allows. Its first pages stay in memory, and the rest go to a
 // scratch file as JSON.
 import { appendToScratch, readScratch } from "./files.ts";
+import { dropGarbage } from "./garbage.ts";
 
 const PAGE_ITEMS = 512;
 const KEPT_PAGES = 16;
+const READS_PER_COLLECTION = 16;
 
 /** What can be asked of a list without holding all of it. An array is one too. */
 export interface Sequence<T> extends Iterable<T> {
@@ -39,6 +41,7 @@ export class PagedList<T> implements Sequence<T> {
   readonly #pages: Page<T>[] = [];
   #path: string | undefined;
   #fileBytes = 0;
+  #readCount = 0;
   #lastRead: { page: Page<T>; items: T[] } | undefined;
 
   /** `newPath` names a new scratch file. Without it, all stays in memory. */
@@ -65,6 +68,7 @@ export class PagedList<T> implements Sequence<T> {
   #itemsOf(page: Page<T>): T[] {
     if (Array.isArray(page)) return page;
     if (this.#lastRead?.page !== page) {
+      if (++this.#readCount % READS_PER_COLLECTION === 0) dropGarbage();
       const content = Buffer.allocUnsafe(page.bytes);
       readScratch(this.#path!, content, page.position);
       this.#lastRead = { page, items: JSON.parse(String(content)) };
