@@ -1,6 +1,14 @@
 // Adds the files that are not bundled to dist.
-import { cpSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, writeFileSync } from "node:fs";
 
 for (const name of ["kernels.wasm", "kernels-arm64.wasm"]) cpSync(`src/kernels/generated/${name}`, `dist/${name}`);
 // The driver ships as source: Spark compiles it when a job starts.
 cpSync("src/spark/driver", "dist/spark", { recursive: true });
+
+// What `mapfold hadoop-env` makes HADOOP_HOME. Scripts look for the streaming jar there, but nothing reads it.
+for (const name of ["hadoop", "hdfs", "mapred"]) {
+  cpSync("src/hadoop/launcher.sh", `dist/hadoop/bin/${name}`);
+  chmodSync(`dist/hadoop/bin/${name}`, 0o755);
+}
+mkdirSync("dist/hadoop/share/hadoop/tools/lib", { recursive: true });
+writeFileSync("dist/hadoop/share/hadoop/tools/lib/hadoop-streaming-3.4.2.jar", "");

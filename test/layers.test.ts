@@ -17,7 +17,7 @@ const LAYERS = [
   ["query"],
   ["programs"],
   ["worker"],
-  ["spark", "report", "benchmark"],
+  ["spark", "report", "benchmark", "hadoop"],
   ["api"],
   ["index.ts"],
   ["cli"],

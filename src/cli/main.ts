@@ -9,6 +9,7 @@ import { dedupeCommand } from "./dedupe.ts";
 import { filterCommand } from "./filter.ts";
 import { generateCommand } from "./generate.ts";
 import { groupCommand } from "./group.ts";
+import { hadoopEnvCommand } from "./hadoop-env.ts";
 import { createLogger } from "./log.ts";
 import { peekCommand } from "./peek.ts";
 import { runCommand } from "./run.ts";
@@ -25,22 +26,35 @@ const COMMANDS: Command[] = [
   runCommand,
   generateCommand,
   benchCommand,
+  hadoopEnvCommand,
 ];
-/** Its flags are Hadoop's, which it reads itself. */
-const STREAMING = { name: "streaming", describe: "Run a Hadoop Streaming job, in any language", help: "", options: {} };
+/** Their flags are Hadoop's, which they read themselves. */
+const HADOOP_COMMANDS = [
+  { name: "streaming", describe: "Run a Hadoop Streaming job, in any language", help: "", options: {} },
+  { name: "hadoop", describe: "Stand in for the hadoop, hdfs and mapred commands", help: "", options: {} },
+];
 const QUESTIONS = ["help", "--help", "-h", "--version", "completion", "--get-yargs-completions"];
 
 async function explain(args: string[]): Promise<void> {
-  return (await import("./help.ts")).explain([...COMMANDS, STREAMING], args);
+  return (await import("./help.ts")).explain([...COMMANDS, ...HADOOP_COMMANDS], args);
+}
+
+/** A streaming job fails as it does on Hadoop. */
+let isStreaming = false;
+
+async function stream(args: string[], asHadoop: boolean): Promise<void> {
+  isStreaming = true;
+  return (await import("./streaming.ts")).runStreaming(args, asHadoop);
 }
 
 async function main([name, ...rest]: string[]): Promise<void> {
-  if (name === STREAMING.name) return (await import("./streaming.ts")).runStreaming(rest);
+  if (name === "streaming") return stream(rest, false);
+  if (name === "hadoop") return (await import("./hadoop.ts")).runHadoop(rest, (job) => stream(job, true));
   if (name === "help" && rest.length > 0) return main([rest[0], "--help"]);
   if (QUESTIONS.includes(name)) return explain([name, ...rest]);
   const command = COMMANDS.find((known) => known.name === name);
   if (!command) {
-    const names = [...COMMANDS, STREAMING].map((known) => known.name);
+    const names = [...COMMANDS, ...HADOOP_COMMANDS].map((known) => known.name);
     const problem =
       !name || name.startsWith("-")
         ? "name a command first."
@@ -52,12 +66,12 @@ async function main([name, ...rest]: string[]): Promise<void> {
 }
 
 const args = process.argv.slice(2);
-const isStreaming = args[0] === STREAMING.name;
 // A closed stderr must not turn into a crash.
 process.stderr.on("error", () => {});
 main(args).catch(async (error) => {
   const { name, message } = toFailure(error);
-  if (isStreaming) process.exitCode = error instanceof SubmitError ? error.status : 1;
+  if (error instanceof SubmitError) process.exitCode = error.status;
+  else if (isStreaming) process.exitCode = 1;
   else process.exitCode = error instanceof UsageError || error instanceof JobDefinitionError ? 2 : 1;
   if (args.includes("--log-json"))
     (await createLogger("error", true)).error({ error: name, record: error.record }, message);

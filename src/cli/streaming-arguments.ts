@@ -1,6 +1,7 @@
 // Hadoop Streaming's command line: long flags with one dash, some with several values. mapfold's own may stand among them.
 import { UsageError } from "../core/errors.ts";
 import { type Parsed, parseOptions } from "../core/options.ts";
+import { leadsToHdfsFolder } from "../core/paths.ts";
 import { suggestion } from "../core/wording.ts";
 import { BAD_RECORD_OPTIONS, OUTPUT_OPTIONS, REPORT_OPTIONS, RESOURCE_OPTIONS } from "../engine/coordinator/options.ts";
 import { Configuration } from "../programs/streaming/configuration.ts";
@@ -66,6 +67,8 @@ const REFUSED = new Map([
 
 /** The settings that flags stand for. The flags win. */
 const SETTINGS_OF_FLAGS = {
+  fs: ["fs.defaultFS"],
+  dfs: ["fs.defaultFS"],
   numReduceTasks: ["mapreduce.job.reduces"],
   inputformat: ["mapred.input.format.class"],
   outputformat: ["mapred.output.format.class"],
@@ -109,17 +112,23 @@ function assignment(flag: string, text: string): [string, string] {
   return [text.slice(0, equals), text.slice(equals + 1)];
 }
 
-/** Returns nothing if the arguments ask for help. */
-export function parseStreamingArguments(args: string[]): (StreamingRequest & { own: OwnOptions }) | undefined {
+/** Returns nothing if the arguments ask for help. `fileSystem` is the default for `-fs`. */
+export function parseStreamingArguments(
+  args: string[],
+  fileSystem?: string,
+): (StreamingRequest & { own: OwnOptions }) | undefined {
   const { flags, own } = readWords(args);
   if (["help", "h", "info"].some((flag) => flags.has(flag))) return undefined;
   const all = (flag: string) => flags.get(flag) ?? [];
   const missing = ["input", "output"].find((flag) => !flags.has(flag));
   if (missing) throw new UsageError(`the job needs -${missing}\nFor examples: mapfold streaming -help`);
-  const remote = [...all("fs"), ...all("dfs")].find((name) => !/^(local$|file:)/.test(name));
+  const remote = [...all("fs"), ...all("dfs")].find(
+    (name) => !/^(local$|file:)/.test(name) && !leadsToHdfsFolder(name),
+  );
   if (remote) throw new UsageError(`the file system ${remote} is not supported\nPaths are on this machine.`);
 
   const configuration = new Configuration();
+  if (fileSystem) configuration.set("fs.defaultFS", fileSystem);
   // Hadoop passes over a -D without a value.
   for (const text of all("D")) if (text.includes("=")) configuration.set(...assignment("-D", text));
   for (const [flag, settings] of Object.entries(SETTINGS_OF_FLAGS)) {

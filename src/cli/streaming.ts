@@ -1,5 +1,8 @@
+import { hdfsFolder } from "../core/paths.ts";
 import type { Stats } from "../core/stats.ts";
 import { printable } from "../core/wording.ts";
+import { localTime } from "../hadoop/local-time.ts";
+import { HDFS_URI } from "../input/hdfs.ts";
 import { submit } from "../programs/streaming/plan.ts";
 import { runFromCommand } from "./job-command.ts";
 import { OWN_FLAGS, parseStreamingArguments } from "./streaming-arguments.ts";
@@ -68,11 +71,20 @@ function counterReport({ counters, userCounters }: Stats): string {
   return printable(`Counters: ${lines.length - groups.size}\n${lines.join("\n")}\n`);
 }
 
-export async function runStreaming(args: string[]): Promise<void> {
-  const request = parseStreamingArguments(args);
+/** Begins a line as Hadoop's logger does. Programs such as mrjob find the counters by it. */
+function logged(source: string, message: string): string {
+  return `${localTime(new Date()).replace(".", ",")} INFO ${source}: ${message}`;
+}
+
+/** `asHadoop` is for `hadoop jar`, whose plain paths are in HDFS if there is one, and which logs in place of showing progress. */
+export async function runStreaming(args: string[], asHadoop: boolean): Promise<void> {
+  const request = parseStreamingArguments(args, asHadoop && hdfsFolder() !== undefined ? HDFS_URI : undefined);
   if (!request) return void process.stdout.write(help());
   const { job, options } = await submit(request);
   const { own } = request;
-  const stats = await runFromCommand(job, { ...own, ...options });
-  if (!own.quiet && !own.logJson) process.stderr.write(counterReport(stats));
+  const stats = await runFromCommand(job, { ...own, ...options, quiet: own.quiet || asHadoop });
+  if (own.quiet || own.logJson) return;
+  if (!asHadoop) return void process.stderr.write(counterReport(stats));
+  process.stderr.write(logged("mapreduce.Job", counterReport(stats)));
+  process.stderr.write(logged("streaming.StreamJob", `Output directory: ${printable(request.output)}\n`));
 }

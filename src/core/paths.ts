@@ -13,3 +13,13 @@ export function isUrl(name: string): boolean {
 export function isDesktopFile(name: string): boolean {
   return /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/i.test(name);
 }
+
+/** The folder that stands in for HDFS in a job on this machine, if `mapfold hadoop-env` has named one. */
+export function hdfsFolder(): string | undefined {
+  return process.env.MAPFOLD_HDFS || undefined;
+}
+
+/** Whether the name is an `hdfs:` URI, and there is a folder for it to lead into. */
+export function leadsToHdfsFolder(name: string): boolean {
+  return /^hdfs:\//i.test(name) && hdfsFolder() !== undefined;
+}

@@ -19,6 +19,8 @@ export interface TreeEntry {
 export interface FileTree<Entry extends TreeEntry = TreeEntry> {
   /** Whether a glob matches names in either case. */
   ignoresCase?: boolean;
+  /** Whether a wildcard matches a dot at the start of a name. */
+  matchesDots?: boolean;
   find(name: string): Promise<Entry | undefined>;
   /** The names in a folder, in no order and without the folder's own. They can be gone through once. */
   list(folder: string): Promise<Iterable<string>>;
@@ -32,14 +34,18 @@ const NAMES_AT_ONCE = 256;
 
 type LocalEntry = TreeEntry & { stats: Stats };
 
-function findLocal(name: string): LocalEntry | undefined {
+export function isAbsent(error: unknown): boolean {
+  return ABSENT.includes(errorCode(error)!);
+}
+
+export function findLocal(name: string): LocalEntry | undefined {
   try {
     const stats = statOf(name);
     const isFolder = stats.isDirectory();
     const isSpecial = !isFolder && !stats.isFile();
     return { isFolder, isSpecial, bytes: stats.size, identity: identityOf(name, stats), stats };
   } catch (error) {
-    if (!ABSENT.includes(errorCode(error)!)) throw error;
+    if (!isAbsent(error)) throw error;
     return undefined;
   }
 }

@@ -45,9 +45,9 @@ function tokenSource(token: string): string {
 }
 
 /** As in a shell, a name that begins with a dot matches only where the pattern spells out that dot. */
-function matcherOf(level: string, { ignoresCase }: FileTree): RegExp {
+function matcherOf(level: string, { ignoresCase, matchesDots }: FileTree): RegExp {
   return new RegExp(
-    `^${level.startsWith(".") ? "" : "(?!\\.)"}${level.replace(LEVEL_TOKENS, tokenSource)}$`,
+    `^${matchesDots || level.startsWith(".") ? "" : "(?!\\.)"}${level.replace(LEVEL_TOKENS, tokenSource)}$`,
     ignoresCase ? "iu" : "u",
   );
 }

@@ -5,7 +5,7 @@ import { explained, InputError } from "../core/errors.ts";
 import { absolutePath, namesBehind, shownName, statOf } from "../core/file-names.ts";
 import { readFully, withFile } from "../core/files.ts";
 import { PagedList } from "../core/paged-list.ts";
-import { isUrl } from "../core/paths.ts";
+import { isUrl, leadsToHdfsFolder } from "../core/paths.ts";
 import { identityOf } from "../core/platform/file-system.ts";
 import type { Unpacking } from "./archives/unpacker.ts";
 import { LOCAL_FILES } from "./file-tree.ts";
@@ -81,6 +81,10 @@ export async function listInputs(
   );
   const { identities } = walk;
   for (const name of names) {
+    if (leadsToHdfsFolder(name)) {
+      for (const path of await (await import("./hdfs.ts")).inputsInHdfs(name)) await walk.add(path);
+      continue;
+    }
     if (isUrl(name) && !(await LOCAL_FILES.find(name))) throw await LOCAL_FILES.missing(name);
     if (!STDIN_NAMES.includes(name)) for (const exact of namesBehind(name)) await walk.add(exact);
     else if (identities.add("-")) add(describeStdin(encoding));

@@ -69,6 +69,11 @@ export function compressionOf(head: Buffer, name = ""): Compression | undefined 
   return lookUp(COMPRESSIONS, head);
 }
 
+/** Whether the name is that of one of Hadoop's compressed formats that can't be read. Their content does not show it. */
+export function hasForeignCodec(name: string): boolean {
+  return /\.(snappy|lz4|lzo)$/i.test(name);
+}
+
 export function archiveKindOf(head: Buffer): ArchiveKind | undefined {
   return lookUp(ARCHIVES, head);
 }

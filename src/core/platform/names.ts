@@ -27,12 +27,16 @@ export function devicePath(path: string): string {
   return IS_WINDOWS ? path : resolve(path);
 }
 
+export function quotedForPosixShell(word: string): string {
+  return /^[\w./-][\w./:,=@+-]*$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
 /**
  * A word for the user to paste into a shell. On Windows that may be cmd.exe, which has no single quotes, or PowerShell.
  * The two share no escapes, so a word that either would act on between double quotes is left for the user to fill in.
  */
 export function quotedForShell(word: string): string {
-  if (!IS_WINDOWS) return /^[\w./-][\w./:,=@+-]*$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+  if (!IS_WINDOWS) return quotedForPosixShell(word);
   if (/^\w[\w./:\\-]*$|^--?[a-z-]*$/.test(word)) return word;
   return /["“”„%!$`]|\\$/.test(word) ? "…" : `"${word}"`;
 }

@@ -4,7 +4,7 @@ import { basename, join, resolve } from "node:path";
 import { explained, InputError, UsageError } from "../../core/errors.ts";
 import { linkOrCopy } from "../../core/platform/file-system.ts";
 import { alongPath, findProgram, NOT_EXECUTABLE_ADVICE } from "../../core/platform/processes.ts";
-import { localPath } from "./inputs.ts";
+import { readablePath } from "./names.ts";
 import type { Command } from "./spec.ts";
 import { FILE_NOT_FOUND, SubmitError } from "./submit-error.ts";
 
@@ -14,11 +14,11 @@ const JAVA_CLASS = /^([a-z_]\w*\.)+[A-Z][\w$]*$/;
 export type Shipment = Map<string, string>;
 
 /** Each entry is a path or URI, perhaps with `#name`. */
-export function listShipment(files: string[], cacheFiles: string[]): Shipment {
+export async function listShipment(files: string[], cacheFiles: string[]): Promise<Shipment> {
   const shipment: Shipment = new Map();
   for (const entry of [...files, ...cacheFiles]) {
     const [, source, alias] = /^(.*?)(?:#([^#/\\]+))?$/s.exec(entry)!;
-    const path = resolve(localPath(source));
+    const path = resolve(await readablePath(source));
     const name = alias ?? basename(path);
     if (!source || !existsSync(path))
       throw new SubmitError(files.includes(entry) ? 1 : FILE_NOT_FOUND, `the file to ship "${source}" does not exist`);

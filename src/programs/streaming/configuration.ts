@@ -44,7 +44,7 @@ const RENAMED = new Map(
     "mapred.work.output.dir": "task.output.dir",
     "mapred.output.dir": "output.fileoutputformat.outputdir",
   }).map(([old, current]) => [old, `mapreduce.${current}`]),
-);
+).set("fs.default.name", "fs.defaultFS");
 const OLD_NAMES = new Map([...RENAMED].map(([old, current]) => [current, old]));
 
 const NO_LOSS = "A task that keeps failing fails the job.";

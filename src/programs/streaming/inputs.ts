@@ -2,49 +2,47 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import { causeOf, errorCode, UsageError } from "../../core/errors.ts";
-import { fileUri, pathOfFileUri } from "../../core/platform/names.ts";
+import { leadsToHdfsFolder } from "../../core/paths.ts";
+import { fileUri } from "../../core/platform/names.ts";
 import { LOCAL_FILES } from "../../input/file-tree.ts";
-import { matchGlob } from "../../input/glob.ts";
+import { isHadoopPattern, matchHadoopGlob } from "../../input/hadoop-glob.ts";
+import { HDFS_FILES, inputInHdfs, splitHdfsName } from "../../input/hdfs.ts";
 import type { Input } from "../../input/input.ts";
 import { describeFile } from "../../input/list.ts";
+import { hasForeignCodec } from "../../input/signature.ts";
 import { inByteOrder } from "../../input/sorted-names.ts";
 import type { Configuration } from "./configuration.ts";
+import { localPath, qualified, readablePath, uriOf } from "./names.ts";
 import { IO_ERROR, SubmitError } from "./submit-error.ts";
 
 /** A comma that is not inside braces. */
 const LIST_COMMA = /,(?![^{]*\})/;
-/** Hadoop's own compressed formats. Their content does not show what they are. */
-const UNREADABLE = /\.(deflate|snappy|lz4|lzo)$/i;
 
-/** Takes a path or a `file:` URI, and refuses any other URI. */
-export function localPath(name: string): string {
-  if (/^(?!file:)[a-z][a-z\d+.-]+:\//i.test(name) && !existsSync(name))
-    throw new UsageError(`${name} is not on this machine\nCopy it here, or mount its file system, and name the path.`);
-  return pathOfFileUri(name);
+function isHidden(path: string): boolean {
+  return /^[._]/.test(basename(resolve(path)));
 }
 
 function shown(paths: string[]): string[] {
-  return inByteOrder(paths.filter((path) => !/^[._]/.test(basename(resolve(path)))));
+  return inByteOrder(paths.filter((path) => !isHidden(path)));
 }
 
-/** The paths that a name stands for, or what is wrong with it. */
+/** The local paths that a name stands for, or what is wrong with it. */
 async function expand(name: string): Promise<string[] | string> {
-  if (existsSync(name) || !/[*?[{\\]/.test(name)) {
-    if (!existsSync(name)) return `Input path does not exist: ${fileUri(name)}`;
-    return shown([name]).length > 0
-      ? [name]
-      : `Input path does not exist: ${fileUri(name)} (names that begin with _ or . are hidden)`;
+  const [path, inHdfs] = [localPath(name), leadsToHdfsFolder(name)];
+  const uri = uriOf(name);
+  const pattern = inHdfs ? splitHdfsName(name)[1] : path.replaceAll(sep, "/");
+  if (existsSync(path)) {
+    if (isHidden(path)) return `Input path does not exist: ${uri} (names that begin with _ or . are hidden)`;
+    return [await readablePath(name)];
   }
-  // Hadoop has no **, and takes a backslash for an escape.
-  const pattern = name
-    .replaceAll(sep, "/")
-    .replaceAll(/\\(.)|\*+/g, (_, escaped) => (escaped ? escaped.replace(/[*?[{,}]/, "[$&]") : "*"));
-  const matches = shown((await matchGlob(LOCAL_FILES, pattern)).map((match) => resolve(match)));
-  return matches.length > 0 ? matches : `Input Pattern ${fileUri(name)} matches 0 files`;
+  if (!isHadoopPattern(pattern)) return `Input path does not exist: ${uri}`;
+  const matches = shown(await matchHadoopGlob(inHdfs ? HDFS_FILES : LOCAL_FILES, pattern));
+  if (matches.length === 0) return `Input Pattern ${uri} matches 0 files`;
+  return Promise.all(matches.map((match) => (inHdfs ? inputInHdfs(match) : resolve(match))));
 }
 
 function describe(path: string, index: number): Input {
-  if (UNREADABLE.test(path))
+  if (hasForeignCodec(path))
     throw new UsageError(`${path} is compressed in a format that can't be read here\nUse gzip, bzip2, zstd or xz.`);
   const input = describeFile(path, undefined);
   if (input.access === "pipe")
@@ -53,8 +51,15 @@ function describe(path: string, index: number): Input {
   return { ...input, index, maxInflatedBytes: Infinity };
 }
 
+/** The names in the values of `-input`. */
+export function inputNames(lists: string[], configuration: Configuration): string[] {
+  const names = lists.flatMap((list) => list.split(LIST_COMMA));
+  if (names.includes("")) throw new UsageError("-input has an empty path");
+  return names.map((name) => qualified(name, configuration));
+}
+
 /** A file that is named twice is there twice. */
-export async function listFiles(lists: string[], configuration: Configuration): Promise<Input[]> {
+export async function listFiles(names: string[], configuration: Configuration): Promise<Input[]> {
   const setting = "mapreduce.input.fileinputformat.input.dir";
   const descends = configuration.flag(`${setting}.recursive`);
   const skipsFolders = configuration.flag(`${setting}.nonrecursive.ignore.subdirs`);
@@ -68,8 +73,6 @@ export async function listFiles(lists: string[], configuration: Configuration): 
       `Not a file: ${fileUri(path)}\nTo read folders in folders, add -D ${setting}.recursive=true.`,
     );
   };
-  const names = lists.flatMap((list) => list.split(LIST_COMMA)).map(localPath);
-  if (names.includes("")) throw new UsageError("-input has an empty path");
   const expanded = await Promise.all(names.map(expand));
   const faults = expanded.filter((paths) => typeof paths === "string");
   if (faults.length > 0) throw new SubmitError(IO_ERROR, faults.join("\n"));

@@ -3,13 +3,15 @@ import { randomInt } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MAX_REDUCERS } from "../../core/limits.ts";
-import { fileUri } from "../../core/platform/names.ts";
+import { leadsToHdfsFolder } from "../../core/paths.ts";
 import { ownSearchPath } from "../../core/platform/processes.ts";
 import type { PlannedJob, Step } from "../../engine/task/step.ts";
 import { forAllInputs } from "../../formats/spec.ts";
+import { hdfsRoot, outputInHdfs } from "../../input/hdfs.ts";
 import { findCommand, listShipment, type ProgramPlaces, ship } from "./commands.ts";
 import { asVariables, type Configuration } from "./configuration.ts";
-import { listFiles, localPath } from "./inputs.ts";
+import { inputNames, listFiles } from "./inputs.ts";
+import { localPath, qualified, uriOf } from "./names.ts";
 import {
   classOf,
   compressionOf,
@@ -86,15 +88,18 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
   const compression = compressionOf(configuration);
   configuration.refuseUnsupported();
 
-  const shipment = listShipment(request.files, request.cacheFiles);
-  const output = localPath(request.output);
+  const cacheFiles = request.cacheFiles.map((name) => qualified(name, configuration));
+  const shipment = await listShipment(request.files, cacheFiles);
+  const outputName = qualified(request.output, configuration);
+  const output = leadsToHdfsFolder(outputName) ? outputInHdfs(outputName) : localPath(outputName);
   if (!own.overwrite && existsSync(output)) {
     throw new SubmitError(
       IO_ERROR,
-      `Output directory ${fileUri(output)} already exists\nName another -output, or replace an earlier result with --overwrite.`,
+      `Output directory ${uriOf(outputName)} already exists\nName another -output, or replace an earlier result with --overwrite.`,
     );
   }
-  const inputs = await listFiles(request.inputs, configuration);
+  const names = inputNames(request.inputs, configuration);
+  const inputs = await listFiles(names, configuration);
   const splitBytes = own.splitSize ?? splitBytesOf(inputs, configuration);
   const lines = configuration.count("mapreduce.input.lineinputformat.linespermap", 1, 1);
   const recordDelimiter =
@@ -104,7 +109,7 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
   );
   configuration.set("mapreduce.job.maps", String(fixedTasks.length));
   configuration.set("mapreduce.job.reduces", String(reducers));
-  configuration.set("mapreduce.output.fileoutputformat.outputdir", fileUri(output));
+  configuration.set("mapreduce.output.fileoutputformat.outputdir", uriOf(outputName));
 
   const specFor = (places: ProgramPlaces): StreamingSpec => {
     const mayStopReading = configuration.text("stream.minRecWrittenToEnableSkip_") === "0";
@@ -131,6 +136,7 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
       exitMatters: configuration.flag("stream.non.zero.exit.is.failure", true),
       reporterPrefix: configuration.text("stream.stderr.reporter.prefix") ?? "reporter:",
       shipped: places.shipped,
+      hdfsRoot: names.some(leadsToHdfsFolder) ? hdfsRoot() : undefined,
       jobId: `local${randomInt(2 ** 31)}_0001`,
       settingVariables: variablesOf(configuration),
       commandVariables: variables,

@@ -45,6 +45,8 @@ export interface StreamingSpec {
   reporterPrefix: string;
   /** The folder of the shipped files, if there are any. */
   shipped?: string;
+  /** The folder that stands in for HDFS, if the job has input there. */
+  hdfsRoot?: string;
   /** Such as `local123_0001`. */
   jobId: string;
   /** The job's settings as variables, and those of `-cmdenv`. */

@@ -1,17 +1,26 @@
 // The folders and the environment of one attempt's commands.
 import { mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { JobCodeError } from "../../core/errors.ts";
 import { onScratch } from "../../core/files.ts";
 import { linkOrCopy, removeFolder } from "../../core/platform/file-system.ts";
 import { fileUri } from "../../core/platform/names.ts";
 import { temporaryFolderVariables } from "../../core/platform/processes.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
+import { hdfsUri } from "../../input/hdfs.ts";
 import { asVariables } from "./configuration.ts";
 import type { StreamingSpec } from "./spec.ts";
 import { lengthOf } from "./splits.ts";
 
-function taskVariables({ task, attempt }: TaskContext, jobId: string, outputFolder: string): Record<string, string> {
+function inputUri(path: string, hdfsRoot: string | undefined): string {
+  return hdfsRoot !== undefined && path.startsWith(join(hdfsRoot, sep)) ? hdfsUri(path, hdfsRoot) : fileUri(path);
+}
+
+function taskVariables(
+  { task, attempt }: TaskContext,
+  { jobId, hdfsRoot }: StreamingSpec,
+  outputFolder: string,
+): Record<string, string> {
   const split = task.kind === "map" ? task.splits[0] : undefined;
   const number = task.kind === "map" ? task.number! : task.part;
   const taskId = `${jobId}_${task.kind[0]}_${String(number).padStart(6, "0")}`;
@@ -24,7 +33,7 @@ function taskVariables({ task, attempt }: TaskContext, jobId: string, outputFold
       "mapreduce.task.ismap": task.kind === "map",
       "mapreduce.task.output.dir": fileUri(outputFolder),
       ...(split && {
-        "mapreduce.map.input.file": fileUri(split.input.path),
+        "mapreduce.map.input.file": inputUri(split.input.path, hdfsRoot),
         "mapreduce.map.input.start": split.start,
         "mapreduce.map.input.length": lengthOf(split),
       }),
@@ -55,7 +64,7 @@ export class Workplace {
     this.env = {
       ...process.env,
       ...spec.settingVariables,
-      ...taskVariables(context, spec.jobId, this.#outputFolder),
+      ...taskVariables(context, spec, this.#outputFolder),
       HADOOP_ROOT_LOGGER: "",
       PWD: this.cwd ?? process.cwd(),
       ...temporaryFolderVariables(tmp),
