@@ -20,6 +20,7 @@ export async function runPlanned(job: PlannedJob, options: EngineOptions): Promi
   const stats = await execute(job, { ...options, output }, backend).catch((error) =>
     Promise.reject(shortageOf(error) ?? error),
   );
+  job.amendStats?.(stats);
   if (options.stats !== undefined) writeAfterJob(options.stats, `${JSON.stringify(stats, undefined, 2)}\n`);
   if (options.report !== undefined)
     writeAfterJob(options.report, await (await import("../report/page.ts")).renderReport(stats));

@@ -32,6 +32,7 @@ const FLAGS: Record<string, "none" | "once" | "one" | "many"> = {
   partitioner: "once",
   io: "once",
   D: "one",
+  conf: "one",
   jobconf: "many",
   cmdenv: "one",
   file: "many",
@@ -55,12 +56,10 @@ const FLAGS: Record<string, "none" | "once" | "one" | "many"> = {
 };
 
 const UNPACK = "Unpack the archive, and ship its folder with -files FOLDER#NAME.";
-const USE_SETTINGS = "Give its settings with -D NAME=VALUE.";
 const REFUSED = new Map([
   ["archives", UNPACK],
   ["cacheArchive", UNPACK],
-  ["conf", USE_SETTINGS],
-  ["additionalconfspec", USE_SETTINGS],
+  ["additionalconfspec", "Use -conf FILE."],
   ["inputreader", "To end records at something other than line breaks, set textinputformat.record.delimiter."],
   ["spark", "A streaming job runs on this machine."],
 ]);
@@ -113,10 +112,10 @@ function assignment(flag: string, text: string): [string, string] {
 }
 
 /** Returns nothing if the arguments ask for help. `fileSystem` is the default for `-fs`. */
-export function parseStreamingArguments(
+export async function parseStreamingArguments(
   args: string[],
   fileSystem?: string,
-): (StreamingRequest & { own: OwnOptions }) | undefined {
+): Promise<(StreamingRequest & { own: OwnOptions }) | undefined> {
   const { flags, own } = readWords(args);
   if (["help", "h", "info"].some((flag) => flags.has(flag))) return undefined;
   const all = (flag: string) => flags.get(flag) ?? [];
@@ -129,6 +128,7 @@ export function parseStreamingArguments(
 
   const configuration = new Configuration();
   if (fileSystem) configuration.set("fs.defaultFS", fileSystem);
+  if (flags.has("conf")) (await import("../programs/streaming/conf-file.ts")).readConfFiles(all("conf"), configuration);
   // Hadoop passes over a -D without a value.
   for (const text of all("D")) if (text.includes("=")) configuration.set(...assignment("-D", text));
   for (const [flag, settings] of Object.entries(SETTINGS_OF_FLAGS)) {

@@ -22,10 +22,11 @@ It takes the command line of Hadoop Streaming. Commands start without a shell.
   -combiner COMMAND
   -reducer COMMAND      Or NONE, or aggregate [the sorted pairs]
   -numReduceTasks N     0 writes what each map task prints [1]
-  -inputformat CLASS    TextInputFormat, KeyValueTextInputFormat or NLineInputFormat
+  -inputformat CLASS    TextInputFormat, KeyValueTextInputFormat, NLineInputFormat or CombineTextInputFormat
   -partitioner CLASS    HashPartitioner or KeyFieldBasedPartitioner
   -io PROTOCOL          text or keyonlytext
   -D NAME=VALUE         A Hadoop setting, under its old or new name
+  -conf FILE            Settings in Hadoop's XML form
   -cmdenv NAME=VALUE    A variable for the commands
   -files PATH[#NAME],…  Put these in the commands' working folder; also -file, -cacheFile
   -lazyOutput           Write no empty parts
@@ -46,7 +47,7 @@ function help(): string {
 }
 
 /** In the layout of Hadoop's, for the scripts that search it. */
-function counterReport({ counters, userCounters }: Stats): string {
+function counterReport({ counters, counterGroups = {} }: Stats): string {
   const groups = new Map<string, [string, number][]>([
     [
       "Map-Reduce Framework",
@@ -60,10 +61,8 @@ function counterReport({ counters, userCounters }: Stats): string {
     ["File Input Format Counters", [["Bytes Read", counters.inputBytes]]],
     ["File Output Format Counters", [["Bytes Written", counters.outputBytes]]],
   ]);
-  for (const [name, amount] of Object.entries(userCounters)) {
-    const group = name.split(".", 1)[0];
-    groups.set(group, [...(groups.get(group) ?? []), [name.slice(group.length + 1), amount]]);
-  }
+  for (const [group, members] of Object.entries(counterGroups))
+    groups.set(group, [...(groups.get(group) ?? []), ...Object.entries(members)]);
   const lines = [...groups].flatMap(([group, members]) => [
     `\t${group}`,
     ...members.map(([name, amount]) => `\t\t${name}=${amount}`),
@@ -78,7 +77,7 @@ function logged(source: string, message: string): string {
 
 /** `asHadoop` is for `hadoop jar`, whose plain paths are in HDFS if there is one, and which logs in place of showing progress. */
 export async function runStreaming(args: string[], asHadoop: boolean): Promise<void> {
-  const request = parseStreamingArguments(args, asHadoop && hdfsFolder() !== undefined ? HDFS_URI : undefined);
+  const request = await parseStreamingArguments(args, asHadoop && hdfsFolder() !== undefined ? HDFS_URI : undefined);
   if (!request) return void process.stdout.write(help());
   const { job, options } = await submit(request);
   const { own } = request;

@@ -76,6 +76,8 @@ export interface Stats {
   counters: Counters;
   steps: StepStats[];
   userCounters: Record<string, number>;
+  /** For a streaming job: the same counters, by group and then by name. */
+  counterGroups?: Record<string, Record<string, number>>;
   /** How many inputs there were, and the first 10,000 of them. */
   inputCount: number;
   inputs: InputStats[];

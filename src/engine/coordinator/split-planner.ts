@@ -35,7 +35,7 @@ export class SplitPlanner {
     this.#inputs = step.topOnly?.map((index) => inputs.at(index)!) ?? inputs;
     if (step.fixedTasks) {
       this.#inputs = [];
-      this.#tasks = step.fixedTasks.map(({ split, ...rest }) => ({ splits: [split], ...rest })).values();
+      this.#tasks = step.fixedTasks.values();
     }
     this.#spoolAbove =
       step.light || step.topOnly ? Infinity : longestStream(totalWeight(inputs), job.pool.size) / INFLATION;

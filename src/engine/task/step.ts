@@ -1,4 +1,5 @@
 // What a job is to the coordinator: a plan of steps, each plain data.
+import type { Stats } from "../../core/stats.ts";
 import type { InputFormats } from "../../formats/spec.ts";
 import type { Input, Inputs, Split } from "../../input/input.ts";
 import type { OutputFormat, OutputFormatId } from "../../output/formats.ts";
@@ -19,7 +20,7 @@ export interface ProgramSpec<Options = unknown> {
 
 /** A map task that a plan lays down itself. */
 export interface FixedTask {
-  split: Split;
+  splits: Split[];
   /** Where its first record begins, if the plan knows. */
   knownStart?: number;
   /** Tells it from the other tasks. Without reducers, it writes the part of this number. */
@@ -142,4 +143,6 @@ export interface PlannedJob {
   /** Memory that making the plan takes in the coordinator. */
   planningBytes?: number;
   plan(planning: Planning): Promise<Step[]>;
+  /** Changes the statistics before anyone sees them. */
+  amendStats?(stats: Stats): void;
 }

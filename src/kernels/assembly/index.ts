@@ -110,3 +110,5 @@ export {
   writeLengths,
   writePartitions,
 } from "./streaming";
+
+export { foldLongs, LONG_STATE_BYTES, LONG_STATE_MARK, LongValue, separateLongs } from "./long-values";

@@ -7,6 +7,7 @@ import { bytes } from "../../kernels/kernel.ts";
 import { allocate, BLOCK_BYTES, RECORD_ROOM } from "../../kernels/memory.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import type { PairColumns, PairSink } from "./lines.ts";
+import { foldedLong } from "./long-values.ts";
 
 const COLON = 0x3a;
 const DIGIT_ZERO = 0x30;
@@ -29,6 +30,8 @@ function parseLong(text: string): bigint {
 
 /** A number if it is a few plain digits, as nearly all are. */
 function readLong(start: Address, end: Address): number | bigint {
+  const folded = foldedLong(start, end);
+  if (folded !== undefined) return folded;
   let value = 0;
   let at = start;
   for (let digit; at < end && (digit = bytes[at] - DIGIT_ZERO) >= 0 && digit <= 9; at++) value = 10 * value + digit;

@@ -1,5 +1,6 @@
 import { KIB } from "../../core/units.ts";
 import { printToStderr } from "../../engine/task/stderr.ts";
+import { counterKey } from "./counters.ts";
 
 const MAX_HELD_BYTES = 64 * KIB;
 const TAIL_BYTES = 2 * KIB;
@@ -12,6 +13,7 @@ export class ChildLog {
   readonly #count: (name: string, amount: number) => void;
   #held = "";
   #tail = "";
+  #endedWithCr = false;
 
   constructor(prefix: string, count: (name: string, amount: number) => void) {
     this.#prefix = Buffer.from(prefix).toString("latin1");
@@ -21,11 +23,14 @@ export class ChildLog {
   /** The last lines that were passed on. */
   get tail(): string[] {
     const text = Buffer.from(this.#tail, "latin1").toString().trimEnd();
-    return text ? text.split(/\r?\n/).slice(-TAIL_LINES) : [];
+    return text ? text.split("\n").slice(-TAIL_LINES) : [];
   }
 
   take(chunk: Buffer): void {
-    const lines = (this.#held + chunk.toString("latin1")).split("\n");
+    const text = chunk.toString("latin1");
+    // A CR ends its line at once, so the LF that may follow it in the next chunk ends none.
+    const lines = (this.#held + (this.#endedWithCr ? text.replace(/^\n/, "") : text)).split(/\r\n?|\n/);
+    this.#endedWithCr = text.endsWith("\r");
     this.#held = lines.pop()!;
     this.#takeLines(lines);
     if (this.#held.length > MAX_HELD_BYTES) this.flush();
@@ -51,7 +56,7 @@ export class ChildLog {
   #obey(order: string): boolean {
     if (!order.startsWith("counter:")) return order.startsWith("status:");
     const match = COUNTER.exec(Buffer.from(order.slice("counter:".length), "latin1").toString().trim());
-    if (match) this.#count(`${match[1]}.${match[2]}`, Number(match[3]));
+    if (match) this.#count(counterKey(match[1], match[2]), Number(match[3]));
     return match !== null;
   }
 }

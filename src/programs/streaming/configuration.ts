@@ -1,6 +1,8 @@
-// A job's `-D` settings, under Hadoop's current and old names.
+// A job's settings, under Hadoop's current and old names.
 import { UsageError } from "../../core/errors.ts";
 import { parseCount } from "../../core/units.ts";
+import { hadoopUser } from "../../input/hdfs.ts";
+import { expanded } from "./expansion.ts";
 
 /** Each old name, and what follows `mapreduce.` in the current one. */
 const RENAMED = new Map(
@@ -8,6 +10,8 @@ const RENAMED = new Map(
     "mapred.reduce.tasks": "job.reduces",
     "mapred.map.tasks": "job.maps",
     "mapred.job.name": "job.name",
+    "user.name": "job.user.name",
+    "mapred.input.dir": "input.fileinputformat.inputdir",
     "map.output.key.field.separator": "map.output.key.field.separator",
     "mapred.text.key.partitioner.options": "partition.keypartitioner.options",
     "mapred.text.key.comparator.options": "partition.keycomparator.options",
@@ -74,18 +78,38 @@ export function asVariables(settings: Iterable<[string, string | number | boolea
   );
 }
 
-/** Getters take current names. As on Hadoop, an empty value is no value. */
+const currentName = (name: string) => RENAMED.get(name) ?? name;
+
+/** Getters take current names, and expand `${name}`. As on Hadoop, an empty value is no value. */
 export class Configuration {
-  readonly values = new Map<string, string>();
+  readonly #values = new Map([
+    ["mapreduce.job.name", "streaming"],
+    ["mapreduce.job.user.name", hadoopUser()],
+  ]);
+  readonly #final = new Set<string>();
   readonly #asked = new Set<string>();
 
   set(name: string, value: string): void {
-    this.values.set(RENAMED.get(name) ?? name, value);
+    this.#values.set(currentName(name), value);
+  }
+
+  /** A final setting can't be changed by another file, but still by `set`. */
+  setFromFile(name: string, value: string | undefined, isFinal: boolean): void {
+    if (value && !this.#final.has(currentName(name))) this.set(name, value);
+    if (isFinal) this.#final.add(currentName(name));
+  }
+
+  #expanded(name: string): string {
+    return expanded(name, this.#values.get(name) ?? "", (other) => this.#values.get(currentName(other)));
+  }
+
+  entries(): [name: string, value: string][] {
+    return [...this.#values.keys()].map((name) => [name, this.#expanded(name)]);
   }
 
   text(name: string): string | undefined {
     this.#asked.add(name);
-    return this.values.get(name) || undefined;
+    return this.#expanded(name) || undefined;
   }
 
   count(name: string, fallback: number, least = 0, most = Infinity): number {
@@ -100,7 +124,7 @@ export class Configuration {
 
   /** Call it once all that the job honours has been asked for. What it lets pass only tunes a cluster, or is the user's own. */
   refuseUnsupported(): void {
-    for (const [name, value] of this.values) {
+    for (const [name, value] of this.entries()) {
       const refusal = UNSUPPORTED.find(([pattern, harmless]) => pattern.test(name) && value !== harmless);
       if (refusal && value && !this.#asked.has(name))
         throw new UsageError(`the setting ${name}=${value} is not supported\n${refusal[2]}`);

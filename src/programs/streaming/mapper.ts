@@ -1,7 +1,8 @@
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Mapper } from "../../engine/task/program.ts";
 import type { MapTask } from "../../engine/task/task.ts";
-import { RECORDS, type Rows } from "../../formats/rows.ts";
+import { RECORDS } from "../../formats/rows.ts";
+import type { RecordReader } from "../../input/reader.ts";
 import { copyColumn, setCell } from "../../kernels/columns.ts";
 import { kernel } from "../../kernels/kernel.ts";
 import { allocate, BATCH_ROWS } from "../../kernels/memory.ts";
@@ -17,20 +18,22 @@ const OFFSET_BYTES = 24;
 /** Returns a function that turns the batch's records into pairs, as the input format does. */
 function inputFormat(
   { input, mapper }: StreamingSpec,
-  task: MapTask,
-  rows: Rows,
+  { splits: [first], knownStart }: MapTask,
+  reader: RecordReader,
   pairs: PairColumns,
 ): (count: number) => void {
   if (input) return pairCutter(input, RECORDS, pairs);
   const offsets = allocate(OFFSET_BYTES * BATCH_ROWS);
-  // The first line begins at 0 even behind a byte-order mark.
-  let isAtTop = task.splits[0].start === 0 && task.knownStart === undefined;
+  const { rows } = reader;
+  // A file's first line begins at 0 even behind a byte-order mark.
+  let begunInput = first.start === 0 && knownStart === undefined ? undefined : first.input.index;
   return (count) => {
     copyColumn(pairs.values, RECORDS, count);
     if (mapper?.stdin === "value") return;
+    const isAtTop = reader.input!.index !== begunInput;
+    begunInput = reader.input!.index;
     for (let row = 0, at = offsets; row < count; row++, at += OFFSET_BYTES) {
-      setCell(pairs.keys, row, at, kernel.writeCount(at, isAtTop ? 0 : rows.offsetOf(row)) - at);
-      isAtTop = false;
+      setCell(pairs.keys, row, at, kernel.writeCount(at, isAtTop && row === 0 ? 0 : rows.offsetOf(row)) - at);
     }
   };
 }
@@ -40,7 +43,7 @@ export function createMapper(context: MapContext, spec: StreamingSpec): Mapper {
   const { mapper: command } = spec;
   const read = allocatePairs();
   const mapped = command ? allocatePairs() : read;
-  const toPairs = inputFormat(spec, context.task, reader.rows, read);
+  const toPairs = inputFormat(spec, context.task, reader, read);
   const combiner = spec.combiner && new Combiner(context, spec, spec.combiner);
   const collector =
     context.partitions > 0

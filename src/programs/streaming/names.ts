@@ -1,5 +1,6 @@
 // The names of files on a streaming command line: local paths, `file:` URIs, and those of the stand-in for HDFS.
 import { existsSync } from "node:fs";
+import { unescape } from "node:querystring";
 import { UsageError } from "../../core/errors.ts";
 import { leadsToHdfsFolder } from "../../core/paths.ts";
 import { fileUri, pathOfFileUri } from "../../core/platform/names.ts";
@@ -14,6 +15,12 @@ export function qualified(name: string, configuration: Configuration): string {
   return isInHdfs ? HDFS_URI + absoluteInHdfs(name) : name;
 }
 
+/** Decodes escapes such as `%20`, unless there is a file or folder that has them in its name. */
+function decoded(path: string): string {
+  const escapedPart = /^.*%[^/]*/s.exec(path)?.[0];
+  return escapedPart === undefined || existsSync(escapedPart) ? path : unescape(path);
+}
+
 /** Refuses a URI that does not lead to this machine. */
 export function localPath(name: string): string {
   if (leadsToHdfsFolder(name)) return pathInHdfs(name);
@@ -23,7 +30,7 @@ export function localPath(name: string): string {
       `${name} is not on this machine\nCopy it here, or mount its file system, and name the path.${standIn}`,
     );
   }
-  return pathOfFileUri(name);
+  return /^file:/i.test(name) ? decoded(pathOfFileUri(name)) : name;
 }
 
 /** The same for what the job is to read, with all that is in it. */
@@ -34,4 +41,9 @@ export async function readablePath(name: string): Promise<string> {
 /** As Hadoop shows the name in messages and settings. */
 export function uriOf(name: string): string {
   return (leadsToHdfsFolder(name) ? hdfsUri : fileUri)(localPath(name));
+}
+
+/** As Hadoop lists them in one setting. */
+export function uriList(names: string[]): string {
+  return names.map((name) => uriOf(name).replaceAll(/[\\,]/g, "\\$&")).join(",");
 }

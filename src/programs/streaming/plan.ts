@@ -10,8 +10,9 @@ import { forAllInputs } from "../../formats/spec.ts";
 import { hdfsRoot, outputInHdfs } from "../../input/hdfs.ts";
 import { findCommand, listShipment, type ProgramPlaces, ship } from "./commands.ts";
 import { asVariables, type Configuration } from "./configuration.ts";
+import { groupCounters } from "./counters.ts";
 import { inputNames, listFiles } from "./inputs.ts";
-import { localPath, qualified, uriOf } from "./names.ts";
+import { localPath, qualified, uriList, uriOf } from "./names.ts";
 import {
   classOf,
   compressionOf,
@@ -23,11 +24,13 @@ import {
   shortClassName,
 } from "./protocol.ts";
 import type { StreamingSpec } from "./spec.ts";
-import { cutByLines, cutBySize, planTasks, splitBytesOf } from "./splits.ts";
+import { INPUT_FORMATS, planTasks, recordDelimiterOf } from "./splits.ts";
 import { IO_ERROR, SubmitError } from "./submit-error.ts";
 
 const HADOOP_ATTEMPTS = 4;
 const HADOOP_TIMEOUT_MS = 600_000;
+/** No command could start with a variable much longer than this, on Windows least of all. */
+const MAX_INPUT_LIST_LENGTH = 30_000;
 
 export interface StreamingRequest {
   /** Each may be a list with commas. */
@@ -62,7 +65,7 @@ function commandText(request: StreamingRequest, role: "mapper" | "combiner" | "r
 function variablesOf(configuration: Configuration): Record<string, string> {
   const setting = "stream.jobconf.truncate.limit";
   const limit = configuration.text(setting) === "-1" ? Infinity : configuration.count(setting, Number.MAX_SAFE_INTEGER);
-  return asVariables([...configuration.values].map(([name, value]) => [name, value.slice(0, limit)]));
+  return asVariables(configuration.entries().map(([name, value]) => [name, value.slice(0, limit)]));
 }
 
 /** Checks all that can be checked without a scratch folder. The job's plan then ships the files and finds the programs. */
@@ -74,11 +77,7 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
   const reducers = reducer === "NONE" ? 0 : configuration.count("mapreduce.job.reduces", 1, 0, MAX_REDUCERS);
   const isAggregate = reducer?.toLowerCase() === "aggregate";
   const format =
-    classOf(configuration, "mapred.input.format.class", "input format", [
-      "TextInputFormat",
-      "KeyValueTextInputFormat",
-      "NLineInputFormat",
-    ]) ?? "TextInputFormat";
+    classOf(configuration, "mapred.input.format.class", "input format", INPUT_FORMATS) ?? "TextInputFormat";
   classOf(configuration, "mapred.output.format.class", "output format", ["TextOutputFormat"]);
   const input = format === "KeyValueTextInputFormat" ? keyValueCutting(configuration) : undefined;
   const hasOffsets = mapper === undefined && !input;
@@ -100,13 +99,11 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
   }
   const names = inputNames(request.inputs, configuration);
   const inputs = await listFiles(names, configuration);
-  const splitBytes = own.splitSize ?? splitBytesOf(inputs, configuration);
-  const lines = configuration.count("mapreduce.input.lineinputformat.linespermap", 1, 1);
-  const recordDelimiter =
-    format === "TextInputFormat" ? configuration.text("textinputformat.record.delimiter") : undefined;
-  const fixedTasks = planTasks(inputs, (file) =>
-    format === "NLineInputFormat" ? cutByLines(file, lines) : cutBySize(file, splitBytes, recordDelimiter),
-  );
+  const recordDelimiter = recordDelimiterOf(format, configuration);
+  const fixedTasks = planTasks(inputs, format, configuration, own.splitSize);
+  const inputList = uriList(names);
+  if (inputList.length <= MAX_INPUT_LIST_LENGTH)
+    configuration.set("mapreduce.input.fileinputformat.inputdir", inputList);
   configuration.set("mapreduce.job.maps", String(fixedTasks.length));
   configuration.set("mapreduce.job.reduces", String(reducers));
   configuration.set("mapreduce.output.fileoutputformat.outputdir", uriOf(outputName));
@@ -157,6 +154,7 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
     job: {
       name: configuration.text("mapreduce.job.name") ?? "streaming",
       protectedFiles: [...shipment.values()],
+      amendStats: groupCounters,
       async plan({ scratch }) {
         const shipped = shipment.size > 0 ? join(scratch, "shipped") : undefined;
         if (shipped) ship(shipment, shipped);

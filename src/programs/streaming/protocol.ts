@@ -16,7 +16,7 @@ export function classOf<Name extends string>(
   configuration: Configuration,
   setting: string,
   what: string,
-  known: Name[],
+  known: readonly Name[],
 ): Name | undefined {
   const name = configuration.text(setting);
   const found = known.find((each) => name !== undefined && each === shortClassName(name));

@@ -11,6 +11,7 @@ import type { Pairs } from "../../shuffle/pairs.ts";
 import type { Table, TableOptions } from "../../shuffle/table.ts";
 import type { KeySpec } from "./key-specs.ts";
 import type { PairColumns, PairSink } from "./lines.ts";
+import { type AddPairs, longFolder } from "./long-values.ts";
 import type { KeyFields, Partitioning, StreamingSpec } from "./spec.ts";
 
 const HASH_FACTOR = 31;
@@ -87,7 +88,7 @@ export class Collector {
 
   constructor(
     context: MapContext,
-    { partitioning, order }: StreamingSpec,
+    { partitioning, order, reducer }: StreamingSpec,
     { keys, values }: PairColumns,
     { share, drain, partition }: CollectorOptions = {},
   ) {
@@ -112,11 +113,14 @@ export class Collector {
       keyPieces.unshift({ column });
     }
     const [joinKeys, joinValues] = [joiner(keyPieces), joiner(valuePieces)];
+    // With a comparator, keys that differ may sort as equal, and the order of their pairs decides the groups.
+    const addPairs: AddPairs =
+      reducer === "aggregate" && !order ? longFolder(keys) : (table, ...batch) => table.append(...batch);
     this.open = () => (this.#table = context.table(needsPrefix ? "prefix" : "hash", share, drain));
     this.add = (count) => {
       clearScratch();
       for (const action of actions) action(count);
-      this.#table.append(joinKeys(count), joinValues(count), count);
+      addPairs(this.#table, joinKeys(count), joinValues(count), count);
     };
   }
 
