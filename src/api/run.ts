@@ -11,13 +11,21 @@ function writeAfterJob(path: string, content: string): void {
   explained(OutputError, `the job is done, but ${path} can't be written`, () => writeSideFile(path, content));
 }
 
+/** Resolves the `hdfs:` names of a job on this machine, other than its inputs, which are resolved as they are listed. */
+async function withLocalPaths(job: PlannedJob, options: EngineOptions): Promise<[PlannedJob, EngineOptions]> {
+  const [{ protectedFiles = [] }, { output = "" }] = [job, options];
+  if (options.spark !== undefined || ![output, ...protectedFiles].some(leadsToHdfsFolder)) return [job, options];
+  const { outputInHdfs, pathInHdfs } = await import("../input/hdfs.ts");
+  return [
+    { ...job, protectedFiles: protectedFiles.map((name) => (leadsToHdfsFolder(name) ? pathInHdfs(name) : name)) },
+    leadsToHdfsFolder(output) ? { ...options, output: outputInHdfs(output) } : options,
+  ];
+}
+
 /** Runs a job for the command or the library, and writes the files about it that the options ask for. */
 export async function runPlanned(job: PlannedJob, options: EngineOptions): Promise<Stats> {
   const backend = options.spark === undefined ? LocalBackend : (await import("../spark/backend.ts")).SparkBackend;
-  let { output } = options;
-  if (options.spark === undefined && leadsToHdfsFolder(output ?? ""))
-    output = (await import("../input/hdfs.ts")).outputInHdfs(output!);
-  const stats = await execute(job, { ...options, output }, backend).catch((error) =>
+  const stats = await execute(...(await withLocalPaths(job, options)), backend).catch((error) =>
     Promise.reject(shortageOf(error) ?? error),
   );
   job.amendStats?.(stats);

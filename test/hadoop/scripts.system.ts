@@ -73,6 +73,13 @@ test("mapfold's own commands read and write hdfs: paths", () => {
   expect(run("sort hdfs:///none", 1).stderr).toContain("can't read hdfs:///none");
 });
 
+test("a lookup table may be in HDFS, and is not written over", () => {
+  const { run } = hdfsWith({ "fs/t.csv": "k,v\n1,one\n", "fs/in.csv": "k,n\n1,2\n" });
+  const command = "group --by v --lookup hdfs:///t.csv --on k hdfs:///in.csv";
+  expect(run(command).stdout).toBe("one\t1\n");
+  expect(run(`${command} --stats fs/t.csv`, 2).stderr).toContain("fs/t.csv");
+});
+
 test.each([
   "sort hdfs:///in",
   "sort hdfs:///*/link/*",

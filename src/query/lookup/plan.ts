@@ -1,5 +1,6 @@
 // Plans --lookup: each worker holds the table, or it is joined through the shuffle. The result is the same.
 import { explained, InputError, LimitError, UsageError } from "../../core/errors.ts";
+import { leadsToHdfsFolder } from "../../core/paths.ts";
 import { formatSize, MIB } from "../../core/units.ts";
 import type { Ahead } from "../../engine/task/ahead.ts";
 import { isCommonField } from "../../formats/spec.ts";
@@ -26,7 +27,9 @@ type LookupSettings = QuerySettings & Required<Pick<QuerySettings, "lookup" | "o
 
 /** The table is read several times, so a pipe is copied first. */
 async function tableInput(name: string, planning: QueryPlanning, ahead: Ahead | undefined): Promise<Input> {
-  const input = explained(InputError, `can't read ${name}`, () => describeFile(name, planning.encoding));
+  const isInHdfs = ahead && leadsToHdfsFolder(name);
+  const file = isInHdfs ? (await import("../../input/hdfs.ts")).pathInHdfs(name) : name;
+  const input = explained(InputError, `can't read ${name}`, () => describeFile(file, planning.encoding));
   if (input.access !== "pipe") return { ...input, index: 0 };
   if (!ahead) throw new UsageError(`with --spark, --lookup needs a file to ship, and ${name} is none`);
   if (STDIN_NAMES.includes(name) && planning.inputs.some(({ path }) => path === "-"))
