@@ -57,6 +57,12 @@ test("map tasks combine, and their sums wrap", () => {
   expect(counters.spilledBytes).toBeLessThan(1000);
 });
 
+test("many keys, some of them long, each get their row", () => {
+  const ids = Array.from({ length: 3000 }, (_, n) => String(n).padEnd(n % 400 === 0 ? 100_000 : 0, "x")).sort();
+  const { text } = streaming(asLines(ids.map((id) => `LongValueMax:${id}\t${id.length}`)), AGGREGATE);
+  expect(text).toBe(asLines(ids.map((id) => `${id}\t${id.length}`)));
+});
+
 test.each(["", "-", "1x", "9223372036854775808"])("the value %j is refused among good ones", (bad) => {
   const { stderr } = streaming(`LongValueSum:n\t1\nLongValueSum:n\t${bad}\n`, [...AGGREGATE, "--attempts", "1"], 1);
   expect(stderr).toContain(`needs a 64-bit integer, not "${bad}"`);

@@ -114,7 +114,7 @@ describe.each([
 
   test("a line without end is refused, not held", () => {
     const { stderr } = streaming("", [...path, "-mapper", "cat /dev/zero", "--memory", "256M"], 1, env);
-    expect(stderr).toContain("the mapper wrote a line of over");
+    expect(stderr).toMatch(/a line of over .* that the mapper wrote/);
   });
 });
 

@@ -1,138 +1,15 @@
 // `-reducer aggregate`: keys are `Type:id`, and the type says what to do with the values.
 import { JobCodeError } from "../../core/errors.ts";
 import { excerpt } from "../../core/wording.ts";
-import { cellBytes, cellEnd, cellStart, setCell } from "../../kernels/columns.ts";
+import { cellBytes, cellEnd, cellLength, cellStart, setCell } from "../../kernels/columns.ts";
 import type { Address } from "../../kernels/exports.ts";
-import { bytes } from "../../kernels/kernel.ts";
-import { allocate, BLOCK_BYTES, RECORD_ROOM } from "../../kernels/memory.ts";
+import { bytes, kernel } from "../../kernels/kernel.ts";
+import { allocate, BATCH_ROWS, BLOCK_BYTES, RECORD_ROOM } from "../../kernels/memory.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
+import { type Aggregator, BadValue, typeNamed, TYPES } from "./aggregate-types.ts";
 import type { PairColumns, PairSink } from "./lines.ts";
-import { foldedLong } from "./long-values.ts";
 
 const COLON = 0x3a;
-const DIGIT_ZERO = 0x30;
-const SAFE_DIGITS = 15;
-const DOUBLE = /^[-+]?(NaN|Infinity|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?[dDfF]?)$/;
-
-/** Takes one key's values. In the result, one character is one byte. */
-interface Aggregator {
-  add(start: Address, end: Address): void;
-  result(): string;
-}
-
-class BadValue extends Error {}
-
-function parseLong(text: string): bigint {
-  if (!/^[-+]?\d+$/.test(text) || BigInt.asIntN(64, BigInt(text)) !== BigInt(text))
-    throw new BadValue("a 64-bit integer");
-  return BigInt(text);
-}
-
-/** A number if it is a few plain digits, as nearly all are. */
-function readLong(start: Address, end: Address): number | bigint {
-  const folded = foldedLong(start, end);
-  if (folded !== undefined) return folded;
-  let value = 0;
-  let at = start;
-  for (let digit; at < end && (digit = bytes[at] - DIGIT_ZERO) >= 0 && digit <= 9; at++) value = 10 * value + digit;
-  return at === end && end > start && end - start <= SAFE_DIGITS
-    ? value
-    : parseLong(bytes.toString("latin1", start, end));
-}
-
-/** As Java's Double.toString. */
-function formatDouble(value: number): string {
-  if (!Number.isFinite(value)) return String(value);
-  const isPlain = value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7);
-  const [digits, exponent] = (isPlain ? String(value) : value.toExponential()).split("e");
-  return (digits.includes(".") ? digits : `${digits}.0`) + (isPlain ? "" : `E${Number(exponent)}`);
-}
-
-function longSum(): Aggregator {
-  let small = 0;
-  let large = 0n;
-  return {
-    add(start, end) {
-      const value = readLong(start, end);
-      if (typeof value === "number" && small + value <= Number.MAX_SAFE_INTEGER) small += value;
-      else large += BigInt(value);
-    },
-    result: () => String(BigInt.asIntN(64, large + BigInt(small))),
-  };
-}
-
-function doubleSum(): Aggregator {
-  let sum = 0;
-  return {
-    add(start, end) {
-      const text = bytes.toString("latin1", start, end).trim();
-      if (!DOUBLE.test(text)) throw new BadValue("a number");
-      sum += Number.parseFloat(text);
-    },
-    result: () => formatDouble(sum),
-  };
-}
-
-/** Strings compare by UTF-16 units, as in Java. */
-function extreme(read: (start: Address, end: Address) => number | bigint | string, wanted: "min" | "max"): Aggregator {
-  let best: ReturnType<typeof read> | undefined;
-  return {
-    add(start, end) {
-      const value = read(start, end);
-      if (best === undefined || (wanted === "min" ? value < best : value > best)) best = value;
-    },
-    result: () => Buffer.from(String(best)).toString("latin1"),
-  };
-}
-
-function readText(start: Address, end: Address): string {
-  return bytes.toString("utf8", start, end);
-}
-
-function uniqueCount(): Aggregator {
-  const seen = new Set<string>();
-  return { add: (start, end) => seen.add(bytes.toString("latin1", start, end)), result: () => String(seen.size) };
-}
-
-/** The result describes the counts of the items: how many, least, median, most, mean, standard deviation. */
-function histogram(): Aggregator {
-  const countOf = new Map<string, bigint>();
-  return {
-    add(start, end) {
-      const text = bytes.toString("latin1", start, end);
-      const tab = text.lastIndexOf("\t");
-      const item = tab < 0 ? text : text.slice(0, tab);
-      countOf.set(item, (countOf.get(item) ?? 0n) + (tab < 0 ? 1n : parseLong(text.slice(tab + 1))));
-    },
-    result() {
-      const counts = BigInt64Array.from(countOf.values()).sort();
-      const { length } = counts;
-      const mean = Number(counts.reduce((sum, count) => sum + count)) / length;
-      const deviation = Math.sqrt(counts.reduce((sum, count) => sum + (Number(count) - mean) ** 2, 0) / length);
-      return [
-        length,
-        counts[0],
-        counts[length >> 1],
-        counts[length - 1],
-        formatDouble(mean),
-        formatDouble(deviation),
-      ].join("\t");
-    },
-  };
-}
-
-const TYPES: Record<string, () => Aggregator> = {
-  LongValueSum: longSum,
-  LongValueMax: () => extreme(readLong, "max"),
-  LongValueMin: () => extreme(readLong, "min"),
-  DoubleValueSum: doubleSum,
-  StringValueMax: () => extreme(readText, "max"),
-  StringValueMin: () => extreme(readText, "min"),
-  UniqValueCount: uniqueCount,
-  ValueHistogram: histogram,
-};
-const BY_LOWER_CASE = new Map(Object.entries(TYPES).map(([name, create]) => [name.toLowerCase(), create]));
-
 /** No line that a mapper can write is longer. */
 const LINE_BYTES = RECORD_ROOM + BLOCK_BYTES;
 
@@ -141,9 +18,13 @@ export class Aggregation {
   readonly #pairs: PairColumns;
   readonly #reduced: PairColumns;
   readonly #write: PairSink;
-  /** Holds the current key, and after it the result. */
-  readonly #buffer = allocate(2 * LINE_BYTES);
-  #key = bytes.subarray(0, 0);
+  /** Holds the keys and results of the rows that wait to be written, and after them the current key. */
+  readonly #buffer = allocate(BLOCK_BYTES + 2 * LINE_BYTES);
+  #waitingRows = 0;
+  #keyStart = this.#buffer;
+  #keyEnd = this.#buffer;
+  /** That of the current key, which most keys share with the one before. `prefix` ends with the colon. */
+  #type: { prefix: Buffer; create(): Aggregator } | undefined;
   #aggregator: Aggregator | undefined;
 
   constructor(pairs: PairColumns, reduced: PairColumns, write: PairSink) {
@@ -152,13 +33,17 @@ export class Aggregation {
     this.#write = write;
   }
 
+  get #key(): Buffer {
+    return bytes.subarray(this.#keyStart, this.#keyEnd);
+  }
+
   /** `shuffled` tells which keys repeat, if it was sorted by the keys themselves. */
   add(count: number, shuffled: Pairs | undefined): void {
     const { keys, values } = this.#pairs;
     for (let row = 0; row < count; row++) {
       const repeats =
         this.#aggregator && (shuffled ? shuffled.repeatsKey(row) : cellBytes(keys, row).equals(this.#key));
-      if (!repeats) this.#beginKey(cellBytes(keys, row));
+      if (!repeats) this.#beginKey(cellStart(keys, row), cellLength(keys, row));
       try {
         this.#aggregator!.add(cellStart(values, row), cellEnd(values, row));
       } catch (error) {
@@ -170,23 +55,51 @@ export class Aggregation {
     }
   }
 
-  #beginKey(key: Buffer): void {
-    this.endKey();
-    this.#key = bytes.subarray(this.#buffer, this.#buffer + key.copy(bytes, this.#buffer));
-    this.#aggregator = BY_LOWER_CASE.get(key.toString("latin1", 0, key.indexOf(COLON)).toLowerCase())?.();
-    if (!this.#aggregator) {
+  finish(): void {
+    this.#endKey();
+    this.#writeRows();
+  }
+
+  #beginKey(start: Address, length: number): void {
+    this.#endKey();
+    kernel.copyBytes(this.#keyStart, start, length);
+    this.#keyEnd = this.#keyStart + length;
+    if (!this.#keepsType()) this.#readType();
+    this.#aggregator = this.#type!.create();
+  }
+
+  #keepsType(): boolean {
+    const prefix = this.#type?.prefix;
+    if (!prefix || this.#keyStart + prefix.length > this.#keyEnd) return false;
+    for (let at = 0; at < prefix.length; at++) if (bytes[this.#keyStart + at] !== prefix[at]) return false;
+    return true;
+  }
+
+  #readType(): void {
+    const key = this.#key;
+    const colon = key.indexOf(COLON);
+    const create = typeNamed(key.toString("latin1", 0, colon));
+    if (!create) {
       throw new JobCodeError(
         `-reducer aggregate needs keys like LongValueSum:ID, not "${excerpt(String(key))}"\nThe types: ${Object.keys(TYPES).join(", ")}`,
       );
     }
+    this.#type = { prefix: Buffer.from(key.subarray(0, colon + 1)), create };
   }
 
-  endKey(): void {
+  #endKey(): void {
     if (!this.#aggregator) return;
-    const id = this.#buffer + this.#key.indexOf(COLON) + 1;
-    const result = this.#buffer + this.#key.length;
-    setCell(this.#reduced.keys, 0, id, result - id);
-    setCell(this.#reduced.values, 0, result, bytes.write(this.#aggregator.result(), result, LINE_BYTES, "latin1"));
-    this.#write(1);
+    const id = this.#keyStart + this.#type!.prefix.length;
+    const resultBytes = bytes.write(this.#aggregator.result(), this.#keyEnd, LINE_BYTES, "latin1");
+    setCell(this.#reduced.keys, this.#waitingRows, id, this.#keyEnd - id);
+    setCell(this.#reduced.values, this.#waitingRows++, this.#keyEnd, resultBytes);
+    this.#keyStart = this.#keyEnd + resultBytes;
+    if (this.#waitingRows === BATCH_ROWS || this.#keyStart > this.#buffer + BLOCK_BYTES) this.#writeRows();
+  }
+
+  #writeRows(): void {
+    if (this.#waitingRows > 0) this.#write(this.#waitingRows);
+    this.#waitingRows = 0;
+    this.#keyStart = this.#buffer;
   }
 }

@@ -29,7 +29,7 @@ async function reduce(spec: StreamingSpec, shuffled: Pairs, context: TaskContext
   if (reducer === "aggregate") {
     const aggregation = new Aggregation(pairs, reduced, write);
     for (; count > 0; count = next()) aggregation.add(count, spec.order ? undefined : shuffled);
-    return aggregation.endKey();
+    return aggregation.finish();
   }
   const packer = new LinePacker(reducer.stdin, pairs);
   const place = new Workplace(context, spec);
