@@ -76,13 +76,17 @@ export class OutputFolder {
       // Windows reports a folder that is in the way as it does any other refusal.
       const isInTheWay = isMovingIn && existsSync(this.#path);
       if (isInTheWay || ["ENOTEMPTY", "EEXIST", "ENOENT"].includes(errorCode(error)!)) return false;
-      const isBack =
-        !existsSync(aside) ||
-        (await renamePatiently(aside, this.#path).then(
-          () => true,
-          () => false,
-        ));
-      throw this.#keep(error, isBack ? undefined : aside);
+      throw this.#keep(error, (await this.#putBack(aside)) ? undefined : aside);
+    }
+  }
+
+  /** Tells whether the earlier result, if there was one, is in its place again. */
+  async #putBack(aside: string): Promise<boolean> {
+    try {
+      if (existsSync(aside)) await renamePatiently(aside, this.#path);
+      return true;
+    } catch {
+      return false;
     }
   }
 

@@ -1,6 +1,19 @@
 // Operations on files and folders that need another way, or patience, on some system.
-import { constants, cpSync, fsyncSync, linkSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
-import { type BigIntStats, type Stats, statSync, symlinkSync, unlinkSync } from "node:fs";
+import {
+  type BigIntStats,
+  constants,
+  cpSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  symlinkSync,
+  unlinkSync,
+} from "node:fs";
 import { resolve } from "node:path";
 import { PassThrough, type Readable } from "node:stream";
 import { promisify } from "node:util";

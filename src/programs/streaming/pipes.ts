@@ -97,7 +97,8 @@ function fifoPipes(start: Start, receivers: Receiver[], paths: string[]): Pipes 
 
 /**
  * Node gives a child sockets, which Linux won't open by the names /dev/stdin, /dev/stdout and /dev/stderr. Scripts use
- * those names, so there the child gets FIFOs, if the scratch folder can hold any.
+ * those names, so there the child gets FIFOs, if the scratch folder can hold any. Node can make no other kind of pipe,
+ * and `cat` on each side of the child, which would serve every system alike, makes a light job over a third slower.
  */
 export function startWithPipes(start: Start, onStdout: Receiver, onStderr: Receiver, newPath: () => string): Pipes {
   const paths = [newPath(), newPath(), newPath()];
