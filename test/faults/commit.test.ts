@@ -55,7 +55,7 @@ test.each([
   ["first", ["failure"]],
   ["second", ["nothing", "failure"]],
 ])("if the %s rename fails, the old result is in its place, and the new one is kept and named", (_, events) => {
-  const { cwd, end, stderr, out } = commitWith(events);
+  const { end, stderr, out } = commitWith(events);
   expect([end, out]).toEqual([1, OLD]);
   const [, kept] = /^mapfold: can't write out: i\/o error\nThe finished result is in (.+)\. Move it to out\.\n$/.exec(
     stderr,

@@ -1,7 +1,7 @@
 // One group's numbers, in no order, and the selection of the one at a rank. What memory can't hold waits in a scratch file.
-import { rmSync } from "node:fs";
-import { appendToScratch, onScratch, readScratch } from "../../core/files.ts";
+import { appendToScratch, readScratch } from "../../core/files.ts";
 import { ShortOfRoom } from "../../core/limits.ts";
+import { removeScratchFile } from "../../core/platform/file-system.ts";
 import { orderedNumberText } from "../../encoding/decimal.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import { type Address, type Pointer, Survey } from "../../kernels/exports.ts";
@@ -50,7 +50,7 @@ export class NumberPile {
 
   clear(): void {
     const path = this.#path;
-    if (path) onScratch(path, () => rmSync(path));
+    if (path) removeScratchFile(path);
     this.#path = undefined;
     this.#spilledSizes.length = 0;
     this.#end = this.#start;
