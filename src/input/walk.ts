@@ -26,7 +26,9 @@ export function leftOutNotice(names: Sequence<string>, reason: string): string[]
 }
 
 function prefixOf(folder: string): string {
-  return folder.endsWith(sep) || folder.endsWith("/") ? folder : folder + (folder.includes(sep) ? sep : "/");
+  return folder.endsWith(sep) || folder.endsWith("/")
+    ? folder
+    : folder + (folder.includes("/") || !folder.includes(sep) ? "/" : sep);
 }
 
 interface WalkOptions {
