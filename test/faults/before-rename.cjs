@@ -9,7 +9,7 @@ const EVENTS = {
   SIGKILL: () => process.kill(process.pid, "SIGKILL"),
   SIGTERM: () => process.kill(process.pid, "SIGTERM"),
   failure() {
-    throw Object.assign(new Error("EIO: i/o error, rename"), { code: "EIO", errno: -5, syscall: "rename" });
+    throw Object.assign(new Error("i/o error"), { code: "EIO" });
   },
   rival(to) {
     fs.mkdirSync(to);
