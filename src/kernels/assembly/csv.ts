@@ -97,13 +97,24 @@ function listWanted(dialect: Dialect): usize {
 /** For each row that was read off the list, the address of the mark before it. */
 const MARKS_BEFORE: usize = memory.data(MARK_BYTES * BATCH_ROWS, 16);
 
+/** The marks on both sides of a cell are in one load, and become its start and length in place. */
 // @inline
-function cutColumn(column: usize, markOffset: u32, firstRow: u32, endRow: u32): void {
-  for (let at = firstRow * MARK_BYTES; at < endRow * MARK_BYTES; at += MARK_BYTES) {
-    // The marks on both sides of the cell are in one load, and become its start and length in place.
-    const edges = load<u64>(load<usize>(at, MARKS_BEFORE) + markOffset) + 1;
-    store<u64>(column + 2 * at, edges - (edges << 32));
+function spanBetween(marks: usize): u64 {
+  const edges = load<u64>(marks) + 1;
+  return edges - (edges << 32);
+}
+
+/** It takes two rows at a time, but writes nothing past the last. */
+// @inline
+function cutColumn(column: usize, markOffset: u32, row: u32, endRow: u32): void {
+  let befores = MARKS_BEFORE + row * MARK_BYTES;
+  const last = column + ((endRow - 1) << 3);
+  for (column += row << 3; column < last; column += 16, befores += 2 * MARK_BYTES) {
+    const both = load<u64>(befores);
+    const spans = i64x2.splat(spanBetween(usize(both) + markOffset));
+    v128.store(column, i64x2.replace_lane(spans, 1, spanBetween(usize(both >> 32) + markOffset)));
   }
+  if (column == last) store<u64>(column, spanBetween(load<usize>(befores) + markOffset));
 }
 
 /** How far `scanPlainRows` got: the next row, where it begins, and its first mark. */

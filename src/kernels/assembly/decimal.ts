@@ -42,7 +42,7 @@ export function isPresent(value: Decimal): bool {
 /** 1 if the text of a decimal with this head was a number, even one that is too wide. Else 0. */
 // @inline
 export function isNumber(head: i64): u32 {
-  return u32((head & (PRESENT | TOO_WIDE)) != 0);
+  return ((u32(head) >> 7) | (u32(head) >> 6)) & 1;
 }
 
 /** Brings `whole` back into its range, from up to BASE beyond it. */
@@ -84,10 +84,17 @@ function parseAny(text: usize, end: usize, value: Decimal): bool {
 
 const HUNDRED_MILLION: i64 = 100_000_000;
 
+/** Constants that are loaded before a loop stay in registers. Others are built anew in each round. */
+const SHORT_SCALES = memory.data<i64>([HUNDRED_MILLION, BASE / HUNDRED_MILLION]);
+
 /** Reads rows from `row` on for as long as they are short, and returns the first that is not. */
 function parseShortDecimals(column: usize, row: u32, count: u32, decimals: usize): u32 {
-  for (let value = decimalAt(decimals, row); row < count; row++, value = decimalAt(changetype<usize>(value), 1)) {
-    const cell = load<u64>(column + (row << 3));
+  const one = load<i64>(SHORT_SCALES);
+  const toFraction = load<i64>(SHORT_SCALES, 8);
+  const end = column + (count << 3);
+  let at = column + (row << 3);
+  for (let value = decimalAt(decimals, row); at < end; at += 8, value = decimalAt(changetype<usize>(value), 1)) {
+    const cell = load<u64>(at);
     const text = v128.load(usize(cell));
     const length = u32(cell >> 32);
     const shape = shapeOf(text, length);
@@ -97,11 +104,12 @@ function parseShortDecimals(column: usize, row: u32, count: u32, decimals: usize
     const sign = -i64(hasMinus(shape));
     const fraction = (i64(eights >> 32) ^ sign) - sign;
     const borrow = fraction >> 63;
-    value.head = (u32(length != 0) * u32(PRESENT)) | placesOf(shape);
-    value.whole = (i64(u32(eights)) ^ sign) - sign + borrow;
-    value.fraction = (fraction + (borrow & HUNDRED_MILLION)) * (BASE / HUNDRED_MILLION);
+    value.fraction = (fraction + (borrow & one)) * toFraction;
+    const whole = (i64(u32(eights)) ^ sign) - sign + borrow;
+    const head = (u32(length != 0) * u32(PRESENT)) | placesOf(shape);
+    v128.store(changetype<usize>(value), i64x2.replace_lane(i64x2.splat(head), 1, whole));
   }
-  return row;
+  return u32(at - column) >> 3;
 }
 
 /** Returns whether any cell is too wide. A cell that is no number is a bad record. */
