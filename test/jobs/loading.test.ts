@@ -68,6 +68,14 @@ export default defineJob({ map(line, emit: Emit) { throw new Error(basename(Leve
   expect(stderr).toBe(`mapfold: in.txt:1: Error: é\n  one\n    at Object.map (${join(cwd, "a #1/job.ts")}:5:58)\n`);
 });
 
+test.for(["job.js", "job.ts"])("%s may import types as if they were values", (name) => {
+  const source = `import { defineJob, Emit } from "mapfold";
+import { PathLike } from "node:fs";
+export default defineJob({ map: (line, /** @type {Emit<PathLike>} */ emit) => emit(line, 1) });`;
+  const tsconfig = JSON.stringify({ compilerOptions: { verbatimModuleSyntax: true } });
+  expect(run({ [name]: source, "tsconfig.json": tsconfig }).stdout).toBe("one\t1\ntwo\t1\n");
+});
+
 test("-D gives parameters, and console.log goes to stderr", () => {
   const source = "export default { map(line, emit, { params }) { console.log(line); emit(params.a, params.b) } }";
   const { stdout, stderr } = run({ "job.ts": source }, 0, ["-D", "a=x=y", "-Db="]);
