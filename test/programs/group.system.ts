@@ -53,6 +53,18 @@ test("percentiles of more numbers than a reducer's memory holds are exact", asyn
   expect(parts).toEqual([`${expected.join("\t")}\n`]);
 });
 
+test("a very long number has a percentile beside many other fields that have one", async () => {
+  const fields = Array.from({ length: 60 }, (_, index) => `f${index}`);
+  const long = `0.${"7".repeat(1_000_000)}`;
+  const lines = ["1", `${long}2`, "0.5", `${long}1`, `${long}3`].map((first) =>
+    fields.map((_, at) => (at ? 4 : first)),
+  );
+  const agg = ["p1:f0", "p100:f0", ...fields.map((field) => `p50:${field}`)];
+  const settings = { workers: 1, memory: "256M", files: 1, gzip: false };
+  const { parts } = await partsOf(group, { format: "csv", agg }, settings, lines.map(String), fields.join());
+  expect(parts[0].replace(long, "LONG")).toBe(`0.5\t1\tLONG2${"\t4".repeat(fields.length - 1)}\n`);
+});
+
 test.each(["user", "user,kind"])("few groups by %s stay apart while the table spills", async (list) => {
   const by = list.split(",");
   const random = seededRandom(by.length);

@@ -1,6 +1,5 @@
 // One group's numbers, in no order, and the selection of the one at a rank. What memory can't hold waits in a scratch file.
 import { appendToScratch, readScratch } from "../../core/files.ts";
-import { ShortOfRoom } from "../../core/limits.ts";
 import { removeScratchFile } from "../../core/platform/file-system.ts";
 import { orderedNumberText } from "../../encoding/decimal.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
@@ -10,18 +9,22 @@ import { allocate, DOUBLE_BYTES } from "../../kernels/memory.ts";
 import { allocateStruct, readField, writeField } from "../../kernels/structs.ts";
 
 const COUNTS_BYTES = 256 * DOUBLE_BYTES;
+/** Memory is never given back, so the example gets room to spare. */
+const GROWTH = 1.5;
 
 type Stretch = { start: Address; end: Address };
 
 export class NumberPile {
   readonly #context: TaskContext;
-  /** Memory has three parts of this size: for the numbers, for those that are still in question, and for one of them. */
+  /** Memory has two parts of this size: for the numbers, and for those that are still in question. */
   readonly #partBytes: number;
   readonly #start: Address;
   readonly #work: Address;
   readonly #survey: Pointer<"Survey">;
   readonly #total = allocate(DOUBLE_BYTES);
   #end: Address;
+  /** The room for the survey's example, which any number must fit. */
+  #exampleBytes = 0;
   #path: string | undefined;
   #spilledSizes: number[] = [];
   /** How many bytes all numbers have in common, as far as that is known. */
@@ -29,11 +32,11 @@ export class NumberPile {
 
   constructor(memoryBytes: number, context: TaskContext) {
     this.#context = context;
-    this.#partBytes = Math.floor(memoryBytes / 3);
+    this.#partBytes = Math.floor(memoryBytes / 2);
     this.#start = this.#end = allocate(this.#partBytes);
     this.#work = allocate(this.#partBytes);
     this.#survey = allocateStruct(Survey, {
-      example: allocate(this.#partBytes),
+      example: 0,
       exampleLength: 0,
       depth: 0,
       commonBytes: 0,
@@ -60,15 +63,20 @@ export class NumberPile {
   /** Takes a list of `assembly/number-lists.ts`. */
   add(list: Address, listEnd: Address): void {
     const size = kernel.measureList(list, listEnd, this.#total) - list;
-    if (size > this.#partBytes) throw new ShortOfRoom("a number");
+    if (size > this.#exampleBytes) this.#set("example", allocate((this.#exampleBytes = Math.ceil(GROWTH * size))));
+    if (size > this.#partBytes) return this.#write(list, list + size);
     if (this.#end + size > this.#start + this.#partBytes) this.#spill();
     kernel.copyBytes(this.#end, list, size);
     this.#end += size;
   }
 
+  #write(start: Address, end: Address): void {
+    appendToScratch((this.#path ??= this.#context.newPath()), bytes.subarray(start, end));
+    this.#spilledSizes.push(end - start);
+  }
+
   #spill(): void {
-    appendToScratch((this.#path ??= this.#context.newPath()), bytes.subarray(this.#start, this.#end));
-    this.#spilledSizes.push(this.#end - this.#start);
+    this.#write(this.#start, this.#end);
     this.#end = this.#start;
   }
 
@@ -85,8 +93,10 @@ export class NumberPile {
     if (this.#end > this.#start) this.#spill();
     let position = 0;
     for (const size of this.#spilledSizes) {
-      readScratch(this.#path, bytes.subarray(this.#start, this.#start + size), position);
-      kernel.surveyNumbers(this.#survey, this.#start, this.#start + size);
+      // Only a list with a very long number is larger than a part.
+      const start = size > this.#partBytes ? kernel.borrowScratch(size) : this.#start;
+      readScratch(this.#path, bytes.subarray(start, start + size), position);
+      kernel.surveyNumbers(this.#survey, start, start + size);
       this.#context.heartbeat.beat();
       position += size;
     }

@@ -13,8 +13,8 @@ import { Percentiles } from "./percentiles.ts";
 import type { GroupSpec } from "./plan.ts";
 import { State } from "./states.ts";
 
-/** Of the free memory, for the numbers that percentiles are selected from. Kept texts need the rest. */
-const PILES_SHARE = 1 / 3;
+/** Of the free memory, for the numbers that percentiles are selected from. Long numbers and kept texts need the rest. */
+const PILES_SHARE = 2 / 9;
 
 /** Writes a group's fields when its first pair comes, and its aggregates when the next group's does. */
 export class GroupReducer {
