@@ -30,6 +30,8 @@ export interface Format {
   takesSeparator?: true;
   /** Each record has its own fields, so any name may be asked for. */
   hasOpenFields?: true;
+  /** Those of its own fields that the message supplies where a line lacks them. A whole record must scan for them. */
+  suppliedFields?: readonly string[];
   /** A value is a number or a string, as its quotes show. */
   hasJsonValues?: true;
   /** Reading it runs JavaScript for each record, which is much slower than a kernel. */
@@ -50,7 +52,7 @@ const REGISTRY = {
   jsonl: { hasOpenFields: true, hasJsonValues: true, endings: ["jsonl", "ndjson"], looksLike: /^\s*\{\s*["}]/ },
   json: { hasOpenFields: true, hasJsonValues: true, endings: ["json"], ignoresLines: true, hasUnsureStarts: true },
   cri: { ...WITH_MESSAGE, hasUnsureStarts: true, looksLike: CRI_LINE },
-  compose: { ...WITH_MESSAGE, looksLike: COMPOSE_LINE },
+  compose: { ...WITH_MESSAGE, suppliedFields: ["time"], looksLike: COMPOSE_LINE },
   access: {
     isLog: true,
     hasOptionalFields: true,
@@ -79,8 +81,8 @@ const REGISTRY = {
     hasUnsureStarts: true,
     declaredBy: /^#separator \\x[\da-f]{2} *$|^#types\ttime\t/,
   },
-  syslog: { ...WITH_MESSAGE, hasLongRecords: true, looksLike: SYSLOG_LINE },
-  app: { ...WITH_MESSAGE, hasLongRecords: true, looksLike: APP_LINE },
+  syslog: { ...WITH_MESSAGE, suppliedFields: ["facility", "level"], hasLongRecords: true, looksLike: SYSLOG_LINE },
+  app: { ...WITH_MESSAGE, suppliedFields: ["time", "level"], hasLongRecords: true, looksLike: APP_LINE },
   logfmt: { hasOpenFields: true, looksLike: /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/ },
   regex: { unlisted: true, runsJavaScript: true },
   /** Between two steps: cells between tabs with backslash escapes, no header, any bytes. The fields are 1, 2, … */

@@ -325,3 +325,12 @@ test("--year is that of a log's first stamp, and Gin's stamps are times", () => 
   );
   expect(stderr.match(/.*New Year.*/g)).toEqual([expect.stringMatching(/a\.log: --year 2023 .* 2024$/)]);
 });
+
+test.each([
+  ["app", '2024-03-01 10:00:00 paid level=warn\n{"level":"info","ts":17}\n', "2024-03-01 10:00:00\tWARN\n17\tINFO\n"],
+  ["compose", 'web-1  | {"level":"info","ts":17}\n', "17\tinfo\n"],
+  ["syslog", 'Mar  1 10:00:00 box shop[7]: {"level":30}\n', "Mar  1 10:00:00\t30\n"],
+])("a job's whole record of %s has the texts that its message supplies", (format, text, expected) => {
+  const job = "export default { map: ({ time, level }, emit) => emit(time.trim(), level.trim()), reducers: 0 };";
+  expect(cli(`run job.mjs --format ${format} a.log`, { "job.mjs": job, "a.log": text }).stdout).toBe(expected);
+});

@@ -3,6 +3,7 @@ import { cellStart, cellText } from "../../kernels/columns.ts";
 import type { Column } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
+import { FORMATS } from "../registry.ts";
 import type { Rows } from "../rows.ts";
 import { clearColumns, type Scanner, type Wanted } from "../scanner.ts";
 import { type ReadSpec, TIME_FIELDS } from "../spec.ts";
@@ -19,8 +20,6 @@ export interface Cutter extends Pick<
 export interface MessageFormat<Field extends string> {
   /** Its own fields, in the order of the line. One of them is `message`. */
   fields: readonly Field[];
-  /** Those that only some lines have, and that the message supplies for the others. */
-  optional?: readonly Field[];
   /** The message is what a program wrote, which may begin with a stamp and a level of its own. */
   wrapsLines: boolean;
   /** The cutter fills a column for each of the format's own fields. */
@@ -28,18 +27,19 @@ export interface MessageFormat<Field extends string> {
 }
 
 export function messageScanner<Field extends string>(
-  { fields: ownFields, optional = [], wrapsLines, createCutter }: MessageFormat<Field>,
+  { fields: ownFields, wrapsLines, createCutter }: MessageFormat<Field>,
   rows: Rows,
   wanted: Wanted,
   spec: ReadSpec,
 ): Scanner {
+  const { suppliedFields = [] } = FORMATS[spec.format];
   const fields = wanted === "all" ? ownFields : wanted;
   const columnOf = (field: string) => (fields.includes(field) ? rows.field(field) : rows.track(allocateColumn()));
   const own = new Map<string, Column>(ownFields.map((field) => [field, columnOf(field)]));
   const { finish, ...cutter } = createCutter(Object.fromEntries(own) as Record<Field, Column>, rows, spec);
 
   const inMessage = new MessageFields(rows, own.get("message")!, wrapsLines);
-  const sought = fields.filter((field) => !own.has(field) || optional.includes(field as Field));
+  const sought = fields.filter((field) => !own.has(field) || suppliedFields.includes(field));
   const soughtColumns = sought.map((field) => rows.field(field));
   const find = inMessage.finder(new Map(sought.map((field, index) => [field, soughtColumns[index]])));
   const foreignColumns = soughtColumns.filter((_, index) => !own.has(sought[index]));
@@ -56,7 +56,7 @@ export function messageScanner<Field extends string>(
     },
     parseWhole(row) {
       const present = [...own].filter(
-        ([field, column]) => cellStart(column, row) !== 0 || !optional.includes(field as Field),
+        ([field, column]) => cellStart(column, row) !== 0 || !suppliedFields.includes(field),
       );
       const line = Object.fromEntries(present.map(([field, column]) => [field, cellText(column, row)]));
       // The line's own fields come first, and prevail.

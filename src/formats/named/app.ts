@@ -45,7 +45,7 @@ function createCutter(columns: Record<string, Column>, rows: Rows): Cutter {
 }
 
 export function appScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
-  const format = { fields: ["time", "level", "message"], optional: ["time", "level"], wrapsLines: false, createCutter };
+  const format = { fields: ["time", "level", "message"], wrapsLines: false, createCutter };
   return messageScanner(format, rows, wanted, spec);
 }
 

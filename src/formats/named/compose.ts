@@ -32,7 +32,7 @@ function createCutter(columns: Record<string, Column>, rows: Rows) {
 }
 
 export function composeScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
-  const format = { fields: ["container", "time", "message"], optional: ["time"], wrapsLines: true, createCutter };
+  const format = { fields: ["container", "time", "message"], wrapsLines: true, createCutter };
   return messageScanner(format, rows, wanted, spec);
 }
 

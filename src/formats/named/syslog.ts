@@ -63,7 +63,7 @@ function createCutter({ facility, level, ...columns }: Record<string, Column>, r
 
 export function syslogScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scanner {
   const fields = ["time", "host", "app", "pid", "facility", "level", "message"];
-  const format = { fields, optional: ["facility", "level"], wrapsLines: true, createCutter };
+  const format = { fields, wrapsLines: true, createCutter };
   return messageScanner(format, rows, wanted, spec);
 }
 

@@ -119,8 +119,9 @@ export function openRecords(
   const formats = context.task.step.formats.map(({ spec }) => FORMATS[spec.format]);
   const readsAll = !fields && !getsLines && !formats[0].hasOpenFields;
   const scansUsed = use && canScanFor(use) && formats.every((format) => format.hasJsonValues);
+  const supplied = fields || getsLines ? [] : formats.flatMap((format) => format.suppliedFields ?? []);
   const reader = context.read(readsAll ? "all" : query.inputFields, fields ? "fields" : "records", {
-    alsoScanned: scansUsed ? [...use.members.keys()] : [],
+    alsoScanned: scansUsed ? [...use.members.keys()] : supplied,
   });
   const { rows, operators } = new QueryReader(context, query, reader);
   const lines = () => columnTexts(RECORDS, rows.count);
