@@ -52,3 +52,23 @@ export function listBits(list: usize, window: usize, bits: u64): usize {
   } while (bits != 0);
   return end;
 }
+
+/** A load of 64 bits begins at a whole byte, so up to 7 lie before the place sought. Seven bytes' worth are sure. */
+const SURE_BITS: u32 = 56;
+
+/** The bits of a bitmap from `place` on, the first lowest. */
+// @inline
+export function bitsFrom(bitmap: usize, place: usize): u64 {
+  return load<u64>(bitmap + (place >> 3)) >> (place & 7);
+}
+
+/** The place of the first bit from `place` on that is set. There must be one. */
+// @inline
+export function nextBit(bitmap: usize, place: usize): usize {
+  let bits = bitsFrom(bitmap, place);
+  if (bits == 0) {
+    do bits = bitsFrom(bitmap, (place += SURE_BITS));
+    while (bits == 0);
+  }
+  return place + usize(ctz(bits));
+}

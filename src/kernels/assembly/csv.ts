@@ -4,7 +4,7 @@
 // stop is a mark that is no separator. If a row's first stop is a line break, and is as many marks away as the row
 // should have cells, then the wanted cells lie between known marks and the others need no look. Any other row is
 // left to `scanRow`.
-import { listBits, mask64 } from "./bits";
+import { listBits, mask64, nextBit } from "./bits";
 import { CR, HASH, LF, QUOTE, setSpan } from "./bytes";
 import { afterByteOrderMark, cellEnds, Dialect, scanRow } from "./csv-row";
 import { outcome } from "./outcome";
@@ -25,8 +25,6 @@ const MARKS: usize = memory.data(MARK_BYTES * (MOST_LISTED + SPARE_MARKS), 16);
 const FIRST_MARK: usize = MARKS + MARK_BYTES;
 /** One bit for each listed byte, set for a stop. A word of ones follows, which ends every search. */
 const STOPS: usize = memory.data(MOST_LISTED / 8 + 16, 16);
-/** A load of 64 stop bits begins at a whole byte, so up to 7 lie before the place sought. Seven bytes' worth are sure. */
-const SURE_BITS: u32 = 56;
 
 @unmanaged
 class WantedCell {
@@ -67,19 +65,6 @@ function listMarks(dialect: Dialect, at: usize, end: usize): void {
   marksEnd = marks;
   store<u32>(marks, 0);
   store<u64>(stopsEnd, -1);
-}
-
-/** The first line break or quote from `at` on, or the end of what is listed. */
-// @inline
-function nextStop(at: usize, from: usize): usize {
-  let bits = load<u64>((at - from) >> 3, STOPS) >> ((at - from) & 7);
-  if (bits == 0) {
-    do {
-      at += SURE_BITS;
-      bits = load<u64>((at - from) >> 3, STOPS) >> ((at - from) & 7);
-    } while (bits == 0);
-  }
-  return at + usize(ctz(bits));
 }
 
 /** Fills WANTED, and returns its end. Marks and column addresses have one size, so one offset serves for both. */
@@ -138,7 +123,7 @@ function framePlainRows(dialect: Dialect, most: u32, separatorMarkBytes: u32): b
   // A cell begins after the mark before it. The first row may have none, so it gets one: hence the spare entry.
   store<u32>(before, start - 1);
   for (; row < most; row++) {
-    stop = nextStop(start, from);
+    stop = from + nextBit(STOPS, start - from);
     if (stop >= stopsEnd) break;
     let last = before + MARK_BYTES + separatorMarkBytes;
     if (last >= marksLimit) break;

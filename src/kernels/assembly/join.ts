@@ -62,8 +62,8 @@ export class Matches {
 }
 
 /**
- * Fills the batch from the probes that have found a row, and returns their number. `found` lists the address of each one's row, or 0, as
- * `findPairs` does. `latest` has room for a position, and keeps the last one from call to call.
+ * Fills the batch from the probes that have found a row, and returns their number. `found` lists the address of each
+ * one's row, or 0, as `findPairs` does. `latest` has room for a position, and keeps the last one from call to call.
  */
 export function listMatches(
   matches: Matches,

@@ -2,7 +2,7 @@
 // each. A search is then one load.
 //
 // It only ever accepts. Whatever it gives up on, valid or not, is left to `json-parser.ts`.
-import { mask64 } from "./bits";
+import { bitsFrom, mask64, nextBit } from "./bits";
 import { BACKSLASH, COLON, COMMA, QUOTE, setSpan, SPACE, spanAt } from "./bytes";
 import { nextRecordNumber, parseInner, skipSpaceUpTo } from "./json-parser";
 import { followPlain, NO_PATH, Path } from "./json-paths";
@@ -22,8 +22,6 @@ const QUOTE_AND_COLON: u16 = u16(QUOTE) | (u16(COLON) << 8);
 
 /** A bit for each quote, backslash and control character. Ones follow them, which end every search. */
 const STOPS: usize = memory.data(MAX_INDEXED_BYTES / 8 + 64, 16);
-/** A load of 64 bits begins at a whole byte, so up to 7 lie before the place sought. Seven bytes' worth are sure. */
-const SURE_BITS: u32 = 56;
 
 /** An array or object that is open, with the path and the closing bracket of the one around it. */
 @unmanaged
@@ -45,27 +43,12 @@ function indexStops(start: usize, end: usize): usize {
   return STOPS - (start >> 3);
 }
 
-// @inline
-function stopsFrom(index: usize, at: usize): u64 {
-  return load<u64>(index + (at >> 3)) >> (at & 7);
-}
-
-// @inline
-function nextStop(index: usize, at: usize): usize {
-  let stops = stopsFrom(index, at);
-  if (stops == 0) {
-    do stops = stopsFrom(index, (at += SURE_BITS));
-    while (stops == 0);
-  }
-  return at + usize(ctz(stops));
-}
-
 /** From a stop within a string that is no quote. Returns the closing quote, or 0. */
 function skipEscapes(index: usize, at: usize, end: usize): usize {
   while (load<u8>(at) == BACKSLASH) {
     at = skipEscape(at);
     if (at == 0 || at >= end) return 0;
-    at = nextStop(index, at);
+    at = nextBit(index, at);
   }
   return load<u8>(at) == QUOTE && at < end ? at : 0;
 }
@@ -92,9 +75,9 @@ function parseIndexed(index: usize, start: usize, end: usize, row: u32, root: Pa
         key = skipSpaceUpTo(at, end) + 1;
         if (load<u8>(key - 1) != QUOTE) return false;
       }
-      const stops = stopsFrom(index, key);
+      const stops = bitsFrom(index, key);
       let keyEnd = key + usize(ctz(stops));
-      if (stops == 0) keyEnd = nextStop(index, key);
+      if (stops == 0) keyEnd = nextBit(index, key);
       laterStops = stops & (stops - 1);
       laterStops &= laterStops - 1;
       at = keyEnd + 2;
@@ -124,7 +107,7 @@ function parseIndexed(index: usize, start: usize, end: usize, row: u32, root: Pa
 
     if (first == QUOTE) {
       at = key + usize(ctz(laterStops));
-      if (laterStops == 0) at = nextStop(index, value + 1);
+      if (laterStops == 0) at = nextBit(index, value + 1);
       if (load<u8>(at) != QUOTE) {
         at = skipEscapes(index, at, end);
         if (at == 0) return false;

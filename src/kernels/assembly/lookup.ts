@@ -1,31 +1,24 @@
 // The rows of a lookup table, cut down to the cells that a job uses.
 //
 //   row    ROW_MARK, then its cells
-//   cell   length u8, bytes; or from LONG_CELL on: LONG_CELL, length u32, bytes
+//   cell   its length as in `lengths.ts`, then its bytes
 import { copy, setSpan, spanAt, totalLength } from "./bytes";
+import { LONG, LONG_LENGTH_BYTES, writeLength } from "./lengths";
 import { borrowScratch, keepScratch } from "./scratch";
 
 export const ROW_MARK: u8 = 255;
-const LONG_CELL: u32 = 255;
-export const LONG_LENGTH_BYTES: u32 = 1 + sizeof<u32>();
 
 /** Returns the end of the cell. */
 // @inline
 export function writeCell(to: usize, start: usize, length: u32): usize {
-  if (length < LONG_CELL) {
-    store<u8>(to, length);
-    return copy(to + 1, start, length);
-  }
-  store<u8>(to, LONG_CELL);
-  store<u32>(to, length, 1);
-  return copy(to + LONG_LENGTH_BYTES, start, length);
+  return copy(writeLength(to, length), start, length);
 }
 
 /** Puts the cell in the column, and returns its end. An empty cell is a field that the record lacks. */
 // @inline
 export function readCell(at: usize, column: usize, row: u32): usize {
   let length: u32 = load<u8>(at++);
-  if (length == LONG_CELL) {
+  if (length == LONG) {
     length = load<u32>(at);
     at += sizeof<u32>();
   }

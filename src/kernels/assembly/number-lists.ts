@@ -1,13 +1,12 @@
 // A group's numbers for percentiles, in the form of `orderNumbers`. They travel in lists, each the value of one pair.
 //
 //   list     numbers, then zeros to its end
-//   number   a byte with its length, or LONG and then the length as u32; its bytes
+//   number   its length as in `lengths.ts`, then its bytes
 import { commonPrefix, copy, maskOfFirst, sameBytes, setSpan, Span, spanAt } from "./bytes";
+import { bytesAfterLength, LONG, LONG_LENGTH_BYTES, writeLength } from "./lengths";
 import { borrowScratch } from "./scratch";
 import { appendBlank, Table } from "./table";
 
-const LONG: u32 = 255;
-export const LONG_LENGTH_BYTES: u32 = 5;
 /** A group's first list holds one number. Each further one is GROWTH times the last, up to this and one number. */
 export const LIST_BYTES: u32 = 256;
 const GROWTH: u32 = 4;
@@ -34,9 +33,7 @@ function addNumber(table: Table, list: OpenList, number: Span, key: Span, sideNu
     list.freeBytes = list.nextBytes;
     list.nextBytes = u16(min(LIST_BYTES, GROWTH * (bytes + list.nextBytes)));
   } else list.freeBytes -= u16(bytes);
-  store<u8>(list.at, min(number.length, LONG));
-  if (number.length >= LONG) store<u32>(list.at, number.length, 1);
-  memory.copy(list.at + lengthBytes, number.start, number.length);
+  memory.copy(writeLength(list.at, number.length), number.start, number.length);
   list.at += bytes;
 }
 
@@ -89,18 +86,11 @@ export class Survey {
   keptLimit: usize;
 }
 
-/** A number's bytes as one word: their start in its low half, and their length in the high one. */
-// @inline
-function numberAt(at: usize): u64 {
-  const length = load<u8>(at);
-  return length != LONG ? (u64(length) << 32) | (at + 1) : (u64(load<u32>(at, 1)) << 32) | (at + LONG_LENGTH_BYTES);
-}
-
 /** Where the numbers of a list end. Adds how many they are to the double at `total`. */
 export function measureList(at: usize, end: usize, total: usize): usize {
   let count = 0;
   for (; at < end && load<u8>(at) != 0; count++) {
-    const number = numberAt(at);
+    const number = bytesAfterLength(at);
     at = usize(number) + usize(number >> 32);
   }
   store<f64>(total, load<f64>(total) + count);
@@ -117,7 +107,7 @@ export function surveyNumbers(survey: Survey, at: usize, end: usize): void {
   let common = survey.commonBytes;
   while (at < end) {
     const from = at;
-    const number = numberAt(at);
+    const number = bytesAfterLength(at);
     const start = usize(number);
     const length = u32(number >> 32);
     at = start + length;

@@ -3,7 +3,8 @@
 // whose layout is in `join.ts`.
 import { spanAt } from "./bytes";
 import { hashKey, usualReach } from "./hash";
-import { LONG_LENGTH_BYTES, writeCell } from "./lookup";
+import { LONG_LENGTH_BYTES } from "./lengths";
+import { writeCell } from "./lookup";
 
 /** A long entry gets a longer chunk. */
 const CHUNK_BYTES: u32 = 4096;
