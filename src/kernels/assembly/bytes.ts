@@ -21,8 +21,13 @@ export const OPEN_SQUARE: u8 = 91;
 export const BACKSLASH: u8 = 92;
 export const CLOSE_SQUARE: u8 = 93;
 export const UNDERSCORE: u8 = 95;
-const LETTER_A: u8 = 97;
+export const LETTER_A: u8 = 97;
+export const LETTER_N: u8 = 110;
+export const LETTER_T: u8 = 116;
 export const LOWER_CASE_BIT: u8 = 32;
+
+/** Keeps the first three bytes of a word, as a character of that length has. */
+export const THREE_BYTES: u32 = 0xffffff;
 
 /** A byte string that lies somewhere in memory. A column is an array of spans, one for each row of a batch. */
 @unmanaged

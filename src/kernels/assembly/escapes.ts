@@ -1,12 +1,10 @@
 // Backslash escapes as tab-separated text has them: \t, \n, \r and \\.
-import { BACKSLASH, COLON, CR, findByte, isLetter, LF, setSpan, SPACE, spanAt, TAB } from "./bytes";
+import { BACKSLASH, COLON, CR, findByte, isLetter, LETTER_N, LETTER_T, LF, setSpan, SPACE, spanAt, TAB } from "./bytes";
 import { borrowScratch, keepScratch } from "./scratch";
 import { escapeBytes, escapedCodePoint, escapedUnit, writeUtf8 } from "./unicode-escapes";
 
 const CAPITAL_N: u8 = 78;
-const LETTER_N: u8 = 110;
 const LETTER_R: u8 = 114;
-const LETTER_T: u8 = 116;
 
 /** The byte that `letter` stands for after a backslash, or 0. `quote` may be escaped too. */
 export function escapedByte(letter: u8, quote: u8): u8 {

@@ -1,6 +1,6 @@
 // Tells what kind of JSON value each cell of a scanned column is. A cell has only the value's text, so this goes by
 // where it lies in its record.
-import { isDigit, MINUS, QUOTE, setSpan, spanAt } from "./bytes";
+import { isDigit, LETTER_T, MINUS, QUOTE, setSpan, spanAt } from "./bytes";
 import { OPEN_OBJECT } from "./json-tokens";
 import { readNumber, toDouble } from "./number";
 import { recordEnd, RECORDS } from "./rows";
@@ -18,7 +18,6 @@ export const JSON_OTHER: u8 = 7;
 export const JSON_COPIED: u8 = 8;
 
 const LETTER_F: u8 = 102;
-const LETTER_T: u8 = 116;
 /** A longer integer may have to become a bigint. */
 const MOST_NUMBER_BYTES: u32 = 15;
 

@@ -1,6 +1,6 @@
 // The words that mean something at the head of a log line: levels, and the letters of zones. They are looked up in any case.
 import { lanesBefore } from "./byte-class";
-import { lesser, LOWER_CASE_BIT, maskOfFirst, setSpan, spanAt } from "./bytes";
+import { lesser, LETTER_A, LOWER_CASE_BIT, maskOfFirst, setSpan, spanAt } from "./bytes";
 
 // The kinds of word. An empty slot has kind 0.
 export const LEVEL_WORD: u32 = 1;
@@ -26,7 +26,6 @@ const SLOT_BITS: u32 = 9;
 const SLOT_BYTES: u32 = 32;
 export const WORD_TABLE_BYTES: u32 = SLOT_BYTES << SLOT_BITS;
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-const LETTER_A: u8 = 97;
 const LETTERS: u8 = 26;
 
 /** How many letters stand at `at`, up to 16. No word of the table is that long. */

@@ -11,6 +11,7 @@ import {
   skipBlanks,
   SPACE,
   spanAt,
+  THREE_BYTES,
   ZERO,
 } from "./bytes";
 import { LETTER_E, skipDigits } from "./number";
@@ -22,7 +23,6 @@ const THIN_SPACE: u32 = 0x8980e2;
 const NARROW_NO_BREAK_SPACE: u32 = 0xaf80e2;
 const CURLY_APOSTROPHE: u32 = 0x9980e2;
 const MINUS_SIGN: u32 = 0x9288e2;
-const THREE_BYTES: u32 = 0xffffff;
 
 /** The decimal marks with which a text is a number. */
 export const FITS_POINT: u32 = 1;

@@ -2,7 +2,7 @@
 //
 //   CRI     2024-03-01T10:00:00.1Z stdout P text                  the last piece has F in place of P
 //   Docker  {"log":"text","stream":"stdout","time":"…"}           the last piece's text ends in \n
-import { BACKSLASH, copy, CR, findByte, findEither, LF, setSpan, SPACE, spanAt } from "./bytes";
+import { BACKSLASH, copy, CR, findByte, findEither, LETTER_N, LF, setSpan, SPACE, spanAt } from "./bytes";
 import { endOfDockerText, OPENING_BYTES, STDOUT_FRONT } from "./docker";
 import { borrowScratch, keepScratch } from "./scratch";
 
@@ -19,7 +19,6 @@ const CRI_STDOUT: u64 = 0x20_7475_6f64_7473;
 const CRI_STDERR: u64 = 0x20_7272_6564_7473;
 const SEVEN_BYTES: u64 = 0xff_ffff_ffff_ffff;
 const CAPITAL_P: u8 = 80;
-const LETTER_N: u8 = 110;
 
 /** The text of the line that was marked last. */
 let text: usize = 0;

@@ -1,5 +1,17 @@
 // Stamps in their usual spellings: a weekday, a date, a clock, a zone and perhaps the year last. Only the date is needed.
-import { COLON, COMMA, DOT, isDigit, isLetter, LOWER_CASE_BIT, nonDigits, sameBytes, SPACE, UNDERSCORE } from "./bytes";
+import {
+  COLON,
+  COMMA,
+  DOT,
+  isDigit,
+  isLetter,
+  LETTER_T,
+  LOWER_CASE_BIT,
+  nonDigits,
+  sameBytes,
+  SPACE,
+  UNDERSCORE,
+} from "./bytes";
 import { model } from "./time-alike";
 import { takeCompactDate, takeDate } from "./time-date";
 import { clearAfterMinute, clearParts, FIXED_OFFSET, LOCAL_ZONE, minuteIn, parts } from "./time-parts";
@@ -8,7 +20,6 @@ import { at, digitsAhead, end, lettersAhead, moveTo, NONE, peek, take, takeBlank
 import { takeFraction, takeLetter, takeNumber, takeWord, twoDigitsAt } from "./time-text";
 import { isSign, takeOffset, takeZone, takeZoneToEnd } from "./time-zone";
 
-const LETTER_T: u8 = 116;
 const LETTER_Z: u8 = 122;
 /** The top bit of the colon in `10:00`. */
 const CLOCK_MARK: u64 = 0x80_0000;

@@ -1,6 +1,6 @@
 // The text of one time, and the small pieces that all its spellings are made of. A function named `take…` moves past
 // what it reads. One that finds no number gives NONE, which every later range check refuses.
-import { isBlank, isLetter, lesser, LOWER_CASE_BIT, nonDigits, ZERO } from "./bytes";
+import { isBlank, isLetter, lesser, LOWER_CASE_BIT, nonDigits, THREE_BYTES, ZERO } from "./bytes";
 import { tenTo } from "./number";
 
 export const NONE = -1;
@@ -8,7 +8,6 @@ const NANOSECOND_DIGITS: u32 = 9;
 const SHORT_NAME_LETTERS: u32 = 3;
 /** Java and browsers put U+202F before AM and PM. These are its bytes, first byte lowest. */
 const NARROW_SPACE: u32 = 0xaf80e2;
-const THREE_BYTES: u32 = 0xffffff;
 
 export let at: usize = 0;
 export let end: usize = 0;

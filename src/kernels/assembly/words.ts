@@ -1,13 +1,12 @@
 // Word counting in two passes: fold a text so that only words and spaces are left, then list its words.
 import { listBits, mask64 } from "./bits";
-import { CR, LOWER_CASE_BIT, SPACE, TAB, ZERO } from "./bytes";
+import { CR, LETTER_A, LOWER_CASE_BIT, SPACE, TAB, ZERO } from "./bytes";
 import { foldCodePoint } from "./host";
 import { outcome } from "./outcome";
 import { codePointAt, sequenceLength } from "./utf8";
 
 const APOSTROPHE: u32 = 0x27;
 const CURLY_APOSTROPHE: u32 = 0x2019;
-const LETTER_A: u8 = 97;
 
 // @inline
 function within(bytes: v128, first: u8, count: u8): v128 {
