@@ -2,10 +2,11 @@
 // A record with none of the key's fields is no copy of any other, so its key ends with its position.
 import type { Program } from "../../engine/task/program.ts";
 import { RECORDS } from "../../formats/rows.ts";
+import { positionBytes, positionsOf } from "../../input/positions.ts";
 import type { RecordReader } from "../../input/reader.ts";
-import { cellLength, cellStart, fixedColumn, joiner, setCell } from "../../kernels/columns.ts";
+import { cellLength, cellStart, joiner, setCell } from "../../kernels/columns.ts";
 import type { Column } from "../../kernels/exports.ts";
-import { bytes, kernel, view } from "../../kernels/kernel.ts";
+import { bytes, kernel } from "../../kernels/kernel.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
 import { writeCounted } from "../counted.ts";
@@ -13,9 +14,6 @@ import { QueryReader } from "../query-reader.ts";
 import { writeRecords } from "../records.ts";
 import type { DedupeSpec } from "./plan.ts";
 
-/** The number of the input and the offset in it, big-endian. With --unnest, the number of the element follows. */
-const OFFSET_END = 12;
-const ELEMENT_END = 16;
 const QUOTE = 0x22;
 
 /** A table has only the empty cell for a missing value. Where records name their fields, `""` is a value. */
@@ -25,15 +23,15 @@ function hasValue({ scanner }: RecordReader, column: Column, row: number): boole
 }
 
 export function load({ query, by, count: counts, keepOrder, unnests }: DedupeSpec): Program {
-  const positionBytes = unnests ? ELEMENT_END : OFFSET_END;
+  const positionWidth = positionBytes(unnests);
   const keyIsRecord = by.length === 0;
   const positionAt = counts ? COUNT_BYTES : 0;
-  const recordAt = positionAt + (keepOrder ? positionBytes : 0);
+  const recordAt = positionAt + (keepOrder ? positionWidth : 0);
   return {
     createMapper(context) {
       const input = new QueryReader(context, query);
       const { rows, reader } = input;
-      const [positions, positionCells] = fixedColumn(positionBytes);
+      const [positions, writePositions] = positionsOf(reader, unnests);
       const keyColumns = by.map((field) => rows.field(field));
       const keyPieces = keyIsRecord ? [{ column: RECORDS }] : keyColumns.map((column) => ({ column, delimited: true }));
       const keyEndings = allocateColumn();
@@ -46,20 +44,14 @@ export function load({ query, by, count: counts, keepOrder, unnests }: DedupeSpe
       const joinValues = valuePieces.length > 0 ? joiner(valuePieces) : () => 0;
       const table = context.table(input.ruleOr(keyIsRecord ? "hash" : { hashedFields: by.length }));
 
-      const notePosition = (row: number) => {
-        const at = positionCells + positionBytes * row;
-        view.setUint32(at, reader.input!.index);
-        view.setFloat64(at + 4, rows.offsetOf(row));
-        if (unnests) view.setUint32(at + OFFSET_END, rows.elementOf(row));
-        return at;
-      };
       /** Fills `keyEndings`, and returns whether any record needs one. */
       const endKeys = () => {
         if (keyIsRecord || keyColumns.some((column) => kernel.allFilled(column, rows.count))) return false;
+        writePositions();
         let keyless = 0;
         for (let row = 0; row < rows.count; row++) {
           const hasKey = keyColumns.some((column) => hasValue(reader, column, row));
-          setCell(keyEndings, row, notePosition(row), hasKey ? 0 : positionBytes);
+          setCell(keyEndings, row, cellStart(positions, row), hasKey ? 0 : positionWidth);
           if (!hasKey) keyless++;
         }
         rows.tally(`kept {record} with no ${by.join(" or ")} to compare`, keyless);
@@ -71,7 +63,7 @@ export function load({ query, by, count: counts, keepOrder, unnests }: DedupeSpe
         map() {
           input.operators.run();
           input.route();
-          for (let row = 0; keepOrder && row < rows.count; row++) notePosition(row);
+          if (keepOrder) writePositions();
           const keys = (endKeys() ? joinEndedKeys : joinKeys)(rows.count);
           table.put(keys, joinValues(rows.count), rows.count, positionAt);
           if (counts) kernel.countRows(table.states, rows.count, 0);
@@ -84,7 +76,7 @@ export function load({ query, by, count: counts, keepOrder, unnests }: DedupeSpe
       const out = context.output();
       const [records, skip] = keyIsRecord ? [pairs.keys, 0] : [pairs.values, recordAt];
       const writeFirst = (row: number) => {
-        if (keepOrder) out.bytes(cellStart(pairs.values, row) + positionAt, positionBytes);
+        if (keepOrder) out.bytes(cellStart(pairs.values, row) + positionAt, positionWidth);
         out.bytes(cellStart(records, row) + skip, cellLength(records, row) - skip);
       };
       if (counts) writeCounted(pairs, out, writeFirst);

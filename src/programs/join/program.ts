@@ -2,8 +2,8 @@
 import { InputError } from "../../core/errors.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Mapper, Program } from "../../engine/task/program.ts";
+import { positionsOf } from "../../input/positions.ts";
 import type { JoinSpec, TableFindings } from "../../query/lookup/plan-join.ts";
-import { positionsOf } from "../../query/lookup/positions.ts";
 import { readingOf, TablePairs } from "../../query/lookup/table-reader.ts";
 import type { LookupTable } from "../../query/lookup/table.ts";
 import type { MergedPairs } from "../../shuffle/merge.ts";
@@ -43,14 +43,15 @@ function probeMapper(context: MapContext, { query, on }: Probing): Mapper {
   const reader = context.read(query.inputFields, "fields", { tolerant: true, onBad() {}, onUnfinished() {} });
   const { rows, operators } = new QueryReader(context, query, reader);
   const keys = rows.field(on);
-  const positions = positionsOf(reader);
+  const [positions, writePositions] = positionsOf(reader);
   const scatter = new Scatter(context);
   return {
     reader,
     start: operators.start,
     map() {
       operators.run();
-      scatter.add(keys, positions(), rows.count);
+      writePositions();
+      scatter.add(keys, positions, rows.count);
     },
     finish: () => scatter.flush(),
   };
