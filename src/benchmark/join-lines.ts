@@ -1,10 +1,13 @@
-// A table of users, and logs whose records name them. Made with the same size and seed, they belong together.
+// A table of users, and logs whose records name them. Made with the same size or rows, they belong together.
 import { clock } from "./log-lines.ts";
 import { listOf, type Random } from "./random.ts";
+import type { Shape } from "./shape.ts";
 import { withHeader } from "./table-lines.ts";
 
 /** Less than any row of the table has, so that a log also names some users who are not in it. */
 const BYTES_PER_USER = 80;
+/** The same margin, where the table is given in rows. */
+const USERS_PER_ROW = 1.1;
 const REGULARS = 50_000;
 const PLANS = ["free", "free", "free", "basic", "basic", "pro", "team"];
 /** Multiplying by an odd number shuffles the 32-bit numbers, so each user has an id of their own, in no order. */
@@ -12,6 +15,12 @@ const SCATTER = 0x9e3779b1;
 
 function userId(number: number): string {
   return `u${(Math.imul(number + 1, SCATTER) >>> 0).toString(16).padStart(8, "0")}`;
+}
+
+/** The table numbers its users from 1, so with `keys` a table of that many rows has all of them. */
+function anyUser(random: Random, shape: Shape): number {
+  if (shape.keys !== undefined) return random.between(1, shape.keys);
+  return random.below("rows" in shape ? shape.rows * USERS_PER_ROW : shape.sizeBytes / BYTES_PER_USER);
 }
 
 export function userLines(random: Random): () => string {
@@ -31,11 +40,11 @@ function visits(random: Random, userNumber: () => number): () => string {
     `"trace":"${random.hex(16)}","bytes":${random.below(90_000)}}`;
 }
 
-export function visitLines(random: Random, sizeBytes: number): () => string {
-  return visits(random, () => random.below(sizeBytes / BYTES_PER_USER));
+export function visitLines(random: Random, shape: Shape): () => string {
+  return visits(random, () => anyUser(random, shape));
 }
 
-export function regularVisitLines(random: Random, sizeBytes: number): () => string {
-  const regulars = listOf(REGULARS, () => random.below(sizeBytes / BYTES_PER_USER));
+export function regularVisitLines(random: Random, shape: Shape): () => string {
+  const regulars = listOf(REGULARS, () => anyUser(random, shape));
   return visits(random, () => random.popular(regulars));
 }

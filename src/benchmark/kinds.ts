@@ -19,9 +19,20 @@ export const KINDS = {
   "visits-jsonl": "JSON log events of those users, who seldom repeat",
   "regulars-jsonl": "the same, of only 50,000 users",
   chinese: "Chinese phrases between punctuation marks",
+  graph: "edges as from<TAB>to, ten for each node, with skewed degrees",
+  points: "CSV of x,y in ten clusters",
 };
 
 export type Kind = keyof typeof KINDS;
+
+/** The kinds that take `--keys`, with its least and greatest value for each. */
+export const KEY_RANGES: Partial<Record<Kind, [number, number]>> = {
+  graph: [2, 2 ** 32],
+  points: [1, 1_000_000],
+  lines: [1, 2 ** 32],
+  "visits-jsonl": [1, 2 ** 32],
+  "regulars-jsonl": [1, 2 ** 32],
+};
 
 export function isKind(name: string): name is Kind {
   return Object.hasOwn(KINDS, name);

@@ -28,6 +28,11 @@ export class Random {
     return least + this.below(most - least + 1);
   }
 
+  /** Close to a normal distribution, with mean 0 and deviation 1. It needs no logarithm, which engines round differently. */
+  bell(): number {
+    return (this.fraction() + this.fraction() + this.fraction() - 1.5) * 2;
+  }
+
   chance(probability: number): boolean {
     return this.fraction() < probability;
   }

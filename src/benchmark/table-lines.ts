@@ -3,9 +3,10 @@ import { listOf, type Random } from "./random.ts";
 const SEXES = ["男", "女", "男", "女", "男", "女", "未知"];
 const WIDE_COLUMNS = 200;
 
+/** The header comes together with the first row, so that it does not count as one. */
 export function withHeader(header: string, row: (rowNumber: number) => string): () => string {
-  let rowNumber = -1;
-  return () => (++rowNumber === 0 ? header : row(rowNumber));
+  let rowNumber = 0;
+  return () => (++rowNumber === 1 ? `${header}\n${row(rowNumber)}` : row(rowNumber));
 }
 
 function amount(random: Random): string {

@@ -1,4 +1,5 @@
 import { listOf, type Random } from "./random.ts";
+import { expectedRows, type Shape } from "./shape.ts";
 
 const WORD_ENDINGS = [",", ".", ",", ";", "!", "?", "'s", "”", "é"];
 const CHINESE_MARKS = "，，，、；";
@@ -28,8 +29,8 @@ export function chineseLines(random: Random): () => string {
 }
 
 /** Lines are drawn from a pool 0.8 times their number, which makes about 57% of them distinct at any size. */
-export function urlLines(random: Random, sizeBytes: number): () => string {
-  const poolSize = Math.ceil((sizeBytes / MEAN_URL_BYTES) * 0.8);
+export function urlLines(random: Random, shape: Shape): () => string {
+  const poolSize = shape.keys ?? Math.ceil(expectedRows(shape, MEAN_URL_BYTES) * 0.8);
   const hosts = listOf(1000, () => `https://${random.word(5, 12)}.example.com/`);
   const pages = listOf(4093, () => random.word(6, 17));
   return () => {
