@@ -25,6 +25,6 @@ export {
 export type { Counters, Progress, Reject, Stats } from "./core/stats.ts";
 export { aggregator, count, distinct, first, last, max, mean, min, percentile, sum, top } from "./job/aggregators.ts";
 export type { Aggregator } from "./job/aggregators.ts";
-export { chain, defineJob } from "./job/define.ts";
+export { chain, defineJob, iterate } from "./job/define.ts";
 export type { Context, Emit, Job, Key, Values } from "./job/types.ts";
 export type { TestOptions } from "./programs/job-file/test-job.ts";

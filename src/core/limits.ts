@@ -7,6 +7,8 @@ export const MAX_PIVOT_COLUMNS = 1000;
 /** From the first to the last of one key. */
 export const MAX_FILLED_BUCKETS = 10_000_000;
 export const MAX_COUNTERS = 10_000;
+/** Of one `iterate`. The statistics keep an entry for each step that has run. */
+export const MAX_ROUNDS = 10_000;
 export const MAX_NAMED_OUTPUTS = 100;
 export const MAX_COLUMNS = 65_536;
 /** Of one key, on the heap. The array that `[...values]` grows has room for 104,638,348 at most. */

@@ -1,18 +1,17 @@
 // Checks what a job file exports before any work starts, since nothing has type-checked it.
-import { JobDefinitionError } from "../core/errors.ts";
-import { MAX_REDUCERS } from "../core/limits.ts";
+import { MAX_REDUCERS, MAX_ROUNDS } from "../core/limits.ts";
 import type { Option } from "../core/options.ts";
 import { suggestion } from "../core/wording.ts";
 import { FORMAT_OPTIONS, type FormatOptions } from "../formats/options.ts";
 import type { AggregatorSpec } from "./aggregators.ts";
-import type { Chain } from "./define.ts";
-import type { Definition } from "./types.ts";
+import type { Definition, Rounds } from "./types.ts";
 
 type Rule = [expected: string, holds: (value: unknown) => boolean];
 
 const FIELD_TYPES = ["text", "number", "bigint", "time"];
 
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null;
 const isAggregator = (value: unknown) => isObject(value) && isObject(value.aggregates);
 const isAllOf = (value: unknown, holds: (member: unknown) => boolean) =>
   isObject(value) && Object.keys(value).length > 0 && Object.values(value).every(holds);
@@ -69,7 +68,7 @@ function faultOfProperty(name: string, value: unknown, isFirstStep: boolean): st
   return undefined;
 }
 
-function faultOf(job: unknown, isFirstStep: boolean): string | undefined {
+export function faultOfJob(job: unknown, isFirstStep: boolean): string | undefined {
   if (!isObject(job)) return `it is ${job === null ? "null" : `a ${typeof job}`}, not what defineJob({ … }) returns`;
   for (const [name, value] of Object.entries(job)) {
     const fault = faultOfProperty(name, value, isFirstStep);
@@ -87,24 +86,19 @@ function faultOf(job: unknown, isFirstStep: boolean): string | undefined {
   return undefined;
 }
 
-function stepsIn(job: unknown): unknown[] {
-  return isObject(job) && Array.isArray(job.steps) ? (job as unknown as Chain).steps.flatMap(stepsIn) : [job];
-}
+const ITERATION_RULES: Record<keyof Rounds, Rule> = {
+  max: wholeNumber(1, MAX_ROUNDS),
+  until: ["a function", (value) => value === undefined || typeof value === "function"],
+};
 
-/** The steps of a job or a chain. `name` is for messages. */
-export function checkedSteps(job: unknown, name: string): Definition[] {
-  if (job === undefined)
-    throw new JobDefinitionError(`${name} has no default export\nEnd it with: export default defineJob({ … })`);
-  const steps = stepsIn(job);
-  if (steps.length === 0) throw new JobDefinitionError(`${name} is a chain of no steps`);
-  steps.forEach((step, index) => {
-    const fault = faultOf(step, index === 0);
-    if (fault)
-      throw new JobDefinitionError(
-        `${steps.length > 1 ? `step ${index + 1} of ` : ""}${name} is no valid job: ${fault}`,
-      );
-  });
-  return steps as Definition[];
+export function faultOfIteration(rounds: unknown): string | undefined {
+  if (!isObject(rounds)) return "iterate needs the most rounds to run, as in iterate(step, { max: 10 })";
+  const known = Object.keys(ITERATION_RULES);
+  const unknown = Object.keys(rounds).find((name) => !known.includes(name));
+  if (unknown) return `iterate has no option "${unknown}".${suggestion(unknown, known)}`;
+  for (const [name, [expected, holds]] of Object.entries(ITERATION_RULES))
+    if (!holds(rounds[name])) return `the ${name} of iterate must be ${expected}`;
+  return undefined;
 }
 
 /** A job's aggregators, with their names if they are in an object or an array. */

@@ -1,5 +1,5 @@
 import type { FormatName } from "../formats/registry.ts";
-import type { Fields, Job, JobParts, KeyOf, RecordOf, Reduce, Suited, Unannotated, ValueOf } from "./types.ts";
+import type { Fields, Job, JobParts, KeyOf, RecordOf, Reduce, Rounds, Suited, Unannotated, ValueOf } from "./types.ts";
 
 /** Always `Wanted`. The other two branches are there for the compiler to infer from. */
 type Reducer<A, R, Wanted> = [A] extends [unknown] ? Wanted : A | R;
@@ -37,6 +37,10 @@ export interface Chain {
   steps: unknown[];
 }
 
+export interface Iteration extends Chain {
+  rounds: Rounds;
+}
+
 type Next<K, V, OutK, OutV> = Job<NoInfer<[key: K, value: V]>, OutK, OutV>;
 
 /** A job whose steps feed each other: each later `map` gets the `[key, value]` pairs of the step before. */
@@ -54,4 +58,9 @@ export function chain<In, K1, V1, K2, V2, K3, V3>(
 ): Job<In>;
 export function chain(...steps: Job[]): Job {
   return { steps } satisfies Chain as unknown as Job;
+}
+
+/** For a chain: runs a step again and again, each round on the pairs of the round before. The step may be a chain. */
+export function iterate<In, K, V>(step: Job<In, K, V>, rounds: Rounds): Job<In, K, V> {
+  return { steps: [step], rounds } satisfies Iteration as unknown as Job;
 }

@@ -17,10 +17,25 @@ export interface Values<V = any, K = any> extends IterableIterator<V> {
   readonly key: K;
 }
 
+/** A job's own counters, by name. One that nothing has been added to reads as 0. */
+export type JobCounters = Readonly<Record<string, number>>;
+
+/** Gets the counters of one round, and says whether that round was the last. */
+export type Until = (counters: JobCounters) => unknown;
+
+export interface Rounds {
+  max: number;
+  until?: Until;
+}
+
 export interface Context {
   readonly phase: "map" | "reduce";
   /** From `-D name=value`. */
   readonly params: Readonly<Record<string, string>>;
+  /** The job's own counters, as all steps before this one have left them. */
+  readonly counters: JobCounters;
+  /** What the step just before this one has counted by itself. In `iterate`, each round is a further step. */
+  readonly previousCounters: JobCounters;
   /** In the map phase: the input, and the byte offset of the record in it. */
   readonly file: string;
   readonly offset: number;

@@ -8,7 +8,8 @@ import * as filter from "./filter/program.ts";
 import * as fill from "./grid/fill.ts";
 import * as pivot from "./grid/pivot.ts";
 import * as group from "./group/program.ts";
-import * as jobFile from "./job-file/program.ts";
+import * as closing from "./job-file/closing.ts";
+import * as jobFile from "./job-file/load.ts";
 import * as join from "./join/program.ts";
 import * as sort from "./sort/program.ts";
 import * as wordcount from "./wordcount/program.ts";
@@ -26,6 +27,8 @@ const PROGRAMS: Record<string, (options: never, files: ProgramFiles) => unknown>
   join: join.load,
   "job-file": jobFile.load,
   "job-file-sharing": jobFile.loadSharingTest,
+  "job-file-until": jobFile.loadUntilTest,
+  "job-file-closing": closing.load,
   // These two bring libraries that are slow to load.
   peek: async (options) => (await import("./peek/program.ts")).load(options),
   streaming: async (options) => (await import("./streaming/program.ts")).load(options),

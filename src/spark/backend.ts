@@ -85,7 +85,8 @@ export class SparkBackend implements Backend {
   }
 
   async ship(steps: Step[]): Promise<Step[]> {
-    await this.#planningPool!.close();
+    // A loop's condition is tested on this machine.
+    if (!steps.some(({ loop }) => loop?.until)) await this.#planningPool!.close();
     const { driver, scratch } = this.#job!;
     const folder = join(scratch, "shipment");
     const shipped = gatherShipment(steps, folder);

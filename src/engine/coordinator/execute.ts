@@ -44,7 +44,7 @@ async function runToCommit(backend: Backend, { job, settings, tracker, stop: { s
   for (const step of planned) step.formats = await plannedFormats(step.formats, step.regexes);
   const steps = (await backend.ship?.(planned)) ?? planned;
   startRejects(settings);
-  await runSteps(backend, tracker, steps, inputs);
+  await runSteps(backend, tracker, steps, inputs, tools.describe);
   signal.throwIfAborted();
   await backend.commit();
 }

@@ -1,16 +1,25 @@
 // Runs a job's steps one after another, each on the parts that the one before has written.
+import { Schedule } from "../../core/schedule.ts";
 import type { Inputs } from "../../input/input.ts";
-import type { Step } from "../task/step.ts";
+import type { Planning, Step, UntilTest } from "../task/step.ts";
 import type { Backend } from "./backend.ts";
 import { knownTextBytes } from "./splits.ts";
 import type { Tracker } from "./tracker.ts";
 
-export async function runSteps(backend: Backend, tracker: Tracker, steps: Step[], inputs: Inputs): Promise<void> {
+export async function runSteps(
+  backend: Backend,
+  tracker: Tracker,
+  steps: Step[],
+  inputs: Inputs,
+  describe: Planning["describe"],
+): Promise<void> {
+  const schedule = new Schedule<UntilTest, Step>(steps);
   let inputHeader: string | undefined;
-  tracker.steps = steps.length;
-  for (const [index, step] of steps.entries()) {
-    const isLast = index === steps.length - 1;
+  for (let index = 0; schedule.step; index++) {
+    const step = index === 0 ? schedule.step : { ...schedule.step, countersBefore: schedule.counters };
+    const isLast = schedule.stepsLeft === 1;
     const started = backend.startStep(step, index, isLast);
+    tracker.steps = index + schedule.stepsLeft;
     tracker.beginStep(index);
     tracker.beginPhase("map", knownTextBytes(inputs));
     const shuffle = await started.map(inputs);
@@ -25,5 +34,8 @@ export async function runSteps(backend: Backend, tracker: Tracker, steps: Step[]
     if (isLast) tracker.beginPhase("commit");
     await started.finish();
     if (!isLast) inputs = await started.handOver();
+    await schedule.advance(tracker.stepUserCounters, (until, counters) =>
+      describe({ ...until, options: { ...until.options, counters } }),
+    );
   }
 }

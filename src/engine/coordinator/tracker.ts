@@ -1,5 +1,5 @@
 import { JobCodeError } from "../../core/errors.ts";
-import { MAX_COUNTERS, MAX_NAMED_OUTPUTS, tooManyCounters, tooManyNamedOutputs } from "../../core/limits.ts";
+import { MAX_NAMED_OUTPUTS, tooManyNamedOutputs } from "../../core/limits.ts";
 import {
   addCounters,
   type Counters,
@@ -8,6 +8,7 @@ import {
   type TaskStats,
   zeroCounters,
 } from "../../core/stats.ts";
+import { mergeCounters, totalsOf, type UserCounters } from "../../core/user-counters.ts";
 import { counted } from "../../core/wording.ts";
 import { PART, type StepResult } from "../task/task.ts";
 import type { Settings } from "./settings.ts";
@@ -21,13 +22,15 @@ export class Tracker {
   readonly stats: Stats;
   step = 0;
   steps = 1;
+  /** What the job's own code has counted in the current step. */
+  stepUserCounters: UserCounters = new Map();
   /** The counters as they stood when each step began. */
   readonly #stepStarts: Counters[] = [];
   #emits: NonNullable<StepResult["emits"]> = { any: false };
   readonly #settings: Settings;
   readonly #namedOutputs = new Set<string>();
   readonly #startMs = performance.now();
-  readonly #userCounters = new Map<string, number>();
+  readonly #userCounters: UserCounters = new Map();
   #totalBytes: number | undefined;
   #finishedBytes = 0;
   #sampleEveryMs = 1;
@@ -61,6 +64,7 @@ export class Tracker {
 
   beginStep(step: number): void {
     this.step = step;
+    this.stepUserCounters = new Map();
     this.#stepStarts.push({ ...this.stats.counters });
   }
 
@@ -87,9 +91,8 @@ export class Tracker {
     this.#emits.any ||= emits?.any ?? false;
     this.#emits.mistake ??= emits?.mistake;
     addCounters(this.stats.counters, counters);
-    for (const [name, amount] of userCounters)
-      this.#userCounters.set(name, (this.#userCounters.get(name) ?? 0) + amount);
-    if (this.#userCounters.size > MAX_COUNTERS) throw tooManyCounters();
+    mergeCounters(this.#userCounters, userCounters);
+    mergeCounters(this.stepUserCounters, userCounters);
   }
 
   /** For the end of a map or reduce phase. One task that emits nothing shows no mistake, but a whole phase does. */
@@ -160,7 +163,7 @@ export class Tracker {
     this.#addNotices();
     const { stats } = this;
     stats.elapsedMs = stats.phases.at(-1)!.endMs = this.nowMs;
-    stats.userCounters = Object.fromEntries([...this.#userCounters].sort(([a], [b]) => (a < b ? -1 : 1)));
+    stats.userCounters = totalsOf(this.#userCounters);
     return stats;
   }
 }

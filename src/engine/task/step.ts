@@ -1,4 +1,5 @@
 // What a job is to the coordinator: a plan of steps, each plain data.
+import type { CountersBefore, Scheduled } from "../../core/schedule.ts";
 import type { Stats } from "../../core/stats.ts";
 import type { InputFormats } from "../../formats/spec.ts";
 import type { Input, Inputs, Split } from "../../input/input.ts";
@@ -37,8 +38,11 @@ export interface PartFiles {
   deflate?: boolean;
 }
 
+/** A program that is given a round's `counters` among its options, and whose description says whether the loop ends. */
+export type UntilTest = ProgramSpec<object>;
+
 /** One round of map and reduce. Each step but the last hands its parts to the next as input. */
-export interface Step {
+export interface Step extends Scheduled<UntilTest> {
   program: ProgramSpec;
   formats: InputFormats;
   /** The regular expressions that its operators match, which are planned along with those of the formats. */
@@ -77,6 +81,8 @@ export interface Step {
    * Threads may be replaced between any two tasks, so a task must be able to build again what it holds.
    */
   heldBytes?: number;
+  /** Filled in when it starts, unless it is the first. */
+  countersBefore?: CountersBefore;
   partFiles?: PartFiles;
   /** In place of `--attempts`. */
   attempts?: { map: number; reduce: number };

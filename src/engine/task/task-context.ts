@@ -1,8 +1,9 @@
 import { UsageError } from "../../core/errors.ts";
 import { Heartbeat } from "../../core/heartbeat.ts";
-import { MAX_COUNTERS, MAX_NAMED_OUTPUTS, tooManyCounters, tooManyNamedOutputs } from "../../core/limits.ts";
+import { MAX_NAMED_OUTPUTS, tooManyNamedOutputs } from "../../core/limits.ts";
 import { zeroCounters } from "../../core/stats.ts";
 import { KIB } from "../../core/units.ts";
+import { addToCounter, type UserCounters } from "../../core/user-counters.ts";
 import { OUTPUT_FORMATS } from "../../output/formats.ts";
 import { FragmentWriter } from "../../output/fragment-writer.ts";
 import { RowWriter } from "../../output/row-writer.ts";
@@ -24,7 +25,7 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
   findings: unknown;
   reducedRuns: StepResult["reducedRuns"];
   readonly #cleanups: (() => void)[] = [];
-  readonly #userCounters = new Map<string, number>();
+  readonly #userCounters: UserCounters = new Map();
   readonly #outputs = new Map<string, RowWriter>();
   #fileCount = 0;
 
@@ -46,9 +47,7 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
   }
 
   count(name: string, amount: number): void {
-    const before = this.#userCounters.get(name);
-    if (before === undefined && this.#userCounters.size === MAX_COUNTERS) throw tooManyCounters();
-    this.#userCounters.set(name, (before ?? 0) + amount);
+    addToCounter(this.#userCounters, name, amount);
   }
 
   /** The step's own output, or a named one. */

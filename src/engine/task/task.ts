@@ -2,6 +2,7 @@
 import { type Failure, TaskError, toFailure } from "../../core/errors.ts";
 import { ShortOfRoom } from "../../core/limits.ts";
 import type { Counters, TaskStats } from "../../core/stats.ts";
+import type { UserCounters } from "../../core/user-counters.ts";
 import type { SoughtArray } from "../../formats/array-watch.ts";
 import type { Header } from "../../formats/scanner.ts";
 import type { Split } from "../../input/input.ts";
@@ -119,7 +120,7 @@ export function failedBy(error: unknown): Failed {
 
 export interface StepResult {
   counters: Counters;
-  userCounters: Map<string, number>;
+  userCounters: UserCounters;
   /** By the name of the output; the step's own is "part". */
   fragments: Map<string, Fragment>;
   /** A scratch folder whose files go into the output folder as they are. */

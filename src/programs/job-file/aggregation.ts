@@ -1,10 +1,10 @@
 // Computes a job's aggregators. States are plain values, so that they can be merged after a shuffle.
+import { addToSum, emptySum, type ExactSum, mergeSums, totalOf } from "../../core/exact-sum.ts";
 import { nearestRank } from "../../core/rank.ts";
 import { compareItems } from "../../encoding/keys.ts";
 import { objectLiteral } from "../../encoding/shapes.ts";
 import type { AggregatorSpec, Folding } from "../../job/aggregators.ts";
 import type { Aggregated } from "../../job/check.ts";
-import { addToSum, emptySum, type ExactSum, mergeSums, totalOf } from "./exact-sum.ts";
 
 /** What the kernel `tallyDoubles` knows of some of a key's values. */
 export interface Tally {

@@ -1,11 +1,14 @@
+import type { CountersBefore } from "../../core/schedule.ts";
+import type { CounterTotals } from "../../core/user-counters.ts";
 import { excerpt } from "../../core/wording.ts";
 import { PART } from "../../engine/task/task.ts";
-import type { Context, Emit } from "../../job/types.ts";
+import type { Context, Emit, JobCounters } from "../../job/types.ts";
 
 /** What a context needs from whoever runs the job. */
 export interface ContextHost {
   phase: Context["phase"];
   params: Record<string, string>;
+  countersBefore?: CountersBefore;
   partition: number;
   /** The current record. Only where `map` reads the input. */
   record?: { file(): string; offset(): number; reject(reason: string): void };
@@ -17,12 +20,24 @@ export function noRecordToReject(): TypeError {
   return new TypeError("context.reject is for input records, so only map can call it, and in a chain only the first");
 }
 
+/** Without it, a test such as `counters.changed === 0` would fail just when nothing has changed. */
+const ZERO_FOR_ANY_NAME: object = new Proxy(
+  {},
+  { get: (plain, name) => (typeof name === "symbol" || name in plain ? Reflect.get(plain, name) : 0) },
+);
+
+export function countersForJob(totals: CounterTotals = {}): JobCounters {
+  return Object.freeze(Object.setPrototypeOf({ ...totals }, ZERO_FOR_ANY_NAME));
+}
+
 export function createContext(host: ContextHost): Context {
   const { phase, params, partition, record } = host;
   const outputs = new Map<string, { emit: Emit }>();
   return {
     phase,
     params,
+    counters: countersForJob(host.countersBefore?.all),
+    previousCounters: countersForJob(host.countersBefore?.latest),
     partition,
     get file() {
       return record?.file() ?? "";

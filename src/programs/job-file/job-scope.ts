@@ -18,6 +18,7 @@ export class JobScope {
     this.context = createContext({
       phase: task.task.kind,
       params,
+      countersBefore: task.task.step.countersBefore,
       partition: task.task.kind === "reduce" ? task.task.part : 0,
       record,
       count: (name, amount) => task.count(name, amount),

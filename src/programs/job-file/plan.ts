@@ -73,7 +73,7 @@ async function planSteps(code: JobCode, options: JobOptions, planning: Planning)
   const outlines = (await planning.describe(programOf(0, code.modulePath))) as StepOutline[];
   const { formats, expectedFields, ...choosing } = await planReading(outlines[0], options, planning);
   const taskModule = await moduleForTasks(code, planning);
-  return outlines.map((outline, index) => {
+  const steps = outlines.map(({ loop, ...outline }, index): Step => {
     const reducers = (index === outlines.length - 1 ? planning.reducers : undefined) ?? outline.reducers ?? 1;
     return {
       program: programOf(index, taskModule, index === 0 ? choosing : undefined),
@@ -83,8 +83,16 @@ async function planSteps(code: JobCode, options: JobOptions, planning: Planning)
       slowRecords: outline.emitsPerTask
         ? undefined
         : { sharingTest: { ...programOf(index, code.modulePath), name: "job-file-sharing" } },
+      loop: loop && {
+        ...loop,
+        until: loop.until ? { ...programOf(index, code.modulePath), name: "job-file-until" } : undefined,
+      },
     };
   });
+  const { loop, reducers } = steps.at(-1)!;
+  const program = { name: "job-file-closing", options: {} };
+  if (loop?.until) steps.push({ program, formats: FROM_STEP_BEFORE, reducers, cut: "anywhere", closesLoop: true });
+  return steps;
 }
 
 export function jobFile(path: string, options: JobOptions): PlannedJob {

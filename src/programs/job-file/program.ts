@@ -1,16 +1,15 @@
 // Runs one step of a job file as a program.
-import { pathToFileURL } from "node:url";
-import { JobDefinitionError } from "../../core/errors.ts";
 import { parseOptions, pickOptions } from "../../core/options.ts";
+import type { Loop } from "../../core/schedule.ts";
 import { learnShapes } from "../../encoding/dictionary.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Mapper, Program } from "../../engine/task/program.ts";
-import type { ProgramFiles } from "../../engine/task/step.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import type { ReduceTask } from "../../engine/task/task.ts";
 import { FORMAT_OPTIONS } from "../../formats/options.ts";
 import { areIntermediate, type FormatSettings } from "../../formats/spec.ts";
-import { aggregatorsOf, checkedSteps } from "../../job/check.ts";
+import { aggregatorsOf } from "../../job/check.ts";
+import type { JobStep } from "../../job/steps.ts";
 import type { Definition, Reduce } from "../../job/types.ts";
 import { takesKeyBytes } from "../../output/pair-writer.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
@@ -18,7 +17,7 @@ import { Aggregation } from "./aggregation.ts";
 import { Emitter } from "./emitter.ts";
 import { Groups } from "./groups.ts";
 import { type ContextHost, noRecordToReject } from "./job-context.ts";
-import { describeThrown, jobError } from "./job-error.ts";
+import { jobError } from "./job-error.ts";
 import { JobScope } from "./job-scope.ts";
 import { KeyLayout, showKey } from "./key-layout.ts";
 import { copyGroup, groupPacker } from "./plain-rows.ts";
@@ -44,15 +43,17 @@ export interface StepOutline {
   keepsState: boolean;
   /** Its `cleanup` may emit, so the result would change with the number of map tasks. */
   emitsPerTask: boolean;
+  loop: Loop<boolean> | undefined;
 }
 
-function outline(job: Definition): StepOutline {
+function outline({ job, loop }: JobStep): StepOutline {
   return {
     reading: parseOptions(FORMAT_OPTIONS, pickOptions(FORMAT_OPTIONS, job), "a job"),
     fields: Object.keys(job.fields ?? {}),
     reducers: job.reducers,
     keepsState: !job.stateless && (typeof job.reduce === "function" || job.cleanup !== undefined),
     emitsPerTask: !job.stateless && (job.cleanup?.length ?? 0) > 0,
+    loop: loop && { ...loop, until: loop.until !== undefined },
   };
 }
 
@@ -69,7 +70,7 @@ async function asJob(action: () => unknown, where = () => ""): Promise<void> {
   }
 }
 
-class JobProgram implements Program {
+export class JobProgram implements Program {
   readonly description: StepOutline[];
   readonly #job: Definition;
   readonly #choosing: Choosing | undefined;
@@ -78,9 +79,9 @@ class JobProgram implements Program {
   readonly #aggregation: Aggregation | undefined;
   readonly #layout: KeyLayout;
 
-  constructor(steps: Definition[], options: JobFileSpec, use: Use | undefined) {
+  constructor(steps: JobStep[], options: JobFileSpec, use: Use | undefined) {
     this.description = steps.map(outline);
-    this.#job = steps[options.step];
+    this.#job = steps[options.step].job;
     this.#use = use;
     this.#choosing = options.choosing;
     this.#params = options.params;
@@ -190,26 +191,4 @@ class JobProgram implements Program {
       await scope.end();
     });
   }
-}
-
-async function loadSteps(options: JobFileSpec, files: ProgramFiles): Promise<Definition[]> {
-  process.setSourceMapsEnabled(true);
-  Error.stackTraceLimit = 30;
-  const module = await import(pathToFileURL(files.module).href).catch((error) => {
-    throw new JobDefinitionError(`can't load ${options.name}: ${describeThrown(error)}`);
-  });
-  return checkedSteps(module.default, options.name);
-}
-
-export async function load(options: JobFileSpec, files: ProgramFiles): Promise<Program> {
-  const steps = await loadSteps(options, files);
-  const { map, fields } = steps[options.step];
-  const readsWhole = options.choosing && !options.choosing.getsLines && !fields;
-  return new JobProgram(steps, options, readsWhole ? (await import("./map-source.ts")).useOfRecord(map) : undefined);
-}
-
-/** Describes a step by whether its `map` seems to give the same pairs however its records are shared out. */
-export async function loadSharingTest(options: JobFileSpec, files: ProgramFiles): Promise<{ description: boolean }> {
-  const { map, stateless } = (await loadSteps(options, files))[options.step];
-  return { description: stateless || !(await import("./map-source.ts")).showsState(map) };
 }

@@ -1,9 +1,7 @@
 // Turns a batch of rows into the values that a job's `map` gets.
 import { UsageError } from "../../core/errors.ts";
 import { unknownField } from "../../core/wording.ts";
-import { Cursor } from "../../encoding/cursor.ts";
 import { type BuildObjects, objectsBuilder } from "../../encoding/shapes.ts";
-import { readValue } from "../../encoding/values.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import { cellIndex } from "../../formats/header.ts";
 import { NOT_WHOLE } from "../../formats/number-faults.ts";
@@ -15,10 +13,10 @@ import { isCommonField } from "../../formats/spec.ts";
 import { timeField } from "../../formats/times.ts";
 import type { RecordReader } from "../../input/reader.ts";
 import type { Definition, Fields } from "../../job/types.ts";
-import { cellLength, cellStart, columnTexts, copyColumn } from "../../kernels/columns.ts";
-import { bytes } from "../../kernels/kernel.ts";
+import { columnTexts, copyColumn } from "../../kernels/columns.ts";
 import type { Query } from "../../query/spec.ts";
 import { QueryReader } from "../query-reader.ts";
+import { handedOverPairs, PAIR_FIELD } from "./handed-over.ts";
 import { canScanFor, partialJsonRecords } from "./json-records.ts";
 import type { Use } from "./record-use.ts";
 
@@ -80,13 +78,6 @@ export function wholeRecords(reader: RecordReader, members?: Use["members"]): Ma
   };
 }
 
-function handedOverPairs(rows: Rows): MakeRecords {
-  const column = rows.field("1");
-  const from = new Cursor(bytes);
-  return () =>
-    Array.from({ length: rows.count }, (_, row) => readValue(from, cellStart(column, row), cellLength(column, row)));
-}
-
 /** What --where, --since and --until mean for a job. */
 export interface Choosing {
   query: Query;
@@ -111,8 +102,9 @@ export function openRecords(
   use?: Use,
 ): [RecordReader, MakeRecords] {
   if (!choosing) {
-    const reader = context.read(["1"], "none");
-    return [reader, handedOverPairs(reader.rows)];
+    const reader = context.read([PAIR_FIELD], "none");
+    const pairs = reader.rows.field(PAIR_FIELD);
+    return [reader, () => handedOverPairs(pairs, reader.rows.count)];
   }
   const { query, getsLines } = choosing;
   const { fields, map } = job;

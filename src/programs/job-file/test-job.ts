@@ -1,13 +1,16 @@
 // Runs a job on records in memory, in the calling thread, so that a unit test or a debugger can follow it.
 import { BadRecordError, JobCodeError } from "../../core/errors.ts";
+import { type CountersBefore, Schedule } from "../../core/schedule.ts";
+import { addToCounter, type UserCounters } from "../../core/user-counters.ts";
 import { Cursor } from "../../encoding/cursor.ts";
 import { compareItems, readKey } from "../../encoding/keys.ts";
 import { readValue, writeValue } from "../../encoding/values.ts";
-import { aggregatorsOf, checkedSteps } from "../../job/check.ts";
-import type { Context, Definition, Emit } from "../../job/types.ts";
+import { aggregatorsOf } from "../../job/check.ts";
+import { checkedSteps, type JobStep } from "../../job/steps.ts";
+import type { Context, Definition, Emit, Until } from "../../job/types.ts";
 import { Aggregation, isMissing, type SpreadValues } from "./aggregation.ts";
 import { callCombine, EmitGuard } from "./emit-guard.ts";
-import { type ContextHost, createContext } from "./job-context.ts";
+import { type ContextHost, countersForJob, createContext } from "./job-context.ts";
 import { KeyLayout } from "./key-layout.ts";
 import { GroupValues } from "./values.ts";
 
@@ -22,7 +25,7 @@ export interface TestOptions {
   rejects?: { record: unknown; reason: string }[];
 }
 
-type StepOptions = TestOptions & { readsInput: boolean };
+type StepOptions = TestOptions & { readsInput: boolean; countersBefore: CountersBefore; ownCounters: UserCounters };
 type Pair = [unknown, unknown];
 
 const scratch = new Cursor();
@@ -119,15 +122,16 @@ function contextFor(
   guard: EmitGuard,
   phase: Context["phase"],
   partition: number,
-  { params = {}, counters = {}, outputs = {} }: TestOptions,
+  { params = {}, outputs = {}, countersBefore, ownCounters }: StepOptions,
   record?: ContextHost["record"],
 ): Context {
   return createContext({
     phase,
     params,
+    countersBefore,
     partition,
     record,
-    count: (name, amount) => (counters[name] = (Object.hasOwn(counters, name) ? counters[name] : 0) + amount),
+    count: (name, amount) => addToCounter(ownCounters, name, amount),
     openOutput: (name) =>
       guard.guarded({ emit: collectorOf((outputs[name] = Object.hasOwn(outputs, name) ? outputs[name] : [])) }),
   });
@@ -201,7 +205,15 @@ async function runStep(job: Definition, records: unknown[], options: StepOptions
 
 export async function runInMemory(job: unknown, records: Iterable<unknown>, options: TestOptions): Promise<Pair[]> {
   let result = [...records];
-  for (const [index, step] of checkedSteps(job, "the job").entries())
-    result = await runStep(step, result, { ...options, readsInput: index === 0 });
+  const schedule = new Schedule<Until, JobStep>(checkedSteps(job, "the job"));
+  for (let readsInput = true; schedule.step; readsInput = false) {
+    const ownCounters: UserCounters = new Map();
+    const countersBefore = schedule.counters;
+    result = await runStep(schedule.step.job, result, { ...options, readsInput, countersBefore, ownCounters });
+    await schedule.advance(ownCounters, (until, round) => until(countersForJob(round)));
+  }
+  const { counters = {} } = options;
+  for (const [name, amount] of Object.entries(schedule.counters.all))
+    counters[name] = (Object.hasOwn(counters, name) ? counters[name] : 0) + amount;
   return result as Pair[];
 }
