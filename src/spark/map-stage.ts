@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { clamp, formatSize, MIB } from "../core/units.ts";
-import { MapLedger, type Shuffle } from "../engine/coordinator/map-ledger.ts";
+import { MapLedger } from "../engine/coordinator/map-ledger.ts";
+import type { Shuffle } from "../engine/coordinator/shuffle.ts";
 import { splitsOf, totalWeight, weightOf } from "../engine/coordinator/splits.ts";
 import { MAX_TASK_SPLITS } from "../engine/task/claim.ts";
 import type { Inputs, Split } from "../input/input.ts";

@@ -1,8 +1,8 @@
 // What `execute` needs of the place where a job's files are and its tasks run: this machine, or a Spark cluster.
 import type { Input, Inputs, Listing } from "../../input/input.ts";
 import type { PlannedJob, Planning, Step } from "../task/step.ts";
-import type { Shuffle } from "./map-ledger.ts";
 import type { EngineOptions, Settings } from "./settings.ts";
+import type { Shuffle } from "./shuffle.ts";
 import type { Tracker } from "./tracker.ts";
 
 export interface JobSetup {

@@ -4,7 +4,7 @@ import { clamp, KIB } from "../../core/units.ts";
 import type { CutSample, KeyRange } from "../../shuffle/run.ts";
 import { partitionsOf, type Step } from "../task/step.ts";
 import type { Budget } from "./budget.ts";
-import type { Shuffle } from "./map-ledger.ts";
+import type { Shuffle } from "./shuffle.ts";
 
 const RANGES_PER_WORKER = 4;
 const LEAST_RANGE_BYTES = 512 * KIB;

@@ -1,42 +1,27 @@
 // Schedules the map tasks. They end in any order, but their results are taken in input order.
 import { Pauses } from "../../core/pauses.ts";
-import { sum } from "../../core/sum.ts";
 import { hasUnsureStarts, specOfInput } from "../../formats/spec.ts";
 import type { Inputs, Split } from "../../input/input.ts";
-import { createClaim, readClaim, readPace, shortenClaim } from "../task/claim.ts";
+import { createClaim } from "../task/claim.ts";
 import { isStreamed, type Step, stepForTasks } from "../task/step.ts";
 import { type Failed, type MapResult, type MapTask, type Outcome, PART } from "../task/task.ts";
 import { streamBuffers } from "./budget.ts";
 import { LentBuffers } from "./lent-buffers.ts";
-import { MapLedger, type Shuffle } from "./map-ledger.ts";
+import { MapLedger } from "./map-ledger.ts";
+import { MapQueue, splitsOfWork, type Work } from "./map-queue.ts";
 import type { PartWriter } from "./part-writer.ts";
 import { doubtfulBatch, mayHaveOverrun, splitsUpTo } from "./row-limit.ts";
 import type { RunningJob } from "./running-job.ts";
 import { recordLimits } from "./settings.ts";
+import type { Shuffle } from "./shuffle.ts";
 import { SplitPlanner } from "./split-planner.ts";
 import type { PlannedTask } from "./splits.ts";
 import { Spools } from "./spools.ts";
-import { chooseSteal, finerSplits } from "./steal.ts";
+import { finerSplits } from "./steal.ts";
 import { StreamPlanner } from "./stream-planner.ts";
 import { TaskSizer } from "./task-sizer.ts";
 
 const REVIEW_MS = 25;
-/** Results that wait for an earlier one hold memory and scratch space. */
-const MAX_WAITING_RESULTS = 256;
-const MAX_WAITING_SPLITS = 16_384;
-
-interface Work {
-  task: MapTask;
-  state: "ready" | "running" | Outcome<MapResult>;
-}
-
-function splitsOf({ task }: Work): Split[] {
-  return task.splits.slice(0, readClaim(task.claim).end);
-}
-
-function hasReachedLimit({ state }: Work): boolean {
-  return typeof state === "object" && !("failure" in state.result) && state.result.limitAt !== undefined;
-}
 
 class MapPhase {
   readonly #job: RunningJob;
@@ -47,11 +32,9 @@ class MapPhase {
   readonly #ledger: MapLedger;
   /** Only for a streamed step. A task is planned only when there is a buffer for it, so a slow reader slows the job. */
   readonly #stream: { buffers: LentBuffers; sizer: TaskSizer } | undefined;
-  /** All that has not been accepted yet, in input order. */
-  readonly #queue: Work[] = [];
+  readonly #queue = new MapQueue((splits) => this.#workFor({ splits }));
   readonly #pauses = new Pauses();
   #running = 0;
-  #tableBytes = 0;
   /** Not known until it matters. See `Step.slowRecords`. */
   #sharesFewRecords: boolean | undefined;
   #wantedRows: number | undefined;
@@ -82,7 +65,7 @@ class MapPhase {
         if (!this.#stream) this.#spools.check();
         if (this.#failure) throw this.#failure.error;
         this.#startMore();
-        const [first] = this.#queue;
+        const { first } = this.#queue;
         // What a stream gave before it broke is taken first, since the limit may lie within that.
         if (!first) this.#spools.check();
         if (typeof first?.state === "object") await this.#review(first, first.state);
@@ -124,39 +107,19 @@ class MapPhase {
 
   #nextWork(): Work | undefined {
     const queue = this.#queue;
-    if (queue[0]?.state === "ready") return queue[0];
-    if (this.#wantedRows === 0 || queue.some(hasReachedLimit)) return undefined;
-    const waitingSplits = sum(queue, ({ state, task }) => (state === "running" ? 0 : task.splits.length));
-    const hasRoom =
-      queue.length < MAX_WAITING_RESULTS + this.#running &&
-      waitingSplits < MAX_WAITING_SPLITS &&
-      !this.#stream?.buffers.areAllLent;
-    const planned = hasRoom ? this.#planner.next() : undefined;
+    if (queue.firstReady) return queue.firstReady;
+    if (this.#wantedRows === 0 || queue.hasReachedLimit) return undefined;
+    const planned = queue.hasRoom && !this.#stream?.buffers.areAllLent ? this.#planner.next() : undefined;
     if (!planned) return this.#planner.isFinished ? this.#steal() : undefined;
     if (this.#step.slowRecords && !this.#job.settings.splitBytes) planned.splits = finerSplits(planned.splits);
-    if (this.#stream && queue.length === 0) planned.knownStart = this.#startOf(planned.splits);
+    if (this.#stream && !queue.first) planned.knownStart = this.#startOf(planned.splits);
     else planned.knownStart ??= this.#ledger.passedStartOf(planned.splits);
-    return queue[queue.push(this.#workFor(planned)) - 1];
+    return queue.add(this.#workFor(planned));
   }
 
-  /** Makes a new task of the last splits of a running one. */
   #steal(): Work | undefined {
-    const running = this.#queue
-      .filter(({ state }) => state === "running")
-      .map((work) => ({
-        work,
-        splits: splitsOf(work),
-        claimed: readClaim(work.task.claim).claimed,
-        ...readPace(work.task.claim),
-      }));
-    const steal = chooseSteal(running, this.#tableBytes, this.#sharesFewRecords);
-    if (!steal && this.#sharesFewRecords === undefined && chooseSteal(running, this.#tableBytes, true))
-      this.#testSharing();
-    if (!steal) return undefined;
-    const { work, splits } = steal.victim;
-    if (!shortenClaim(work.task.claim, steal.from)) return undefined;
-    const stolen = this.#workFor({ splits: splits.slice(steal.from) });
-    this.#queue.splice(this.#queue.indexOf(work) + 1, 0, stolen);
+    const stolen = this.#queue.steal(this.#sharesFewRecords);
+    if (!stolen && this.#sharesFewRecords === undefined && this.#queue.hasFewSlowRecords) this.#testSharing();
     return stolen;
   }
 
@@ -192,11 +155,11 @@ class MapPhase {
     if ("failure" in result) {
       // A streamed step writes the rows before a failure first, and may never get to it.
       if (!this.#stream && !result.place?.relative && !this.#mayMisread(work, result))
-        throw this.#ledger.errorOf(result);
+        throw this.#ledger.badRecords.errorOf(result);
       return;
     }
     // A task that spills again and again starts new tables anyway.
-    this.#tableBytes = result.runs.length === 1 ? result.runs[0].bytes : 0;
+    this.#queue.tableBytes = result.runs.length === 1 ? result.runs[0].bytes : 0;
     this.#stream?.sizer.learn({
       inputBytes: result.counters.inputBytes,
       outputBytes: result.fragments.get(PART)?.bytes ?? 0,
@@ -214,11 +177,11 @@ class MapPhase {
   /** Accepts the first task's result, or has it done again if it began or ended in the wrong place. */
   async #review(work: Work, outcome: Outcome<MapResult>): Promise<void> {
     const { number, buffer, limit } = work.task;
-    const splits = splitsOf(work);
+    const splits = splitsOfWork(work);
     const redo = (own: Split[], changes?: Partial<MapTask>) => {
       outcome.attempt.outcome = "discarded";
-      this.#queue[0] = this.#workFor({ splits: own, knownStart: this.#startOf(own), number }, buffer);
-      Object.assign(this.#queue[0].task, changes);
+      const { task } = this.#workFor({ splits: own, knownStart: this.#startOf(own), number }, buffer);
+      this.#queue.replaceFirst({ task: { ...task, ...changes }, state: "ready" });
     };
     if (mayHaveOverrun(limit, this.#wantedRows!, outcome.result)) return redo(splits);
     const singlyFrom = doubtfulBatch(work.task, outcome.result);
@@ -232,7 +195,7 @@ class MapPhase {
     if (this.#wantedRows !== undefined) this.#wantedRows -= result.counters.mapOutputRecords;
     await this.#write(work.task, result);
     this.#spools.release(splits.at(-1)!.input, Math.min(splits.at(-1)!.end, result.endedAt));
-    this.#queue.shift();
+    this.#queue.dropFirst();
     if (this.#pauses.isDue(splits.length)) await this.#pauses.pause();
   }
 

@@ -5,10 +5,10 @@ import { type Step, stepForTasks } from "../task/step.ts";
 import type { StepResult } from "../task/task.ts";
 import { planRanges } from "./cuts.ts";
 import { LentBuffers } from "./lent-buffers.ts";
-import type { Shuffle } from "./map-ledger.ts";
 import { removeRuns } from "./merge-phase.ts";
 import type { PartWriter } from "./part-writer.ts";
 import type { RunningJob } from "./running-job.ts";
+import type { Shuffle } from "./shuffle.ts";
 
 /** A smaller shuffle is reduced in less time than another worker takes to start, unless a job's own code reduces it. */
 const SMALL_SHUFFLE_BYTES = 4 * MIB;

@@ -1,0 +1,95 @@
+// The map tasks whose results have not been accepted yet, in input order.
+import { sum } from "../../core/sum.ts";
+import type { Split } from "../../input/input.ts";
+import { readClaim, readPace, shortenClaim } from "../task/claim.ts";
+import type { MapResult, MapTask, Outcome } from "../task/task.ts";
+import { chooseSteal, type TaskProgress } from "./steal.ts";
+
+/** Results that wait for an earlier one hold memory and scratch space. */
+const MAX_WAITING_RESULTS = 256;
+const MAX_WAITING_SPLITS = 16_384;
+
+export interface Work {
+  task: MapTask;
+  state: "ready" | "running" | Outcome<MapResult>;
+}
+
+/** Those that have not been taken from it. */
+export function splitsOfWork({ task }: Work): Split[] {
+  return task.splits.slice(0, readClaim(task.claim).end);
+}
+
+export class MapQueue {
+  /** About what a task's table holds, which a thief would have to build anew. */
+  tableBytes = 0;
+  readonly #all: Work[] = [];
+  readonly #workFor: (splits: Split[]) => Work;
+
+  constructor(workFor: (splits: Split[]) => Work) {
+    this.#workFor = workFor;
+  }
+
+  get first(): Work | undefined {
+    return this.#all[0];
+  }
+
+  get firstReady(): Work | undefined {
+    return this.#all.find(({ state }) => state === "ready");
+  }
+
+  get hasRoom(): boolean {
+    const waiting = this.#all.filter(({ state }) => state !== "running");
+    return waiting.length < MAX_WAITING_RESULTS && sum(waiting, ({ task }) => task.splits.length) < MAX_WAITING_SPLITS;
+  }
+
+  /** Some task has found the last row that is wanted. */
+  get hasReachedLimit(): boolean {
+    return this.#all.some(
+      ({ state }) => typeof state === "object" && !("failure" in state.result) && state.result.limitAt !== undefined,
+    );
+  }
+
+  add(work: Work): Work {
+    this.#all.push(work);
+    return work;
+  }
+
+  replaceFirst(work: Work): void {
+    this.#all[0] = work;
+  }
+
+  dropFirst(): void {
+    this.#all.shift();
+  }
+
+  #running(): (TaskProgress & { work: Work })[] {
+    return this.#all
+      .filter(({ state }) => state === "running")
+      .map((work) => ({
+        work,
+        splits: splitsOfWork(work),
+        claimed: readClaim(work.task.claim).claimed,
+        ...readPace(work.task.claim),
+      }));
+  }
+
+  /** Makes a new task of a running one's splits from this index on, unless it has got there already. */
+  #divide(work: Work, from: number): Work | undefined {
+    const rest = splitsOfWork(work).slice(from);
+    if (!shortenClaim(work.task.claim, from)) return undefined;
+    const taken = this.#workFor(rest);
+    this.#all.splice(this.#all.indexOf(work) + 1, 0, taken);
+    return taken;
+  }
+
+  /** Makes a new task of the last splits of a running one, if that pays. See `Step.slowRecords`. */
+  steal(sharesFewRecords: boolean | undefined): Work | undefined {
+    const steal = chooseSteal(this.#running(), this.tableBytes, sharesFewRecords);
+    return steal && this.#divide(steal.victim.work, steal.from);
+  }
+
+  /** Stealing would pay if the workers were allowed to share a few records. */
+  get hasFewSlowRecords(): boolean {
+    return chooseSteal(this.#running(), this.tableBytes, true) !== undefined;
+  }
+}
