@@ -4,6 +4,7 @@ export type {
   DedupeOptions,
   FilterOptions,
   GroupOptions,
+  JobStream,
   RunJobOptions,
   RunOptions,
   SortOptions,
@@ -26,5 +27,6 @@ export type { Counters, Progress, Reject, Stats } from "./core/stats.ts";
 export { aggregator, count, distinct, first, last, max, mean, min, percentile, sum, top } from "./job/aggregators.ts";
 export type { Aggregator } from "./job/aggregators.ts";
 export { chain, defineJob, iterate } from "./job/define.ts";
+export type { DefinedJob } from "./job/define.ts";
 export type { Context, Emit, Job, Key, Values } from "./job/types.ts";
 export type { TestOptions } from "./programs/job-file/test-job.ts";

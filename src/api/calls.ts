@@ -4,12 +4,14 @@ import { UsageError } from "../core/errors.ts";
 import { type OptionTable, type Parsed, parseOptions } from "../core/options.ts";
 import type { Stats } from "../core/stats.ts";
 import { RUN_OPTIONS, RUN_OPTIONS_BUT_OUTPUT } from "../engine/coordinator/options.ts";
+import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import type { PlannedJob } from "../engine/task/step.ts";
 import { DEDUPE_OPTIONS, dedupeJob } from "../programs/dedupe/plan.ts";
 import { FILTER_OPTIONS, filterJob } from "../programs/filter/plan.ts";
 import { GROUP_OPTIONS } from "../programs/group/options.ts";
 import { groupJob } from "../programs/group/plan.ts";
-import { JOB_FILE_OPTIONS, jobFile } from "../programs/job-file/plan.ts";
+import { isNamed, JOB_FILE_OPTIONS, JOB_INPUT_OPTION } from "../programs/job-file/options.ts";
+import { jobFile } from "../programs/job-file/plan.ts";
 import { SORT_OPTIONS, sortJob } from "../programs/sort/plan.ts";
 import { WORDCOUNT_OPTIONS, wordcountJob } from "../programs/wordcount/plan.ts";
 import { runPlanned } from "./run.ts";
@@ -27,14 +29,23 @@ function pathOf(file: string | URL): string {
   return file instanceof URL || file.startsWith("file:") ? fileURLToPath(file) : file;
 }
 
-export function runJob(file: string | URL, given: object): Promise<Stats> {
-  const options = checked("runJob", { ...RUN_OPTIONS, ...JOB_FILE_OPTIONS }, given);
-  return runPlanned(jobFile(pathOf(file), options), options);
+/** `table` has the options that the call takes besides those of every job file. */
+function plannedFile(call: string, table: OptionTable, file: string | URL, given: object): [PlannedJob, EngineOptions] {
+  const { input, ...options } = checked(call, { ...table, ...JOB_FILE_OPTIONS, input: JOB_INPUT_OPTION }, given);
+  if (!isNamed(input)) return [jobFile(pathOf(file), options), { ...options, input }];
+  return [jobFile(pathOf(file), { ...options, namedPaths: input }), { ...options, input: Object.values(input).flat() }];
 }
 
-export function streamJob(file: string | URL, given: object): AsyncGenerator<unknown[], void> {
-  const options = checked("streamJob", { ...RUN_OPTIONS_BUT_OUTPUT, ...JOB_FILE_OPTIONS }, given);
-  return streamPairs(jobFile(pathOf(file), options), options);
+export function runJob(file: string | URL, given: object): Promise<Stats> {
+  return runPlanned(...plannedFile("runJob", RUN_OPTIONS, file, given));
+}
+
+export function streamJob(
+  file: string | URL,
+  given: object,
+  onEnd: (stats: Stats) => void,
+): AsyncGenerator<unknown[], void> {
+  return streamPairs(...plannedFile("streamJob", RUN_OPTIONS_BUT_OUTPUT, file, given), onEnd);
 }
 
 function builtIn<Table extends OptionTable>(name: string, table: Table, plan: (options: Parsed<Table>) => PlannedJob) {

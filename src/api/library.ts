@@ -2,19 +2,20 @@
 import type { Given, Many } from "../core/options.ts";
 import type { Stats } from "../core/stats.ts";
 import type { RUN_OPTIONS, RUN_OPTIONS_BUT_OUTPUT } from "../engine/coordinator/options.ts";
-import type { Job } from "../job/types.ts";
+import type { Job, TestRecords } from "../job/types.ts";
 import type { DEDUPE_OPTIONS } from "../programs/dedupe/plan.ts";
 import type { FILTER_OPTIONS } from "../programs/filter/plan.ts";
 import type { GROUP_OPTIONS } from "../programs/group/options.ts";
-import type { JOB_FILE_OPTIONS } from "../programs/job-file/plan.ts";
+import type { JOB_FILE_OPTIONS, NamedPaths } from "../programs/job-file/options.ts";
 import type { TestOptions } from "../programs/job-file/test-job.ts";
 import type { SORT_OPTIONS } from "../programs/sort/plan.ts";
 import type { WORDCOUNT_OPTIONS } from "../programs/wordcount/plan.ts";
 
 /** What every job takes. A size is bytes or text such as "256M"; a time is milliseconds or text such as "30s". */
 export type RunOptions = Given<typeof RUN_OPTIONS> & { input: Many };
-export type RunJobOptions = RunOptions & Given<typeof JOB_FILE_OPTIONS>;
-export type StreamJobOptions = Given<typeof RUN_OPTIONS_BUT_OUTPUT & typeof JOB_FILE_OPTIONS> & { input: Many };
+type JobFileOptions<Table> = Omit<Given<Table & typeof JOB_FILE_OPTIONS>, "input"> & { input: Many | NamedPaths };
+export type RunJobOptions = JobFileOptions<typeof RUN_OPTIONS>;
+export type StreamJobOptions = JobFileOptions<typeof RUN_OPTIONS_BUT_OUTPUT>;
 export type WordcountOptions = Given<typeof WORDCOUNT_OPTIONS>;
 export type FilterOptions = Given<typeof FILTER_OPTIONS>;
 export type GroupOptions = Given<typeof GROUP_OPTIONS>;
@@ -28,23 +29,43 @@ export async function runJob(file: string | URL, options: RunJobOptions): Promis
   return (await calls()).runJob(file, options);
 }
 
-/** Runs a job, and gives its `[key, value]` pairs in order. Leaving the loop stops the job. */
-export async function* streamJob<K = any, V = any>(
-  file: string | URL,
-  options: StreamJobOptions,
-): AsyncGenerator<[K, V], void> {
-  for await (const pairs of (await calls()).streamJob(file, options)) {
-    for (const pair of pairs) {
-      options.signal?.throwIfAborted();
-      yield pair as [K, V];
-    }
-  }
+export interface JobStream<K, V> extends AsyncGenerator<[K, V], void> {
+  /** Resolves after the last pair has been read. It rejects if the job fails, or if the loop is left before that. */
+  readonly stats: Promise<Stats>;
 }
 
-/** Runs a job in the calling thread, on records as `map` would get them, and returns its pairs. */
+/** Runs a job, and gives its `[key, value]` pairs in order. Leaving the loop stops the job. */
+export function streamJob<K = any, V = any>(file: string | URL, options: StreamJobOptions): JobStream<K, V> {
+  let resolve: (stats: Stats) => void;
+  let reject: (error: unknown) => void;
+  const stats = new Promise<Stats>((...settle) => ([resolve, reject] = settle));
+  // The loop throws the same error, so nobody has to wait for this promise.
+  stats.catch(() => {});
+  async function* pairs(): AsyncGenerator<[K, V], void> {
+    try {
+      for await (const batch of (await calls()).streamJob(file, options, resolve)) {
+        for (const pair of batch) {
+          options.signal?.throwIfAborted();
+          yield pair as [K, V];
+        }
+      }
+    } catch (error) {
+      reject(error);
+      throw error;
+    } finally {
+      reject(new DOMException("the job was stopped, since its pairs were not read to the end", "AbortError"));
+    }
+  }
+  return Object.assign(pairs(), { stats });
+}
+
+/**
+ * Runs a job in the calling thread, on records as `map` would get them, and returns its pairs. An object has the records
+ * of each of several files, or of each named input.
+ */
 export async function testJob<In, K, V>(
   job: Job<In, K, V>,
-  records: Iterable<NoInfer<In>>,
+  records: TestRecords<NoInfer<In>>,
   options: TestOptions = {},
 ): Promise<[K, V][]> {
   return (await import("../programs/job-file/test-job.ts")).runInMemory(job, records, options) as Promise<[K, V][]>;

@@ -1,4 +1,5 @@
 import { PassThrough } from "node:stream";
+import type { Stats } from "../core/stats.ts";
 import { KIB } from "../core/units.ts";
 import { Cursor } from "../encoding/cursor.ts";
 import { readValue } from "../encoding/values.ts";
@@ -42,7 +43,11 @@ class PairDecoder {
 }
 
 /** Gives a job's pairs in batches, as they are written. The job waits for a slow reader, and stops when that does. */
-export async function* streamPairs(job: PlannedJob, options: EngineOptions): AsyncGenerator<unknown[], void> {
+export async function* streamPairs(
+  job: PlannedJob,
+  options: EngineOptions,
+  onEnd: (stats: Stats) => void,
+): AsyncGenerator<unknown[], void> {
   const stdout = new PassThrough();
   const stop = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal;
@@ -64,7 +69,7 @@ export async function* streamPairs(job: PlannedJob, options: EngineOptions): Asy
       for (let start = 0; start < chunk.length; start += PIECE_BYTES)
         yield decoder.pairsIn(chunk.subarray(start, start + PIECE_BYTES));
     }
-    await running;
+    onEnd(await running);
   } finally {
     stop.abort();
     await ended;

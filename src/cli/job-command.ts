@@ -26,6 +26,11 @@ export interface JobCommand<Table extends OptionTable> extends Omit<Command<Tabl
   job(options: Parsed<Table>, inputs: string[]): PlannedJob;
 }
 
+function printCounters({ userCounters }: Stats): void {
+  const lines = Object.entries(userCounters).map(([name, amount]) => `  ${printable(name)}: ${amount}\n`);
+  if (lines.length > 0) process.stderr.write(`mapfold: the job's counters\n${lines.join("")}`);
+}
+
 export async function runFromCommand(job: PlannedJob, options: CommandOptions): Promise<Stats> {
   const { logLevel, logJson, quiet } = options;
   const logger = logLevel !== undefined || logJson ? await createLogger(logLevel, logJson) : undefined;
@@ -41,10 +46,8 @@ export async function runFromCommand(job: PlannedJob, options: CommandOptions): 
     else process.stderr.write(`mapfold: ${printable(notice)}\n`);
   }
   logger?.info({ elapsedMs: stats.elapsedMs, ...stats.counters, userCounters: stats.userCounters }, "job done");
-  if (progress) {
-    const counters = Object.entries(stats.userCounters).map(([name, amount]) => `  ${printable(name)}: ${amount}\n`);
-    process.stderr.write(`${summaryLine(stats)}\n${counters.join("")}`);
-  }
+  if (progress) process.stderr.write(`${summaryLine(stats)}\n`);
+  if (!quiet && !logJson) printCounters(stats);
   return stats;
 }
 
@@ -54,6 +57,7 @@ export function jobCommand<Table extends OptionTable>({ fixed, job, ...command }
     async run(options, words, afterDashes) {
       const inputs = [...words, ...afterDashes];
       const planned = job(options, inputs);
+      inputs.push(...(planned.inputGroups?.flat() ?? []));
       if (inputs.length === 0 && isatty(0))
         throw new UsageError(`name a file, or pipe something in\nFor examples: mapfold ${command.name} --help`);
       await runFromCommand(planned, { ...options, ...fixed, input: inputs.length > 0 ? inputs : "-" });

@@ -15,13 +15,18 @@ export interface Sequence<T> extends Iterable<T> {
   some(test: (item: T) => unknown): boolean;
 }
 
-/** The items from `start` up to `end`. It can be gone through more than once. */
-export function stretchOf<T>(items: Sequence<T>, start: number, end: number): Iterable<T> {
-  return {
+/** The items from `start` up to `end`. */
+export function stretchOf<T>(items: Sequence<T>, start: number, end: number): Sequence<T> {
+  const stretch: Sequence<T> = {
+    length: end - start,
+    at: (index) => (start + index < end ? items.at(start + index) : undefined),
+    find: (test) => firstOf(stretch, 1, test)[0],
+    some: (test) => stretch.find(test) !== undefined,
     *[Symbol.iterator]() {
       for (let index = start; index < end; index++) yield items.at(index)!;
     },
   };
+  return stretch;
 }
 
 /** The first `count` items that pass the test. */

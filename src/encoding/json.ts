@@ -5,6 +5,16 @@ export function isPlain(value: object): boolean {
   return value.constructor === Object && !(Symbol.iterator in value);
 }
 
+/** An array, or a typed array. */
+export function isVector(value: unknown): value is ArrayLike<unknown> & Iterable<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && !(value instanceof DataView));
+}
+
+/** A vector that is written item by item. A Uint8Array is not: it is bytes. */
+export function isList(value: unknown): value is ArrayLike<unknown> & Iterable<unknown> {
+  return isVector(value) && !(value instanceof Uint8Array);
+}
+
 /** Refuses what keeps its content out of its members, such as a promise or an iterator. It would arrive as `{}`. */
 export function refuseOpaque(value: object): void {
   const kind = Object.prototype.toString.call(value).slice(8, -1);
@@ -21,7 +31,7 @@ export function toJson(value: unknown, sortNames = false, depth = 0): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
   if (depth >= MAX_NESTING) throw new TypeError(`a value contains itself, or nests over ${MAX_NESTING} deep`);
   if (value instanceof Uint8Array) return `"${Buffer.from(value).toString("base64")}"`;
-  if (Array.isArray(value) || value instanceof Set || value instanceof Map)
+  if (isList(value) || value instanceof Set || value instanceof Map)
     return `[${[...value].map((item) => toJson(item, sortNames, depth + 1)).join()}]`;
   if ("toJSON" in value && typeof value.toJSON === "function") return toJson(value.toJSON(), sortNames, depth + 1);
   if (!isPlain(value)) refuseOpaque(value);

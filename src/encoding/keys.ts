@@ -8,7 +8,7 @@
 //   tuple         its items, then 0
 import { MAX_NESTING, TYPED_KEY } from "../kernels/exports.ts";
 import { Cursor, readText } from "./cursor.ts";
-import { toJson } from "./json.ts";
+import { isList, toJson } from "./json.ts";
 
 export const TYPED = TYPED_KEY;
 
@@ -88,9 +88,9 @@ export function writeItem(out: Cursor, item: unknown, objects = false, depth = 0
   else if (item === null) out.writeByte(NULL);
   else if (item instanceof Uint8Array) writeEscaped(out, BYTES, item);
   else if (item instanceof Date) writeDouble(out, DATE, item.getTime());
-  else if (Array.isArray(item) && depth < MAX_NESTING) {
+  else if ((objects ? isList(item) : Array.isArray(item)) && depth < MAX_NESTING) {
     out.writeByte(TUPLE);
-    for (const inner of item) writeItem(out, inner, objects, depth + 1);
+    for (const inner of item as Iterable<unknown>) writeItem(out, inner, objects, depth + 1);
     out.reserve(0);
     out.writeByte(END);
   } else if (objects) writeEscaped(out, OBJECT, toJson(item, true));

@@ -23,9 +23,24 @@ const SET = 14;
 const MAP = 15;
 /** The number of the shape, then the values. */
 const NUMBERED_OBJECT = 16;
+/** The place of its class in TYPED_ARRAYS, then its memory. */
+const TYPED_ARRAY = 17;
 /** Tags from here on are a text of `tag - SHORT_TEXT` bytes. */
 const SHORT_TEXT = 64;
 const SHORT_TEXT_UNITS = 63;
+
+const TYPED_ARRAYS = [
+  Float64Array,
+  Float32Array,
+  Int32Array,
+  Uint32Array,
+  Int16Array,
+  Uint16Array,
+  Int8Array,
+  Uint8ClampedArray,
+  BigInt64Array,
+  BigUint64Array,
+];
 
 function writeLength(out: Cursor, tag: number, length: number): void {
   out.writeByte(tag);
@@ -100,12 +115,19 @@ function writeAny(out: Cursor, value: unknown, depth: number): void {
   else writeInstance(out, value, depth);
 }
 
+function writeTypedArray(out: Cursor, array: ArrayBufferView): void {
+  writeLength(out, TYPED_ARRAY, array.byteLength);
+  out.writeByte(TYPED_ARRAYS.findIndex((Class) => array instanceof Class));
+  out.writeBytes(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+}
+
 function writeInstance(out: Cursor, value: object, depth: number): void {
   if (value instanceof Date) writeDouble(out, DATE, value.getTime());
   else if (value instanceof Uint8Array) {
     writeLength(out, BYTES, value.length);
     out.writeBytes(value);
-  } else if (value instanceof Set) writeItems(out, SET, [...value], depth);
+  } else if (TYPED_ARRAYS.some((Class) => value instanceof Class)) writeTypedArray(out, value as ArrayBufferView);
+  else if (value instanceof Set) writeItems(out, SET, [...value], depth);
   else if (value instanceof Map) writeItems(out, MAP, [...value], depth);
   else if ("toJSON" in value && typeof value.toJSON === "function") writeAny(out, value.toJSON(), depth + 1);
   else {
@@ -133,6 +155,11 @@ function readObject(from: Cursor): object {
   return shape.build(from, readAny);
 }
 
+function readTypedArray(from: Cursor, byteLength: number): ArrayBufferView {
+  const Class = TYPED_ARRAYS[from.bytes[from.at++]];
+  return new Class(new Uint8Array(from.bytes.subarray(from.at, (from.at += byteLength))).buffer);
+}
+
 function readAny(from: Cursor): unknown {
   const { bytes, view } = from;
   const tag = bytes[from.at++];
@@ -148,6 +175,7 @@ function readAny(from: Cursor): unknown {
   const length = view.getInt32(from.at, true);
   from.at += 4;
   if (tag === INT32) return length;
+  if (tag === TYPED_ARRAY) return readTypedArray(from, length);
   if (tag >= ARRAY) {
     const items: unknown[] = [];
     while (items.length < length) items.push(readAny(from));

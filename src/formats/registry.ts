@@ -85,6 +85,8 @@ const REGISTRY = {
   app: { ...WITH_MESSAGE, suppliedFields: ["time", "level"], hasLongRecords: true, looksLike: APP_LINE },
   logfmt: { hasOpenFields: true, looksLike: /^\s*[\w.@/-]+=(?:"(?:[^"\\]|\\.)*"|[^\s"]*)(?:\s|$)/ },
   regex: { unlisted: true, runsJavaScript: true },
+  /** Only for a job's own code: each input is one record. See `input/whole-files.ts`. */
+  file: { unlisted: true, ignoresLines: true },
   /** Between two steps: cells between tabs with backslash escapes, no header, any bytes. The fields are 1, 2, … */
   handover: { unlisted: true, isIntermediate: true },
 } as const satisfies Record<string, Format>;

@@ -29,6 +29,7 @@ const SCANNERS: Record<FormatId, (rows: Rows, wanted: Wanted, spec: ReadSpec) =>
   kv: uncoloured(keyValueScanner),
   csv: tableScanner({ quoting: true }),
   tsv: tableScanner({ quoting: false, escapes: "where sound", separator: "\t" }),
+  file: linesScanner,
   handover: handoverScanner,
   words: uncoloured(wordsScanner),
   jsonl: uncoloured(jsonScanner),

@@ -173,6 +173,7 @@ export function unpackedChunks(input: Input, signal?: AbortSignal, stored = stor
 }
 
 export function decodedChunks(input: Input, signal?: AbortSignal, stored = storedChunks(input, signal)): Chunks {
+  if (input.isRaw) return stored;
   return readThrough(input, stored, (head, chunks) => {
     const refusal = refusalOf(head, input.encoding);
     if (refusal) throw new InputError(`${input.name} ${refusal}`);

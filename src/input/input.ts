@@ -1,4 +1,4 @@
-import type { Sequence } from "../core/paged-list.ts";
+import { type Sequence, stretchOf } from "../core/paged-list.ts";
 import type { Chunks } from "./chunks.ts";
 import type { IdentitySet } from "./identity-set.ts";
 
@@ -10,6 +10,10 @@ export interface Input {
   path: string;
   /** Its place in input order. */
   index: number;
+  /** Which of the job's lists of names has led to it, if that is not the first. */
+  group?: number;
+  /** The job wants its bytes as they are stored: not unpacked, decompressed or decoded. */
+  isRaw?: boolean;
   /** The stored size when the job began. No more than this is read. */
   bytes: number;
   /** When it last changed, as of the job's start. For a pipe, the job's start. */
@@ -36,6 +40,21 @@ export interface Input {
 
 /** In input order. There may be more of them than memory holds, so they are gone through and not collected. */
 export type Inputs = Sequence<Input>;
+
+export function groupOf({ group = 0 }: Input): number {
+  return group;
+}
+
+/** The inputs of a group lie side by side. They keep their `index`, so that is not their place in the slice. */
+export function sliceOfGroup(inputs: Inputs, group: number): Inputs {
+  let [start, end] = [0, 0];
+  for (const input of inputs) {
+    if (groupOf(input) > group) break;
+    if (groupOf(input) < group) start++;
+    end++;
+  }
+  return stretchOf(inputs, start, end);
+}
 
 export function mayHaveText({ access, bytes }: Input): boolean {
   return access === "pipe" || bytes > 0;

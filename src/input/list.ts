@@ -1,7 +1,7 @@
 // The inputs of a job that runs on this machine.
 import { fstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { explained, InputError } from "../core/errors.ts";
+import { explained, InputError, UsageError } from "../core/errors.ts";
 import { absolutePath, namesBehind, shownName, statOf } from "../core/file-names.ts";
 import { readFully, withFile } from "../core/files.ts";
 import { PagedList } from "../core/paged-list.ts";
@@ -10,7 +10,7 @@ import { identityOf } from "../core/platform/file-system.ts";
 import type { Unpacking } from "./archives/unpacker.ts";
 import { LOCAL_FILES } from "./file-tree.ts";
 import { fingerprintOf, readSamples } from "./fingerprint.ts";
-import { type Input, isRecent, type Listing } from "./input.ts";
+import { groupOf, type Input, isRecent, type Listing } from "./input.ts";
 import type { Openings } from "./opening.ts";
 import { isPlainText } from "./signature.ts";
 import { Walk } from "./walk.ts";
@@ -57,20 +57,38 @@ function describeStdin(encoding: string | undefined): Input {
   return { name: "-", path: "-", index: 0, bytes: 0, modifiedMs, isLive, identity: "-", access: "pipe", encoding };
 }
 
-/** With `unpacking`, each archive gives way to its members, and long lists go to its scratch folder. */
-export async function listInputs(
-  names: readonly string[],
+export type LocalListing = Listing<PagedList<Input>> & {
+  /** Replaces each archive by its members. The inputs of the `rawGroups` are to be read as they are stored instead. */
+  unpacked(rawGroups?: readonly number[]): Promise<Listing<PagedList<Input>>>;
+};
+
+function asStored(input: Input): Input {
+  return { ...input, isRaw: true, access: input.access === "stream" ? "file" : input.access };
+}
+
+/** Each group of names is listed by itself. With `unpacking`, long lists go to its scratch folder. */
+export async function listGroups(
+  groups: readonly (readonly string[])[],
   encoding: string | undefined,
   unpacking?: Unpacking,
   openings?: Openings,
-): Promise<Listing<PagedList<Input>>> {
+): Promise<LocalListing> {
   let listCount = 0;
   const newPath = unpacking && (() => join(unpacking.scratch(), `list${listCount++}`));
   const inputs = new PagedList<Input>(newPath);
+  const pipeGroups = new Map<string, number>();
+  let group = 0;
   let hasStream = false;
   const add = (input: Input) => {
+    if (input.access === "pipe") {
+      const earlier = pipeGroups.get(input.identity);
+      if (earlier === group) return;
+      if (earlier !== undefined) throw new UsageError(`${input.name} is a pipe, so only one named input can read it`);
+      pipeGroups.set(input.identity, group);
+    }
     hasStream ||= input.access === "stream";
     input.index = inputs.length;
+    if (group > 0) input.group = group;
     inputs.push(input);
   };
   const walk = new Walk(
@@ -79,17 +97,27 @@ export async function listInputs(
       add(explained(InputError, `can't read ${shownName(name)}`, () => describeFile(name, encoding, stats, openings))),
     { newPath, signal: unpacking?.signal },
   );
-  const { identities } = walk;
-  for (const name of names) {
+  const addNamed = async (name: string) => {
     if (leadsToHdfsFolder(name)) {
       for (const path of await (await import("./hdfs.ts")).inputsInHdfs(name)) await walk.add(path);
-      continue;
-    }
-    if (isUrl(name) && !(await LOCAL_FILES.find(name))) throw await LOCAL_FILES.missing(name);
-    if (!STDIN_NAMES.includes(name)) for (const exact of namesBehind(name)) await walk.add(exact);
-    else if (identities.add("-")) add(describeStdin(encoding));
+    } else if (STDIN_NAMES.includes(name)) {
+      walk.identities.add("-");
+      add(describeStdin(encoding));
+    } else if (isUrl(name) && !(await LOCAL_FILES.find(name))) throw await LOCAL_FILES.missing(name);
+    else for (const exact of namesBehind(name)) await walk.add(exact);
+  };
+  for (; group < groups.length; group++) {
+    if (group > 0) walk.beginGroup();
+    for (const name of groups[group]) await addNamed(name);
   }
-  const listing = { inputs, identities, notices: await walk.notices() };
-  if (!unpacking || !hasStream) return listing;
-  return (await import("./archives/expand.ts")).expandArchives(listing, unpacking, new PagedList(newPath));
+  const listing = { inputs, identities: walk.identities, notices: await walk.notices() };
+  return {
+    ...listing,
+    async unpacked(rawGroups = []) {
+      if (rawGroups.length > 0)
+        await inputs.update(async (input) => (rawGroups.includes(groupOf(input)) ? asStored(input) : input));
+      if (!unpacking || !hasStream) return listing;
+      return (await import("./archives/expand.ts")).expandArchives(listing, unpacking, new PagedList(newPath));
+    },
+  };
 }

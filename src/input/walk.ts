@@ -40,6 +40,8 @@ interface WalkOptions {
 export class Walk<Entry extends TreeEntry> {
   /** Of the files and folders that have been reached. */
   readonly identities = new IdentitySet();
+  /** Of those that the current group has reached, from the second group on. */
+  #groupIdentities: IdentitySet | undefined;
   readonly #tree: FileTree<Entry>;
   readonly #onFile: (name: string, entry: Entry) => void;
   readonly #newPath: WalkOptions["newPath"];
@@ -62,6 +64,11 @@ export class Walk<Entry extends TreeEntry> {
     this.#special = new PagedList(newPath);
   }
 
+  /** From here on, a file that earlier names have led to counts as new again. */
+  beginGroup(): void {
+    this.#groupIdentities = new IdentitySet();
+  }
+
   /** Takes a file, a folder or a glob. */
   async add(name: string): Promise<void> {
     const pattern = name.split(sep).join("/");
@@ -79,7 +86,8 @@ export class Walk<Entry extends TreeEntry> {
     const entry = await this.#tree.find(name);
     if (!entry) throw await this.#tree.missing(name);
     if (isInFolder && entry.isSpecial) return this.#special.push(name);
-    if (!this.identities.add(entry.identity)) return;
+    const isNew = this.identities.add(entry.identity);
+    if (!(this.#groupIdentities?.add(entry.identity) ?? isNew)) return;
     if (!entry.isFolder) {
       this.#onFile(name, entry);
       return this.#pauses.isDue() ? this.#pauses.pause() : undefined;

@@ -1,12 +1,7 @@
 // Aggregators are descriptions. The engine picks the quickest way to compute each, on both sides of the shuffle.
+import type { MeanType, NullIfMissing, OfMember, PresentType, Resolved, SumType, ValueType } from "./results.ts";
 
 declare const types: unique symbol;
-/** In an aggregator's result type: whatever type the values have… */
-export type ValueType = { readonly [types]: "value" };
-/** …the same without null and undefined… */
-export type PresentType = { readonly [types]: "present" };
-/** …and null, if values can be missing. */
-export type NullIfMissing = { readonly [types]: "null" };
 
 /** The four functions of an aggregator of your own. A state must be something that a job could emit as a value. */
 export interface Folding<Value, State, Result> {
@@ -19,11 +14,17 @@ export interface Folding<Value, State, Result> {
   result?(state: State): Result;
 }
 
-export type AggregatorSpec =
-  | { kind: "sum" | "count" | "min" | "max" | "mean" | "first" | "last" | "distinct" }
+/** A part of a value: the name of a member, the index of an item, or a function that gives it. */
+export type Part = string | number | ((value: any) => unknown);
+
+type Method =
+  | { kind: "sum" | "min" | "max" | "mean"; isItemByItem?: boolean }
+  | { kind: "count" | "first" | "last" | "distinct" }
   | { kind: "percentile"; percent: number }
   | { kind: "top"; size: number }
   | { kind: "custom"; folding: Folding<unknown, unknown, unknown> };
+
+export type AggregatorSpec = Method & { part?: Part };
 
 /** Reduces a key's values to one result. */
 export interface Aggregator<Value, Result> {
@@ -31,42 +32,75 @@ export interface Aggregator<Value, Result> {
   readonly [types]?: (value: Value) => Result;
 }
 
+type Having<Name extends string | number, Value> = Name extends number
+  ? { readonly [Index in Name]?: Value } & { readonly length?: number }
+  : { readonly [Member in Name]?: Value };
+
+/** One that takes whole values, and can be narrowed to a part of them. */
+export interface WholeAggregator<Value, Result> extends Aggregator<Value, Result> {
+  /** The same on one member of each value, or on one item. */
+  of<const Name extends string | number>(name: Name): Aggregator<Having<Name, Value> | Missing, OfMember<Name, Result>>;
+  /** The same on what a function makes of each value. */
+  of<Picked extends Value, Whole = any>(
+    pick: (value: Whole) => Picked,
+  ): Aggregator<NoInfer<Whole>, Resolved<Result, NoInfer<Picked>>>;
+}
+
+interface WithVectors<Value, Result> extends WholeAggregator<Value, Result> {
+  /** The same item by item, on arrays or typed arrays of one length. */
+  readonly each: WholeAggregator<Vector | Missing, number[]>;
+}
+
 /** The numeric aggregators, and `distinct` and `top`, leave out missing values: null, undefined and NaN. */
 type Missing = null | undefined;
+type Vector = object & ArrayLike<number>;
 type Ordered = number | bigint | string | boolean | Date | Uint8Array | readonly unknown[];
 
+function described<Value, Result>(method: Method): WholeAggregator<Value, Result> {
+  const of = (part: Part) => {
+    if (!["string", "number", "function"].includes(typeof part))
+      throw new TypeError("of() needs the name of a member, an index or a function");
+    return { aggregates: { ...method, part } };
+  };
+  return { aggregates: method, of };
+}
+
+function withVectors<Value, Result>(kind: "sum" | "min" | "max" | "mean"): WithVectors<Value, Result> {
+  return { ...described({ kind }), each: described({ kind, isItemByItem: true }) };
+}
+
 /** The exact sum, rounded once, so the order of the values does not matter. Of bigints, it is a bigint. */
-export const sum: Aggregator<number | bigint | Missing, PresentType> = { aggregates: { kind: "sum" } };
+export const sum = withVectors<number | bigint | Vector | Missing, SumType>("sum");
 /** How many values there are, missing ones too. */
-export const count: Aggregator<unknown, number> = { aggregates: { kind: "count" } };
-export const min: Aggregator<Ordered | Missing, PresentType | NullIfMissing> = { aggregates: { kind: "min" } };
-export const max: Aggregator<Ordered | Missing, PresentType | NullIfMissing> = { aggregates: { kind: "max" } };
-export const mean: Aggregator<number | bigint | Missing, number | NullIfMissing> = { aggregates: { kind: "mean" } };
+export const count = described<unknown, number>({ kind: "count" });
+export const min = withVectors<Ordered | Missing, PresentType | NullIfMissing>("min");
+export const max = withVectors<Ordered | Missing, PresentType | NullIfMissing>("max");
+export const mean = withVectors<number | bigint | Vector | Missing, MeanType | NullIfMissing>("mean");
 /** The value that comes first in the input. */
-export const first: Aggregator<unknown, ValueType> = { aggregates: { kind: "first" } };
-export const last: Aggregator<unknown, ValueType> = { aggregates: { kind: "last" } };
+export const first = described<unknown, ValueType>({ kind: "first" });
+export const last = described<unknown, ValueType>({ kind: "last" });
 /** How many different values there are, exactly. */
-export const distinct: Aggregator<unknown, number> = { aggregates: { kind: "distinct" } };
+export const distinct = described<unknown, number>({ kind: "distinct" });
 
 /** The exact nearest-rank percentile: `percentile(50)` is the median. */
-export function percentile(percent: number): Aggregator<number | bigint | Missing, PresentType | NullIfMissing> {
+export function percentile(percent: number): WholeAggregator<number | bigint | Missing, PresentType | NullIfMissing> {
   if (!(percent >= 0 && percent <= 100))
     throw new RangeError(`percentile() needs a number from 0 to 100, not ${percent}`);
-  return { aggregates: { kind: "percentile", percent } };
+  return described({ kind: "percentile", percent });
 }
 
 /** The `size` largest values, largest first, in the order that keys have. */
-export function top(size: number): Aggregator<Ordered | Missing, PresentType[]> {
+export function top(size: number): WholeAggregator<Ordered | Missing, PresentType[]> {
   if (!Number.isInteger(size) || size < 1) throw new RangeError(`top() needs a whole number from 1 up, not ${size}`);
-  return { aggregates: { kind: "top", size } };
+  return described({ kind: "top", size });
 }
 
 /** Makes an aggregator of your own. `merge` must be associative. */
 export function aggregator<Value, State, Result = State>(
   folding: Folding<Value, State, Result>,
-): Aggregator<Value, Result> {
+): WholeAggregator<Value, Result> {
   for (const part of ["init", "add", "merge"] as const) {
     if (typeof folding?.[part] !== "function") throw new TypeError(`aggregator() needs the function ${part}`);
   }
-  return { aggregates: { kind: "custom", folding: folding as Folding<unknown, unknown, unknown> } };
+  return described({ kind: "custom", folding: folding as Folding<unknown, unknown, unknown> });
 }

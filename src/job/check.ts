@@ -2,8 +2,8 @@
 import { MAX_REDUCERS, MAX_ROUNDS } from "../core/limits.ts";
 import type { Option } from "../core/options.ts";
 import { suggestion } from "../core/wording.ts";
-import { FORMAT_OPTIONS, type FormatOptions } from "../formats/options.ts";
-import type { AggregatorSpec } from "./aggregators.ts";
+import { faultOfCombiner } from "./aggregated.ts";
+import { JOB_FORMAT_OPTIONS, type JobFormatOptions } from "./formats.ts";
 import type { Definition, Rounds } from "./types.ts";
 
 type Rule = [expected: string, holds: (value: unknown) => boolean];
@@ -21,23 +21,39 @@ const wholeNumber = (least: number, most: number): Rule => [
   (value) => Number.isInteger(value) && (value as number) >= least && (value as number) <= most,
 ];
 
-const RULES: Record<Exclude<keyof Definition, keyof FormatOptions>, Rule> = {
+const isAggregators = (value: unknown) => isAggregator(value) || isAllOf(value, isAggregator);
+const REDUCER: Rule = [
+  "a function, an aggregator such as sum, or an object or array of aggregators",
+  (value) => typeof value === "function" || isAggregators(value),
+];
+
+/** What a named input has, beside the format options. */
+const INPUT_RULES = {
   fields: [
     `an object whose values are ${FIELD_TYPES.map((type) => `"${type}"`).join(", ")}`,
     (value) => !Array.isArray(value) && isAllOf(value, (type) => FIELD_TYPES.includes(type as string)),
   ],
   map: ofType("function"),
-  reduce: [
-    "a function, an aggregator such as sum, or an object or array of aggregators",
-    (value) => typeof value === "function" || isAggregator(value) || isAllOf(value, isAggregator),
-  ],
-  combine: ofType("function"),
-  partition: ofType("function"),
+} satisfies Record<string, Rule>;
+
+const RULES: Record<Exclude<keyof Definition, keyof JobFormatOptions>, Rule> = {
+  ...INPUT_RULES,
+  inputs: ["an object with { map, … } for each name", (value) => !Array.isArray(value) && isAllOf(value, isObject)],
+  reduce: REDUCER,
+  combine: REDUCER,
+  partition: ['a function, or "range"', (value) => typeof value === "function" || value === "range"],
   reducers: wholeNumber(0, MAX_REDUCERS),
   groupBy: wholeNumber(1, 100),
   order: [
     'an array of "asc" and "desc"',
     (value) => Array.isArray(value) && value.every((item) => item === "asc" || item === "desc"),
+  ],
+  columns: [
+    "an array of different names",
+    (value) =>
+      Array.isArray(value) &&
+      isAllOf(value, (name) => typeof name === "string") &&
+      new Set(value).size === value.length,
   ],
   stateless: ofType("boolean"),
   setup: ofType("function"),
@@ -54,36 +70,52 @@ function faultOfOption(option: Option, name: string, value: unknown): string | u
   }
 }
 
-function faultOfProperty(name: string, value: unknown, isFirstStep: boolean): string | undefined {
-  const known = Object.keys({ ...FORMAT_OPTIONS, ...RULES });
-  if (!known.includes(name)) return `a job has no property "${name}".${suggestion(name, known)}`;
+function faultOfProperty(owner: string, rules: Record<string, Rule>, name: string, value: unknown): string | undefined {
+  const known = Object.keys({ ...JOB_FORMAT_OPTIONS, ...rules });
+  if (!known.includes(name)) return `${owner} has no property "${name}".${suggestion(name, known)}`;
   if (value === undefined) return undefined;
-  if (!isFirstStep && (name === "fields" || name in FORMAT_OPTIONS))
-    return `only the first step reads input, so only it can have ${name}`;
-  if (name in FORMAT_OPTIONS) return faultOfOption(FORMAT_OPTIONS[name as keyof FormatOptions], name, value);
-  const [expected, holds] = RULES[name as keyof typeof RULES];
+  if (name in JOB_FORMAT_OPTIONS) return faultOfOption(JOB_FORMAT_OPTIONS[name as keyof JobFormatOptions], name, value);
+  const [expected, holds] = rules[name];
   if (!holds(value)) return `${name} must be ${expected}`;
   if (/Generator/.test(Object.prototype.toString.call(value)))
     return `${name} is a generator, which would never run; call emit(key, value) in place of yield`;
   return undefined;
 }
 
+function faultOfProperties(owner: string, rules: Record<string, Rule>, given: Record<string, unknown>) {
+  const faults = Object.entries(given).map(([name, value]) => faultOfProperty(owner, rules, name, value));
+  return faults.find(Boolean) ?? (given.map || given.inputs ? undefined : "it has no map function");
+}
+
+function faultOfReading(job: Record<string, unknown>, isFirstStep: boolean): string | undefined {
+  const given = (names: string[]) => names.find((name) => job[name] !== undefined);
+  const reading = ["fields", ...Object.keys(JOB_FORMAT_OPTIONS)];
+  const early = !isFirstStep && given(["inputs", ...reading]);
+  if (early) return `only the first step reads input, so only it can have ${early}`;
+  const beside = job.inputs && given(["map", ...reading]);
+  if (beside) return `it has inputs, so ${beside} belongs in each of them`;
+  for (const [name, input] of Object.entries(job.inputs ?? {})) {
+    const fault = faultOfProperties("an input", INPUT_RULES, input as Record<string, unknown>);
+    if (fault) return `in the input ${name}, ${fault}`;
+  }
+  return undefined;
+}
+
+function faultOfReducing(job: Record<string, unknown>): string | undefined {
+  for (const name of ["reduce", "combine"]) {
+    const given = job[name];
+    if (typeof given === "function" && ["top", "percentile", "aggregator"].includes(given.name) && given.length === 1)
+      return `${name} is ${given.name} itself; call it, as in ${given.name}(…)`;
+  }
+  const { reduce, combine } = job;
+  if (combine && isObject(reduce) && combine !== reduce)
+    return "an aggregator combines by itself, so leave out combine";
+  return isObject(combine) ? faultOfCombiner(combine) : undefined;
+}
+
 export function faultOfJob(job: unknown, isFirstStep: boolean): string | undefined {
   if (!isObject(job)) return `it is ${job === null ? "null" : `a ${typeof job}`}, not what defineJob({ … }) returns`;
-  for (const [name, value] of Object.entries(job)) {
-    const fault = faultOfProperty(name, value, isFirstStep);
-    if (fault) return fault;
-  }
-  if (!job.map) return "it has no map function";
-  if (
-    typeof job.reduce === "function" &&
-    ["top", "percentile", "aggregator"].includes(job.reduce.name) &&
-    job.reduce.length === 1
-  ) {
-    return `reduce is ${job.reduce.name} itself; call it, as in ${job.reduce.name}(…)`;
-  }
-  if (job.combine && isObject(job.reduce)) return "an aggregator combines by itself, so leave out combine";
-  return undefined;
+  return faultOfProperties("a job", RULES, job) ?? faultOfReading(job, isFirstStep) ?? faultOfReducing(job);
 }
 
 const ITERATION_RULES: Record<keyof Rounds, Rule> = {
@@ -99,19 +131,4 @@ export function faultOfIteration(rounds: unknown): string | undefined {
   for (const [name, [expected, holds]] of Object.entries(ITERATION_RULES))
     if (!holds(rounds[name])) return `the ${name} of iterate must be ${expected}`;
   return undefined;
-}
-
-/** A job's aggregators, with their names if they are in an object or an array. */
-export interface Aggregated {
-  names?: string[] | "by position";
-  specs: AggregatorSpec[];
-}
-
-/** Nothing if `reduce` is a function or left out. */
-export function aggregatorsOf({ reduce }: Definition): Aggregated | undefined {
-  if (!isObject(reduce)) return undefined;
-  const specOf = (member: unknown) => (member as { aggregates: AggregatorSpec }).aggregates;
-  return "kind" in (specOf(reduce) ?? {})
-    ? { specs: [specOf(reduce)] }
-    : { names: Array.isArray(reduce) ? "by position" : Object.keys(reduce), specs: Object.values(reduce).map(specOf) };
 }

@@ -11,6 +11,8 @@ export interface JobStep extends Scheduled<Until> {
 
 function stepsIn(job: unknown, refuse: (fault: string) => never): JobStep[] {
   if (!isObject(job) || !Array.isArray(job.steps)) return [{ job: job as Definition }];
+  const extra = Object.keys(job).find((name) => name !== "steps" && name !== "rounds");
+  if (extra) refuse(`a chain has no property "${extra}"; give it to one of the steps`);
   const steps = (job as unknown as Chain).steps.flatMap((step) => stepsIn(step, refuse));
   if (!("rounds" in job) || steps.length === 0) return steps;
   const { rounds } = job as unknown as Iteration;
@@ -37,4 +39,10 @@ export function checkedSteps(job: unknown, name: string): JobStep[] {
     if (fault) refuse(fault, steps.length > 1 ? `step ${index + 1} of ` : "");
   }
   return steps;
+}
+
+/** The job as each of its named inputs has it, with that input's `map` and format. A job without any has no name. */
+export function mappersOf(job: Definition): Map<string | undefined, Definition> {
+  if (!job.inputs) return new Map([[undefined, job]]);
+  return new Map(Object.entries(job.inputs).map(([name, input]) => [name, { ...job, ...input }]));
 }

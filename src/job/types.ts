@@ -1,7 +1,8 @@
 // The types that a job file sees. `any` is the default where nothing says more, so that a job needs no annotations.
-import type { FormatOptions } from "../formats/options.ts";
-import type { FormatName } from "../formats/registry.ts";
-import type { Aggregator, NullIfMissing, PresentType, ValueType } from "./aggregators.ts";
+import type { Aggregator } from "./aggregators.ts";
+import type { JobFormatName, JobFormatOptions } from "./formats.ts";
+import type { Fields } from "./records.ts";
+import type { Resolved } from "./results.ts";
 
 /** Strings sort by their UTF-8 bytes, numbers and bigints by value, arrays item by item. */
 export type Key = string | number | bigint | boolean | null | Date | Uint8Array | readonly Key[];
@@ -32,6 +33,8 @@ export interface Context {
   readonly phase: "map" | "reduce";
   /** From `-D name=value`. */
   readonly params: Readonly<Record<string, string>>;
+  /** From `--data FILE.json`, or the option `data`. Each thread has a copy, which it should not change. */
+  readonly data: any;
   /** The job's own counters, as all steps before this one have left them. */
   readonly counters: JobCounters;
   /** What the step just before this one has counted by itself. In `iterate`, each round is a further step. */
@@ -49,53 +52,6 @@ export interface Context {
   output(name: string): { emit: Emit };
 }
 
-/** A missing text is empty, a missing number or time is NaN. A time is epoch milliseconds. */
-export interface FieldTypes {
-  text: string;
-  number: number;
-  bigint: bigint | undefined;
-  time: number;
-}
-export type Fields = Record<string, keyof FieldTypes>;
-
-type AccessField =
-  | "ip"
-  | "user"
-  | "time"
-  | "request"
-  | "method"
-  | "url"
-  | "path"
-  | "query"
-  | "protocol"
-  | "status"
-  | "bytes"
-  | "referer"
-  | "agent"
-  | "host";
-
-/** A log's own fields, and whatever its message has as JSON or as pairs. */
-type WithMessage<Field extends string> = Record<Field | "message", string> & Record<string, any>;
-
-interface WholeRecords {
-  lines: string;
-  kv: { key: string; value: string };
-  access: Record<AccessField, string> & Record<string, string>;
-  jsonl: any;
-  app: WithMessage<"time" | "level">;
-  syslog: WithMessage<"time" | "host" | "app" | "pid"> & { facility?: string; level?: string };
-  cri: WithMessage<"time" | "stream">;
-  docker: WithMessage<"time" | "stream">;
-  compose: WithMessage<"container"> & { time?: string };
-}
-
-/** What `map` gets for a format and its named fields. */
-export type RecordOf<F, S extends Fields | undefined> = S extends Fields
-  ? { -readonly [Name in keyof S]: FieldTypes[S[Name]] }
-  : F extends keyof WholeRecords
-    ? WholeRecords[F]
-    : Record<string, string>;
-
 type FirstItems<K, N, Items extends unknown[] = []> = Items["length"] extends N
   ? Items
   : K extends readonly [infer Item, ...infer Rest]
@@ -111,19 +67,28 @@ export type GroupKey<K, G> = 0 extends 1 & K
       ? FirstItems<K, G>
       : K;
 
-/** All of a job but `reduce`. */
-export interface JobParts<In, K, V, F = FormatName, S = Fields | undefined, G = number | undefined> extends Omit<
-  FormatOptions,
-  "format"
-> {
+/** How an input is read. */
+export interface Reading<F = JobFormatName, S = Fields | undefined> extends Omit<JobFormatOptions, "format"> {
   format?: F;
   /** Types the record, which then has only these fields. */
   fields?: S;
-  map: (record: In, emit: Emit<K, V>, context: Context) => unknown;
+}
+
+export type MapFunction<In, K, V> = (record: In, emit: Emit<K, V>, context: Context) => unknown;
+export type Combine<K, V> = (key: K, values: Values<V, K>, emit: Emit<K, V>) => unknown;
+export type Partition<K, V> = (key: K, value: V, reducers: number) => number;
+
+/** All of a job but its inputs, `map` and `reduce`. */
+export interface JobParts<K, V, G = number | undefined> {
   /** Runs any number of times on a key's values before the shuffle, in input order. */
-  combine?: NoInfer<(key: K, values: Values<V, K>, emit: Emit<K, V>) => unknown>;
-  /** Runs on each emit. Returns a part from 0 to `reducers - 1`. */
-  partition?: NoInfer<(key: K, value: V, reducers: number) => number>;
+  combine?: NoInfer<Combine<K, V>> | Aggregators<never>;
+  /**
+   * A function runs on each emit, and returns a part from 0 to `reducers - 1`. "range" makes parts of similar size that
+   * are in order end to end.
+   */
+  partition?: NoInfer<Partition<K, V>> | "range";
+  /** Names the columns of the output, and makes an object's members cells. */
+  columns?: readonly string[];
   /** The number of parts. 0 is a job with no shuffle: what `map` emits is the output. */
   reducers?: number;
   /** Tuple keys are sorted whole, but partitioned and grouped by so many of their first items. */
@@ -155,13 +120,7 @@ type Accepted<A> = [A] extends [Aggregator<infer V, unknown>]
       : unknown;
 
 /** The value type of a job whose `emit` has no annotation. Bigints or missing values for `sum` need one. */
-export type Unannotated<A, V = Accepted<A>> = unknown extends V
-  ? any
-  : string extends V
-    ? V
-    : number extends V
-      ? number
-      : V;
+export type Unannotated<A, V = Accepted<A>> = {} extends V ? any : string extends V ? V : number extends V ? number : V;
 
 /** What `reduce` must be, given what it is. A text takes its place to make the compiler's message plain. */
 export type Suited<A, V, ReduceFunction> = [A] extends [Aggregators<never>]
@@ -169,22 +128,6 @@ export type Suited<A, V, ReduceFunction> = [A] extends [Aggregators<never>]
     ? A
     : "an aggregator that takes the values which map emits"
   : ReduceFunction | Aggregator<never, unknown>;
-
-type Resolved<Result, V> = 0 extends 1 & Result
-  ? any
-  : Result extends ValueType
-    ? V
-    : Result extends PresentType
-      ? NonNullable<V>
-      : Result extends PresentType[]
-        ? NonNullable<V>[]
-        : Result extends NullIfMissing
-          ? V extends null | undefined
-            ? 0 extends 1 & V
-              ? never
-              : null
-            : never
-          : Result;
 
 type ResultOf<A, V> =
   A extends Aggregator<never, infer Result>
@@ -207,7 +150,24 @@ export interface Job<In = any, K = any, V = any> {
   readonly [types]: (record: In) => [K, V];
 }
 
-/** A job as the engine sees it. */
-export interface Definition extends JobParts<any, any, any> {
+/** Stands for the record of a job with named inputs. `Records` has that of each. */
+export interface Named<Records> {
+  readonly [types]: Records;
+}
+
+/** Records, or those of each of several files. */
+type InFiles<In> = Iterable<In> | { readonly [file: string]: Iterable<In> };
+
+/** What `testJob` takes. */
+export type TestRecords<In> = 0 extends 1 & In
+  ? InFiles<any> | Record<string, InFiles<any>>
+  : [In] extends [Named<infer Records>]
+    ? { readonly [Name in keyof Records]: InFiles<Records[Name]> }
+    : InFiles<In>;
+
+/** A job as the engine sees it. With `inputs`, only they have a `map`: see `mappersOf`. */
+export interface Definition extends Reading, JobParts<any, any> {
+  map: MapFunction<any, any, any>;
+  inputs?: Record<string, Reading & Pick<Definition, "map">>;
   reduce?: Reduce<any, any, undefined> | Aggregators<any>;
 }

@@ -1,6 +1,6 @@
 // Writes a job's keys and values as rows.
 import { Cursor } from "../encoding/cursor.ts";
-import { toJson } from "../encoding/json.ts";
+import { isList, toJson } from "../encoding/json.ts";
 import { writeValue } from "../encoding/values.ts";
 import { MAX_NESTING } from "../kernels/exports.ts";
 import { OUTPUT_FORMATS } from "./formats.ts";
@@ -8,11 +8,11 @@ import type { RowWriter } from "./row-writer.ts";
 
 export type WritePair = (key: unknown, value?: unknown) => void;
 
-function writeCells(row: RowWriter, item: unknown, depth = 0): void {
+export function writeCells(row: RowWriter, item: unknown, depth = 0): void {
   if (typeof item === "string") row.text(item);
   else if (typeof item === "number") row.double(item);
   else if (item === null || item === undefined) row.missing();
-  else if (Array.isArray(item) && depth < MAX_NESTING) {
+  else if (isList(item) && depth < MAX_NESTING) {
     if (item.length === 0) row.missing();
     for (const inner of item) writeCells(row, inner, depth + 1);
   } else if (item instanceof Uint8Array) row.content(item);
@@ -22,8 +22,8 @@ function writeCells(row: RowWriter, item: unknown, depth = 0): void {
 }
 
 function widthOf(item: unknown, depth = 0): number {
-  if (!Array.isArray(item) || depth === MAX_NESTING) return 1;
-  return item.reduce((width, inner) => width + widthOf(inner, depth + 1), 0) || 1;
+  if (!isList(item) || depth === MAX_NESTING) return 1;
+  return [...item].reduce<number>((width, inner) => width + widthOf(inner, depth + 1), 0) || 1;
 }
 
 function columnNames(side: string, item: unknown): string[] {

@@ -77,14 +77,15 @@ export async function detectFormats(
   const firsts: Detected[] = [];
   /** For each input: its format's place in `firsts`, or -1. */
   const places = new Int8Array(planning.inputs.length).fill(-1);
+  const firstIndex = planning.inputs.at(0)?.index ?? 0;
   await new Detector(fields, options, planning).detectAll(planning.inputs, (detected) => {
     const place = firsts.findIndex(({ format }) => format === detected.format);
-    places[detected.input.index] = place < 0 ? firsts.push(detected) - 1 : place;
+    places[detected.input.index - firstIndex] = place < 0 ? firsts.push(detected) - 1 : place;
   });
   if (firsts.length < 2)
     return oneFormat(firsts[0]?.format ?? detectFormat(planning.firstName, "", fields, options), options);
   const kinds = firsts.map(({ format, input }) => ({ spec: specAmongOthers(format, options), input }));
   const specs = new Map<string, ReadSpec>(kinds.map(({ spec }) => [spec.format, spec]));
-  const formatOf = ({ index }: Input) => firsts[places[index]]?.format;
+  const formatOf = ({ index }: Input) => firsts[places[index - firstIndex]]?.format;
   return { kinds, formatsFor: (all) => mixedFormats(formatOf, specs, all, planning) };
 }

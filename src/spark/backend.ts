@@ -15,7 +15,7 @@ import { type Sink, streamSink } from "../output/sink.ts";
 import type { ClusterJob } from "./cluster-job.ts";
 import { Driver } from "./driver.ts";
 import { HadoopFiles } from "./hadoop-files.ts";
-import { headOf, identityOfStatus, listHadoopInputs, localPathOf } from "./inputs.ts";
+import { headOf, identityOfStatus, listHadoopInputs, localPathOf, sniffInputs } from "./inputs.ts";
 import { writeSections } from "./join.ts";
 import { OutputFiles } from "./output-files.ts";
 import { HadoopOutput, makeWorkFolder } from "./output.ts";
@@ -40,7 +40,7 @@ export class SparkBackend implements Backend {
   readonly #submission: Submission;
   readonly #result: OutputFiles;
   #connection: Pick<ClusterJob, "driver" | "files" | "scratch"> | undefined;
-  #inputIdentities: Listing["identities"] | undefined;
+  #listing: Listing | undefined;
   #output: HadoopOutput | undefined;
   #job: ClusterJob | undefined;
   /** The plan loads and checks the job on this machine, so that a wrong one takes no executor's time. */
@@ -53,15 +53,18 @@ export class SparkBackend implements Backend {
   }
 
   /** Starts Spark's driver, since only that can reach Hadoop's file systems. */
-  async listInputs() {
+  async listInputs(groups: readonly string[][]) {
     const { settings, stop } = this.#setup;
     const scratch = makeScratch(settings.tmpDir);
     const driver = new Driver(this.#submission, scratch, stop.signal, settings.logger);
     const files = new HadoopFiles(driver.call);
     this.#connection = { driver, files, scratch };
-    const listing = await listHadoopInputs(files, settings.input, settings.encoding);
-    this.#inputIdentities = listing.identities;
-    return listing;
+    return (this.#listing = await listHadoopInputs(files, groups, settings.encoding));
+  }
+
+  async unpackInputs(rawGroups: number[]) {
+    await sniffInputs(this.#connection!.files, this.#listing!.inputs, rawGroups);
+    return this.#listing!;
   }
 
   async open(inputs: Inputs): Promise<PlanningTools> {
@@ -69,7 +72,7 @@ export class SparkBackend implements Backend {
     const { output, overwrite = false, memoryBytes, taskTimeoutMs } = settings;
     const { driver, files, scratch } = this.#connection!;
     if (output !== undefined) this.#output = new HadoopOutput(files, output, overwrite);
-    const parent = await this.#output?.check((file) => this.#inputIdentities!.has(identityOfStatus(file)));
+    const parent = await this.#output?.check((file) => this.#listing!.identities.has(identityOfStatus(file)));
     const workFolder = await makeWorkFolder(driver, files, parent || workParent(this.#submission, scratch));
     const budget = divideMemory(memoryBytes, 1);
     this.#job = { settings, tracker, driver, files, scratch, site: { workFolder, budget, taskTimeoutMs } };

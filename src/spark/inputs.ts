@@ -10,7 +10,7 @@ import { decodedChunks, unpackedChunks } from "../input/decode.ts";
 import { type FileTree, LOCAL_FILES, type TreeEntry } from "../input/file-tree.ts";
 import { fingerprintOf } from "../input/fingerprint.ts";
 import { peekPastHole } from "../input/head.ts";
-import { type Input, isRecent, type Listing } from "../input/input.ts";
+import { groupOf, type Input, type Inputs, isRecent, type Listing } from "../input/input.ts";
 import { compressionOf, foreignEncodingOf } from "../input/signature.ts";
 import { Walk } from "../input/walk.ts";
 import type { FileStatus, HadoopFiles } from "./hadoop-files.ts";
@@ -64,20 +64,30 @@ export function inputOf(name: string, status: FileStatus, index: number): Input 
 
 export async function listHadoopInputs(
   files: HadoopFiles,
-  names: readonly string[],
+  groups: readonly string[][],
   encoding: string | undefined,
 ): Promise<Listing> {
   const inputs: Input[] = [];
+  let group = 0;
   const walk = new Walk(hadoopTree(files), (name, status) =>
-    inputs.push({ ...inputOf(name, status, inputs.length), encoding, isLive: isRecent(status.modifiedMs) }),
+    inputs.push({ ...inputOf(name, status, inputs.length), group, encoding, isLive: isRecent(status.modifiedMs) }),
   );
-  for (const name of names) await walk.add(name);
+  for (; group < groups.length; group++) {
+    if (group > 0) walk.beginGroup();
+    for (const name of groups[group]) await walk.add(name);
+  }
+  return { inputs, identities: walk.identities, notices: await walk.notices() };
+}
 
-  const waiting = inputs.values();
+/** Looks at the first bytes of each input, and notes how it must be read. */
+export async function sniffInputs(files: HadoopFiles, inputs: Inputs, rawGroups: number[]): Promise<void> {
+  const waiting = [...inputs].values();
   const sniffAll = async () => {
     for (const input of waiting) {
       const samples = await files.samples(input, true);
       input.fingerprint = fingerprintOf(samples);
+      input.isRaw = rawGroups.includes(groupOf(input));
+      if (input.isRaw) continue;
       const [head] = samples;
       const archive = await detectArchive(input, head, () => unpackedChunks(input, undefined, files.chunks(input)));
       if (archive) {
@@ -85,12 +95,11 @@ export async function listHadoopInputs(
           `${input.name} is a ${archive} archive, which can't be read with --spark\nUnpack it, or run the job on one machine.`,
         );
       }
-      if (head.length > 0 && (compressionOf(head, input.name) || foreignEncodingOf(head, encoding)))
+      if (head.length > 0 && (compressionOf(head, input.name) || foreignEncodingOf(head, input.encoding)))
         input.access = "stream";
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_READS }, sniffAll));
-  return { inputs, identities: walk.identities, notices: await walk.notices() };
 }
 
 export async function headOf(files: HadoopFiles, input: Input): Promise<Buffer> {

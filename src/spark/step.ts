@@ -73,11 +73,15 @@ export function startSparkStep(
     }
   };
   const task = { step, ...stylesOf(own.form, settings.output === undefined ? undefined : result.form) };
-  let mapped: Mapped;
+  const mapped: Omit<Mapped, "shuffle"> = { stages: [], places: [] };
   return {
-    async map(inputs) {
-      mapped = await runMapStage(job, { kind: "map", ...task, ...recordLimits(step, settings) }, inputs, onStored);
-      return mapped.shuffle;
+    async map(mapping, inputs) {
+      const mapTask = { kind: "map", ...task, step: mapping, ...recordLimits(mapping, settings) } as const;
+      const { shuffle, stages, places } = await runMapStage(job, mapTask, inputs, onStored);
+      const before = mapped.places.length;
+      mapped.stages.push(...stages);
+      for (const place of places) mapped.places.push(place === undefined ? place : before + place);
+      return shuffle;
     },
     putHeader: (header) => void (parts[0].inputHeader = header),
     reduce: (shuffle) => runReduceStage(job, task, { ...mapped, shuffle }, onStored),

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { type Header, pack } from "tar-stream";
 import { ZipFile } from "yazl";
 import { decodedChunks } from "../../src/input/decode.ts";
-import { listInputs } from "../../src/input/list.ts";
+import { listGroups } from "../../src/input/list.ts";
 
 export type Packed = [name: string, content: string | Uint8Array, header?: Partial<Header>];
 
@@ -39,7 +39,7 @@ export async function membersOf(path: string, scratch: string, memoryBytes = 2 *
   const stop = new AbortController();
   try {
     const unpacking = { scratch: () => scratch, memoryBytes, signal: stop.signal };
-    const { inputs, deferred, notices } = await listInputs([path], undefined, unpacking);
+    const { inputs, deferred, notices } = await (await listGroups([[path]], undefined, unpacking)).unpacked();
     const texts: [name: string, text: string][] = [];
     for (const input of inputs) {
       let text = "";

@@ -6,7 +6,7 @@ import { Heartbeat } from "../../src/core/heartbeat.ts";
 import { decodedChunks } from "../../src/input/decode.ts";
 import { type FileTree, LOCAL_FILES } from "../../src/input/file-tree.ts";
 import { matchGlob } from "../../src/input/glob.ts";
-import { listInputs } from "../../src/input/list.ts";
+import { listGroups } from "../../src/input/list.ts";
 import { openSource } from "../../src/input/source.ts";
 import { Walk } from "../../src/input/walk.ts";
 import { cli, folderWith } from "../helpers.ts";
@@ -16,7 +16,7 @@ const withText = (names: string[]) => Object.fromEntries(names.map((name) => [na
 
 async function listed(folder: string, ...names: string[]) {
   const paths = names.map((name) => `${folder}/${name}`);
-  const { inputs, notices } = await listInputs(paths, undefined);
+  const { inputs, notices } = await listGroups([paths], undefined);
   return { names: Array.from(inputs, ({ name }) => name.slice(folder.length + 1)), notices };
 }
 
@@ -102,7 +102,7 @@ test.each([
   ["its last", `${"old\n".repeat(999)}${"new\n".repeat(1000)}`],
 ])("a file that is written again with only %s lines changed is noticed, and one that grows is not", async (_, text) => {
   const path = join(folderWith({ a: "old\n".repeat(1000) }), "a");
-  const [input] = (await listInputs([path], undefined)).inputs;
+  const [input] = (await listGroups([[path]], undefined)).inputs;
   appendFileSync(path, "more\n");
   await openSource(input, new Heartbeat()).close();
   const [source, chunks] = [openSource(input, new Heartbeat()), decodedChunks(input)];

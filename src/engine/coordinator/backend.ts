@@ -26,7 +26,12 @@ export type PlanningTools = Pick<
 
 /** Serves one job. The methods are called in this order. */
 export interface Backend {
-  listInputs(): Promise<Listing>;
+  listInputs(groups: readonly string[][]): Promise<Listing>;
+  /**
+   * Gives the inputs as tasks will read them. Those of the `rawGroups` stay as they are stored, archives too. For a job
+   * that must be loaded to tell which those are, it comes after `open`.
+   */
+  unpackInputs(rawGroups: number[]): Promise<Listing>;
   /** Checks the output's place, and makes the folders to work in. `isInput` is for paths on this machine. */
   open(inputs: Inputs, isInput: (path: string) => boolean): Promise<PlanningTools>;
   /** For tasks that run elsewhere: copies the programs' files there, and returns steps that name the copies. */
@@ -41,7 +46,8 @@ export interface Backend {
 
 /** The phases of one step. The methods are called in this order. */
 export interface StartedStep {
-  map(inputs: Inputs): Promise<Shuffle>;
+  /** It is called once for each group of inputs, with the step as it is for that group. */
+  map(step: Step, inputs: Inputs): Promise<Shuffle>;
   /** Puts the input's header on top of the first part. */
   putHeader(header: string): void;
   /** Only for a step with reducers. */

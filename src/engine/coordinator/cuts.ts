@@ -2,7 +2,7 @@
 import { sum, totalBytes } from "../../core/sum.ts";
 import { clamp, KIB } from "../../core/units.ts";
 import type { CutSample, KeyRange } from "../../shuffle/run.ts";
-import { partitionsOf, type Step } from "../task/step.ts";
+import { hasRangesAsParts, partitionsOf, type Step } from "../task/step.ts";
 import type { Budget } from "./budget.ts";
 import type { Shuffle } from "./shuffle.ts";
 
@@ -44,8 +44,9 @@ export function cutRanges(step: Step, shuffle: Shuffle, count: number, mostBytes
   for (const sample of cutSamples) samplesOf[sample.partition].push(sample);
 
   return samplesOf.flatMap((samples, partition) => {
-    const parts = step.cut === "into-parts" ? step.reducers : 1;
-    const rangesPerPart = Math.max(1, Math.ceil((partitionBytes[partition] ?? 0) / parts / rangeBytes));
+    const parts = hasRangesAsParts(step) ? step.reducers : 1;
+    const partBytes = (partitionBytes[partition] ?? 0) / parts;
+    const rangesPerPart = step.cut === "into-whole-parts" ? 1 : Math.max(1, Math.ceil(partBytes / rangeBytes));
     const cuts = [undefined, ...quantiles(samples, parts * rangesPerPart), undefined];
     return cuts.slice(1).flatMap((to, index) => {
       const from = cuts[index];

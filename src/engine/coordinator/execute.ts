@@ -2,7 +2,7 @@
 import { firstOf } from "../../core/paged-list.ts";
 import type { Stats } from "../../core/stats.ts";
 import { plannedFormats } from "../../formats/regex-plans.ts";
-import { mayHaveText } from "../../input/input.ts";
+import { type Listing, mayHaveText } from "../../input/input.ts";
 import { ReaderClosed } from "../../output/sink.ts";
 import type { PlannedJob } from "../task/step.ts";
 import type { Backend, BackendClass, JobSetup } from "./backend.ts";
@@ -14,21 +14,28 @@ import { Tracker } from "./tracker.ts";
 
 const MAX_LISTED_INPUTS = 10_000;
 
-async function runToCommit(backend: Backend, { job, settings, tracker, stop: { signal } }: JobSetup): Promise<void> {
-  const { inputs, identities, notices } = await backend.listInputs();
-  tracker.stats.notices.push(...notices);
-  tracker.stats.inputCount = inputs.length;
-  tracker.stats.inputs = firstOf(inputs, MAX_LISTED_INPUTS).map((input) => ({
+function noteInputs({ inputs, notices }: Listing, stats: Stats): void {
+  stats.notices.push(...notices);
+  stats.inputCount = inputs.length;
+  stats.inputs = firstOf(inputs, MAX_LISTED_INPUTS).map((input) => ({
     name: input.name,
     bytes: input.bytes,
     splittable: isSplittable(input),
   }));
-  const isInput = inputTest(identities, job);
+}
+
+async function runToCommit(backend: Backend, { job, settings, tracker, stop: { signal } }: JobSetup): Promise<void> {
+  let listing = await backend.listInputs(job.inputGroups ?? [settings.input]);
+  if (!job.load) listing = await backend.unpackInputs([]);
+  const isInput = inputTest(listing.identities, job);
   checkSideFiles(settings, isInput);
   signal.throwIfAborted();
 
-  const tools = await backend.open(inputs, isInput);
-  identities.clear();
+  const tools = await backend.open(listing.inputs, isInput);
+  listing.identities.clear();
+  if (job.load) listing = await backend.unpackInputs(await job.load(tools));
+  noteInputs(listing, tracker.stats);
+  const { inputs } = listing;
   const { reducers, outputFormat, encoding } = settings;
   // An empty file, such as the _SUCCESS that a glob finds first, says nothing about the format.
   const first = inputs.find(mayHaveText) ?? inputs.at(0);

@@ -5,7 +5,7 @@ import { onScratch } from "../../core/files.ts";
 import type { PagedList } from "../../core/paged-list.ts";
 import { removeFolder } from "../../core/platform/file-system.ts";
 import type { Input, Inputs, Listing } from "../../input/input.ts";
-import { describeFile, listInputs } from "../../input/list.ts";
+import { describeFile, listGroups, type LocalListing } from "../../input/list.ts";
 import { Openings } from "../../input/opening.ts";
 import { TO_NEXT_STEP } from "../../output/formats.ts";
 import { OutputFolder } from "../../output/output-folder.ts";
@@ -45,6 +45,8 @@ export class LocalBackend implements Backend {
   readonly #openings = new Openings();
   #folder: OutputFolder | undefined;
   #scratch: string | undefined;
+  readonly #deferred: NonNullable<Listing["deferred"]> = new Map();
+  #unpacked: LocalListing["unpacked"] | undefined;
   #listing: Listing<PagedList<Input>> | undefined;
   #job: RunningJob | undefined;
   /** The writer of the current step. */
@@ -58,14 +60,23 @@ export class LocalBackend implements Backend {
     return (this.#scratch ??= makeScratch(this.#setup.settings.tmpDir));
   }
 
-  async listInputs() {
+  async listInputs(groups: readonly string[][]) {
     const { settings, stop } = this.#setup;
     const unpacking = { scratch: () => this.#scratchFolder(), memoryBytes: settings.memoryBytes, signal: stop.signal };
-    return (this.#listing = await listInputs(settings.input, settings.encoding, unpacking, this.#openings));
+    const { unpacked, ...listing } = await listGroups(groups, settings.encoding, unpacking, this.#openings);
+    this.#unpacked = unpacked;
+    return (this.#listing = listing);
+  }
+
+  async unpackInputs(rawGroups: number[]) {
+    const listing = (this.#listing = await this.#unpacked!(rawGroups));
+    this.#unpacked = undefined;
+    for (const [index, open] of listing.deferred ?? []) this.#deferred.set(index, open);
+    return listing;
   }
 
   async open(_: Inputs, isInput: (path: string) => boolean): Promise<PlanningTools> {
-    const { inputs, deferred } = this.#listing!;
+    const { inputs } = this.#listing!;
     const { settings, tracker, stop } = this.#setup;
     const { output, overwrite = false } = settings;
     if (output !== undefined) this.#folder = new OutputFolder(output, overwrite, isInput);
@@ -74,13 +85,13 @@ export class LocalBackend implements Backend {
     const budget = divideMemory(settings.memoryBytes, settings.workers, planningBytes);
     tracker.stats.workers = budget.workers;
     const pool = new Pool(budget, settings, tracker, scratch, stop);
-    const streams = new Streams(stop.signal, deferred);
+    const streams = new Streams(stop.signal, this.#deferred);
     const job = (this.#job = { settings, pool, tracker, streams, scratch, signal: stop.signal });
     // The threads start up while the job makes its plan.
     pool.warm(workersFor(inputs, pool.size));
     return {
       scratch,
-      head: (how) => streams.head(how?.input ? [how.input] : inputs, how?.isStreamed),
+      head: (how) => streams.head(how?.input ? [how.input] : this.#listing!.inputs, how?.isStreamed),
       opening: this.#openings.of,
       workersHolding: (heldBytes) => workersHolding(budget, heldBytes),
       describe: pool.describe,
@@ -103,9 +114,9 @@ export class LocalBackend implements Backend {
     const named = this.#folder && this.#resultDestination(job);
     const parts = (this.#parts = new PartWriter(step, own, named, job.tracker.stats.counters));
     return {
-      async map(inputs) {
+      async map(mapping, inputs) {
         job.pool.beginStep(step.heldBytes ?? 0);
-        const shuffle = await runMapPhase(job, step, inputs, parts);
+        const shuffle = await runMapPhase(job, mapping, inputs, parts);
         if (index > 0) removeFolder(folderOf(index - 1));
         return shuffle;
       },

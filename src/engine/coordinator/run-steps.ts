@@ -3,6 +3,7 @@ import { Schedule } from "../../core/schedule.ts";
 import type { Inputs } from "../../input/input.ts";
 import type { Planning, Step, UntilTest } from "../task/step.ts";
 import type { Backend } from "./backend.ts";
+import { mapGroups } from "./map-groups.ts";
 import { knownTextBytes } from "./splits.ts";
 import type { Tracker } from "./tracker.ts";
 
@@ -22,8 +23,7 @@ export async function runSteps(
     tracker.steps = index + schedule.stepsLeft;
     tracker.beginStep(index);
     tracker.beginPhase("map", knownTextBytes(inputs));
-    const shuffle = await started.map(inputs);
-    tracker.checkEmits();
+    const shuffle = await mapGroups(started, step, inputs, tracker);
     shuffle.partitionBytes.forEach((bytes, partition) =>
       tracker.stats.partitions.push({ step: index, partition, bytes }),
     );

@@ -29,6 +29,7 @@ export class Tracker {
   #emits: NonNullable<StepResult["emits"]> = { any: false };
   readonly #settings: Settings;
   readonly #namedOutputs = new Set<string>();
+  readonly #soughtMembers = new Map<string, boolean>();
   readonly #startMs = performance.now();
   readonly #userCounters: UserCounters = new Map();
   #totalBytes: number | undefined;
@@ -87,7 +88,9 @@ export class Tracker {
     return entry;
   }
 
-  addResult({ counters, userCounters, emits }: Pick<StepResult, "counters" | "userCounters" | "emits">): void {
+  addResult(result: Pick<StepResult, "counters" | "userCounters" | "emits" | "soughtMembers">): void {
+    const { counters, userCounters, emits, soughtMembers = [] } = result;
+    for (const [name, isMet] of soughtMembers) this.#soughtMembers.set(name, isMet || this.#soughtMembers.get(name)!);
     this.#emits.any ||= emits?.any ?? false;
     this.#emits.mistake ??= emits?.mistake;
     addCounters(this.stats.counters, counters);
@@ -142,6 +145,8 @@ export class Tracker {
     if (unmatchedRecords > 0)
       notices.push(`left out ${counted(unmatchedRecords, "record")} that --regex did not match`);
     if (lookupMisses > 0) notices.push(`--lookup had no row for ${counted(lookupMisses, "record")}`);
+    for (const [name, isMet] of this.#soughtMembers)
+      if (!isMet) notices.push(`an aggregator takes the member "${name}", which none of its values had`);
   }
 
   /** Gives each step its share of the counters, and takes what later steps read out of the job's input. */

@@ -26,9 +26,14 @@ export class MapContext extends TaskContext<MapTask> {
   #rejectsPath: string | undefined;
   #rejectLines = "";
 
-  read(wanted: Wanted, text: ReaderOptions["text"], otherwise?: Partial<ReaderOptions>): RecordReader {
+  read(
+    wanted: Wanted,
+    text: ReaderOptions["text"],
+    otherwise?: Partial<ReaderOptions>,
+    Reader = RecordReader,
+  ): RecordReader {
     const { step, maxRecordBytes, maxBad } = this.task;
-    const reader: RecordReader = new RecordReader({
+    const reader: RecordReader = new Reader({
       formats: step.formats,
       wanted,
       text,

@@ -41,19 +41,28 @@ export interface PartFiles {
 /** A program that is given a round's `counters` among its options, and whose description says whether the loop ends. */
 export type UntilTest = ProgramSpec<object>;
 
+/** How a step maps one group of its inputs. `options` take the place of its program's. */
+export interface GroupMapping extends Pick<Step, "formats" | "expectedFields"> {
+  group: number;
+  options: unknown;
+}
+
 /** One round of map and reduce. Each step but the last hands its parts to the next as input. */
 export interface Step extends Scheduled<UntilTest> {
   program: ProgramSpec;
   formats: InputFormats;
+  /** For inputs that come in groups: in the order in which their values reach the reducers. */
+  groups?: GroupMapping[];
   /** The regular expressions that its operators match, which are planned along with those of the formats. */
   regexes?: string[];
   /** The number of parts. With 0 there is no shuffle, and what the map tasks write is the one part. */
   reducers: number;
   /**
    * never: one task reduces a whole partition. anywhere: several may share it, by key ranges.
-   * into-parts: there is one partition, and its key ranges become the parts.
+   * into-parts: there is one partition, and its key ranges become the parts. into-whole-parts: the same, and one task
+   * reduces each part.
    */
-  cut: "never" | "anywhere" | "into-parts";
+  cut: "never" | "anywhere" | "into-parts" | "into-whole-parts";
   /** The names of the output's columns, if they are known beforehand. */
   columns?: string[];
   /** The input's header goes on top of the output. */
@@ -98,8 +107,12 @@ export function isStreamed({ reducers, fixedTasks, topOnly }: Step): boolean {
   return reducers === 0 && !fixedTasks && !topOnly;
 }
 
+export function hasRangesAsParts({ cut }: Step): boolean {
+  return cut === "into-parts" || cut === "into-whole-parts";
+}
+
 export function partitionsOf(step: Step): number {
-  return step.cut === "into-parts" ? 1 : step.reducers;
+  return hasRangesAsParts(step) ? 1 : step.reducers;
 }
 
 /** What the coordinator offers a job that is making its plan. */
@@ -148,6 +161,10 @@ export interface PlannedJob {
   protectedFiles?: string[];
   /** Memory that making the plan takes in the coordinator. */
   planningBytes?: number;
+  /** The names of its inputs, if they come in several lists. A file may be in more than one. */
+  inputGroups?: string[][];
+  /** Comes before the plan, and before archives are opened. It returns the groups whose files it wants as stored. */
+  load?(tools: Pick<Planning, "scratch" | "shippedRuntime" | "describe">): Promise<number[]>;
   plan(planning: Planning): Promise<Step[]>;
   /** Changes the statistics before anyone sees them. */
   amendStats?(stats: Stats): void;

@@ -22,6 +22,7 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
   /** As in a StepResult. */
   extraFolder: string | undefined;
   emits: StepResult["emits"];
+  soughtMembers: StepResult["soughtMembers"];
   findings: unknown;
   reducedRuns: StepResult["reducedRuns"];
   readonly #cleanups: (() => void)[] = [];
@@ -75,7 +76,16 @@ export class TaskContext<T extends MapTask | ReduceTask = MapTask | ReduceTask> 
     const fragments = new Map([...this.#outputs].map(([name, writer]) => [name, writer.finish()]));
     if (!OUTPUT_FORMATS[this.task.style].isIntermediate)
       this.counters.outputRecords = this.#outputs.get(PART)?.rowCount ?? 0;
-    const { counters, extraFolder, emits, findings, reducedRuns } = this;
-    return { counters, userCounters: this.#userCounters, fragments, extraFolder, emits, findings, reducedRuns };
+    const { counters, extraFolder, emits, soughtMembers, findings, reducedRuns } = this;
+    return {
+      counters,
+      userCounters: this.#userCounters,
+      fragments,
+      extraFolder,
+      emits,
+      soughtMembers,
+      findings,
+      reducedRuns,
+    };
   }
 }

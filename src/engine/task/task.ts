@@ -130,6 +130,8 @@ export interface StepResult {
   reducedRuns?: Run[];
   /** For a job file: whether its code emitted anything, and what is wrong with it if no task of the phase did. */
   emits?: { any: boolean; mistake?: string };
+  /** For a job file: the members that its aggregators take, each with whether some value had it. */
+  soughtMembers?: Map<string, boolean>;
 }
 
 /** A value that a condition asked for with `=` or `!=`. */

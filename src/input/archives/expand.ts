@@ -63,6 +63,7 @@ export async function expandArchives(
     if (leaves[0]?.input.member) shareLimit(named, leaves);
     for (const { input, open } of leaves) {
       input.index = inputs.length;
+      if (named.group) input.group = named.group;
       inputs.push(input);
       if (open) deferred.set(input.index, open);
     }

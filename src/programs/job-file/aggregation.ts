@@ -1,102 +1,25 @@
-// Computes a job's aggregators. States are plain values, so that they can be merged after a shuffle.
-import { addToSum, emptySum, type ExactSum, mergeSums, totalOf } from "../../core/exact-sum.ts";
+// Computes a job's aggregators together.
 import { nearestRank } from "../../core/rank.ts";
-import { compareItems } from "../../encoding/keys.ts";
+import { isVector } from "../../encoding/json.ts";
 import { objectLiteral } from "../../encoding/shapes.ts";
-import type { AggregatorSpec, Folding } from "../../job/aggregators.ts";
-import type { Aggregated } from "../../job/check.ts";
+import type { Aggregated } from "../../job/aggregated.ts";
+import type { AggregatorSpec } from "../../job/aggregators.ts";
+import { type Fold, foldOf, isMissing, type Tally } from "./folds.ts";
+import { ValueParts } from "./value-parts.ts";
 
-/** What the kernel `tallyDoubles` knows of some of a key's values. */
-export interface Tally {
-  count: number;
-  high: number;
-  low: number;
-  least: number;
-  most: number;
+const NUMERIC_KINDS = ["sum", "mean", "percentile"];
+const SPREAD_KINDS = ["distinct", "percentile"];
+
+function checkNumber(kind: string, value: unknown, what: string): void {
+  if (typeof value === "number" || typeof value === "bigint" || isMissing(value)) return;
+  throw new TypeError(
+    `${kind} needs numbers, and ${what} is ${typeof value === "object" ? "an object" : `a ${typeof value}`}`,
+  );
 }
 
-interface Fold<State = any> extends Folding<any, State, unknown> {
-  /** For aggregators that the kernel can do on numbers. */
-  addTally?(state: State, tally: Tally): State;
-}
-
-export function isMissing(value: unknown): boolean {
-  return value === undefined || value === null || Number.isNaN(value);
-}
-
-const counter = (counts: (value: unknown) => boolean): Fold<number> => ({
-  init: () => 0,
-  add: (count, value) => (counts(value) ? count + 1 : count),
-  addTally: (count, tally) => count + tally.count,
-  merge: (earlier, later) => earlier + later,
-});
-
-const countPresent = counter((value) => !isMissing(value));
-
-const sum: Fold<ExactSum> = {
-  init: emptySum,
-  add: (state, value) => (isMissing(value) ? state : addToSum(state, value)),
-  addTally: (state, tally) => addToSum(addToSum(state, tally.high), tally.low),
-  merge: mergeSums,
-  result: totalOf,
-};
-
-const mean: Fold<[ExactSum, number]> = {
-  init: () => [emptySum(), 0],
-  add: ([total, count], value) => [sum.add(total, value), countPresent.add(count, value)],
-  addTally: ([total, count], tally) => [sum.addTally!(total, tally), count + tally.count],
-  merge: (earlier, later) => [mergeSums(earlier[0], later[0]), earlier[1] + later[1]],
-  result: ([total, count]) => (count === 0 ? null : Number(totalOf(total)) / count),
-};
-
-function extreme(sign: 1 | -1): Fold {
-  const add = (best: unknown, value: unknown) =>
-    isMissing(value) || (best !== null && sign * compareItems(value, best) <= 0) ? best : value;
-  return {
-    init: () => null,
-    add,
-    addTally: (best, tally) => (tally.count === 0 ? best : add(best, sign > 0 ? tally.most : tally.least)),
-    merge: add,
-  };
-}
-
-/** The state is an array of one value, or empty. */
-function keeper(kind: "first" | "last"): Fold<unknown[]> {
-  const merge = (earlier: unknown[], later: unknown[]) =>
-    (kind === "first" ? earlier.length > 0 : later.length === 0) ? earlier : later;
-  return { init: () => [], add: (state, value) => merge(state, [value]), merge, result: (state) => state[0] };
-}
-
-function top(size: number): Fold<unknown[]> {
-  const trimmed = (values: unknown[]) => values.sort((a, b) => compareItems(b, a)).slice(0, size);
-  const add = (values: unknown[], value: unknown) =>
-    isMissing(value) || values.push(value) < 2 * size + 16 ? values : trimmed(values);
-  return { init: () => [], add, merge: (earlier, later) => later.reduce(add, earlier), result: trimmed };
-}
-
-function foldOf(spec: AggregatorSpec): Fold {
-  switch (spec.kind) {
-    case "count":
-      return counter(() => true);
-    case "sum":
-      return sum;
-    case "mean":
-      return mean;
-    case "min":
-    case "max":
-      return extreme(spec.kind === "max" ? 1 : -1);
-    case "first":
-    case "last":
-      return keeper(spec.kind);
-    case "top":
-      return top(spec.size);
-    case "custom":
-      return spec.folding;
-    // These two get their result from the sorted values. A percentile must know their number beforehand.
-    case "distinct":
-    case "percentile":
-      return countPresent;
-  }
+function checkNumeric(kind: string, value: unknown): void {
+  if (kind === "percentile" || !isVector(value)) checkNumber(kind, value, "this value");
+  else if (Array.isArray(value)) for (const item of value) checkNumber(kind, item, "an item of this value");
 }
 
 function arrangerOf(names: Aggregated["names"]): (results: unknown[]) => unknown {
@@ -119,37 +42,45 @@ export class Aggregation {
   readonly needsRange: boolean;
   /** Each different value is shuffled too, with a count, so that they spill like keys. */
   readonly spreads: boolean;
-  /** The first aggregator that takes only numbers. */
-  readonly numericKind: string | undefined;
+  /** The places of the parts that are shuffled in that way. */
+  readonly spreadPlaces: number[];
+  readonly isCombiner: boolean;
+  readonly parts: ValueParts;
   /** The kind of each cell of a result row, unless the result is an object. */
   readonly cellKinds: string[] | undefined;
   readonly #arrange: (results: unknown[]) => unknown;
   readonly #specs: AggregatorSpec[];
   readonly #folds: Fold[];
+  /** The aggregators that take only numbers, each with the place of its part. */
+  readonly #numeric: { kind: string; place: number }[];
 
-  constructor({ names, specs }: Aggregated) {
+  constructor({ names, specs, isCombiner = false }: Aggregated) {
     const kinds = specs.map((spec) => spec.kind as string);
     const allAre = (...these: string[]) => kinds.every((kind) => these.includes(kind));
     this.#arrange = arrangerOf(names);
     this.#specs = specs;
     this.#folds = specs.map(foldOf);
+    this.parts = new ValueParts(specs);
+    this.isCombiner = isCombiner;
+    const { places, areSeveral } = this.parts;
+    const placed = kinds.map((kind, index) => ({ kind, place: places[index] }));
     if (allAre("count", "distinct")) this.strategy = "count";
-    else if (this.#folds.every((fold) => fold.addTally)) this.strategy = "tally";
+    else if (!areSeveral && this.#folds.every((fold) => fold.addTally)) this.strategy = "tally";
     else this.strategy = allAre("first") ? "first" : allAre("last") ? "last" : "values";
     this.isFirst = !names && allAre("first");
-    this.cellKinds = Array.isArray(names) ? undefined : kinds;
+    this.cellKinds = Array.isArray(names) || areSeveral ? undefined : kinds;
     this.hasCustom = kinds.includes("custom");
     this.needsRange = kinds.includes("min") || kinds.includes("max");
-    this.spreads = kinds.includes("distinct") || kinds.includes("percentile");
-    this.numericKind = kinds.find((kind) => ["sum", "mean", "percentile"].includes(kind));
+    this.spreadPlaces = [
+      ...new Set(placed.filter(({ kind }) => SPREAD_KINDS.includes(kind)).map(({ place }) => place)),
+    ];
+    this.spreads = this.spreadPlaces.length > 0;
+    this.#numeric = placed.filter(({ kind }) => NUMERIC_KINDS.includes(kind));
   }
 
+  /** Here and in `add`, a value is what `parts.pick` has made of it. */
   check(value: unknown): void {
-    if (this.numericKind && typeof value !== "number" && typeof value !== "bigint" && !isMissing(value)) {
-      throw new TypeError(
-        `${this.numericKind} needs numbers, and this value is ${typeof value === "object" ? "an object" : `a ${typeof value}`}`,
-      );
-    }
+    for (const { kind, place } of this.#numeric) checkNumeric(kind, this.parts.at(value, place));
   }
 
   init(): unknown[] {
@@ -160,7 +91,7 @@ export class Aggregation {
 
   add(states: unknown[], value: unknown): void {
     for (let index = 0; index < states.length; index++) {
-      states[index] = this.#folds[index].add(states[index], value);
+      states[index] = this.#folds[index].add(states[index], this.parts.at(value, this.parts.places[index]));
       if (states[index] === undefined) throw new TypeError("an aggregator's add must return the state");
     }
   }
@@ -177,7 +108,7 @@ export class Aggregation {
     }
   }
 
-  /** `spread` is the key's values in order. It is read once. */
+  /** `spread` is the key's values in order, part after part. It is read once. */
   result(states: unknown[], spread?: SpreadValues): unknown {
     const results = this.#folds.map((fold, index) => (fold.result ? fold.result(states[index]) : states[index]));
     if (this.spreads) this.#addSpreadResults(results, spread!);
@@ -189,14 +120,19 @@ export class Aggregation {
       spec.kind === "percentile" ? nearestRank(spec.percent, results[index] as number) : 0,
     );
     ranks.forEach((rank, index) => rank && (results[index] = null));
-    let different = 0;
-    for (let passed = 0; spread.next(); passed += spread.count) {
-      if (spread.isNew) different++;
+    const { places } = this.parts;
+    // For each part, how many values have been passed, and how many different ones.
+    const [passed, different] = [places.map(() => 0), places.map(() => 0)];
+    while (spread.next()) {
+      const { place, count } = spread;
+      if (spread.isNew) different[place]++;
       for (let index = 0; index < ranks.length; index++) {
-        if (ranks[index] > passed && ranks[index] <= passed + spread.count) results[index] = spread.value();
+        if (places[index] === place && ranks[index] > passed[place] && ranks[index] <= passed[place] + count)
+          results[index] = spread.value();
       }
+      passed[place] += count;
     }
-    this.#specs.forEach((spec, index) => spec.kind === "distinct" && (results[index] = different));
+    this.#specs.forEach((spec, index) => spec.kind === "distinct" && (results[index] = different[places[index]]));
   }
 }
 
@@ -205,5 +141,7 @@ export interface SpreadValues {
   next(): boolean;
   isNew: boolean;
   count: number;
+  /** Which part of the emitted values it is. */
+  place: number;
   value(): unknown;
 }

@@ -5,7 +5,8 @@ import type { Mapper, Program } from "../../engine/task/program.ts";
 import { fixedColumn } from "../../kernels/columns.ts";
 import { type Column, PARTITION_PREFIX_BYTES } from "../../kernels/exports.ts";
 import { bytes } from "../../kernels/kernel.ts";
-import { pairWriter, type WritePair } from "../../output/pair-writer.ts";
+import type { WritePair } from "../../output/pair-writer.ts";
+import { partWriter } from "./columns.ts";
 import { handedOverPairs, PAIR_FIELD } from "./handed-over.ts";
 
 /** A key is the number of the part, and the pair's offset in it. */
@@ -21,7 +22,7 @@ function createMapper(context: MapContext): Mapper {
   const { rows } = reader;
   const pairs = rows.field(PAIR_FIELD);
   if (context.partitions === 0) {
-    const write = pairWriter(context.output());
+    const write = partWriter(context);
     return { reader, map: () => writePairs(write, pairs, rows.count), finish() {} };
   }
   const [keys, cells] = fixedColumn(KEY_BYTES);
@@ -43,7 +44,7 @@ export function load(): Program {
   return {
     createMapper,
     reduce(pairs, context) {
-      const write = pairWriter(context.output());
+      const write = partWriter(context);
       for (let count; (count = pairs.next()) > 0;) writePairs(write, pairs.values, count);
     },
   };

@@ -1,6 +1,6 @@
 // Catches the mistakes by which a job loses pairs without an error: returning them, or emitting them too late.
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
-import type { Definition, Emit, Values } from "../../job/types.ts";
+import type { Combine, Definition, Emit, Values } from "../../job/types.ts";
 
 /** How long the end of a task waits for timers and requests that the job has left behind. They may never end. */
 const STRAGGLER_WAIT_MS = 2000;
@@ -36,7 +36,8 @@ function isResult(returned: unknown, reducer: { length: number }): boolean {
 /** Calls a `combine` that is not async. What it does not emit during the call is lost. */
 export function callCombine(job: Definition, key: unknown, values: Values, emit: Emit): void {
   let [hasEmitted, isOver] = [false, false];
-  const returned = job.combine!(key, values, (emittedKey, value) => {
+  const combine = job.combine as Combine<unknown, unknown>;
+  const returned = combine.call(job, key, values, (emittedKey, value) => {
     if (isOver) throw lateEmit();
     hasEmitted = true;
     emit(emittedKey, value);
@@ -44,7 +45,7 @@ export function callCombine(job: Definition, key: unknown, values: Values, emit:
   isOver = true;
   if (returned instanceof Promise)
     throw new TypeError("it returned a promise; declare it async, or make it synchronous");
-  if (!hasEmitted && isResult(returned, job.combine!))
+  if (!hasEmitted && isResult(returned, combine))
     throw new TypeError("it returned a value; write combine(key, values, emit) { … }, and call emit(key, result)");
 }
 

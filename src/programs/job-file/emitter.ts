@@ -18,10 +18,12 @@ import {
 import { bytes, doubles, kernel, view, words } from "../../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, DOUBLE_BYTES, RECORD_ROOM, WORD_BYTES } from "../../kernels/memory.ts";
 import { COUNT_BYTES, type Table } from "../../shuffle/table.ts";
-import { type Aggregation, isMissing } from "./aggregation.ts";
+import type { Aggregation } from "./aggregation.ts";
 import { Combiner } from "./combiner.ts";
+import { isMissing } from "./folds.ts";
 import type { KeyLayout } from "./key-layout.ts";
 import { PairBatch, SPREAD, TALLY_AT } from "./pair-batch.ts";
+import type { ValueParts } from "./value-parts.ts";
 
 const BATCH_BYTES = 128 * KIB;
 /** Shorter string keys are written at once by a loop, and longer ones by a call. The rest wait for their batch. */
@@ -38,6 +40,7 @@ export class Emitter {
   readonly #layout: KeyLayout;
   readonly #aggregation: Aggregation | undefined;
   readonly #strategy: Aggregation["strategy"];
+  readonly #pick: ValueParts["pick"];
   readonly #spreads: boolean;
   readonly #partitions: number;
   readonly #choosesParts: boolean;
@@ -66,9 +69,10 @@ export class Emitter {
     this.#shapes = new ShapeList(context.dictionary);
     this.#aggregation = aggregation;
     this.#strategy = aggregation?.strategy ?? "values";
+    this.#pick = aggregation?.parts.pick;
     this.#spreads = aggregation?.spreads ?? false;
     this.#partitions = context.partitions;
-    this.#choosesParts = context.partitions > 1 && job.partition !== undefined;
+    this.#choosesParts = context.partitions > 1 && layout.choosesParts;
     this.#talliesWords =
       (this.#strategy === "tally" || this.#strategy === "count") && layout.hasPlainStrings && !this.#choosesParts;
     this.#prefixBytes = context.partitions > 1 ? PARTITION_PREFIX_BYTES : 0;
@@ -81,9 +85,10 @@ export class Emitter {
     });
   }
 
-  emit(key: unknown, value: unknown): void {
+  emit(key: unknown, emitted: unknown): void {
+    const value = this.#pick === undefined ? emitted : this.#pick(emitted);
     if (!(this.#talliesWords && typeof key === "string" && typeof value === "number" && this.#tallyWord(key, value)))
-      this.#addPair(key, value);
+      this.#addPair(key, value, emitted);
     if (++this.#count === BATCH_ROWS || this.#out.at + this.#waitingBytes > this.#full) this.#flush();
   }
 
@@ -106,15 +111,16 @@ export class Emitter {
     return true;
   }
 
-  #addPair(key: unknown, value: unknown): void {
+  /** `value` is what the aggregators take of the `emitted` one. */
+  #addPair(key: unknown, value: unknown, emitted: unknown): void {
     const out = this.#out;
     const strategy = this.#strategy;
     const isTallied = strategy === "tally" ? typeof value === "number" : strategy === "count";
     const batch = isTallied ? this.#tallied : this.#encoded;
     const row = batch.count;
     const start = out.at;
-    if (typeof key === "string" && this.#layout.hasPlainStrings) this.#addTextKey(batch, key, value);
-    else this.#addTypedKey(batch, key, value);
+    if (typeof key === "string" && this.#layout.hasPlainStrings) this.#addTextKey(batch, key, emitted);
+    else this.#addTypedKey(batch, key, emitted);
     const end = out.at;
 
     if (!isTallied) {
@@ -123,7 +129,7 @@ export class Emitter {
       setCell(batch.values, row, end, out.at - end);
     } else if (strategy === "tally") doubles[(this.#numbers >> 3) + row] = value as number;
     batch.count = row + 1;
-    if (this.#spreads && !isMissing(value)) this.#addSpread(start, end, value);
+    if (this.#spreads) for (const place of this.#aggregation!.spreadPlaces) this.#addSpread(start, end, value, place);
   }
 
   #addTextKey(batch: PairBatch, key: string, value: unknown): void {
@@ -172,7 +178,10 @@ export class Emitter {
     return hash;
   }
 
-  #addSpread(keyStart: Address, keyEnd: Address, value: unknown): void {
+  #addSpread(keyStart: Address, keyEnd: Address, picked: unknown, place: number): void {
+    const { parts } = this.#aggregation!;
+    const value = parts.at(picked, place);
+    if (isMissing(value)) return;
     const out = this.#out;
     const start = out.at;
     const length = this.#layout.groupEnd(bytes, keyStart + this.#prefixBytes, keyEnd) - keyStart;
@@ -180,8 +189,10 @@ export class Emitter {
     kernel.copyBytes(start, keyStart, length);
     out.at += length;
     out.writeByte(SPREAD);
+    if (parts.areSeveral) out.at = out.bytes.writeUInt32BE(place, out.at);
     writeItem(out, value, true);
     this.#spread.add(start, out.at, 0, 0);
+    if (this.#spread.count === BATCH_ROWS) this.#putCounted(this.#spread);
   }
 
   #flush(): void {

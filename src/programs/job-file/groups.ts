@@ -6,8 +6,10 @@ import { readValue } from "../../encoding/values.ts";
 import { cellLength, cellStart } from "../../kernels/columns.ts";
 import type { Address } from "../../kernels/exports.ts";
 import { bytes, view } from "../../kernels/kernel.ts";
+import { WORD_BYTES } from "../../kernels/memory.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
-import type { Aggregation, SpreadValues, Tally } from "./aggregation.ts";
+import type { Aggregation, SpreadValues } from "./aggregation.ts";
+import type { Tally } from "./folds.ts";
 import type { KeyLayout } from "./key-layout.ts";
 import { SPREAD, STATE, TALLY, TALLY_AT } from "./pair-batch.ts";
 
@@ -100,6 +102,11 @@ export class Groups {
     return readKey(from, this.keyStart, this.keyLength, groupBy);
   }
 
+  /** The pair has the whole key of the one before. */
+  get repeatsKey(): boolean {
+    return this.#pairs.repeatsKey(this.#row);
+  }
+
   get hasPlainKey(): boolean {
     return this.keyLength === 0 || bytes[this.keyStart] !== TYPED;
   }
@@ -143,17 +150,20 @@ export class Groups {
     while (this.nextPair() && !this.#isSpread) this.foldPair(aggregation, states);
     if (!aggregation.spreads) return aggregation.result(states);
     this.#isFresh = this.#isInGroup;
+    const placeBytes = aggregation.parts.areSeveral ? WORD_BYTES : 0;
     const spread: SpreadValues = {
       isNew: true,
       count: 0,
+      place: 0,
       next: () => {
         if (!this.nextPair()) return false;
-        spread.isNew = !this.#pairs.repeatsKey(this.#row);
+        spread.isNew = !this.repeatsKey;
+        if (placeBytes > 0) spread.place = view.getUint32(this.keyStart + this.#prefixLength + 1);
         spread.count = view.getFloat64(this.valueStart + 1, true);
         return true;
       },
       value: () => {
-        from.at = this.keyStart + this.#prefixLength + 1;
+        from.at = this.keyStart + this.#prefixLength + 1 + placeBytes;
         return readItem(from);
       },
     };

@@ -4,10 +4,12 @@ import { excerpt } from "../../core/wording.ts";
 import { PART } from "../../engine/task/task.ts";
 import type { Context, Emit, JobCounters } from "../../job/types.ts";
 
+/** What the user gives a job for its context. */
+export type Given = Pick<Context, "params" | "data">;
+
 /** What a context needs from whoever runs the job. */
-export interface ContextHost {
+export interface ContextHost extends Given {
   phase: Context["phase"];
-  params: Record<string, string>;
   countersBefore?: CountersBefore;
   partition: number;
   /** The current record. Only where `map` reads the input. */
@@ -31,11 +33,12 @@ export function countersForJob(totals: CounterTotals = {}): JobCounters {
 }
 
 export function createContext(host: ContextHost): Context {
-  const { phase, params, partition, record } = host;
+  const { phase, params, data, partition, record } = host;
   const outputs = new Map<string, { emit: Emit }>();
   return {
     phase,
     params,
+    data,
     counters: countersForJob(host.countersBefore?.all),
     previousCounters: countersForJob(host.countersBefore?.latest),
     partition,

@@ -1,8 +1,9 @@
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import type { Context, Emit } from "../../job/types.ts";
 import { pairWriter } from "../../output/pair-writer.ts";
+import { partWriter } from "./columns.ts";
 import { EmitGuard } from "./emit-guard.ts";
-import { type ContextHost, createContext } from "./job-context.ts";
+import { type ContextHost, createContext, type Given } from "./job-context.ts";
 
 /** A job that leaves something running for good, such as a connection, makes a thread wait for it only once. */
 let waitsForStragglers = true;
@@ -13,11 +14,11 @@ export class JobScope {
   readonly guard = new EmitGuard();
   readonly #task: TaskContext;
 
-  constructor(task: TaskContext, params: Record<string, string>, record?: ContextHost["record"]) {
+  constructor(task: TaskContext, given: Given, record?: ContextHost["record"]) {
     this.#task = task;
     this.context = createContext({
       phase: task.task.kind,
-      params,
+      ...given,
       countersBefore: task.task.step.countersBefore,
       partition: task.task.kind === "reduce" ? task.task.part : 0,
       record,
@@ -27,7 +28,7 @@ export class JobScope {
   }
 
   emitToOutput(name?: string): Emit {
-    const write = pairWriter(this.#task.output(name));
+    const write = name === undefined ? partWriter(this.#task) : pairWriter(this.#task.output(name));
     return this.guard.guarded({
       emit: (key, value) => {
         this.#task.heartbeat.beat();

@@ -2,7 +2,7 @@ import { inspect } from "node:util";
 import { excerpt } from "../../core/wording.ts";
 import type { Cursor } from "../../encoding/cursor.ts";
 import { groupEnd, writeTypedKey } from "../../encoding/keys.ts";
-import type { Definition } from "../../job/types.ts";
+import type { Definition, Partition } from "../../job/types.ts";
 
 export function showKey(key: unknown): string {
   return excerpt(inspect(key, { breakLength: Infinity }));
@@ -16,11 +16,14 @@ export class KeyLayout {
   /** Keys that differ can be in one group. */
   readonly hasGroups: boolean;
   readonly #descending: boolean[];
+  /** The job has a function for that. */
+  readonly choosesParts: boolean;
   readonly #job: Definition;
 
   /** With `spreads`, a value may follow the part of a key that decides its group. */
   constructor(job: Definition, spreads: boolean) {
     this.#job = job;
+    this.choosesParts = typeof job.partition === "function";
     this.groupBy = job.groupBy;
     this.#descending = (job.order ?? []).map((direction) => direction === "desc");
     this.hasGroups = spreads || job.groupBy !== undefined;
@@ -43,7 +46,7 @@ export class KeyLayout {
 
   /** The part that the job's own `partition` gives. */
   chosenPartition(key: unknown, value: unknown, reducers: number): number {
-    const partition = this.#job.partition!(key, value, reducers);
+    const partition = (this.#job.partition as Partition<unknown, unknown>)(key, value, reducers);
     if (Number.isInteger(partition) && partition >= 0 && partition < reducers) return partition;
     throw new RangeError(
       `partition returned ${showKey(partition)} for the key ${showKey(key)}; it must be a whole number from 0 to ${reducers - 1}`,

@@ -4,9 +4,11 @@ import { JobDefinitionError } from "../../core/errors.ts";
 import type { CounterTotals } from "../../core/user-counters.ts";
 import type { Program } from "../../engine/task/program.ts";
 import type { ProgramFiles } from "../../engine/task/step.ts";
-import { checkedSteps, type JobStep } from "../../job/steps.ts";
+import { checkedSteps, type JobStep, mappersOf } from "../../job/steps.ts";
+import { loadData } from "./data.ts";
 import { countersForJob } from "./job-context.ts";
 import { describeThrown, jobError } from "./job-error.ts";
+import { outlineOf } from "./outline.ts";
 import { type JobFileSpec, JobProgram } from "./program.ts";
 
 type Answer = Promise<{ description: boolean }>;
@@ -22,15 +24,20 @@ async function loadSteps(options: JobFileSpec, files: ProgramFiles): Promise<Job
 
 export async function load(options: JobFileSpec, files: ProgramFiles): Promise<Program> {
   const steps = await loadSteps(options, files);
-  const { map, fields } = steps[options.step].job;
-  const readsWhole = options.choosing && !options.choosing.getsLines && !fields;
-  return new JobProgram(steps, options, readsWhole ? (await import("./map-source.ts")).useOfRecord(map) : undefined);
+  const { step, input, choosing, params } = options;
+  const job = mappersOf(steps[step].job).get(input) ?? steps[step].job;
+  const readsWhole = choosing && !choosing.getsLines && !job.fields;
+  const use = readsWhole ? (await import("./map-source.ts")).useOfRecord(job.map) : undefined;
+  const program = new JobProgram(job, { params, data: loadData(files.data) }, choosing, use);
+  return Object.assign(program, { description: steps.map(outlineOf) });
 }
 
 /** Describes a step by whether its `map` seems to give the same pairs however its records are shared out. */
 export async function loadSharingTest(options: JobFileSpec, files: ProgramFiles): Answer {
-  const { map, stateless } = (await loadSteps(options, files))[options.step].job;
-  return { description: stateless || !(await import("./map-source.ts")).showsState(map) };
+  const { job } = (await loadSteps(options, files))[options.step];
+  if (job.stateless) return { description: true };
+  const { showsState } = await import("./map-source.ts");
+  return { description: ![...mappersOf(job).values()].some(({ map }) => showsState(map)) };
 }
 
 /** Describes a round by whether it ends its loop. */

@@ -16,7 +16,10 @@ export const TALLY_AT = {
   most: 1 + Tally.offsets.most,
   end: 1 + Tally.size,
 } as const;
-/** After the part of a key that decides its group: one of the group's values follows. Nothing else sorts as late. */
+/**
+ * After the part of a key that decides its group: one of the group's values follows, behind a word for its place if
+ * aggregators take several parts of a value. Nothing else sorts as late.
+ */
 export const SPREAD = 0xff;
 
 /** Encoded pairs on their way into a table. Going there in batches saves a call into the kernel for each. */

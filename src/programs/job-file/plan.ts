@@ -4,18 +4,17 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { explained, JobDefinitionError, UsageError } from "../../core/errors.ts";
 import { onScratch } from "../../core/files.ts";
-import { assignments, type Parsed } from "../../core/options.ts";
 import { builtFile } from "../../core/paths.ts";
 import { MIB } from "../../core/units.ts";
-import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
-import { FORMAT_OPTIONS } from "../../formats/options.ts";
-import { FROM_STEP_BEFORE, statedFormat } from "../../formats/spec.ts";
-import { CHOOSING_OPTIONS } from "../../query/options.ts";
-import { planQuery } from "../../query/plan.ts";
+import type { PlannedJob } from "../../engine/task/step.ts";
+import { checkInputNames } from "../../job/input-names.ts";
+import { storeData } from "./data.ts";
 import { INLINE_MODULE } from "./job-error.ts";
 import { loneModule } from "./lone-module.ts";
-import type { JobFileSpec, StepOutline } from "./program.ts";
-import type { Choosing } from "./records.ts";
+import type { JobOptions } from "./options.ts";
+import type { StepOutline } from "./outline.ts";
+import { takesWholeFiles } from "./plan-inputs.ts";
+import { groupNamed, type LoadedJob, planSteps, specOf } from "./plan-steps.ts";
 
 const JOB_MODULE = "job.mjs";
 const BUNDLER_BYTES = 44 * MIB;
@@ -25,28 +24,6 @@ const AGGREGATOR_CODE = new RegExp(
   String.raw`^(?:${ONE_AGGREGATOR}|\{(?:(?:\w+:)?${ONE_AGGREGATOR},?)+\}|\[(?:${ONE_AGGREGATOR},?)+\])$`,
 );
 
-export const JOB_FILE_OPTIONS = {
-  params: { ...assignments("name=value, for context.params", "D"), flag: "define" },
-  ...CHOOSING_OPTIONS,
-  ...FORMAT_OPTIONS,
-};
-
-type JobOptions = Parsed<typeof JOB_FILE_OPTIONS>;
-
-/** How the first step reads and chooses its records. The options beat what the job says. */
-async function planReading({ reading: own, fields, reducers }: StepOutline, options: JobOptions, given: Planning) {
-  const source = statedFormat(options) ? options : own;
-  const stated = { format: source.format, regex: source.regex, logFormat: source.logFormat };
-  // A job that names no format and no field gets lines, even if a condition needs them cut up.
-  const getsLines = fields.length === 0 && statedFormat(stated) === undefined && !(options.unnest ?? own.unnest);
-  const isStreamed = (given.reducers ?? reducers) === 0;
-  const planning: Planning = { ...given, reducers: 1, head: (how) => given.head({ ...how, isStreamed }) };
-  const isCut = options.where ?? options.since ?? options.until;
-  const settings = { ...own, ...options, ...stated, ...(getsLines && !isCut && { format: "lines" as const }) };
-  const { query, step } = await planQuery(settings, fields, planning, "lines");
-  return { query, getsLines, formats: step.formats, expectedFields: step.expectedFields };
-}
-
 interface JobCode {
   /** What to call the job in messages. */
   name: string;
@@ -55,69 +32,65 @@ interface JobCode {
   modulePath: string;
 }
 
+type LoadingTools = Parameters<NonNullable<PlannedJob["load"]>>[0];
+
 /** The module that the tasks load. */
-async function moduleForTasks({ path, modulePath }: JobCode, { scratch, shippedRuntime }: Planning): Promise<string> {
-  if (shippedRuntime === undefined) return modulePath;
+async function moduleForTasks({ path, modulePath }: JobCode, tools: LoadingTools): Promise<string> {
+  if (tools.shippedRuntime === undefined) return modulePath;
   const { bundlePortableJob } = await import("./bundle.ts");
-  const portablePath = join(scratch, "portable", JOB_MODULE);
-  await bundlePortableJob(path, portablePath, shippedRuntime);
+  const portablePath = join(tools.scratch, "portable", JOB_MODULE);
+  await bundlePortableJob(path, portablePath, tools.shippedRuntime);
   return portablePath;
 }
 
-async function planSteps(code: JobCode, options: JobOptions, planning: Planning): Promise<Step[]> {
-  const programOf = (step: number, module: string, choosing?: Choosing) => ({
-    name: "job-file",
-    options: { name: code.name, step, params: options.params ?? {}, choosing } satisfies JobFileSpec,
-    files: { module },
-  });
-  const outlines = (await planning.describe(programOf(0, code.modulePath))) as StepOutline[];
-  const { formats, expectedFields, ...choosing } = await planReading(outlines[0], options, planning);
-  const taskModule = await moduleForTasks(code, planning);
-  const steps = outlines.map(({ loop, ...outline }, index): Step => {
-    const reducers = (index === outlines.length - 1 ? planning.reducers : undefined) ?? outline.reducers ?? 1;
-    return {
-      program: programOf(index, taskModule, index === 0 ? choosing : undefined),
-      ...(index === 0 ? { formats, expectedFields } : { formats: FROM_STEP_BEFORE }),
-      reducers,
-      cut: outline.keepsState ? "never" : "anywhere",
-      slowRecords: outline.emitsPerTask
-        ? undefined
-        : { sharingTest: { ...programOf(index, code.modulePath), name: "job-file-sharing" } },
-      loop: loop && {
-        ...loop,
-        until: loop.until ? { ...programOf(index, code.modulePath), name: "job-file-until" } : undefined,
-      },
-    };
-  });
-  const { loop, reducers } = steps.at(-1)!;
-  const program = { name: "job-file-closing", options: {} };
-  if (loop?.until) steps.push({ program, formats: FROM_STEP_BEFORE, reducers, cut: "anywhere", closesLoop: true });
-  return steps;
+async function loadJob(code: JobCode, options: JobOptions, tools: LoadingTools): Promise<LoadedJob> {
+  const { name } = code;
+  const data = storeData(options, tools.scratch);
+  const localFiles = { module: code.modulePath, ...(data && { data }) };
+  const program = { name: "job-file", options: specOf(name, 0, options), files: localFiles };
+  const outlines = (await tools.describe(program)) as StepOutline[];
+  const wanted = outlines[0].inputs.flatMap((input) => input.name ?? []);
+  checkInputNames(wanted, Object.keys(options.namedPaths ?? {}), (input) => `--input ${input}=PATH`);
+  return { name, outlines, localFiles, taskFiles: { ...localFiles, module: await moduleForTasks(code, tools) } };
+}
+
+/** What is the same wherever the code comes from. `writeCode` puts the job's module into the scratch folder. */
+function plannedJob(options: JobOptions, writeCode: (scratch: string) => Promise<JobCode> | JobCode) {
+  const { namedPaths, dataFile } = options;
+  let job: LoadedJob;
+  return {
+    protectedFiles: dataFile === undefined ? [] : [dataFile],
+    inputGroups: namedPaths && Object.values(namedPaths).map((paths) => [paths].flat()),
+    async load(tools) {
+      job = await loadJob(await writeCode(tools.scratch), options, tools);
+      const raw = job.outlines[0].inputs.filter((input) => takesWholeFiles(input, options));
+      return raw.map((input) => groupNamed(input.name, options));
+    },
+    plan: (planning) => planSteps(job, options, planning),
+  } satisfies Partial<PlannedJob>;
+}
+
+async function writeModule(path: string, scratch: string): Promise<JobCode> {
+  const read = <T>(action: () => T) => explained(JobDefinitionError, `can't read the job file ${path}`, action);
+  read(() => statSync(path));
+  if (!/\.[cm]?[jt]s$/.test(path)) {
+    throw new JobDefinitionError(
+      `${path} is no job file\nName a .ts, .mts, .js or .mjs file first, and then the inputs.`,
+    );
+  }
+  const modulePath = join(scratch, JOB_MODULE);
+  const lone = await loneModule(
+    path,
+    read(() => readFileSync(path, "utf8")),
+  );
+  if (lone === undefined) await (await import("./bundle.ts")).bundleJob(path, modulePath);
+  else onScratch(modulePath, () => writeFileSync(modulePath, lone));
+  return { name: path, path, modulePath };
 }
 
 export function jobFile(path: string, options: JobOptions): PlannedJob {
-  return {
-    name: basename(path),
-    protectedFiles: [path],
-    planningBytes: BUNDLER_BYTES,
-    async plan(planning) {
-      const read = <T>(action: () => T) => explained(JobDefinitionError, `can't read the job file ${path}`, action);
-      read(() => statSync(path));
-      if (!/\.[cm]?[jt]s$/.test(path)) {
-        throw new JobDefinitionError(
-          `${path} is no job file\nName a .ts, .mts, .js or .mjs file first, and then the inputs.`,
-        );
-      }
-      const modulePath = join(planning.scratch, JOB_MODULE);
-      const lone = await loneModule(
-        path,
-        read(() => readFileSync(path, "utf8")),
-      );
-      if (lone === undefined) await (await import("./bundle.ts")).bundleJob(path, modulePath);
-      else onScratch(modulePath, () => writeFileSync(modulePath, lone));
-      return planSteps({ name: path, path, modulePath }, options, planning);
-    },
-  };
+  const job = plannedJob(options, (scratch) => writeModule(path, scratch));
+  return { ...job, name: basename(path), protectedFiles: [path, ...job.protectedFiles], planningBytes: BUNDLER_BYTES };
 }
 
 function inlineFunction(option: string, parameters: string, code: string): string {
@@ -142,12 +115,10 @@ export default {
   map: ${inlineFunction("--map", "record, emit, context, line = record", map)},
   reduce: ${reduce === undefined || isAggregator ? reduce : inlineFunction("--reduce", "key, values, emit, context", reduce)},
 };`;
-  return {
-    name: "inline job",
-    plan(planning) {
-      const modulePath = join(planning.scratch, INLINE_MODULE);
-      onScratch(modulePath, () => writeFileSync(modulePath, source));
-      return planSteps({ name: "the job", path: modulePath, modulePath }, options, planning);
-    },
-  };
+  const job = plannedJob(options, (scratch) => {
+    const modulePath = join(scratch, INLINE_MODULE);
+    onScratch(modulePath, () => writeFileSync(modulePath, source));
+    return { name: "the job", path: modulePath, modulePath };
+  });
+  return { ...job, name: "inline job" };
 }

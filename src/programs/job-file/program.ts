@@ -1,22 +1,20 @@
 // Runs one step of a job file as a program.
-import { parseOptions, pickOptions } from "../../core/options.ts";
-import type { Loop } from "../../core/schedule.ts";
 import { learnShapes } from "../../encoding/dictionary.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Mapper, Program } from "../../engine/task/program.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import type { ReduceTask } from "../../engine/task/task.ts";
-import { FORMAT_OPTIONS } from "../../formats/options.ts";
-import { areIntermediate, type FormatSettings } from "../../formats/spec.ts";
-import { aggregatorsOf } from "../../job/check.ts";
-import type { JobStep } from "../../job/steps.ts";
+import { areIntermediate } from "../../formats/spec.ts";
+import { WholeFileReader } from "../../input/whole-files.ts";
+import { aggregatorsOf } from "../../job/aggregated.ts";
 import type { Definition, Reduce } from "../../job/types.ts";
 import { takesKeyBytes } from "../../output/pair-writer.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import { Aggregation } from "./aggregation.ts";
+import { CombinedPairs } from "./combined-pairs.ts";
 import { Emitter } from "./emitter.ts";
 import { Groups } from "./groups.ts";
-import { type ContextHost, noRecordToReject } from "./job-context.ts";
+import { type ContextHost, type Given, noRecordToReject } from "./job-context.ts";
 import { jobError } from "./job-error.ts";
 import { JobScope } from "./job-scope.ts";
 import { KeyLayout, showKey } from "./key-layout.ts";
@@ -26,35 +24,13 @@ import { type Choosing, openRecords } from "./records.ts";
 import { GroupValues } from "./values.ts";
 
 export interface JobFileSpec {
-  /** What to call the job in messages. The module that exports it is the file `module`. */
+  /** What to call the job in messages. The module that exports it is the file `module`, and its data the file `data`. */
   name: string;
   step: number;
   params: Record<string, string>;
-  /** For the step that reads the input. */
+  /** For the step that reads the input: which of the named ones, and how its records are chosen. */
+  input?: string;
   choosing?: Choosing;
-}
-
-/** What the plan needs to know of a step. */
-export interface StepOutline {
-  reading: FormatSettings;
-  fields: string[];
-  reducers: number | undefined;
-  /** The job would notice if a part were reduced in pieces. */
-  keepsState: boolean;
-  /** Its `cleanup` may emit, so the result would change with the number of map tasks. */
-  emitsPerTask: boolean;
-  loop: Loop<boolean> | undefined;
-}
-
-function outline({ job, loop }: JobStep): StepOutline {
-  return {
-    reading: parseOptions(FORMAT_OPTIONS, pickOptions(FORMAT_OPTIONS, job), "a job"),
-    fields: Object.keys(job.fields ?? {}),
-    reducers: job.reducers,
-    keepsState: !job.stateless && (typeof job.reduce === "function" || job.cleanup !== undefined),
-    emitsPerTask: !job.stateless && (job.cleanup?.length ?? 0) > 0,
-    loop: loop && { ...loop, until: loop.until !== undefined },
-  };
 }
 
 function isThenable(value: unknown): value is PromiseLike<unknown> {
@@ -71,23 +47,21 @@ async function asJob(action: () => unknown, where = () => ""): Promise<void> {
 }
 
 export class JobProgram implements Program {
-  readonly description: StepOutline[];
   readonly #job: Definition;
   readonly #choosing: Choosing | undefined;
   readonly #use: Use | undefined;
-  readonly #params: Record<string, string>;
+  readonly #given: Given;
   readonly #aggregation: Aggregation | undefined;
   readonly #layout: KeyLayout;
 
-  constructor(steps: JobStep[], options: JobFileSpec, use: Use | undefined) {
-    this.description = steps.map(outline);
-    this.#job = steps[options.step].job;
+  constructor(job: Definition, given: Given, choosing: Choosing | undefined, use: Use | undefined) {
+    this.#job = job;
     this.#use = use;
-    this.#choosing = options.choosing;
-    this.#params = options.params;
-    const aggregators = aggregatorsOf(this.#job);
+    this.#choosing = choosing;
+    this.#given = given;
+    const aggregators = aggregatorsOf(job);
     this.#aggregation = aggregators && new Aggregation(aggregators);
-    this.#layout = new KeyLayout(this.#job, this.#aggregation?.spreads ?? false);
+    this.#layout = new KeyLayout(job, this.#aggregation?.spreads ?? false);
   }
 
   groupBytes(key: Buffer): number {
@@ -102,13 +76,18 @@ export class JobProgram implements Program {
     const readsInput = !areIntermediate(task.task.step.formats);
     const record: ContextHost["record"] = {
       file: () => rows.file,
-      offset: () => (mapper.currentRow < 0 ? reader.position : rows.offsetOf(mapper.currentRow)),
+      offset: () =>
+        reader instanceof WholeFileReader
+          ? 0
+          : mapper.currentRow < 0
+            ? reader.position
+            : rows.offsetOf(mapper.currentRow),
       reject(reason) {
         if (mapper.currentRow < 0) throw noRecordToReject();
         rows.reject(mapper.currentRow, reason);
       },
     };
-    const scope = new JobScope(task, this.#params, readsInput ? record : undefined);
+    const scope = new JobScope(task, this.#given, readsInput ? record : undefined);
     const { context, guard } = scope;
     const emitter = task.partitions > 0 ? new Emitter(task, job, this.#layout, this.#aggregation) : undefined;
     const emit = emitter ? guard.guarded(emitter) : scope.emitToOutput();
@@ -144,6 +123,7 @@ export class JobProgram implements Program {
         asJob(async () => {
           await job.cleanup?.(emit, context);
           await scope.end();
+          task.soughtMembers = this.#aggregation?.parts.soughtMembers;
           if (emitter) emitter.finish();
           else task.counters.mapOutputRecords = task.output().rowCount;
         }),
@@ -155,11 +135,11 @@ export class JobProgram implements Program {
     const job = this.#job;
     const aggregation = this.#aggregation;
     const reduce = typeof job.reduce === "function" ? (job.reduce as Reduce<unknown, unknown, undefined>) : undefined;
-    const scope = new JobScope(task, this.#params);
+    const scope = new JobScope(task, this.#given);
     const emit = scope.emitToOutput();
     const groups = new Groups(pairs, this.#layout, task.heartbeat);
     const row = task.output();
-    const showsNoKeys = !reduce && !aggregation?.hasCustom;
+    const showsNoKeys = !reduce && !aggregation?.hasCustom && !task.task.step.columns;
     const pack = showsNoKeys && !this.#layout.hasGroups ? groupPacker(pairs, aggregation, row) : undefined;
     let key: unknown;
     learnShapes(task.task.dictionary ?? []);
@@ -174,14 +154,18 @@ export class JobProgram implements Program {
             continue;
           }
           key = groups.key(job.groupBy);
-          if (aggregation) emit(key, groups.aggregate(aggregation));
-          else if (reduce) {
-            const values = new GroupValues(groups);
+          if (aggregation && !aggregation.isCombiner) {
+            emit(key, groups.aggregate(aggregation));
+            continue;
+          }
+          const group = aggregation ? new CombinedPairs(groups, aggregation) : groups;
+          if (reduce) {
+            const values = new GroupValues(group);
             const returned = reduce.call(job, key, values, emit, scope.context);
             if (returned !== undefined)
               scope.guard.reduceReturned(isThenable(returned) ? await returned : returned, reduce);
             values.close();
-          } else while (groups.nextPair()) emit(job.groupBy ? groups.key() : key, groups.value());
+          } else while (group.nextPair()) emit(job.groupBy ? group.key() : key, group.value());
         }
       },
       () => `in reduce, at the key ${showKey(key)}: `,

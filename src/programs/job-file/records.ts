@@ -12,7 +12,9 @@ import { judge, RECORDS, type Rows } from "../../formats/rows.ts";
 import { isCommonField } from "../../formats/spec.ts";
 import { timeField } from "../../formats/times.ts";
 import type { RecordReader } from "../../input/reader.ts";
-import type { Definition, Fields } from "../../job/types.ts";
+import { WholeFileReader } from "../../input/whole-files.ts";
+import type { Fields } from "../../job/records.ts";
+import type { Definition } from "../../job/types.ts";
 import { columnTexts, copyColumn } from "../../kernels/columns.ts";
 import type { Query } from "../../query/spec.ts";
 import { QueryReader } from "../query-reader.ts";
@@ -101,6 +103,10 @@ export function openRecords(
   choosing?: Choosing,
   use?: Use,
 ): [RecordReader, MakeRecords] {
+  if (context.task.step.formats[0].spec.format === "file") {
+    const reader = context.read([], "none", {}, WholeFileReader) as WholeFileReader;
+    return [reader, () => [{ name: reader.rows.file, bytes: reader.content }]];
+  }
   if (!choosing) {
     const reader = context.read([PAIR_FIELD], "none");
     const pairs = reader.rows.field(PAIR_FIELD);
