@@ -1,25 +1,29 @@
 // Joins two tables of any size on the reduce side: each order, with the name of its user.
-// Try: mapfold run examples/join.ts examples/join-orders.csv examples/join-users.csv
-import { defineJob, type Emit } from "mapfold";
-
-const USER = 0;
-const ORDER = 1;
+// Try: mapfold run examples/join.ts --input users=examples/join-users.csv --input orders=examples/join-orders.csv
+import { defineJob } from "mapfold";
 
 export default defineJob({
-  format: "csv",
-  map(row, emit: Emit<[user: string, side: number], string[]>) {
-    if ("order" in row) emit([row.user, ORDER], [row.order, row.amount]);
-    else emit([row.user, USER], [row.name]);
+  // Values come in the order of the inputs, so a user's name precedes the orders, and nothing else is held in memory.
+  inputs: {
+    users: {
+      format: "csv",
+      fields: { user: "text", name: "text" },
+      map: ({ user, name }, emit) => emit(user, { name }),
+    },
+    orders: {
+      format: "csv",
+      fields: { user: "text", order: "text", amount: "text" },
+      map: ({ user, order, amount }, emit) => emit(user, { order, amount }),
+    },
   },
-  // A user's row sorts before the orders, so nothing but the name is held in memory.
-  groupBy: 1,
   reduce(user, rows, emit, context) {
     let name: string | undefined;
-    for (const cells of rows) {
-      if (rows.key[1] === USER) name = cells[0];
+    for (const row of rows) {
+      if ("name" in row) name = row.name;
       else if (name === undefined) context.count("orders with no user");
-      else emit(user, [name, ...cells]);
+      else emit(user, { name, ...row });
     }
   },
+  columns: ["user", "name", "order", "amount"],
   stateless: true,
 });
