@@ -1,32 +1,22 @@
 // The map phase of a step. If its inputs come in groups that are read differently, each group has a phase of its own.
-import { sliceOfGroup, type Inputs } from "../../input/input.ts";
+import { type Inputs, sliceOfGroup } from "../../input/input.ts";
 import type { Step } from "../task/step.ts";
 import type { StartedStep } from "./backend.ts";
-import type { Shuffle } from "./map-ledger.ts";
+import { addToShuffle, type Shuffle } from "./shuffle.ts";
 import type { Tracker } from "./tracker.ts";
 
-/** The merge prefers the earlier run, so the values of `earlier` come first. */
-function joined(earlier: Shuffle, later: Shuffle): Shuffle {
-  const partitions = Math.max(earlier.partitionBytes.length, later.partitionBytes.length);
-  const bytesOf = ({ partitionBytes }: Shuffle, partition: number) => partitionBytes[partition] ?? 0;
-  return {
-    runs: earlier.runs.concat(later.runs),
-    partitionBytes: Array.from({ length: partitions }, (_, part) => bytesOf(earlier, part) + bytesOf(later, part)),
-    cutSamples: earlier.cutSamples.concat(later.cutSamples),
-    dictionary: new Set([...(earlier.dictionary ?? []), ...(later.dictionary ?? [])]),
-  };
-}
-
 export async function mapGroups(started: StartedStep, step: Step, inputs: Inputs, tracker: Tracker): Promise<Shuffle> {
-  const shuffles: Shuffle[] = [];
-  for (const mapping of step.groups ?? [undefined]) {
-    if (!mapping) shuffles.push(await started.map(step, inputs));
-    else {
-      const { group, options, ...reading } = mapping;
-      const own = { ...step, ...reading, program: { ...step.program, options }, groups: undefined };
-      shuffles.push(await started.map(own, sliceOfGroup(inputs, group)));
-    }
+  const map = async (mapping: Step, own: Inputs) => {
+    const shuffle = await started.map(mapping, own);
     tracker.checkEmits();
+    return shuffle;
+  };
+  if (!step.groups) return map(step, inputs);
+  const all: Shuffle = { runs: [], partitionBytes: [], cutSamples: [] };
+  for (const { group, options, ...reading } of step.groups) {
+    const mapping = { ...step, ...reading, program: { ...step.program, options }, groups: undefined };
+    const shuffle = await map(mapping, sliceOfGroup(inputs, group));
+    if (shuffle.runs.length > 0) addToShuffle(all, shuffle, step);
   }
-  return shuffles.reduce(joined);
+  return all;
 }

@@ -31,8 +31,12 @@ function thinned(samples: CutSample[]): CutSample[] {
 }
 
 /** Results must come in input order. */
-export function addToShuffle(shuffle: Shuffle, result: MapResult, { cut }: Step): void {
-  const { runs, partitionBytes, cutSamples, dictionary, findings } = result;
+export function addToShuffle(
+  shuffle: Shuffle,
+  result: Omit<Shuffle, "findings"> & Pick<MapResult, "findings">,
+  { cut }: Step,
+): void {
+  const { runs, partitionBytes, cutSamples, dictionary = [], findings } = result;
   for (const text of dictionary) (shuffle.dictionary ??= new Set()).add(text);
   shuffle.runs.push(...runs);
   shuffle.partitionBytes = partitionBytes.map((bytes, partition) => bytes + (shuffle.partitionBytes[partition] ?? 0));
