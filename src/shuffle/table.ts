@@ -155,7 +155,7 @@ export class Table {
     const bits = Math.max(FIRST_INDEX_BITS, oldBits + 1);
     const index = this.#end - (SLOT_BYTES << bits);
     bytes.copyWithin(index - oldBytes, this.#end - oldBytes, this.#end);
-    bytes.fill(0, index, this.#end + SLOT_BYTES);
+    bytes.fill(0, index, this.#end);
     this.#set("index", index);
     this.#set("indexBits", bits);
     kernel.moveSlots(this.#table, index - oldBytes, oldBytes / SLOT_BYTES);

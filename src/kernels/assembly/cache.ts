@@ -3,8 +3,8 @@
 
 /** The loads end up here, or the compiler would drop them. */
 const SINK: usize = memory.data(8, 8);
-const LINE_BYTES: u32 = 64;
-const MOST_WARMED: u32 = 384;
+export const LINE_BYTES: u32 = 64;
+export const MOST_WARMED: u32 = 384;
 
 // @inline
 function touchFour(addresses: v128): u32 {

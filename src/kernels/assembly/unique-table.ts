@@ -2,18 +2,19 @@
 import { Span, spanAt } from "./bytes";
 import { warm } from "./cache";
 import { usualReach } from "./hash";
+import { append, Record, Table } from "./table";
 import {
-  append,
   CANDIDATES,
+  findBuckets,
   findCandidates,
-  findFirstSlots,
   findSlot,
   HASHES,
   hasKey,
-  Record,
   STRIDE,
-  Table,
-} from "./table";
+  warmCandidates,
+} from "./table-index";
+
+const WARMED_VALUE_BYTES: u32 = 8;
 
 /** Adds the pairs whose keys are new. It lists the numbers of the other rows in `repeats`, and returns how many. */
 export function addPairs(table: Table, keys: usize, values: usize, count: u32, repeats: usize): u32 {
@@ -21,7 +22,7 @@ export function addPairs(table: Table, keys: usize, values: usize, count: u32, r
   for (let first: u32 = 0; first < count; first += STRIDE) {
     const strideKeys = keys + (first << 3);
     const end = min(STRIDE, count - first) << 2;
-    findFirstSlots(table, strideKeys, end, usualReach(strideKeys, end >> 2));
+    findBuckets(table, strideKeys, end, usualReach(strideKeys, end >> 2));
     warm(CANDIDATES, CANDIDATES + end, 4);
     for (let at: u32 = 0; at < end; at += 4) {
       const row = first + (at >> 2);
@@ -46,10 +47,10 @@ export function findPairs(table: Table, keys: usize, count: u32, values: usize):
     const strideKeys = keys + (first << 3);
     const end = min(STRIDE, count - first) << 2;
     const usual = usualReach(strideKeys, end >> 2);
-    findFirstSlots(table, strideKeys, end, usual);
+    findBuckets(table, strideKeys, end, usual);
     warm(CANDIDATES, CANDIDATES + end, 4);
     findCandidates(table, end);
-    warm(CANDIDATES, CANDIDATES + end, 2 * offsetof<Record>() + spanAt(strideKeys, 0).length);
+    warmCandidates(strideKeys, end, WARMED_VALUE_BYTES);
     for (let at: u32 = 0; at < end; at += 4) {
       const key = spanAt(strideKeys, at >> 2);
       let record = load<usize>(at, CANDIDATES);

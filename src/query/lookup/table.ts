@@ -4,7 +4,7 @@ import { excerpt } from "../../core/wording.ts";
 import type { DecimalMark } from "../../formats/decimal-mark.ts";
 import { type FormatId, FORMATS } from "../../formats/registry.ts";
 import { forAllInputs, type InputFormats, type ReadSpec } from "../../formats/spec.ts";
-import { RECORD_ALIGNMENT, SLOT_BYTES, TableRecord } from "../../kernels/exports.ts";
+import { BUCKET_BITS, RECORD_ALIGNMENT, SLOT_BYTES, TableRecord } from "../../kernels/exports.ts";
 import type { Run } from "../../shuffle/run.ts";
 
 /** As the options describe it. */
@@ -64,12 +64,11 @@ export function scaled({ rowCount, pairBytes }: TableSize, factor: number): Tabl
 
 /** An index that is at most half full. */
 export function indexBitsFor({ rowCount }: TableSize): number {
-  return Math.ceil(Math.log2(2 * rowCount + 2));
+  return Math.max(BUCKET_BITS + 1, Math.ceil(Math.log2(2 * rowCount + 2)));
 }
 
-/** With the slot of zeros that follows it. */
 export function indexBytesFor(size: TableSize): number {
-  return SLOT_BYTES * (2 ** indexBitsFor(size) + 1);
+  return SLOT_BYTES * 2 ** indexBitsFor(size);
 }
 
 /** The memory that a worker needs to hold the table. */
