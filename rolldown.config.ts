@@ -4,8 +4,12 @@ import { defineConfig, type RolldownOptions } from "rolldown";
 import manifest from "./package.json" with { type: "json" };
 import { codeCache } from "./scripts/code-cache.ts";
 import { bundledLicences } from "./scripts/licences.ts";
+import { bundledPiscina, PISCINA_THREAD } from "./scripts/piscina.ts";
 
 rmSync("dist", { recursive: true, force: true });
+
+/** The dependencies bring files of their own, or are seldom loaded. Every other library is bundled. */
+const EXTERNAL = [...Object.keys(manifest.dependencies), "@napi-rs/nice"];
 
 function bundle(
   input: Record<string, string>,
@@ -17,9 +21,14 @@ function bundle(
   return {
     input,
     platform: "node",
-    // The dependencies bring files of their own, or are seldom loaded. Every other library is bundled.
-    external: Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
-    plugins: [bundledLicences("dist/BUNDLED-LICENCES.txt"), ...cached.map(codeCache)],
+    external: EXTERNAL.filter((name) => format === "esm" || name !== "piscina").map(
+      (name) => new RegExp(`^${name}(/|$)`),
+    ),
+    plugins: [
+      bundledLicences("dist/BUNDLED-LICENCES.txt"),
+      format === "cjs" && bundledPiscina,
+      ...cached.map(codeCache),
+    ],
     preserveEntrySignatures: "allow-extension",
     output: {
       dir: "dist",
@@ -41,6 +50,7 @@ export default defineConfig([
     "chunks/worker-engine.cjs",
     "chunks/worker-map-source.cjs",
   ]),
+  bundle(PISCINA_THREAD, "piscina-", "cjs"),
   bundle({ index: "src/index.ts", benchmark: "src/benchmark/index.ts" }, "", "esm"),
   bundle({ "spark-executor": "src/spark/executor/main.ts" }, "spark-", "esm"),
 ]);

@@ -21,6 +21,11 @@ function withoutImportCalls(plugin: PluginContext, code: string): string {
   return code;
 }
 
+/** Node reads ASCII several times as fast as other text. */
+function asAscii(code: string): string {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 function bytecodeOf(source: string, filename: string): Buffer {
   // Stack traces get this name, since the path where the file will be installed is not known.
   // V8 would leave each function until its first call. The flag is part of a cache's signature, so it is set back.
@@ -48,7 +53,7 @@ export function codeCache(fileName: string): Plugin {
     writeBundle({ dir }, bundle) {
       const path = join(dir!, fileName);
       const [, shebang = "", code] = /^(#!.*\n)?([^]*)$/.exec((bundle[fileName] as { code: string }).code)!;
-      const body = withoutImportCalls(this, code);
+      const body = asAscii(withoutImportCalls(this, code));
       const source = `(function (exports, require, module, __filename, __dirname, ${IMPORT}) {${body}\n})`;
       writeFileSync(`${path}.source`, source);
       writeFileSync(`${path}.bytecode`, bytecodeOf(source, `mapfold:${basename(fileName)}`));
