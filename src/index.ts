@@ -23,7 +23,7 @@ export {
   TaskError,
   UsageError,
 } from "./core/errors.ts";
-export type { Counters, Progress, Reject, Stats } from "./core/stats.ts";
+export type { Counters, OrderCheck, Progress, Reject, Stats } from "./core/stats.ts";
 export { aggregator, count, distinct, first, last, max, mean, min, percentile, sum, top } from "./job/aggregators.ts";
 export type { Aggregator } from "./job/aggregators.ts";
 export { chain, defineJob, iterate } from "./job/define.ts";

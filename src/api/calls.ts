@@ -1,4 +1,5 @@
 // What the library's calls do, once they are loaded: check the options against their tables, plan and run.
+import { PassThrough } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { UsageError } from "../core/errors.ts";
 import { type OptionTable, type Parsed, parseOptions } from "../core/options.ts";
@@ -59,5 +60,8 @@ function builtIn<Table extends OptionTable>(name: string, table: Table, plan: (o
 export const wordcount = builtIn("wordcount", WORDCOUNT_OPTIONS, wordcountJob);
 export const filter = builtIn("filter", FILTER_OPTIONS, filterJob);
 export const group = builtIn("group", GROUP_OPTIONS, groupJob);
-export const sort = builtIn("sort", SORT_OPTIONS, sortJob);
+const runSort = builtIn("sort", SORT_OPTIONS, sortJob);
+/** A check writes nothing, so its caller need not say where to. */
+export const sort = (given: { check?: boolean }) =>
+  runSort(given?.check ? { stdout: new PassThrough(), ...given } : given);
 export const dedupe = builtIn("dedupe", DEDUPE_OPTIONS, dedupeJob);

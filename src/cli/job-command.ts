@@ -24,6 +24,8 @@ export interface JobCommand<Table extends OptionTable> extends Omit<Command<Tabl
   fixed?: CommandOptions;
   /** It may take names from the front of `inputs`. */
   job(options: Parsed<Table>, inputs: string[]): PlannedJob;
+  /** Runs after the job has succeeded. */
+  conclude?(stats: Stats): void;
 }
 
 function printCounters({ userCounters }: Stats): void {
@@ -51,7 +53,12 @@ export async function runFromCommand(job: PlannedJob, options: CommandOptions): 
   return stats;
 }
 
-export function jobCommand<Table extends OptionTable>({ fixed, job, ...command }: JobCommand<Table>): Command<Table> {
+export function jobCommand<Table extends OptionTable>({
+  fixed,
+  job,
+  conclude,
+  ...command
+}: JobCommand<Table>): Command<Table> {
   return {
     ...command,
     async run(options, words, afterDashes) {
@@ -60,7 +67,8 @@ export function jobCommand<Table extends OptionTable>({ fixed, job, ...command }
       inputs.push(...(planned.inputGroups?.flat() ?? []));
       if (inputs.length === 0 && isatty(0))
         throw new UsageError(`name a file, or pipe something in\nFor examples: mapfold ${command.name} --help`);
-      await runFromCommand(planned, { ...options, ...fixed, input: inputs.length > 0 ? inputs : "-" });
+      const stats = await runFromCommand(planned, { ...options, ...fixed, input: inputs.length > 0 ? inputs : "-" });
+      conclude?.(stats);
     },
   };
 }

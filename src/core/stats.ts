@@ -1,3 +1,5 @@
+import type { RecordPlace } from "./errors.ts";
+
 /** The engine's own counts. Only attempts that succeeded are counted. */
 export interface Counters {
   inputBytes: number;
@@ -65,6 +67,16 @@ export interface Reject {
   text: string;
 }
 
+/** What `sort --check` found. */
+export interface OrderCheck {
+  isSorted: boolean;
+  records: number;
+  /** 16 hexadecimal digits: the sum of the records' XXH64 hashes, modulo 2^64. */
+  checksum: string;
+  /** The first record whose key is less than that of the one before. */
+  outOfOrder?: RecordPlace;
+}
+
 /** What `runJob` returns and `--stats` writes. The names are stable. */
 export interface Stats {
   job: string;
@@ -90,6 +102,7 @@ export interface Stats {
   rejects: Reject[];
   /** Things the user should know, such as a title that was passed over. The command prints them on stderr. */
   notices: string[];
+  check?: OrderCheck;
 }
 
 export interface Progress {

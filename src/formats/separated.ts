@@ -5,7 +5,7 @@ import { clamp, KIB } from "../core/units.ts";
 import { unknownField } from "../core/wording.ts";
 import { type Address, type Column, Span } from "../kernels/exports.ts";
 import { bytes } from "../kernels/kernel.ts";
-import { allocate, BATCH_ROWS } from "../kernels/memory.ts";
+import { allocate, allocateBytes, BATCH_ROWS } from "../kernels/memory.ts";
 import { CellCutter, type CellSyntax } from "./cell-cutter.ts";
 import type { Framed } from "./framing.ts";
 import { cellIndex, checkText } from "./header.ts";
@@ -47,6 +47,7 @@ class SeparatedScanner implements Scanner {
   readonly #cutter = new CellCutter();
   readonly #oddRows: OddRows;
   readonly #wholeRows: Address | undefined;
+  readonly #continuedTop: Omit<Head, "file"> | undefined;
   #layout: TableLayout | undefined;
   #mostRows = BATCH_ROWS;
   /** The last input's first line, if that alone settled the layout. Many small files mostly begin alike. */
@@ -61,12 +62,25 @@ class SeparatedScanner implements Scanner {
     this.fields = wanted === "all" ? [] : wanted;
     this.#wholeRows = wanted === "all" ? allocate(WHOLE_ROW_BYTES + OVERRUN_BYTES) : undefined;
     this.columns = this.fields.map((field) => rows.field(field));
+    if (spec.continuesTop !== undefined) {
+      const [start, length] = allocateBytes(`${spec.continuesTop}\0`);
+      this.#continuedTop = { start, end: start + length - 1, atEnd: true };
+    }
     const named = this.fields.find((field) => !isPosition(field));
     if (spec.noHeader && named !== undefined)
       throw new UsageError(`with --no-header the fields are 1, 2, 3, …, not "${named}"`);
   }
 
   open(head: Head): Header | undefined {
+    if (!this.#continuedTop) return this.#readTop(head);
+    // What there is to say of that top is said of the first part.
+    const takeBack = this.#rows.savedReports();
+    this.#readTop({ ...this.#continuedTop, file: head.file });
+    takeBack();
+    return { dataStart: head.start };
+  }
+
+  #readTop(head: Head): Header | undefined {
     const settled = this.#settled;
     if (
       settled &&

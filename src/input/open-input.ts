@@ -61,7 +61,7 @@ export class OpenInput {
       options.heartbeat.beat();
       this.#keepTop();
     });
-    window.countsLines = options.tolerant || input.access !== "file";
+    window.countsLines = options.tolerant || options.countsLines || input.access !== "file";
     rows.top.open({
       file: input.name,
       modifiedMs: input.modifiedMs,

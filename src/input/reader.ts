@@ -48,6 +48,8 @@ export interface ReaderOptions {
   heartbeat: Heartbeat;
   /** Bad records are left out, so it is worth counting lines all along. */
   tolerant: boolean;
+  /** The job asks for the lines of sound records too. */
+  countsLines?: boolean;
   /** Called in input order. */
   onBad(bad: BadRecord): void;
   /** Called for a live file's half-written last line, which is left out. Without it, no file counts as live. */

@@ -11,6 +11,7 @@ import * as group from "./group/program.ts";
 import * as closing from "./job-file/closing.ts";
 import * as jobFile from "./job-file/load.ts";
 import * as join from "./join/program.ts";
+import * as sortCheck from "./sort/check-program.ts";
 import * as sort from "./sort/program.ts";
 import * as wordcount from "./wordcount/program.ts";
 
@@ -19,6 +20,7 @@ const PROGRAMS: Record<string, (options: never, files: ProgramFiles) => unknown>
   filter: filter.load,
   group: group.load,
   sort: sort.load,
+  "sort-check": sortCheck.load,
   dedupe: dedupe.load,
   arrange: arrange.load,
   fill: fill.load,

@@ -154,3 +154,10 @@ test("filter searches a table and keeps its header, and refuses --limit", async 
   await expectSameParts(cwd, job, [...THREADS, "--split-size", "60K"]);
   expect((await onSpark([...job, "--limit", "1", ...THREADS], cwd, 2)).stderr).toContain("--limit");
 });
+
+test("sort --check gives the same count, checksum and first record out of order", async () => {
+  const cwd = folderWith({ "in.txt": lines(5000, (index) => String(index === 4321 ? 0 : 10_000 + index)) });
+  const { stdout, stderr } = await onSpark(["sort", "--check", "in.txt", "--split-size", "8K", ...THREADS], cwd, 1);
+  expect(stdout).toBe(mapfold(["sort", "--check", "in.txt"], { cwd, status: 1 }).stdout);
+  expect(stderr).toContain("in.txt:4322: the first record that is out of order");
+});

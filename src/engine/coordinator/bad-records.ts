@@ -12,7 +12,7 @@ import type { Settings } from "./settings.ts";
 const REJECTS_BUFFER_LENGTH = 65_536;
 
 /** Puts the record's place before the first line of the message, and an excerpt after it. */
-function atRecord(error: MapfoldError, record: Omit<Reject, "reason">): MapfoldError {
+export function atRecord(error: MapfoldError, record: Omit<Reject, "reason">): MapfoldError {
   const [first, ...rest] = error.message.split("\n");
   const file = record.file === "-" ? "stdin" : excerpt(record.file);
   error.message = [`${file}:${record.line}: ${first}`, `  ${excerpt(record.text)}`, ...rest].join("\n");
@@ -37,12 +37,13 @@ export class BadRecords {
     return this.#goodCount > 0;
   }
 
-  #recordAt({ file, line, relative, text }: Place): Omit<Reject, "reason"> {
+  /** For a place in the next task to be added. */
+  recordAt({ file, line, relative, text }: Place): Omit<Reject, "reason"> {
     return { file, line: line + (relative ? this.#linesBefore : 0), text };
   }
 
   #rejectOf(placed: PlacedReject): Reject {
-    const { file, line, text } = this.#recordAt(placed);
+    const { file, line, text } = this.recordAt(placed);
     return { file, line, reason: placed.reason, text };
   }
 
@@ -57,7 +58,7 @@ export class BadRecords {
   errorOf({ failure, place }: Failed): MapfoldError {
     const error = fromFailure(failure);
     if (error instanceof BadRecordError) error.message += this.#advice();
-    return place ? atRecord(error, this.#recordAt(place)) : error;
+    return place ? atRecord(error, this.recordAt(place)) : error;
   }
 
   /** Results must come in input order, each after its counters have been added to the statistics. */

@@ -18,12 +18,14 @@ export class MapLedger {
   /** That input, and its scanner's state there. */
   #end: { inputIndex: number; state: string | undefined } | undefined;
   readonly #step: Step;
+  readonly #settings: Settings;
   readonly #tracker: Tracker;
   readonly #remarks = new Remarks();
   readonly #fields = new FieldChecks();
 
   constructor(step: Step, settings: Settings, tracker: Tracker) {
     this.#step = step;
+    this.#settings = settings;
     this.badRecords = new BadRecords(settings, tracker.stats);
     this.#tracker = tracker;
   }
@@ -64,6 +66,7 @@ export class MapLedger {
     const [first, last] = [splits[0], splits.at(-1)!];
     this.#tracker.addResult(result);
     this.#tracker.addOutputs(result.fragments.keys());
+    if (result.summary) this.#settings.takeSummary?.(result.summary, (place) => this.badRecords.recordAt(place));
     await this.badRecords.add(result, first.start > 0 && first.input.index === last.input.index);
     this.endedAt = result.endedAt;
     this.#end = { inputIndex: last.input.index, state: result.endState };

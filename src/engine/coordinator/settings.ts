@@ -32,7 +32,10 @@ function defaultMemoryBytes({ spark }: EngineOptions): number {
 }
 
 /** Checks that the options go together, and fills in the defaults. */
-export function resolveSettings(options: EngineOptions, job: Pick<PlannedJob, "defaultOutputFormat" | "needsHeader">) {
+export function resolveSettings(
+  options: EngineOptions,
+  job: Pick<PlannedJob, "defaultOutputFormat" | "needsHeader" | "takeSummary">,
+) {
   const { outputFormat = job.defaultOutputFormat ?? "text" } = options;
   const memoryBytes = options.memory ?? defaultMemoryBytes(options);
   const refusals: [unknown, string][] = [
@@ -53,6 +56,7 @@ export function resolveSettings(options: EngineOptions, job: Pick<PlannedJob, "d
     input: [options.input!].flat(),
     outputFormat,
     needsHeader: job.needsHeader,
+    takeSummary: job.takeSummary,
     memoryBytes,
     workers: options.workers ?? Math.min(usableCores(), MAX_WORKERS),
     splitBytes: options.splitSize,

@@ -21,10 +21,13 @@ import {
 
 const PLACE_TEXT_BYTES = 1000;
 
+export function placeOfRow(reader: RecordReader, row: number): Place {
+  const text = cellBytes(reader.rows.quoted, row).toString("utf8", 0, PLACE_TEXT_BYTES);
+  return { file: reader.rows.file, text, ...reader.placeOf(reader.rows.startOf(row)) };
+}
+
 function placeOfCurrentRow({ reader, currentRow = -1 }: Mapper): Place | undefined {
-  if (currentRow < 0) return undefined;
-  const text = cellBytes(reader.rows.quoted, currentRow).toString("utf8", 0, PLACE_TEXT_BYTES);
-  return { file: reader.rows.file, text, ...reader.placeOf(reader.rows.startOf(currentRow)) };
+  return currentRow < 0 ? undefined : placeOfRow(reader, currentRow);
 }
 
 /** The records before `offset` come in batches as usual, and each later one alone. */
@@ -110,6 +113,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     startState,
     endState: reader.scanner.state?.get(),
     limitAt: mapper.limitAt,
+    summary: mapper.summary,
     setupMs,
     lines: reader.lines,
     dictionary: context.dictionary,

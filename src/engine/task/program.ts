@@ -27,6 +27,7 @@ export interface Mapper {
   isSatisfied?: boolean;
   /** As in a MapResult. */
   limitAt?: RecordPosition;
+  summary?: unknown;
   /** The row of the batch that an error is about, or -1. */
   currentRow?: number;
 }

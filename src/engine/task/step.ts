@@ -1,10 +1,12 @@
 // What a job is to the coordinator: a plan of steps, each plain data.
+import type { RecordPlace } from "../../core/errors.ts";
 import type { CountersBefore, Scheduled } from "../../core/schedule.ts";
 import type { Stats } from "../../core/stats.ts";
 import type { InputFormats } from "../../formats/spec.ts";
 import type { Input, Inputs, Split } from "../../input/input.ts";
 import type { OutputFormat, OutputFormatId } from "../../output/formats.ts";
 import type { Ahead } from "./ahead.ts";
+import type { Place } from "./task.ts";
 
 export type ProgramFiles = Record<string, string>;
 
@@ -166,6 +168,8 @@ export interface PlannedJob {
   /** Comes before the plan, and before archives are opened. It returns the groups whose files it wants as stored. */
   load?(tools: Pick<Planning, "scratch" | "shippedRuntime" | "describe">): Promise<number[]>;
   plan(planning: Planning): Promise<Step[]>;
+  /** Gets the `summary` of each map task that has one, in input order. `recordAt` resolves a place within that task. */
+  takeSummary?(summary: unknown, recordAt: (place: Place) => RecordPlace): void;
   /** Changes the statistics before anyone sees them. */
   amendStats?(stats: Stats): void;
 }

@@ -161,6 +161,8 @@ export interface MapResult extends StepResult {
   endState?: string;
   /** If it reached its `limit`. The rest of the result is then of no use. */
   limitAt?: RecordPosition;
+  /** Plain data for `PlannedJob.takeSummary`. */
+  summary?: unknown;
   /** How long the mapper's `start` took. */
   setupMs: number;
   /** The line breaks that it passed in its last input, if it counted them. */

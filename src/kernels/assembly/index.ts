@@ -65,6 +65,7 @@ export { findRecentKeys, noteRecentKeys, RECENT_KEYS_BYTES } from "./recent-keys
 export { orderNumbers, parseDoubles } from "./number";
 export { FITS_COMMA, FITS_POINT, keepFirstOfEachKind, marksOfCell, PLAIN_POINT_SEEN } from "./number-marks";
 export { AMBIGUOUS, Notation, OTHER_MARK, Unit, writePlainNumbers } from "./plain-numbers";
+export { addHashes, firstDescent } from "./order-check";
 export { OUTCOME, Outcome } from "./outcome";
 export { MATCH_ALL, MATCH_ANY, MATCH_CAPTURED, MATCH_END, MATCH_LABELLED, MATCH_NOT } from "./pattern";
 export { markFitting, MATCH_RANGES, MATCH_REPEATED, MATCH_RUN, PatternNode } from "./pattern";

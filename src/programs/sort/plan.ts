@@ -4,11 +4,13 @@ import { QUERY_OPTIONS } from "../../query/options.ts";
 import { partFields } from "../../query/spaced-lists.ts";
 import type { Query } from "../../query/spec.ts";
 import { planRecords } from "../records-plan.ts";
+import { asOrderCheck } from "./check.ts";
 
 export const SORT_OPTIONS = {
   by: repeated("Fields, with commas: field[:num|:time][:desc]", commaList),
   numeric: flag("By the number that each line begins with", "n"),
   reverse: flag("In descending order", "r"),
+  check: flag("Only check the order, and print the record count and a checksum", "c"),
   ...QUERY_OPTIONS,
 };
 
@@ -40,7 +42,7 @@ function parseSortKey(text: string, { numeric, reverse }: SortOptions): SortKey 
 
 export function sortJob(options: SortOptions): PlannedJob {
   const whole: SortKey = { type: options.numeric ? "leading" : "text", descending: Boolean(options.reverse) };
-  return {
+  const job: PlannedJob = {
     name: "sort",
     protectedFiles: options.lookup ? [options.lookup] : [],
     async plan(planning) {
@@ -53,4 +55,5 @@ export function sortJob(options: SortOptions): PlannedJob {
       ];
     },
   };
+  return options.check ? asOrderCheck(job, options) : job;
 }
