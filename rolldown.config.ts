@@ -51,6 +51,7 @@ export default defineConfig([
     "chunks/worker-map-source.cjs",
   ]),
   bundle(PISCINA_THREAD, "piscina-", "cjs"),
+  bundle({ "job-runtime": "src/programs/job-file/loader/runtime.ts" }, "job-runtime-", "cjs"),
   bundle({ index: "src/index.ts", benchmark: "src/benchmark/index.ts" }, "", "esm"),
   bundle({ "spark-executor": "src/spark/executor/main.ts" }, "spark-", "esm"),
 ]);

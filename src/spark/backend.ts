@@ -19,7 +19,7 @@ import { headOf, identityOfStatus, listHadoopInputs, localPathOf, sniffInputs } 
 import { writeSections } from "./join.ts";
 import { OutputFiles } from "./output-files.ts";
 import { HadoopOutput, makeWorkFolder } from "./output.ts";
-import { gatherShipment, SHIPPED_RUNTIME } from "./shipment.ts";
+import { gatherShipment } from "./shipment.ts";
 import { startSparkStep } from "./step.ts";
 import { planSubmission, type Submission } from "./submit.ts";
 
@@ -79,7 +79,7 @@ export class SparkBackend implements Backend {
     this.#planningPool = new Pool(budget, { ...settings, ownsProcess: false }, tracker, scratch, stop);
     return {
       scratch,
-      shippedRuntime: SHIPPED_RUNTIME,
+      isRemote: true,
       head: (how) => firstText(how?.input ? [how.input] : inputs, (input) => headOf(files, input)),
       opening: async (input) => textOfOpening(input, await files.read(input, 0, OPENING_BYTES)),
       workersHolding: (heldBytes) => workersHolding(budget, heldBytes),

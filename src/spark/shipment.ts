@@ -1,16 +1,16 @@
 // Gathers all that an executor needs besides Node: this runtime, and the files that the programs declare.
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, dirname, join, posix } from "node:path";
+import { dirname, join, posix, relative, sep } from "node:path";
 import { onScratch } from "../core/files.ts";
 import { builtFile } from "../core/paths.ts";
 import type { Step } from "../engine/task/step.ts";
 
 /** What tasks load that the build leaves out of its bundle. */
 const TASK_PACKAGES = ["iconv-lite"];
-const MANIFEST = { type: "module", imports: { "#dist/*": "./dist/*" } };
-/** Through the manifest, this leads to the library from anywhere in the shipment. */
-export const SHIPPED_RUNTIME = "#dist/index.js";
+/** As an installed package, mapfold can be imported from anywhere in the shipment. NodeTask.java has this path too. */
+const PACKAGE_FOLDER = "node_modules/mapfold";
+const MANIFEST = { type: "module", exports: { ".": "./dist/index.js", "./*": "./dist/*" } };
 
 function withPaths(step: Step, change: (path: string) => string): Step {
   const files = Object.entries(step.program.files ?? {}).map(([name, path]) => [name, change(path)]);
@@ -29,20 +29,29 @@ function copyPackage(name: string, importer: string, into: string): void {
 export function gatherShipment(steps: Step[], folder: string): Step[] {
   const worker = builtFile("worker.cjs");
   const dist = dirname(worker);
-  const originals = [...new Set(steps.flatMap(({ program }) => Object.values(program.files ?? {})))];
+  const paths = [...new Set(steps.flatMap(({ program }) => Object.values(program.files ?? {})))];
+  const holderOf = (path: string) => paths.find((other) => path.startsWith(other + sep)) ?? path;
+  const originals = [...new Set(paths.map(holderOf))];
   // A file keeps its name, which may tell its format, so each gets a folder of its own.
-  const shippedPathOf = (path: string) => posix.join("files", String(originals.indexOf(path)), basename(path));
+  const shippedPathOf = (path: string) =>
+    posix.join(
+      "files",
+      String(originals.indexOf(holderOf(path))),
+      ...relative(dirname(holderOf(path)), path).split(sep),
+    );
   onScratch(folder, () => {
-    cpSync(dist, join(folder, "dist"), { recursive: true, filter: (path) => path !== join(dist, "types") });
-    writeFileSync(join(folder, "package.json"), JSON.stringify(MANIFEST));
+    const ours = join(folder, PACKAGE_FOLDER);
+    cpSync(dist, join(ours, "dist"), { recursive: true, filter: (path) => path !== join(dist, "types") });
+    writeFileSync(join(ours, "package.json"), JSON.stringify(MANIFEST));
     for (const name of TASK_PACKAGES) copyPackage(name, worker, folder);
-    for (const path of originals) cpSync(path, join(folder, shippedPathOf(path)), { dereference: true });
+    for (const path of originals)
+      cpSync(path, join(folder, shippedPathOf(path)), { recursive: true, dereference: true });
   });
   return steps.map((step) => withPaths(step, shippedPathOf));
 }
 
 /** A shipped step, with its files where this executor has unpacked them. */
 export function onExecutor(step: Step): Step {
-  const shipment = dirname(dirname(builtFile("worker.cjs")));
+  const shipment = builtFile("worker.cjs").slice(0, -`${PACKAGE_FOLDER}/dist/worker.cjs`.length);
   return withPaths(step, (path) => join(shipment, path));
 }

@@ -58,7 +58,7 @@ test.for([
   expect(run({ [name]: source }).stdout).toBe("one\t1\ntwo\t1\n");
 });
 
-test("a file that needs no bundling has its types taken out, and keeps its name and lines", () => {
+test("a job file has its types taken out, and keeps its name and lines", () => {
   const source = `/*! é😀 */ import { basename } from "node:path";
 import { defineJob, type Emit, Values } from "mapfold";
 enum Level { High = "é" }

@@ -17,6 +17,7 @@ export interface ProgramSpec<Options = unknown> {
   /**
    * The paths of the files that it reads besides its input, each under a name of the program's choosing. A back end
    * that runs tasks elsewhere copies them there and changes the paths, so the program must take them from here.
+   * A path may be a folder's, and one that lies within such a folder stays there.
    */
   files?: ProgramFiles;
 }
@@ -125,11 +126,8 @@ export interface Planning {
   encoding: string | undefined;
   /** A folder that lasts as long as the job. */
   scratch: string;
-  /**
-   * Set if the tasks run on other machines, which get only mapfold and the programs' `files`. A module among those
-   * must hold all its imports but mapfold, which it imports by this specifier.
-   */
-  shippedRuntime?: string;
+  /** The tasks run on other machines, which get only the programs' `files`, and mapfold as an installed package. */
+  isRemote?: boolean;
   inputs: Inputs;
   /** Aborted when the job is stopped. */
   signal?: AbortSignal;
@@ -166,7 +164,7 @@ export interface PlannedJob {
   /** The names of its inputs, if they come in several lists. A file may be in more than one. */
   inputGroups?: string[][];
   /** Comes before the plan, and before archives are opened. It returns the groups whose files it wants as stored. */
-  load?(tools: Pick<Planning, "scratch" | "shippedRuntime" | "describe">): Promise<number[]>;
+  load?(tools: Pick<Planning, "scratch" | "isRemote" | "describe">): Promise<number[]>;
   plan(planning: Planning): Promise<Step[]>;
   /** Gets the `summary` of each map task that has one, in input order. `recordAt` resolves a place within that task. */
   takeSummary?(summary: unknown, recordAt: (place: Place) => RecordPlace): void;

@@ -27,7 +27,7 @@ export interface FilterSpec {
 async function planFilter(options: FilterSettings, given: Planning): Promise<Step> {
   const { limit } = options;
   if (given.reducers) throw new UsageError("filter writes one part, in input order, so leave out --reducers");
-  if (limit !== undefined && given.shippedRuntime !== undefined)
+  if (limit !== undefined && given.isRemote)
     throw new UsageError("--limit reads only the top of the input, so it does not go with --spark\nLeave out either.");
   const planning: QueryPlanning = {
     ...given,

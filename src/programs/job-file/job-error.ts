@@ -4,6 +4,7 @@ import { inspect } from "node:util";
 import { JobCodeError, MapfoldError } from "../../core/errors.ts";
 import { builtFile } from "../../core/paths.ts";
 import { printable } from "../../core/wording.ts";
+import { COMPILED_MARK, withSourceNames } from "./loader/layout.ts";
 
 /** The scratch file for `--map` and `--reduce`. Its lines would mean nothing to the user. */
 export const INLINE_MODULE = "mapfold-inline.mjs";
@@ -23,15 +24,17 @@ export function describeThrown(thrown: unknown): string {
     "wasm:",
     "piscina",
     `${INLINE_MODULE}:`,
+    `${COMPILED_MARK}.`,
   ];
   const frames = (thrown.stack ?? "")
     .split("\n")
     .filter((line) => /^ {4}at /.test(line) && !hidden.some((part) => line.includes(part)));
   const cause = thrown.cause instanceof Error ? `\ncaused by ${describeThrown(thrown.cause)}` : "";
   return (
-    [printable(`${thrown.name}: ${thrown.message}`.slice(0, MAX_MESSAGE_LENGTH)), ...frames.slice(0, MAX_FRAMES)].join(
-      "\n",
-    ) + cause
+    [
+      printable(`${thrown.name}: ${withSourceNames(thrown.message)}`.slice(0, MAX_MESSAGE_LENGTH)),
+      ...frames.slice(0, MAX_FRAMES),
+    ].join("\n") + cause
   );
 }
 

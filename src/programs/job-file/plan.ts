@@ -1,6 +1,6 @@
 // Plans a job file, or a job that is given as code.
-import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { statSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { explained, JobDefinitionError, UsageError } from "../../core/errors.ts";
 import { onScratch } from "../../core/files.ts";
@@ -10,48 +10,43 @@ import type { PlannedJob } from "../../engine/task/step.ts";
 import { checkInputNames } from "../../job/input-names.ts";
 import { storeData } from "./data.ts";
 import { INLINE_MODULE } from "./job-error.ts";
-import { loneModule } from "./lone-module.ts";
+import type { CompiledJob, JobSource } from "./loader/load-job.ts";
 import type { JobOptions } from "./options.ts";
 import type { StepOutline } from "./outline.ts";
 import { takesWholeFiles } from "./plan-inputs.ts";
 import { groupNamed, type LoadedJob, planSteps, specOf } from "./plan-steps.ts";
 
-const JOB_MODULE = "job.mjs";
-const BUNDLER_BYTES = 44 * MIB;
+const COMPILER_BYTES = 44 * MIB;
+const LOADS_MODULES = /\b(?:import|require|__dirname|__filename)\b/;
 const AGGREGATORS = "sum, count, min, max, mean, first, last, distinct, percentile, top";
 const ONE_AGGREGATOR = String.raw`(?:sum|count|min|max|mean|first|last|distinct|(?:percentile|top)\([\d.]+\))`;
 const AGGREGATOR_CODE = new RegExp(
   String.raw`^(?:${ONE_AGGREGATOR}|\{(?:(?:\w+:)?${ONE_AGGREGATOR},?)+\}|\[(?:${ONE_AGGREGATOR},?)+\])$`,
 );
 
-interface JobCode {
-  /** What to call the job in messages. */
-  name: string;
-  /** The file as it was written, and a module of it that this machine can load. */
-  path: string;
-  modulePath: string;
-}
+/** The job as it was written, and a module of it that this machine can load. */
+type JobCode = CompiledJob & { source: JobSource };
 
 type LoadingTools = Parameters<NonNullable<PlannedJob["load"]>>[0];
 
-/** The module that the tasks load. */
-async function moduleForTasks({ path, modulePath }: JobCode, tools: LoadingTools): Promise<string> {
-  if (tools.shippedRuntime === undefined) return modulePath;
-  const { bundlePortableJob } = await import("./bundle.ts");
-  const portablePath = join(tools.scratch, "portable", JOB_MODULE);
-  await bundlePortableJob(path, portablePath, tools.shippedRuntime);
-  return portablePath;
+async function compiled(source: JobSource, scratch: string): Promise<JobCode> {
+  return { source, ...(await import("./loader/load-job.ts")).compileJob(source, scratch) };
+}
+
+/** What tasks on other machines load in place of the module. */
+async function portableFiles({ source }: JobCode, { isRemote, scratch }: LoadingTools) {
+  return isRemote && (await import("./loader/portable.ts")).compilePortableJob(source, scratch);
 }
 
 async function loadJob(code: JobCode, options: JobOptions, tools: LoadingTools): Promise<LoadedJob> {
-  const { name } = code;
+  const { name } = code.source;
   const data = storeData(options, tools.scratch);
   const localFiles = { module: code.modulePath, ...(data && { data }) };
   const program = { name: "job-file", options: specOf(name, 0, options), files: localFiles };
   const outlines = (await tools.describe(program)) as StepOutline[];
   const wanted = outlines[0].inputs.flatMap((input) => input.name ?? []);
   checkInputNames(wanted, Object.keys(options.namedPaths ?? {}), (input) => `--input ${input}=PATH`);
-  return { name, outlines, localFiles, taskFiles: { ...localFiles, module: await moduleForTasks(code, tools) } };
+  return { name, outlines, localFiles, taskFiles: { ...localFiles, ...(await portableFiles(code, tools)) } };
 }
 
 /** What is the same wherever the code comes from. `writeCode` puts the job's module into the scratch folder. */
@@ -70,27 +65,19 @@ function plannedJob(options: JobOptions, writeCode: (scratch: string) => Promise
   } satisfies Partial<PlannedJob>;
 }
 
-async function writeModule(path: string, scratch: string): Promise<JobCode> {
-  const read = <T>(action: () => T) => explained(JobDefinitionError, `can't read the job file ${path}`, action);
-  read(() => statSync(path));
+function writeModule(path: string, scratch: string): Promise<JobCode> {
+  explained(JobDefinitionError, `can't read the job file ${path}`, () => statSync(path));
   if (!/\.[cm]?[jt]s$/.test(path)) {
     throw new JobDefinitionError(
       `${path} is no job file\nName a .ts, .mts, .js or .mjs file first, and then the inputs.`,
     );
   }
-  const modulePath = join(scratch, JOB_MODULE);
-  const lone = await loneModule(
-    path,
-    read(() => readFileSync(path, "utf8")),
-  );
-  if (lone === undefined) await (await import("./bundle.ts")).bundleJob(path, modulePath);
-  else onScratch(modulePath, () => writeFileSync(modulePath, lone));
-  return { name: path, path, modulePath };
+  return compiled({ name: path, path }, scratch);
 }
 
 export function jobFile(path: string, options: JobOptions): PlannedJob {
   const job = plannedJob(options, (scratch) => writeModule(path, scratch));
-  return { ...job, name: basename(path), protectedFiles: [path, ...job.protectedFiles], planningBytes: BUNDLER_BYTES };
+  return { ...job, name: basename(path), protectedFiles: [path, ...job.protectedFiles], planningBytes: COMPILER_BYTES };
 }
 
 function inlineFunction(option: string, parameters: string, code: string): string {
@@ -116,9 +103,12 @@ export default {
   reduce: ${reduce === undefined || isAggregator ? reduce : inlineFunction("--reduce", "key, values, emit, context", reduce)},
 };`;
   const job = plannedJob(options, (scratch) => {
+    // Its imports are found from the working folder. Most such code has none, and needs no compiler.
+    const written = { name: "the job", path: resolve(INLINE_MODULE), text: source };
+    if (LOADS_MODULES.test(`${map} ${reduce}`)) return compiled(written, scratch);
     const modulePath = join(scratch, INLINE_MODULE);
     onScratch(modulePath, () => writeFileSync(modulePath, source));
-    return { name: "the job", path: modulePath, modulePath };
+    return { source: written, modulePath, contents: () => ({ files: [], packages: [], hasUnnamedCode: false }) };
   });
   return { ...job, name: "inline job" };
 }

@@ -39,7 +39,7 @@ final class NodeTask extends Thread implements Iterator, TaskCompletionListener 
         .with("attempt", Integer.valueOf(context.attemptNumber() + 1))
         .with("scratch", scratch.getAbsolutePath())
         .with("printed", printed.getAbsolutePath());
-    String script = SparkFiles.get(Driver.SHIPMENT) + "/dist/spark-executor.js";
+    String script = SparkFiles.get(Driver.SHIPMENT) + "/node_modules/mapfold/dist/spark-executor.js";
     process = new ProcessBuilder(new String[] {"/bin/sh", "-c", LAUNCH, node, script}).redirectError(printed).start();
     requests = new DataInputStream(process.getInputStream());
     context.addTaskCompletionListener((TaskCompletionListener) this);

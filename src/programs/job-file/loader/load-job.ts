@@ -1,0 +1,73 @@
+// Compiles a job once, for this machine or for another, and says what it is made of.
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { JobDefinitionError, MapfoldError } from "../../../core/errors.ts";
+import { builtFile } from "../../../core/paths.ts";
+import { Compiler } from "./compiler.ts";
+import { Layout, LIBRARY } from "./layout.ts";
+import { packageOf, packagesBehind } from "./packages.ts";
+import { filesNamedBy, requestsOf } from "./requests.ts";
+
+export interface JobSource {
+  /** What to call the job in messages. */
+  name: string;
+  path: string;
+  /** With this, the file need not exist. */
+  text?: string;
+}
+
+/** All that the job's result may depend on, besides mapfold. The paths are absolute and sorted. */
+export interface JobContents {
+  /** Its own modules, JSON, add-ons and tsconfig files, and the files and folders that its code names beside itself. */
+  files: string[];
+  /** The folders of the packages that it imports, and of those that they need. */
+  packages: string[];
+  /** It works out the name of a module as it runs, so the lists may lack some of its code. */
+  hasUnnamedCode: boolean;
+}
+
+export interface CompiledJob {
+  /** Its default export is the job. It imports the job's other modules, which it does not hold. */
+  modulePath: string;
+  /** This reads the packages, so it takes a while. */
+  contents(): JobContents;
+}
+
+/** Returns the module whose default export is the job. */
+export function compileEntry(compiler: Compiler, { name, path, text }: JobSource): string {
+  try {
+    const realPath = text === undefined ? realpathSync(path) : path;
+    compiler.sourceOf(realPath, text);
+    return compiler.entryFor(realPath);
+  } catch (error) {
+    if (error instanceof MapfoldError) throw error;
+    throw new JobDefinitionError(`can't load ${name}: ${(error as Error).message}`);
+  }
+}
+
+/** The files that the compiler has met: those of installed packages, and the job's own. */
+export function filesOf({ reached, sources }: Compiler, job: JobSource) {
+  const named = [...sources.values()].flatMap(filesNamedBy);
+  const isReal = (path: string) => path !== builtFile(LIBRARY) && (job.text === undefined || path !== job.path);
+  return {
+    inPackages: [...reached].filter((path) => isReal(path) && packageOf(path)),
+    own: [...new Set([...[...reached].filter((path) => !packageOf(path)), ...named])].filter(isReal),
+  };
+}
+
+export function compileJob(job: JobSource, scratch: string): CompiledJob {
+  const compiler = new Compiler(new Layout(join(realpathSync(scratch), "job"), false));
+  return {
+    modulePath: compileEntry(compiler, job),
+    contents() {
+      const { own, inPackages } = filesOf(compiler, job);
+      const hasUnnamedCode = [...compiler.sources.values()].some((source) => requestsOf(source).computed.length > 0);
+      const configs = [...compiler.sources.values()].flatMap((source) => source.configs);
+      return {
+        files: [...new Set([...own, ...configs])].sort(),
+        packages: packagesBehind(inPackages).folders,
+        hasUnnamedCode,
+      };
+    },
+  };
+}
