@@ -6,10 +6,23 @@ const SINK: usize = memory.data(8, 8);
 export const LINE_BYTES: u32 = 64;
 export const MOST_WARMED: u32 = 384;
 
+/** On Arm, a load across the border of two lines fetches both. On x86 few such loads can wait at a time. */
+export const FETCHED_BYTES: u32 = FOR_ARM ? 2 * LINE_BYTES : LINE_BYTES;
+
+/** Where to load so as to fetch FETCHED_BYTES, from the line of each of these addresses on. */
+// @inline
+export function fetchingAddresses(addresses: v128): v128 {
+  return FOR_ARM ? v128.or(addresses, i32x4.splat(LINE_BYTES - 1)) : addresses;
+}
+
+// @inline
+function touchTwo(addresses: u64): u32 {
+  return load<u32>(usize(addresses)) ^ load<u32>(usize(addresses >> 32));
+}
+
 // @inline
 function touchFour(addresses: v128): u32 {
-  const front = load<u32>(i32x4.extract_lane(addresses, 0)) ^ load<u32>(i32x4.extract_lane(addresses, 1));
-  return front ^ load<u32>(i32x4.extract_lane(addresses, 2)) ^ load<u32>(i32x4.extract_lane(addresses, 3));
+  return touchTwo(i64x2.extract_lane(addresses, 0)) ^ touchTwo(i64x2.extract_lane(addresses, 1));
 }
 
 /** Fetches the first `bytes` at each address of a list, but for up to seven at its end. */

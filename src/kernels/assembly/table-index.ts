@@ -3,7 +3,7 @@
 //   slot     record address u32 (0 if free), hash u32
 //   bucket   four slots. The top bits of a key's hash give its bucket, and it takes the first free slot from there on.
 import { Span, spanAt } from "./bytes";
-import { LINE_BYTES, MOST_WARMED, warm } from "./cache";
+import { FETCHED_BYTES, fetchingAddresses, LINE_BYTES, MOST_WARMED, warm } from "./cache";
 import { hashKey, sameKey } from "./hash";
 import { Record, Table } from "./table";
 
@@ -16,8 +16,9 @@ export const STRIDE: u32 = 128;
 export const HASHES = memory.data(STRIDE * 4, 16);
 /** For each key, the address of its bucket, and then of a record. */
 export const CANDIDATES = memory.data(STRIDE * 4, 16);
-/** The address of the last word that is needed of that record. */
-const ENDS = memory.data(STRIDE * 4, 16);
+const WARMED = memory.data(STRIDE * 4, 16);
+/** A further line is not worth fetching for all records if only those with this many bytes in their first reach it. */
+const LINE_SLACK: u32 = 8;
 
 // @inline
 export function hasKey(record: Record, key: usize, length: u32, usual: u32): bool {
@@ -100,15 +101,17 @@ export function findCandidates(table: Table, end: u32): void {
 /** Fetches the candidates, as far as so many bytes of their values. */
 export function warmCandidates(keys: usize, end: u32, valueBytes: u32): void {
   const lastWord = i32x4.splat(offsetof<Record>() + valueBytes - 4);
-  for (let at: u32 = 0; at < end; at += 16) {
-    const lengths = i32x4.shuffle(v128.load(keys + 2 * at), v128.load(keys + 2 * at, 16), 1, 3, 5, 7);
-    const offsets = i32x4.min_u(i32x4.add(lengths, lastWord), i32x4.splat(MOST_WARMED));
-    v128.store(at, i32x4.add(v128.load(at, CANDIDATES), offsets), ENDS);
+  // The records of a table tend to be alike, so the first key tells how many lines one can lie in.
+  const reach = min(offsetof<Record>() + spanAt(keys, 0).length + valueBytes, MOST_WARMED) + LINE_BYTES - LINE_SLACK;
+  for (let done: u32 = 0; done < reach; done += FETCHED_BYTES) {
+    for (let at: u32 = 0; at < end; at += 16) {
+      const lengths = i32x4.shuffle(v128.load(keys + 2 * at), v128.load(keys + 2 * at, 16), 1, 3, 5, 7);
+      const records = v128.load(at, CANDIDATES);
+      const next = i32x4.add(fetchingAddresses(records), i32x4.splat(done));
+      v128.store(at, i32x4.min_u(next, i32x4.add(records, i32x4.add(lengths, lastWord))), WARMED);
+    }
+    warm(WARMED, WARMED + end, 4);
   }
-  // The records of a table tend to be alike, so the first key tells how many lines lie before the last.
-  const usualBytes = offsetof<Record>() + spanAt(keys, 0).length + valueBytes;
-  warm(CANDIDATES, CANDIDATES + end, max(usualBytes, LINE_BYTES) - LINE_BYTES + 4);
-  warm(ENDS, ENDS + end, 4);
 }
 
 // @inline
