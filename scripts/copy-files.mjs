@@ -1,5 +1,6 @@
 // Adds the files that are not bundled to dist.
-import { chmodSync, cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 
 for (const name of ["kernels.wasm", "kernels-arm64.wasm"]) cpSync(`src/kernels/generated/${name}`, `dist/${name}`);
 // The driver ships as source: Spark compiles it when a job starts.
@@ -12,3 +13,9 @@ for (const name of ["hadoop", "hdfs", "mapred"]) {
 }
 mkdirSync("dist/hadoop/share/hadoop/tools/lib", { recursive: true });
 writeFileSync("dist/hadoop/share/hadoop/tools/lib/hadoop-streaming-3.4.2.jar", "");
+
+// A cache holds only for the very code that filled it, which a version number would not tell from a changed copy.
+const build = createHash("sha256");
+for (const name of readdirSync("dist", { recursive: true }).sort())
+  if (/\.(c?js|source|wasm)$/.test(name)) build.update(name).update(readFileSync(`dist/${name}`));
+writeFileSync("dist/build-id", build.digest("hex"));

@@ -13,6 +13,7 @@ const LAYERS = [
   ["encoding", "formats"],
   ["job", "input", "shuffle", "output"],
   ["engine/task"],
+  ["engine/cache"],
   ["engine/coordinator"],
   ["query"],
   ["programs"],

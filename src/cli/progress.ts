@@ -67,7 +67,8 @@ function describeFigures({ doneBytes, totalBytes, elapsedMs }: Progress, phaseSt
 
 /** Has no line end. */
 export function summaryLine({ counters, steps, elapsedMs, workers, peakRssBytes }: Stats): string {
-  const input = `${formatCounted(counters.mapInputRecords, "record")} (${formatSize(counters.inputBytes)})`;
+  const cached = counters.cachedBytes > 0 ? `, ${formatSize(counters.cachedBytes)} of it from the cache` : "";
+  const input = `${formatCounted(counters.mapInputRecords, "record")} (${formatSize(counters.inputBytes)}${cached})`;
   const rate = `${formatSize(perSecond(counters.inputBytes, elapsedMs))}/s`;
   const chain = steps.length > 1 ? `${steps.length} steps, ` : "";
   const means = `${rate}, ${chain}${formatCounted(workers, "worker")}, peak memory ${formatSize(peakRssBytes)}`;

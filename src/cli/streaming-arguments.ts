@@ -61,6 +61,7 @@ const REFUSED = new Map([
   ["cacheArchive", UNPACK],
   ["additionalconfspec", "Use -conf FILE."],
   ["inputreader", "To end records at something other than line breaks, set textinputformat.record.delimiter."],
+  ["cache", "There is no telling what a streaming command depends on, so its results can't be kept. A job file's can."],
   ["spark", "A streaming job runs on this machine."],
 ]);
 

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** The folder that this code lies in, and its file: as source, in the bundle, or in one of its chunks. */
@@ -7,6 +7,11 @@ const OWN_PLACE = /(?:src[\\/]core|dist(?:[\\/]chunks)?)[\\/][^\\/]+$/;
 /** The path of a built file. Asking Node's resolver would cost each thread a twentieth of a small job's time. */
 export function builtFile(name: string): string {
   return join(fileURLToPath(import.meta.url).replace(OWN_PLACE, "dist"), name);
+}
+
+/** Whether the path is the folder's own or leads into it, going by the names alone. */
+export function isWithin(path: string, folder: string): boolean {
+  return (resolve(path) + sep).startsWith(resolve(folder) + sep);
 }
 
 export function isUrl(name: string): boolean {

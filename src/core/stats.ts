@@ -3,6 +3,8 @@ import type { RecordPlace } from "./errors.ts";
 /** The engine's own counts. Only attempts that succeeded are counted. */
 export interface Counters {
   inputBytes: number;
+  /** Those of `inputBytes` that were not mapped again, since `--cache` had their results. */
+  cachedBytes: number;
   mapInputRecords: number;
   mapOutputRecords: number;
   reduceInputGroups: number;
@@ -118,6 +120,7 @@ export interface Progress {
 export function zeroCounters(): Counters {
   return {
     inputBytes: 0,
+    cachedBytes: 0,
     mapInputRecords: 0,
     mapOutputRecords: 0,
     reduceInputGroups: 0,

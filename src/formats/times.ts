@@ -39,13 +39,17 @@ export function timeField(rows: Rows, field: string, cells = rows.field(field)):
   return { values: reader.times, parse: timeParser(rows, field, cells, reader, finish) };
 }
 
-/** The times in ORDERED_TIME_BYTES each, whose byte order is their order. A missing one is an empty cell. */
-export function orderedTimes(rows: Rows, field: string, cells = rows.field(field)): Ordered {
+/** The times in ORDERED_TIME_BYTES each, whose byte order is their order. A missing one is an empty cell. `seconds` has them as in `TimeReader.times`. */
+export function orderedTimes(
+  rows: Rows,
+  field: string,
+  cells = rows.field(field),
+): Ordered & { seconds: Float64Array } {
   const reader = new TimeReader();
   const column = allocateColumn();
   const start = allocate(ORDERED_TIME_BYTES * BATCH_ROWS);
   const finish = () => kernel.orderTimes(reader.reading, rows.count, start, column);
-  return { column, parse: timeParser(rows, field, cells, reader, finish) };
+  return { column, seconds: reader.times, parse: timeParser(rows, field, cells, reader, finish) };
 }
 
 /**

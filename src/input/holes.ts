@@ -57,7 +57,7 @@ export async function passHole(window: Window, shortest: number, last: number): 
 /** Passes all of a hole above an input's header or first record. */
 export async function passTopHole(window: Window, shortest: number, input: Input): Promise<void> {
   const key = [input.path, input.bytes, input.modifiedMs].join();
-  if (input.access !== "stream" && remembered?.key === key) return window.seek(remembered.end);
+  if (input.access !== "stream" && remembered?.key === key) return window.skipNuls(remembered.end);
   await passHole(window, shortest, Infinity);
   if (window.position > REMEMBERED_HOLE_BYTES) remembered = { key, end: window.position };
 }

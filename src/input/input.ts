@@ -18,6 +18,8 @@ export interface Input {
   bytes: number;
   /** When it last changed, as of the job's start. For a pipe, the job's start. */
   modifiedMs: number;
+  /** The time that the system keeps of a file's last change of any kind, which no program can set. */
+  changedMs?: number;
   /** It had changed within a minute before the job began, so a writer may be in the middle of its last line. */
   isLive?: boolean;
   /** For a live file that is read twice: how far past `bytes` both passes may look for the end of that line. */
@@ -34,6 +36,8 @@ export interface Input {
   encoding?: string;
   spooling?: Spooling;
   member?: Member;
+  /** For a member: the outermost archive, and its place among all that is read of that. */
+  archive?: { file: StoredFile; place: number };
   /** What it may unpack to, if that does not follow from its own size. */
   maxInflatedBytes?: number;
 }
@@ -61,7 +65,10 @@ export function mayHaveText({ access, bytes }: Input): boolean {
 }
 
 /** A file as the job found it. */
-export type StoredFile = Pick<Input, "name" | "path" | "bytes" | "modifiedMs" | "identity" | "fingerprint">;
+export type StoredFile = Pick<
+  Input,
+  "name" | "path" | "bytes" | "modifiedMs" | "changedMs" | "identity" | "fingerprint"
+>;
 
 /** Where the stored bytes of an archive's member are. */
 export interface Member {

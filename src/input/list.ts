@@ -36,6 +36,7 @@ export function describeFile(
     encoding,
   };
   if (!isFile) return input;
+  input.changedMs = stats.ctimeMs;
   withFile(name, "r", (fd) => {
     // Files that the kernel makes up as they are read have content but no size.
     if (stats.size === 0) input.access = readFully(fd, Buffer.alloc(1), 0) > 0 ? "pipe" : "file";

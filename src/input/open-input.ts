@@ -56,7 +56,8 @@ export class OpenInput {
     this.#format = format;
     this.isLive = input.isLive === true && options.onUnfinished !== undefined && endsWithLines(format.spec);
     this.shortestHole = shortestHole(format.spec);
-    this.#source = openSource(input, options.heartbeat);
+    const source = openSource(input, options.heartbeat);
+    this.#source = options.log?.follow(source) ?? source;
     window.attach(this.#source, this.isLive, () => {
       options.heartbeat.beat();
       this.#keepTop();
@@ -158,6 +159,7 @@ export class OpenInput {
     options.heartbeat.advance(length);
     // A search passes over some holes unseen, along with the lines that don't match, so its count would vary.
     if (length === 0 || this.#format.grep?.frame) return;
+    if (this.#input.index >= NAMED_INPUTS) options.log?.traits.add("index");
     const where = this.#input.index < NAMED_INPUTS ? excerpt(this.#input.name) : "later inputs";
     rows.tally(`passed over {NUL byte} at the start of a line in ${where}`, length);
   }

@@ -15,7 +15,11 @@ export function positionsOf(reader: RecordReader, unnests = Boolean(reader.rows.
   const { rows } = reader;
   const width = positionBytes(unnests);
   const [column, cells] = fixedColumn(width);
-  return [column, () => kernel.writePositions(cells, width, rows.starts, rows.count, reader.input!.index, rows.origin)];
+  const write = () => {
+    reader.log?.traits.add("index");
+    kernel.writePositions(cells, width, rows.starts, rows.count, reader.input!.index, rows.origin);
+  };
+  return [column, write];
 }
 
 /** No record that is still to be read comes before this. One character is one byte. */

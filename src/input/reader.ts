@@ -20,6 +20,7 @@ import type { Input, Split } from "./input.ts";
 import { endsWithLines, LastLine } from "./last-line.ts";
 import { endlessReason, passLongRecord, tooLong } from "./long-records.ts";
 import { OpenInput, type ReaderParts } from "./open-input.ts";
+import type { ReadLog } from "./read-log.ts";
 import { TopCopy } from "./top-copy.ts";
 import { Window } from "./window.ts";
 
@@ -48,8 +49,10 @@ export interface ReaderOptions {
   heartbeat: Heartbeat;
   /** Bad records are left out, so it is worth counting lines all along. */
   tolerant: boolean;
-  /** The job asks for the lines of sound records too. */
+  /** Lines are wanted even if no record is bad. */
   countsLines?: boolean;
+  /** Only if the result may be cached. */
+  log?: ReadLog;
   /** Called in input order. */
   onBad(bad: BadRecord): void;
   /** Called for a live file's half-written last line, which is left out. Without it, no file counts as live. */
@@ -90,6 +93,11 @@ export class RecordReader {
     this.#format = this.#formats.get(formats[0].spec)!;
     this.#window = new Window(Math.min(options.maxRecordBytes, RECORD_ROOM));
     this.#parts = { options, rows: this.rows, window: this.#window, topCopy: new TopCopy() };
+  }
+
+  /** Whoever lets an input's name or index into a result must say so here. */
+  get log(): ReadLog | undefined {
+    return this.#options.log;
   }
 
   /** How the open input is read. */

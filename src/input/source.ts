@@ -20,6 +20,8 @@ export interface Source {
   readonly size?: number;
   /** Whether the task should end rather than wait for the byte at this position. A later task then goes on from there. */
   pausesAt?(position: number): boolean;
+  /** Is told of bytes that the task takes for NULs without reading them. */
+  assumeNuls?(start: number, end: number): void;
   close(): void | Promise<unknown>;
 }
 

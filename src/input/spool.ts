@@ -27,6 +27,7 @@ export class Spool {
   #bytes = 0;
   /** Where the last split that a task was given ends. */
   #takenBytes: number | undefined;
+  #skippedBytes = 0;
   #releasedSegments = 0;
   readonly #headBytes: number;
   /** The NULs at the top, which the header comes after. */
@@ -37,6 +38,11 @@ export class Spool {
     this.input = { ...input, access: "spool", spooling: { ...spooling, progress: this.#progress } };
     this.#path = spooling.path;
     this.#headBytes = headBytes;
+  }
+
+  /** No split is wanted before this position, which must lie inside the input. */
+  skipTo(position: number): void {
+    this.#takenBytes = this.#skippedBytes = position;
   }
 
   /** Writes all chunks. `pace` is awaited after each segment. */
@@ -55,6 +61,7 @@ export class Spool {
           const full = fd!;
           fd = undefined;
           onScratch(path, () => closeSync(full));
+          this.release(Math.min(this.#skippedBytes, this.#bytes));
           await pace();
         }
       }

@@ -42,8 +42,9 @@ export class WholeFileReader extends RecordReader {
   override async next(): Promise<boolean> {
     this.endBatch();
     if (!this.#isDue) return false;
-    const { counters, heartbeat, maxRecordBytes, onBad } = this.#options;
-    const source = openSource(this.input!, heartbeat);
+    const { counters, heartbeat, maxRecordBytes, onBad, log } = this.#options;
+    const opened = openSource(this.input!, heartbeat);
+    const source = log?.followWhole(opened) ?? opened;
     const content = await this.#contentOf(source, this.input!).finally(() => source.close());
     this.#isDue = false;
     counters.mapInputRecords++;

@@ -3,7 +3,7 @@ import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, BLOCK_BYTES } from "../kernels/memory.ts";
 import type { Source } from "./source.ts";
 
-const isLineEnd = (byte: number) => byte === 0x0a || byte === 0x0d;
+export const isLineEnd = (byte: number) => byte === 0x0a || byte === 0x0d;
 
 /** The stretch of an input that is in kernel memory. The bytes from `start` to `end` are not used yet; a 0 follows. */
 export class Window {
@@ -66,6 +66,12 @@ export class Window {
     const address = position - this.origin;
     if (address >= this.#base && address <= this.end) this.start = address;
     else this.#empty(position);
+  }
+
+  /** Goes on to a position without reading the NULs that are known to lie before it. */
+  skipNuls(position: number): void {
+    this.#source!.assumeNuls?.(this.position, position);
+    this.seek(position);
   }
 
   consume(to: Address, knownLines?: number): void {

@@ -23,7 +23,10 @@ export interface QueryPlanning extends Planning {
 export interface QueryPlan extends Pick<ProgramSpec, "files"> {
   query: Query;
   /** The part of the command's step that follows from the query. */
-  step: Pick<Step, "formats" | "reducers" | "requiredFields" | "expectedFields" | "light" | "regexes" | "heldBytes">;
+  step: Pick<
+    Step,
+    "formats" | "reducers" | "requiredFields" | "expectedFields" | "light" | "regexes" | "heldBytes" | "timeWindow"
+  >;
 }
 
 /** The parser of JavaScript is loaded only if there is an expression. */
@@ -102,6 +105,7 @@ export async function planQuery(
     requiredFields: named.filter((field) => fields.includes(field)),
     expectedFields: named.filter((field) => !fields.includes(field)),
     regexes: [...extracts.map(({ regex }) => regex), ...conditions.flatMap(regexesOf)],
+    timeWindow: operators.find((operator) => operator.kind === "window"),
     light: !isSlow && makers.length === 0,
   };
   return lookup ? lookup.finish({ query, step }) : { query, step };

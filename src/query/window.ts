@@ -10,7 +10,7 @@ import { allocateMask, markFilled } from "./masks.ts";
 import type { Scope } from "./scope.ts";
 import type { TimeWindow } from "./spec.ts";
 
-export function windowOperator({ fields, name, since, until }: TimeWindow, { rows }: Scope): { run(): void } {
+export function windowOperator({ fields, name, since, until }: TimeWindow, { rows, reader }: Scope): { run(): void } {
   const ends = [
     { option: "--since", text: since, accepted: ACCEPTS_GREATER | ACCEPTS_EQUAL },
     { option: "--until", text: until, accepted: ACCEPTS_LESS },
@@ -33,6 +33,7 @@ export function windowOperator({ fields, name, since, until }: TimeWindow, { row
   return {
     run() {
       parseAll([parse]);
+      reader?.log?.noteTimes(times.seconds.subarray(0, rows.count));
       markFilled(met, times.column, rows.count);
       let lacking = 0;
       for (let row = 0; row < rows.count; row++) lacking += 1 - bytes[met + row];

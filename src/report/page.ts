@@ -9,6 +9,7 @@ const MAX_INPUTS_SHOWN = 10;
 
 const COUNTER_LABELS: Record<keyof Counters, string> = {
   inputBytes: "Input",
+  cachedBytes: "Input from the cache",
   mapInputRecords: "Map input records",
   mapOutputRecords: "Map output records",
   reduceInputGroups: "Reduce input groups",
@@ -93,6 +94,7 @@ function headline({ counters, elapsedMs, workers, peakRssBytes }: Stats): Markup
   const figures = Object.entries({
     Time: formatTime(elapsedMs),
     Input: formatSize(counters.inputBytes),
+    ...(counters.cachedBytes > 0 && { "From the cache": formatSize(counters.cachedBytes) }),
     Rate: `${formatSize(perSecond(counters.inputBytes, elapsedMs))}/s`,
     "Records in": formatCount(counters.mapInputRecords),
     "Records out": formatCount(counters.outputRecords),

@@ -21,7 +21,7 @@ export type BackendClass = new (setup: JobSetup) => Backend;
 /** What a plan gets from the back end. */
 export type PlanningTools = Pick<
   Planning,
-  "scratch" | "isRemote" | "head" | "opening" | "workersHolding" | "describe" | "ahead"
+  "scratch" | "isCached" | "isRemote" | "head" | "opening" | "workersHolding" | "describe" | "ahead"
 >;
 
 /** Serves one job. The methods are called in this order. */

@@ -42,9 +42,9 @@ export class BadRecords {
     return { file, line: line + (relative ? this.#linesBefore : 0), text };
   }
 
-  #rejectOf(placed: PlacedReject): Reject {
+  #rejectOf(placed: PlacedReject, newNames: MapResult["newNames"]): Reject {
     const { file, line, text } = this.recordAt(placed);
-    return { file, line, reason: placed.reason, text };
+    return { file: newNames?.get(file) ?? file, line, reason: placed.reason, text };
   }
 
   #advice(): string {
@@ -62,15 +62,16 @@ export class BadRecords {
   }
 
   /** Results must come in input order, each after its counters have been added to the statistics. */
-  async add({ counters, rejects, rejectsPath, lines }: MapResult, continuesInput: boolean): Promise<void> {
+  async add({ counters, rejects, rejectsPath, lines, newNames }: MapResult, continuesInput: boolean): Promise<void> {
     const stats = this.#stats;
     const excess = stats.counters.badRecords - this.#settings.maxBad;
     stats.rejects.push(
-      ...rejects.slice(0, SAMPLED_REJECTS - stats.rejects.length).map((placed) => this.#rejectOf(placed)),
+      ...rejects.slice(0, SAMPLED_REJECTS - stats.rejects.length).map((placed) => this.#rejectOf(placed, newNames)),
     );
-    if (rejectsPath) await this.#list(rejectsPath);
+    if (rejectsPath) await this.#list(rejectsPath, newNames);
     if (excess > 0) {
       const { reason, ...place } = rejects.at(-excess) ?? rejects[0];
+      place.file = newNames?.get(place.file) ?? place.file;
       throw this.errorOf({ failure: { name: "BadRecordError", message: reason }, place });
     }
     this.#linesBefore = lines + (continuesInput ? this.#linesBefore : 0);
@@ -78,12 +79,12 @@ export class BadRecords {
     this.#goodCount += counters.mapInputRecords - counters.badRecords;
   }
 
-  async #list(path: string): Promise<void> {
+  async #list(path: string, newNames: MapResult["newNames"]): Promise<void> {
     const file = this.#settings.rejects!;
     let lines = "";
     const flush = () => explained(OutputError, `can't write ${file}`, () => writeSideFile(file, lines, "a"));
     for await (const line of createInterface({ input: createReadStream(path) })) {
-      lines += `${JSON.stringify(this.#rejectOf(JSON.parse(line)))}\n`;
+      lines += `${JSON.stringify(this.#rejectOf(JSON.parse(line), newNames))}\n`;
       if (lines.length < REJECTS_BUFFER_LENGTH) continue;
       flush();
       lines = "";

@@ -21,7 +21,7 @@ import { type Destination, partFileName, PartWriter } from "./part-writer.ts";
 import { Pool } from "./pool.ts";
 import { runReducePhase } from "./reduce-phase.ts";
 import type { RunningJob } from "./running-job.ts";
-import { outputFormOf } from "./settings.ts";
+import { checkCacheSuits, outputFormOf } from "./settings.ts";
 import { workersFor } from "./splits.ts";
 import { Streams } from "./streams.ts";
 
@@ -91,6 +91,7 @@ export class LocalBackend implements Backend {
     pool.warm(workersFor(inputs, pool.size));
     return {
       scratch,
+      isCached: settings.cache !== undefined,
       head: (how) => streams.head(how?.input ? [how.input] : this.#listing!.inputs, how?.isStreamed),
       opening: this.#openings.of,
       workersHolding: (heldBytes) => workersHolding(budget, heldBytes),
@@ -108,6 +109,9 @@ export class LocalBackend implements Backend {
 
   startStep(step: Step, index: number, isLast: boolean): StartedStep {
     const job = this.#job!;
+    const planned = this.#setup.job;
+    const isCached = index === 0 && job.settings.cache !== undefined;
+    if (isCached) checkCacheSuits(step, isLast);
     this.#openings.clear();
     const folderOf = (stepIndex: number) => join(job.scratch, `step${stepIndex}`);
     const own = isLast ? this.#resultDestination(job) : scratchDestination(folderOf(index));
@@ -116,7 +120,9 @@ export class LocalBackend implements Backend {
     return {
       async map(mapping, inputs) {
         job.pool.beginStep(step.heldBytes ?? 0);
-        const shuffle = await runMapPhase(job, mapping, inputs, parts);
+        const shuffle = isCached
+          ? await (await import("./cached-map.ts")).runCachedMap(job, mapping, inputs, parts, planned.contents?.())
+          : await runMapPhase(job, mapping, inputs, parts);
         if (index > 0) removeFolder(folderOf(index - 1));
         return shuffle;
       },

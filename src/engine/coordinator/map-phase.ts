@@ -6,6 +6,7 @@ import { createClaim } from "../task/claim.ts";
 import { isStreamed, type Step, stepForTasks } from "../task/step.ts";
 import { type Failed, type MapResult, type MapTask, type Outcome, PART } from "../task/task.ts";
 import { streamBuffers } from "./budget.ts";
+import type { CachePlanner } from "./cache-planner.ts";
 import { LentBuffers } from "./lent-buffers.ts";
 import { MapLedger } from "./map-ledger.ts";
 import { MapQueue, splitsOfWork, type Work } from "./map-queue.ts";
@@ -23,12 +24,16 @@ import { TaskSizer } from "./task-sizer.ts";
 
 const REVIEW_MS = 25;
 
+type PlanWithCache = (spools: Spools) => CachePlanner;
+
 class MapPhase {
   readonly #job: RunningJob;
   readonly #step: Step;
   readonly #parts: PartWriter;
   readonly #spools: Spools;
-  readonly #planner: SplitPlanner | StreamPlanner;
+  readonly #planner: SplitPlanner | StreamPlanner | CachePlanner;
+  /** The planner again, if the step has a cache. */
+  readonly #cache: CachePlanner | undefined;
   readonly #ledger: MapLedger;
   /** Only for a streamed step. A task is planned only when there is a buffer for it, so a slow reader slows the job. */
   readonly #stream: { buffers: LentBuffers; sizer: TaskSizer } | undefined;
@@ -42,18 +47,19 @@ class MapPhase {
   #isOver = false;
   #wake = () => {};
 
-  constructor(job: RunningJob, step: Step, inputs: Inputs, parts: PartWriter) {
+  constructor(job: RunningJob, step: Step, inputs: Inputs, parts: PartWriter, planWithCache?: PlanWithCache) {
     this.#job = job;
     this.#step = step;
     this.#parts = parts;
     this.#spools = new Spools(job, isStreamed(step), () => this.#wake());
     this.#ledger = new MapLedger(step, job.settings, job.tracker);
     this.#wantedRows = step.limit;
+    this.#cache = planWithCache?.(this.#spools);
     if (isStreamed(step)) {
       const buffers = new LentBuffers(...streamBuffers(job.pool.budget));
       this.#stream = { buffers, sizer: new TaskSizer(buffers.bufferBytes) };
       this.#planner = new StreamPlanner(job, inputs, this.#spools, this.#stream.sizer);
-    } else this.#planner = new SplitPlanner(job, step, inputs, this.#spools);
+    } else this.#planner = this.#cache ?? new SplitPlanner(job, step, inputs, this.#spools);
   }
 
   async run(): Promise<Shuffle> {
@@ -64,6 +70,7 @@ class MapPhase {
         this.#job.signal.throwIfAborted();
         if (!this.#stream) this.#spools.check();
         if (this.#failure) throw this.#failure.error;
+        if (this.#cache) this.#queue.cutShort(this.#cache.longestTaskMs);
         this.#startMore();
         const { first } = this.#queue;
         // What a stream gave before it broke is taken first, since the limit may lie within that.
@@ -79,7 +86,7 @@ class MapPhase {
     }
   }
 
-  #workFor({ splits, knownStart, number }: PlannedTask, buffer = this.#stream?.buffers.lend()): Work {
+  #workFor({ splits, knownStart, number, cached }: PlannedTask, buffer = this.#stream?.buffers.lend()): Work {
     const task: MapTask = {
       kind: "map",
       step: stepForTasks(this.#step),
@@ -91,9 +98,10 @@ class MapPhase {
       number,
       buffer,
       limit: this.#wantedRows,
+      cacheSecret: this.#cache?.secret,
       ...recordLimits(this.#step, this.#job.settings),
     };
-    return { task, state: "ready" };
+    return { task, state: cached ? this.#job.tracker.addCached(cached) : "ready" };
   }
 
   /** Where a task on these splits begins, if all before it has been accepted. */
@@ -102,7 +110,8 @@ class MapPhase {
   }
 
   #startMore(): void {
-    for (let work; this.#running < this.#job.pool.size && (work = this.#nextWork());) this.#start(work);
+    for (let work; this.#running < this.#job.pool.size && (work = this.#nextWork());)
+      if (work.state === "ready") this.#start(work);
   }
 
   #nextWork(): Work | undefined {
@@ -111,6 +120,7 @@ class MapPhase {
     if (this.#wantedRows === 0 || queue.hasReachedLimit) return undefined;
     const planned = queue.hasRoom && !this.#stream?.buffers.areAllLent ? this.#planner.next() : undefined;
     if (!planned) return this.#planner.isFinished ? this.#steal() : undefined;
+    if (planned.cached) return queue.add(this.#workFor(planned));
     if (this.#step.slowRecords && !this.#job.settings.splitBytes) planned.splits = finerSplits(planned.splits);
     if (this.#stream && !queue.first) planned.knownStart = this.#startOf(planned.splits);
     else planned.knownStart ??= this.#ledger.passedStartOf(planned.splits);
@@ -140,13 +150,22 @@ class MapPhase {
     this.#job.pool
       .attempt(work.task)
       .finally(() => this.#running--)
-      .then((outcome) => {
+      .then(async (outcome) => {
+        if (this.#cache) await this.#keep(this.#cache, work, outcome);
         this.#takeNote(work, outcome);
         // The loop may be waiting for a write.
         if (this.#stream && !this.#isOver) this.#startMore();
       })
       .catch((error) => (this.#failure ??= { error }))
       .then(() => this.#wake());
+  }
+
+  /** A result is kept before its turn, since the job may be killed before that comes. */
+  async #keep(cache: CachePlanner, work: Work, { result, attempt }: Outcome<MapResult>): Promise<void> {
+    if ("failure" in result || this.#isOver) return;
+    // The worker gets its next task first.
+    this.#startMore();
+    await cache.keep(splitsOfWork(work), result, attempt.endMs - attempt.startMs);
   }
 
   /** What can be done with an outcome before its turn. */
@@ -207,6 +226,6 @@ class MapPhase {
   }
 }
 
-export function runMapPhase(job: RunningJob, step: Step, inputs: Inputs, parts: PartWriter): Promise<Shuffle> {
-  return new MapPhase(job, step, inputs, parts).run();
+export function runMapPhase(...parameters: ConstructorParameters<typeof MapPhase>): Promise<Shuffle> {
+  return new MapPhase(...parameters).run();
 }

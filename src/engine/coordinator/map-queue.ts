@@ -4,6 +4,7 @@ import type { Split } from "../../input/input.ts";
 import { readClaim, readPace, shortenClaim } from "../task/claim.ts";
 import type { MapResult, MapTask, Outcome } from "../task/task.ts";
 import { chooseSteal, type TaskProgress } from "./steal.ts";
+import { WORK_PER_SETUP } from "./task-sizer.ts";
 
 /** Results that wait for an earlier one hold memory and scratch space. */
 const MAX_WAITING_RESULTS = 256;
@@ -86,6 +87,13 @@ export class MapQueue {
   steal(sharesFewRecords: boolean | undefined): Work | undefined {
     const steal = chooseSteal(this.#running(), this.tableBytes, sharesFewRecords);
     return steal && this.#divide(steal.victim.work, steal.from);
+  }
+
+  /** Ends each task that has run for longer with the split that it is in, and makes a new task of the rest. */
+  cutShort(longestMs: number): void {
+    for (const { work, splits, claimed, elapsedMs, setupMs } of this.#running())
+      if (claimed < splits.length && elapsedMs > Math.max(longestMs, WORK_PER_SETUP * setupMs))
+        this.#divide(work, claimed);
   }
 
   /** Stealing would pay if the workers were allowed to share a few records. */

@@ -48,6 +48,11 @@ export const RESOURCE_OPTIONS = section("Resources:", {
   taskTimeout: duration("How long a task may make no progress [10m]"),
 });
 
+const CACHE_OPTIONS = section("Resources:", {
+  cache: text("Keep map results in this folder, so that a later run maps only what is new"),
+  cacheSize: size("The most that the cache may hold [10G]"),
+});
+
 export const REPORT_OPTIONS = section("Reporting:", {
   stats: text("Write counters, phases and tasks to this JSON file"),
   report: text("Write the same as an HTML page"),
@@ -70,6 +75,7 @@ export const RUN_OPTIONS_BUT_OUTPUT = {
   ...PART_OPTIONS,
   ...BAD_RECORD_OPTIONS,
   ...RESOURCE_OPTIONS,
+  ...CACHE_OPTIONS,
   ...REPORT_OPTIONS,
   ...SPARK_OPTIONS,
 };

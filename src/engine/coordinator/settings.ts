@@ -1,7 +1,7 @@
 import { UsageError } from "../../core/errors.ts";
 import { MAX_WORKERS } from "../../core/limits.ts";
 import type { Parsed } from "../../core/options.ts";
-import { isUrl } from "../../core/paths.ts";
+import { isUrl, isWithin } from "../../core/paths.ts";
 import { clamp, formatSize, GIB, MIB } from "../../core/units.ts";
 import { areIntermediate } from "../../formats/spec.ts";
 import type { OutputForm, OutputFormatId } from "../../output/formats.ts";
@@ -36,7 +36,7 @@ export function resolveSettings(
   options: EngineOptions,
   job: Pick<PlannedJob, "defaultOutputFormat" | "needsHeader" | "takeSummary">,
 ) {
-  const { outputFormat = job.defaultOutputFormat ?? "text" } = options;
+  const { cache, outputFormat = job.defaultOutputFormat ?? "text" } = options;
   const memoryBytes = options.memory ?? defaultMemoryBytes(options);
   const refusals: [unknown, string][] = [
     [options.input === undefined || options.input === "", "the job needs an input"],
@@ -47,6 +47,16 @@ export function resolveSettings(
     [
       options.spark === undefined && isUrl(options.output ?? ""),
       `${options.output} is not on this machine\nTo write it on a cluster, run the job there with --spark MASTER.`,
+    ],
+    [cache === "", "--cache needs the name of a folder"],
+    [cache === undefined && options.cacheSize !== undefined, "--cache-size needs --cache DIR"],
+    [
+      cache !== undefined && (options.spark !== undefined || isUrl(cache)),
+      "--cache keeps map results on this machine, so it goes with neither --spark nor a URL",
+    ],
+    [
+      cache !== undefined && options.output !== undefined && isWithin(cache, options.output),
+      "--cache can't be in the output folder, which holds only the result",
     ],
     [memoryBytes < LEAST_MEMORY_BYTES, `--memory must be 256M or more, not ${formatSize(memoryBytes)}`],
   ];
@@ -66,6 +76,13 @@ export function resolveSettings(
     attempts: options.attempts ?? DEFAULT_ATTEMPTS,
     taskTimeoutMs: options.taskTimeout ?? DEFAULT_TASK_TIMEOUT_MS,
   });
+}
+
+/** For the first step of a job with --cache. */
+export function checkCacheSuits({ reducers }: Step, isOnlyStep: boolean): void {
+  if (reducers > 0) return;
+  const which = isOnlyStep ? "this job" : "this job's first step";
+  throw new UsageError(`--cache keeps the sorted pairs of a shuffle, and ${which} has no shuffle\nLeave out --cache.`);
 }
 
 /** How the job's result is written. */

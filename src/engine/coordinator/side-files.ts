@@ -1,7 +1,8 @@
 // The files that options write beside the result. None may take the place of an input, the output or another.
 import { fstatSync, statSync } from "node:fs";
-import { dirname, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
 import { explained, OutputError, UsageError } from "../../core/errors.ts";
+import { isWithin } from "../../core/paths.ts";
 import { identityOf } from "../../core/platform/file-system.ts";
 import type { IdentitySet } from "../../input/identity-set.ts";
 import { checkSideFile, descriptorOf, writeSideFile } from "../../output/side-file.ts";
@@ -30,7 +31,7 @@ export function checkSideFiles({ stats, rejects, report, output }: Settings, isI
     ["--report", report],
   ] as const) {
     if (path === undefined) continue;
-    if (output !== undefined && (resolve(path) + sep).startsWith(resolve(output) + sep)) {
+    if (output !== undefined && isWithin(path, output)) {
       throw new UsageError(`${option} can't be in the output folder, which holds only the result`);
     }
     checkSideFile(option, path, isInput);

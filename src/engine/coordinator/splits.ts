@@ -2,7 +2,7 @@
 import { sum } from "../../core/sum.ts";
 import { clamp, MIB } from "../../core/units.ts";
 import type { Input, Split } from "../../input/input.ts";
-import type { MapTask } from "../task/task.ts";
+import type { MapResult, MapTask } from "../task/task.ts";
 
 /** Less is not worth starting another worker for, unless the job proves slow. */
 export const LEAST_TASK_BYTES = 2 * MIB;
@@ -16,7 +16,10 @@ const MAX_SPLIT_BYTES = 8 * MIB;
 export const INFLATION = 5;
 const FILE_COST_BYTES = 16_384;
 
-export type PlannedTask = Pick<MapTask, "splits" | "knownStart" | "number">;
+export interface PlannedTask extends Pick<MapTask, "splits" | "knownStart" | "number"> {
+  /** Its result, if the cache has that. */
+  cached?: MapResult;
+}
 
 /** It can be read at any offset, and its size is that of its text. */
 export function isSplittable({ access }: Input): boolean {

@@ -27,10 +27,12 @@ export class Spools {
     this.#wake = wake;
   }
 
-  start(input: Input): Spool {
+  /** Its splits begin at the position `from`. */
+  start(input: Input, from = 0): Spool {
     const { settings, scratch, streams, pool, signal } = this.#job;
     const spooling = { path: join(scratch, `spool${input.index}-`), isStreamed: this.#isStreamed };
     const spool = new Spool(input, spooling, Math.min(settings.maxRecordBytes, settings.memoryBytes));
+    if (from > 0) spool.skipTo(from);
     this.#byInput.set(input.index, spool);
     const aheadBytes = Math.max(2 * MAX_SPOOL_TASK_BYTES, settings.splitBytes ?? 0);
     const pace = async () => {

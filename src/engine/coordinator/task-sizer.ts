@@ -8,7 +8,7 @@ const MOST_GROWTH = 4;
 /** A task's rows are written only when it ends, so it should not take much longer. */
 const WANTED_MS = 250;
 /** Every task repeats a job's `setup` and the loading of a lookup table. It should work so many times as long. */
-const WORK_PER_SETUP = 20;
+export const WORK_PER_SETUP = 20;
 
 export interface TaskCost {
   inputBytes: number;

@@ -10,7 +10,7 @@ import {
 } from "../../core/stats.ts";
 import { mergeCounters, totalsOf, type UserCounters } from "../../core/user-counters.ts";
 import { counted } from "../../core/wording.ts";
-import { PART, type StepResult } from "../task/task.ts";
+import { type MapResult, type Outcome, PART, type StepResult } from "../task/task.ts";
 import type { Settings } from "./settings.ts";
 
 const MAX_MEMORY_SAMPLES = 400;
@@ -86,6 +86,14 @@ export class Tracker {
     if (attempt.outcome === "done") this.#finishedBytes += attempt.bytes;
     this.#settings.logger?.debug(entry, "attempt ended");
     return entry;
+  }
+
+  /** For a map result that took no attempt. Its entry is not listed. */
+  addCached(result: MapResult): Outcome<MapResult> {
+    const [bytes, startMs] = [result.counters.inputBytes, this.nowMs];
+    this.#finishedBytes += bytes;
+    const times = { step: this.step, startMs, endMs: startMs };
+    return { result, attempt: { name: "map", ...times, worker: 0, attempt: 0, outcome: "done", bytes } };
   }
 
   addResult(result: Pick<StepResult, "counters" | "userCounters" | "emits" | "soughtMembers">): void {

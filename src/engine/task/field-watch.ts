@@ -1,14 +1,14 @@
 import { KIB } from "../../core/units.ts";
 import { unnestedName } from "../../formats/array-watch.ts";
 import { flattened } from "../../formats/jsonl.ts";
+import { isAmongFirst } from "../../input/basis.ts";
 import type { RecordReader } from "../../input/reader.ts";
 import { kernel } from "../../kernels/kernel.ts";
 
 const ROWS_FOR_FIELD_NAMES = 50;
 const MAX_FIELD_NAMES = 200;
-/** The records that begin in so many bytes of the first so many inputs are the same for any splits. */
+/** The records that begin in so many bytes of the first few inputs are the same for any splits. */
 const TOP_BYTES = 16 * KIB;
-const TOP_INPUTS = 20;
 
 /** Watches for the fields that some record must have, in formats where each record has its own. */
 export class FieldWatch {
@@ -20,6 +20,11 @@ export class FieldWatch {
 
   constructor(required: string[]) {
     this.#missing = required;
+  }
+
+  /** A field is missing in records that name their own, so `atTop` may decide whether that is an error. */
+  get areTopsWanted(): boolean {
+    return this.#missing.length > 0 && this.seen.size > 0;
   }
 
   look(reader: RecordReader): void {
@@ -34,7 +39,7 @@ export class FieldWatch {
     if (this.#missing.length === 0 || !scanner.parseWhole) return;
     const sampled = this.seen.size === 0 ? ROWS_FOR_FIELD_NAMES : 0;
     for (let row = 0; row < rows.count; row++) {
-      const isAtTop = input!.index < TOP_INPUTS && rows.offsetOf(row) < TOP_BYTES;
+      const isAtTop = isAmongFirst(input!) && rows.offsetOf(row) < TOP_BYTES;
       if (!isAtTop && row >= sampled) break;
       if (rows.spec.unnest && rows.elementOf(row) > 0) continue;
       for (const [path] of flattened(scanner.parseWhole(row)).slice(0, MAX_FIELD_NAMES)) {

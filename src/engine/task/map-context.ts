@@ -23,6 +23,8 @@ export class MapContext extends TaskContext<MapTask> {
   readonly rejects: PlacedReject[] = [];
   /** The bad record that was one too many. */
   fatalPlace: Place | undefined;
+  /** It must be set before a mapper is made. */
+  log: ReaderOptions["log"];
   #rejectsPath: string | undefined;
   #rejectLines = "";
 
@@ -41,6 +43,9 @@ export class MapContext extends TaskContext<MapTask> {
       counters: this.counters,
       heartbeat: this.heartbeat,
       tolerant: maxBad > 0,
+      log: this.log,
+      // A cached result may later stand before a task on a compressed copy, whose lines count on from it.
+      countsLines: this.log !== undefined,
       onBad: (bad) => this.#reject({ file: reader.rows.file, ...bad }),
       onUnfinished: (line) => this.#list({ file: reader.rows.file, ...line }),
       onHeader: ({ row, notice }, { name }) =>

@@ -54,6 +54,7 @@ function claimBatch({ splits, claim }: MapTask, index: number, { rows }: RecordR
 
 export async function runMapTask(task: MapTask, attempt: Attempt, program: Program): Promise<MapResult | Failed> {
   const context = new MapContext(task, attempt);
+  if (task.cacheSecret) context.log = new (await import("../../input/read-log.ts")).ReadLog(task.cacheSecret);
   const mapper = program.createMapper(context);
   const { reader } = mapper;
   const fields = new FieldWatch([...(task.step.requiredFields ?? []), ...(task.step.expectedFields ?? [])]);
@@ -101,6 +102,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
   for (const sample of program.groupBytes ? cutSamples : []) {
     sample.key = sample.key.slice(0, program.groupBytes!(Buffer.from(sample.key, "latin1")));
   }
+  if (fields.areTopsWanted) context.log?.traits.add("isAmongFirst");
   context.counters.spills = runs.length;
   context.counters.spilledBytes = totalBytes(runs);
   return {
@@ -126,5 +128,6 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
     soughtArrays: reader.rows.soughtArrays,
     seenFields: [...fields.seen],
     topFields: [...fields.atTop],
+    basis: context.log?.finish(),
   };
 }

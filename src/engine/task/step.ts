@@ -45,7 +45,7 @@ export interface PartFiles {
 export type UntilTest = ProgramSpec<object>;
 
 /** How a step maps one group of its inputs. `options` take the place of its program's. */
-export interface GroupMapping extends Pick<Step, "formats" | "expectedFields"> {
+export interface GroupMapping extends Pick<Step, "formats" | "expectedFields" | "timeWindow"> {
   group: number;
   options: unknown;
 }
@@ -81,6 +81,10 @@ export interface Step extends Scheduled<UntilTest> {
    * That program is loaded only once the step has proved slow.
    */
   slowRecords?: { sharingTest: ProgramSpec };
+  /** Its mapper may emit once for each task, so the result may show how the input was cut. */
+  emitsPerTask?: boolean;
+  /** The very object among the program's options that has `--since` and `--until`. See `Basis.times`. */
+  timeWindow?: { since?: string; until?: string };
   /** Only the tops of the inputs with these indexes are wanted. A pipe can only be the last of them. */
   topOnly?: number[];
   /** For a streamed step: it ends after so many rows. Its mapper must keep to `MapTask.limit`. */
@@ -124,6 +128,8 @@ export interface Planning {
   reducers: number | undefined;
   outputFormat: OutputFormatId;
   encoding: string | undefined;
+  /** With --cache. The first step's results can be kept only if no step runs ahead of it. */
+  isCached?: boolean;
   /** A folder that lasts as long as the job. */
   scratch: string;
   /** The tasks run on other machines, which get only the programs' `files`, and mapfold as an installed package. */
@@ -151,6 +157,16 @@ export interface Planning {
   ahead?(): Promise<Ahead>;
 }
 
+/** All that the job's result may depend on, besides mapfold. The paths are absolute and sorted. */
+export interface JobContents {
+  /** Its own modules, JSON, add-ons and tsconfig files, and the files and folders that its code names beside itself. */
+  files: string[];
+  /** The folders of the packages that it imports, and of those that they need. */
+  packages: string[];
+  /** It works out the name of a module as it runs, so the lists may lack some of its code. */
+  hasUnnamedCode: boolean;
+}
+
 /** A command or a job file, as the engine runs it. */
 export interface PlannedJob {
   name: string;
@@ -168,6 +184,8 @@ export interface PlannedJob {
   plan(planning: Planning): Promise<Step[]>;
   /** Gets the `summary` of each map task that has one, in input order. `recordAt` resolves a place within that task. */
   takeSummary?(summary: unknown, recordAt: (place: Place) => RecordPlace): void;
+  /** For a job that has code of its own, once it is loaded. */
+  contents?(): JobContents;
   /** Changes the statistics before anyone sees them. */
   amendStats?(stats: Stats): void;
 }

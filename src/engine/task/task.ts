@@ -5,6 +5,7 @@ import type { Counters, TaskStats } from "../../core/stats.ts";
 import type { UserCounters } from "../../core/user-counters.ts";
 import type { SoughtArray } from "../../formats/array-watch.ts";
 import type { Header } from "../../formats/scanner.ts";
+import type { Basis } from "../../input/basis.ts";
 import type { Split } from "../../input/input.ts";
 import type { Fragment, RowStyle } from "../../output/spec.ts";
 import type { CutSample, KeyRange, Run } from "../../shuffle/run.ts";
@@ -41,6 +42,8 @@ export interface MapTask extends StepTask {
   /** How many bad records may be left out, and whether all of them are to be listed. */
   maxBad: number;
   listsRejects: boolean;
+  /** Set if the result may be cached. It then has a `basis`, whose digests are made with this key. */
+  cacheSecret?: Uint8Array;
 }
 
 export interface ReduceTask extends StepTask {
@@ -180,6 +183,9 @@ export interface MapResult extends StepResult {
   topFields: string[];
   soughtValues: SoughtValue[];
   soughtArrays: Map<string, SoughtArray>;
+  basis?: Basis;
+  /** For a result from the cache: what the files in its rejects are called now, if they have been renamed. */
+  newNames?: Map<string, string>;
 }
 
 export interface Results {

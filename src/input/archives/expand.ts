@@ -61,7 +61,8 @@ export async function expandArchives(
     if (named.access === "stream") await expansion.add({ input: named }, leaves, named);
     else leaves.push({ input: named });
     if (leaves[0]?.input.member) shareLimit(named, leaves);
-    for (const { input, open } of leaves) {
+    for (const [place, { input, open }] of leaves.entries()) {
+      if (input.member) input.archive = { file: named, place };
       input.index = inputs.length;
       if (named.group) input.group = named.group;
       inputs.push(input);

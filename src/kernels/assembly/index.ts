@@ -93,7 +93,7 @@ export { STEP_BLANKS, STEP_BYTE, STEP_EPOCH, STEP_FRACTION, STEP_HALF, STEP_MONT
 export { STEP_NUMBER, STEP_SERIAL_DAY, STEP_SHORT_YEAR, STEP_WEEKDAY, STEP_ZONE, TimeStep } from "./time-layout";
 export { MILLISECONDS, SECONDS } from "./time-number";
 export { DATE_OR_EPOCH, EARLY_EPOCH, NO_SUCH_TIME, NOT_IN_THAT_YEAR, UNCLEAR_ZONE } from "./time-parts";
-export { setMissingYear, TimeParts } from "./time-parts";
+export { forgetYearlessAges, greatestYearlessAge, leastYearlessAge, setMissingYear, TimeParts } from "./time-parts";
 export { scanTemplates, Template } from "./template";
 export { NO_BYTE, PICTURE_BYTES, TemplateStep } from "./template-step";
 export { dropCodes } from "./terminal-codes";

@@ -132,6 +132,23 @@ export function setMissingYear(year: i32, nextYearsMonths: i32, latestMs: f64, o
   localOffsetMs = offsetMs;
 }
 
+/** How long before `latestMs` the stamps without a year have been put. That shows for which others they stay there. */
+let leastAge: f64 = Infinity;
+let greatestAge: f64 = -Infinity;
+
+export function forgetYearlessAges(): void {
+  leastAge = Infinity;
+  greatestAge = -Infinity;
+}
+
+export function leastYearlessAge(): f64 {
+  return leastAge;
+}
+
+export function greatestYearlessAge(): f64 {
+  return greatestAge;
+}
+
 const A_LEAP_YEAR = 2000;
 const MEAN_YEAR_MS: f64 = 365.2425 * DAY_MS;
 /** 29 February can be eight years back, and the search begins up to two years ahead. */
@@ -144,7 +161,13 @@ function missingYear(): i32 {
   if (isNaN(latest)) return NONE;
   const limit = latest + (parts.zone == FIXED_OFFSET ? 0 : localOffsetMs);
   const first = 1971 + i32(floor(limit / MEAN_YEAR_MS));
-  for (let year = first; year > first - YEARS_SEARCHED; year--) if (secondAfter(minuteIn(year)) <= limit) return year;
+  for (let year = first; year > first - YEARS_SEARCHED; year--) {
+    const age = limit - secondAfter(minuteIn(year));
+    if (!(age >= 0)) continue;
+    leastAge = min(leastAge, age);
+    greatestAge = max(greatestAge, age);
+    return year;
+  }
   return NONE;
 }
 

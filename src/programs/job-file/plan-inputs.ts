@@ -12,7 +12,7 @@ import type { JobOptions } from "./options.ts";
 import type { InputOutline } from "./outline.ts";
 import type { Choosing } from "./records.ts";
 
-export interface ReadingPlan extends Pick<Step, "formats" | "expectedFields"> {
+export interface ReadingPlan extends Pick<Step, "formats" | "expectedFields" | "timeWindow"> {
   choosing?: Choosing;
 }
 
@@ -74,5 +74,5 @@ export async function planReading(
   const settings = { ...own, ...options, ...stated, format };
   const { query, step } = await planQuery(settings, fields, narrowed(planning, files, isStreamed), "lines");
   const formats = await plannedFormats(step.formats);
-  return { choosing: { query, getsLines }, formats, expectedFields: step.expectedFields };
+  return { choosing: { query, getsLines }, formats, expectedFields: step.expectedFields, timeWindow: step.timeWindow };
 }

@@ -43,6 +43,7 @@ function planStep(job: LoadedJob, index: number, options: JobOptions, planning: 
     reducers,
     cut: cutOf(outline, reducers),
     columns: isLast ? columns : undefined,
+    emitsPerTask: outline.emitsPerTask,
     slowRecords: outline.emitsPerTask ? undefined : { sharingTest: question("job-file-sharing") },
     loop: loop && { ...loop, until: loop.until ? question("job-file-until") : undefined },
   };

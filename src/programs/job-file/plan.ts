@@ -52,16 +52,19 @@ async function loadJob(code: JobCode, options: JobOptions, tools: LoadingTools):
 /** What is the same wherever the code comes from. `writeCode` puts the job's module into the scratch folder. */
 function plannedJob(options: JobOptions, writeCode: (scratch: string) => Promise<JobCode> | JobCode) {
   const { namedPaths, dataFile } = options;
+  let code: JobCode;
   let job: LoadedJob;
   return {
     protectedFiles: dataFile === undefined ? [] : [dataFile],
     inputGroups: namedPaths && Object.values(namedPaths).map((paths) => [paths].flat()),
     async load(tools) {
-      job = await loadJob(await writeCode(tools.scratch), options, tools);
+      code = await writeCode(tools.scratch);
+      job = await loadJob(code, options, tools);
       const raw = job.outlines[0].inputs.filter((input) => takesWholeFiles(input, options));
       return raw.map((input) => groupNamed(input.name, options));
     },
     plan: (planning) => planSteps(job, options, planning),
+    contents: () => code.contents(),
   } satisfies Partial<PlannedJob>;
 }
 

@@ -75,7 +75,10 @@ export class JobProgram implements Program {
     const { heartbeat } = task;
     const readsInput = !areIntermediate(task.task.step.formats);
     const record: ContextHost["record"] = {
-      file: () => rows.file,
+      file() {
+        reader.log?.traits.add("name");
+        return rows.file;
+      },
       offset: () =>
         reader instanceof WholeFileReader
           ? 0

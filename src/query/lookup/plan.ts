@@ -67,7 +67,7 @@ export async function planTable(
   };
 
   const shouldHold = (survey: Survey) =>
-    !ahead || planning.wantsEarlyRows || isBetterHeld(estimateOf(survey, input), planning);
+    !ahead || planning.wantsEarlyRows || planning.isCached || isBetterHeld(estimateOf(survey, input), planning);
   let survey = await surveyOf(SAMPLE_BYTES);
   if (!survey.isWhole && shouldHold(survey)) survey = await surveyOf(Infinity);
   const { size } = estimateOf(survey, input);

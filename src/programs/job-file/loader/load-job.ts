@@ -3,6 +3,7 @@ import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { JobDefinitionError, MapfoldError } from "../../../core/errors.ts";
 import { builtFile } from "../../../core/paths.ts";
+import type { JobContents } from "../../../engine/task/step.ts";
 import { Compiler } from "./compiler.ts";
 import { Layout, LIBRARY } from "./layout.ts";
 import { packageOf, packagesBehind } from "./packages.ts";
@@ -14,16 +15,6 @@ export interface JobSource {
   path: string;
   /** With this, the file need not exist. */
   text?: string;
-}
-
-/** All that the job's result may depend on, besides mapfold. The paths are absolute and sorted. */
-export interface JobContents {
-  /** Its own modules, JSON, add-ons and tsconfig files, and the files and folders that its code names beside itself. */
-  files: string[];
-  /** The folders of the packages that it imports, and of those that they need. */
-  packages: string[];
-  /** It works out the name of a module as it runs, so the lists may lack some of its code. */
-  hasUnnamedCode: boolean;
 }
 
 export interface CompiledJob {

@@ -1,0 +1,78 @@
+// The files that a job's key rests on: those that its tasks read besides the input, and those of its code.
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, join, sep } from "node:path";
+import { errorCode } from "../../core/errors.ts";
+import { systemPath } from "../../core/file-names.ts";
+import type { JobContents, ProgramFiles } from "../task/step.ts";
+import type { Digests } from "./digests.ts";
+import { currentStamp } from "./examiner.ts";
+
+/** The job's start is known only to the millisecond. */
+const ROUNDING_MS = 2;
+
+export interface JobFiles {
+  /** What stands for each of the program's files, by its path, which may differ from run to run. */
+  standIns: Map<string, string>;
+  /** A digest of all the code. */
+  code: string;
+  /** Whether they are still as they were. Packages are not looked at again, since they are many and loaded by now. */
+  areCurrent(): boolean;
+}
+
+export interface JobOrigin {
+  contents: JobContents | undefined;
+  /** When the job began, by the wall clock. */
+  startedMs: number;
+  scratch: string;
+}
+
+/** The file itself, or all that lie below the folder. A package's own packages are listed apart. */
+function* filesAt(path: string, seen: Set<string>): Generator<string> {
+  const stats = statSync(systemPath(path), { throwIfNoEntry: false });
+  if (stats?.isFile()) yield path;
+  if (!stats?.isDirectory() || seen.has(realpathSync(path))) return;
+  seen.add(realpathSync(path));
+  for (const name of readdirSync(path).sort())
+    if (name !== "node_modules" && !name.startsWith(".mapfold-")) yield* filesAt(join(path, name), seen);
+}
+
+function stampsOf(paths: string[]): string | undefined {
+  try {
+    return paths.map(currentStamp).join();
+  } catch {
+    return undefined;
+  }
+}
+
+async function examine(files: ProgramFiles, { contents, scratch, startedMs }: JobOrigin, digests: Digests) {
+  const seen = new Set<string>();
+  const listed = (paths: string[] = []) => paths.flatMap((path) => [...filesAt(path, seen)]);
+  const [own, inPackages] = [listed(contents?.files), listed(contents?.packages)];
+  const watched = [...Object.values(files).filter((path) => !path.startsWith(scratch + sep)), ...own];
+  const stamps = stampsOf(watched);
+
+  const standIns = new Map<string, string>();
+  for (const path of Object.values(files)) standIns.set(path, `${basename(path)} ${await digests.ofFile(path)}`);
+  const code: string[] = [];
+  for (const path of [...own, ...inPackages]) code.push(path, await digests.ofFile(path));
+  // The plan has read them before, and the workers may have too.
+  const changed = [...watched, ...inPackages].find(
+    (path) => statSync(systemPath(path)).ctimeMs > startedMs + ROUNDING_MS,
+  );
+  if (changed) return `${changed} has changed since the job began`;
+  return { standIns, code: digests.of(Buffer.from(code.join("\0"))), areCurrent: () => stampsOf(watched) === stamps };
+}
+
+/** Returns a reason instead if there is no telling what the job is made of. */
+export async function examineJobFiles(
+  files: ProgramFiles,
+  origin: JobOrigin,
+  digests: Digests,
+): Promise<JobFiles | string> {
+  if (origin.contents?.hasUnnamedCode)
+    return "the job works out the name of a module as it runs, so a change of its code could go unnoticed";
+  return examine(files, origin, digests).catch((error) => {
+    if (errorCode(error) === undefined) throw error;
+    return `the job's files can't all be read: ${error.message}`;
+  });
+}
