@@ -3,7 +3,7 @@
 //
 // Every node starts with the rank 1, so the ranks add up to the number of nodes. A link that is listed twice counts
 // twice. A node without links of its own (a dangling node) spreads its rank evenly over all nodes.
-import { chain, type Context, defineJob, type Emit, iterate } from "mapfold";
+import { chain, type Context, defineJob, type Emit, iterate, max, sum } from "mapfold";
 
 const DAMPING = 0.85;
 const ROUNDS = 10;
@@ -17,10 +17,9 @@ function emitPage(node: number, [rank, links]: Page, emit: Emit<number, Page>, c
 }
 
 const gatherLinks = defineJob({
-  format: "tsv",
-  noHeader: true,
-  fields: { 1: "number", 2: "number" },
-  map({ 1: from, 2: to }, emit: Emit<number, number | undefined>) {
+  format: "kv",
+  fields: { key: "number", value: "number" },
+  map({ key: from, value: to }, emit: Emit<number, number | undefined>) {
     emit(from, to);
     emit(to);
   },
@@ -34,18 +33,16 @@ const gatherLinks = defineJob({
 });
 
 const passRanksOn = defineJob({
-  map([node, [rank, links]]: [number, Page], emit: Emit<number, number | number[]>) {
-    emit(node, links);
-    for (const to of links) emit(to, rank / links.length);
+  map([node, [rank, links]]: [number, Page], emit: Emit<number, { share?: number; links?: number[] }>) {
+    emit(node, { links });
+    const passed = { share: rank / links.length };
+    for (const to of links) emit(to, passed);
   },
-  reduce(node, values, emit: Emit<number, Page>, context) {
-    let received = context.previousCounters["dangling rank"] / context.counters.nodes;
-    let links: number[] = [];
-    for (const value of values) {
-      if (typeof value === "number") received += value;
-      else links = value;
-    }
-    emitPage(node, [1 - DAMPING + DAMPING * received, links], emit, context);
+  // Shares are added up before the shuffle. Only one of a node's values has links, and max leaves out the others.
+  combine: { share: sum.of("share"), links: max.of("links") },
+  reduce(node, [{ share = 0, links = [] }], emit: Emit<number, Page>, context) {
+    const spread = context.previousCounters["dangling rank"] / context.counters.nodes;
+    emitPage(node, [1 - DAMPING + DAMPING * (share + spread), links], emit, context);
   },
   stateless: true,
 });

@@ -25,6 +25,9 @@ const MAP = 15;
 const NUMBERED_OBJECT = 16;
 /** The place of its class in TYPED_ARRAYS, then its memory. */
 const TYPED_ARRAY = 17;
+/** An array of nothing but such numbers, without a tag for each. */
+const INT32_ARRAY = 18;
+const DOUBLE_ARRAY = 19;
 /** Tags from here on are a text of `tag - SHORT_TEXT` bytes. */
 const SHORT_TEXT = 64;
 const SHORT_TEXT_UNITS = 63;
@@ -99,18 +102,40 @@ function writeItems(out: Cursor, tag: number, items: readonly unknown[], depth: 
   for (const item of items) writeAny(out, item, depth + 1);
 }
 
+function isInt32(value: number): boolean {
+  return (value | 0) === value && (value !== 0 || 1 / value > 0);
+}
+
+function writeArray(out: Cursor, items: readonly unknown[], depth: number): void {
+  const { length } = items;
+  let areInt32 = true;
+  for (let index = 0; index < length; index++) {
+    const item = items[index];
+    if (typeof item !== "number") return writeItems(out, ARRAY, items, depth);
+    areInt32 &&= isInt32(item);
+  }
+  const itemBytes = areInt32 ? 4 : 8;
+  writeLength(out, areInt32 ? INT32_ARRAY : DOUBLE_ARRAY, length);
+  out.reserve(itemBytes * length);
+  const { view, at } = out;
+  if (areInt32)
+    for (let index = 0; index < length; index++) view.setInt32(at + 4 * index, items[index] as number, true);
+  else for (let index = 0; index < length; index++) view.setFloat64(at + 8 * index, items[index] as number, true);
+  out.at += itemBytes * length;
+}
+
 function writeAny(out: Cursor, value: unknown, depth: number): void {
   out.reserve(0);
   if (typeof value === "string") writeText(out, value);
   else if (typeof value === "number") {
-    if ((value | 0) === value && (value !== 0 || 1 / value > 0)) writeLength(out, INT32, value);
+    if (isInt32(value)) writeLength(out, INT32, value);
     else writeDouble(out, DOUBLE, value);
   } else if (typeof value === "boolean") out.writeByte(value ? TRUE : FALSE);
   else if (typeof value === "bigint") writeText(out, value.toString(), BIGINT);
   else if (value === undefined || value === null) out.writeByte(value === null ? NULL : UNDEFINED);
   else if (typeof value !== "object") throw new TypeError(`a ${typeof value} can't be a value`);
   else if (depth >= MAX_NESTING) throw new TypeError(`a value contains itself, or nests over ${MAX_NESTING} deep`);
-  else if (Array.isArray(value)) writeItems(out, ARRAY, value, depth);
+  else if (Array.isArray(value)) writeArray(out, value, depth);
   else if (isPlain(value)) writeObject(out, value as Record<string, unknown>, depth);
   else writeInstance(out, value, depth);
 }
@@ -155,6 +180,20 @@ function readObject(from: Cursor): object {
   return shape.build(from, readAny);
 }
 
+function readInt32s(from: Cursor, length: number): number[] {
+  const items = new Array<number>(length);
+  for (let index = 0; index < length; index++) items[index] = from.view.getInt32(from.at + 4 * index, true);
+  from.at += 4 * length;
+  return items;
+}
+
+function readDoubles(from: Cursor, length: number): number[] {
+  const items = new Array<number>(length);
+  for (let index = 0; index < length; index++) items[index] = from.view.getFloat64(from.at + 8 * index, true);
+  from.at += 8 * length;
+  return items;
+}
+
 function readTypedArray(from: Cursor, byteLength: number): ArrayBufferView {
   const Class = TYPED_ARRAYS[from.bytes[from.at++]];
   return new Class(new Uint8Array(from.bytes.subarray(from.at, (from.at += byteLength))).buffer);
@@ -175,6 +214,8 @@ function readAny(from: Cursor): unknown {
   const length = view.getInt32(from.at, true);
   from.at += 4;
   if (tag === INT32) return length;
+  if (tag === INT32_ARRAY) return readInt32s(from, length);
+  if (tag === DOUBLE_ARRAY) return readDoubles(from, length);
   if (tag === TYPED_ARRAY) return readTypedArray(from, length);
   if (tag >= ARRAY) {
     const items: unknown[] = [];

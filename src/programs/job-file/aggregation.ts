@@ -4,7 +4,8 @@ import { isVector } from "../../encoding/json.ts";
 import { objectLiteral } from "../../encoding/shapes.ts";
 import type { Aggregated } from "../../job/aggregated.ts";
 import type { AggregatorSpec } from "../../job/aggregators.ts";
-import { type Fold, foldOf, isMissing, type Tally } from "./folds.ts";
+import { countPresent, type Fold, foldOf, isMissing, type Tally } from "./folds.ts";
+import { type TallyPlace, tallyPlacesOf } from "./tally-layout.ts";
 import { ValueParts } from "./value-parts.ts";
 
 const NUMERIC_KINDS = ["sum", "mean", "percentile"];
@@ -39,7 +40,8 @@ export class Aggregation {
   readonly isFirst: boolean;
   /** Some of the job's own code runs in it. */
   readonly hasCustom: boolean;
-  readonly needsRange: boolean;
+  /** For each part of the value. */
+  readonly tallyPlaces: TallyPlace[];
   /** Each different value is shuffled too, with a count, so that they spill like keys. */
   readonly spreads: boolean;
   /** The places of the parts that are shuffled in that way. */
@@ -57,20 +59,20 @@ export class Aggregation {
   constructor({ names, specs, isCombiner = false }: Aggregated) {
     const kinds = specs.map((spec) => spec.kind as string);
     const allAre = (...these: string[]) => kinds.every((kind) => these.includes(kind));
-    this.#arrange = arrangerOf(names);
-    this.#specs = specs;
-    this.#folds = specs.map(foldOf);
     this.parts = new ValueParts(specs);
     this.isCombiner = isCombiner;
     const { places, areSeveral } = this.parts;
+    this.#arrange = arrangerOf(names);
+    this.#specs = specs;
+    this.#folds = specs.map((spec) => (spec.kind === "count" && areSeveral ? countPresent : foldOf(spec)));
     const placed = kinds.map((kind, index) => ({ kind, place: places[index] }));
     if (allAre("count", "distinct")) this.strategy = "count";
-    else if (!areSeveral && this.#folds.every((fold) => fold.addTally)) this.strategy = "tally";
+    else if (this.#folds.every((fold) => fold.addTally)) this.strategy = "tally";
     else this.strategy = allAre("first") ? "first" : allAre("last") ? "last" : "values";
     this.isFirst = !names && allAre("first");
     this.cellKinds = Array.isArray(names) || areSeveral ? undefined : kinds;
     this.hasCustom = kinds.includes("custom");
-    this.needsRange = kinds.includes("min") || kinds.includes("max");
+    this.tallyPlaces = tallyPlacesOf(placed, this.parts.count);
     this.spreadPlaces = [
       ...new Set(placed.filter(({ kind }) => SPREAD_KINDS.includes(kind)).map(({ place }) => place)),
     ];
@@ -96,9 +98,12 @@ export class Aggregation {
     }
   }
 
-  addTally(states: unknown[], tally: Tally): void {
-    for (let index = 0; index < states.length; index++)
-      states[index] = this.#folds[index].addTally!(states[index], tally);
+  /** The tally is of the part at `place`. A mere count is of all parts. */
+  addTally(states: unknown[], tally: Tally, place: number): void {
+    for (let index = 0; index < states.length; index++) {
+      if (this.parts.places[index] === place || this.strategy === "count")
+        states[index] = this.#folds[index].addTally!(states[index], tally);
+    }
   }
 
   merge(states: unknown[], later: unknown[]): void {

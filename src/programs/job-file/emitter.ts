@@ -16,19 +16,23 @@ import {
   KEEP_LAST,
 } from "../../kernels/exports.ts";
 import { bytes, doubles, kernel, view, words } from "../../kernels/kernel.ts";
-import { allocate, BATCH_ROWS, DOUBLE_BYTES, RECORD_ROOM, WORD_BYTES } from "../../kernels/memory.ts";
+import { allocate, BATCH_ROWS, RECORD_ROOM, WORD_BYTES } from "../../kernels/memory.ts";
 import { COUNT_BYTES, type Table } from "../../shuffle/table.ts";
 import type { Aggregation } from "./aggregation.ts";
 import { Combiner } from "./combiner.ts";
 import { isMissing } from "./folds.ts";
 import type { KeyLayout } from "./key-layout.ts";
-import { PairBatch, SPREAD, TALLY_AT } from "./pair-batch.ts";
+import { PairBatch, SPREAD } from "./pair-batch.ts";
+import { Tallies } from "./tallies.ts";
+import { TALLY_AT } from "./tally-layout.ts";
 import type { ValueParts } from "./value-parts.ts";
 
 const BATCH_BYTES = 128 * KIB;
 /** Shorter string keys are written at once by a loop, and longer ones by a call. The rest wait for their batch. */
 const LEAST_BATCHED_UNITS = 13;
 const MOST_BATCHED_UNITS = 4096;
+/** Up to this share of the pairs, values that the kernel can't tally are not worth a second sort to fold them. */
+const FEW_UNFOLDED = 1 / 4;
 
 // V8 compiles a module's own constants into its code, but fetches imported ones at each use.
 const [BYTES, WORDS, DOUBLES] = [bytes, words, doubles];
@@ -53,15 +57,18 @@ export class Emitter {
   readonly #tallied = new PairBatch();
   readonly #encoded = new PairBatch();
   readonly #spread = new PairBatch();
-  readonly #numbers = allocate(DOUBLE_BYTES * BATCH_ROWS);
-  readonly #refused = allocate(WORD_BYTES * BATCH_ROWS);
+  readonly #tallies: Tallies;
+  readonly #numbers: Address;
+  readonly #talliesParts: boolean;
   readonly #combiner: Combiner | undefined;
   readonly #table: Table;
   readonly #shapes: ShapeList;
   #count = 0;
   /** The most that the keys which wait can take. */
   #waitingBytes = 0;
-  #holdsUnfolded = false;
+  /** Since the last spill: how many pairs were emitted, and how many went into the table as encoded values. */
+  #tableCount = 0;
+  #unfoldedCount = 0;
 
   constructor(context: MapContext, job: Definition, layout: KeyLayout, aggregation: Aggregation | undefined) {
     this.#context = context;
@@ -70,6 +77,9 @@ export class Emitter {
     this.#aggregation = aggregation;
     this.#strategy = aggregation?.strategy ?? "values";
     this.#pick = aggregation?.parts.pick;
+    this.#tallies = new Tallies(aggregation?.tallyPlaces ?? []);
+    this.#numbers = this.#tallies.numbers;
+    this.#talliesParts = this.#strategy === "tally" && aggregation!.parts.areSeveral;
     this.#spreads = aggregation?.spreads ?? false;
     this.#partitions = context.partitions;
     this.#choosesParts = context.partitions > 1 && layout.choosesParts;
@@ -79,9 +89,10 @@ export class Emitter {
     const rule = context.partitions > 1 ? "prefix" : "hash";
     const combiner = (this.#combiner = Combiner.create(context, job, layout, aggregation));
     this.#table = context.table(rule, 1, (size, pairsOf) => {
-      if (combiner && this.#holdsUnfolded) combiner.combine(pairsOf);
+      if (combiner && this.#unfoldedCount > (this.#talliesParts ? FEW_UNFOLDED * this.#tableCount : 0))
+        combiner.combine(pairsOf);
       else context.runWriter.write(size, pairsOf);
-      this.#holdsUnfolded = false;
+      this.#tableCount = this.#unfoldedCount = 0;
     });
   }
 
@@ -115,7 +126,7 @@ export class Emitter {
   #addPair(key: unknown, value: unknown, emitted: unknown): void {
     const out = this.#out;
     const strategy = this.#strategy;
-    const isTallied = strategy === "tally" ? typeof value === "number" : strategy === "count";
+    const isTallied = strategy === "tally" ? this.#takeNumbers(value) : strategy === "count";
     const batch = isTallied ? this.#tallied : this.#encoded;
     const row = batch.count;
     const start = out.at;
@@ -127,9 +138,15 @@ export class Emitter {
       this.#aggregation?.check(value);
       writeValue(out, value, this.#shapes);
       setCell(batch.values, row, end, out.at - end);
-    } else if (strategy === "tally") doubles[(this.#numbers >> 3) + row] = value as number;
+    }
     batch.count = row + 1;
     if (this.#spreads) for (const place of this.#aggregation!.spreadPlaces) this.#addSpread(start, end, value, place);
+  }
+
+  #takeNumbers(value: unknown): boolean {
+    if (this.#talliesParts) return this.#tallies.takeParts(value as unknown[], this.#tallied.count);
+    if (typeof value === "number") DOUBLES[(this.#numbers >> 3) + this.#tallied.count] = value;
+    return typeof value === "number";
   }
 
   #addTextKey(batch: PairBatch, key: string, value: unknown): void {
@@ -196,18 +213,11 @@ export class Emitter {
   }
 
   #flush(): void {
-    const table = this.#table;
-    const strategy = this.#strategy;
     this.#tallied.texts.settle(this.#out, this.#tallied.keys, this.#partitions > 1);
     this.#encoded.texts.settle(this.#out, this.#encoded.keys, this.#partitions > 1);
     if (this.#tallied.count > 0) this.#flushTallied();
-    if (this.#encoded.count > 0) {
-      const { keys, values } = this.#encoded;
-      if (strategy === "first" || strategy === "last")
-        table.put(keys, values, this.#encoded.take(), 0, strategy === "last" ? KEEP_LAST : KEEP_FIRST);
-      else table.append(keys, values, this.#encoded.take());
-      this.#holdsUnfolded = true;
-    }
+    this.#flushEncoded();
+    this.#tableCount += this.#count;
     if (this.#spread.count > 0) this.#putCounted(this.#spread);
     this.#context.counters.mapOutputRecords += this.#count;
     this.#context.heartbeat.beat();
@@ -222,25 +232,24 @@ export class Emitter {
   }
 
   #flushTallied(): void {
-    const { keys } = this.#tallied;
     if (this.#strategy === "count") return this.#putCounted(this.#tallied);
-    const count = this.#tallied.take();
-    const { needsRange } = this.#aggregation!;
-    this.#table.put(keys, 0, count, needsRange ? TALLY_AT.end : TALLY_AT.least);
-    const refusals = kernel.tallyDoubles(
-      this.#table.states,
-      count,
-      TALLY_AT.count,
-      this.#numbers,
-      needsRange,
-      this.#refused,
-    );
-    for (let index = 0; index < refusals; index++) {
-      const row = words[(this.#refused >> 2) + index];
+    const { keys } = this.#tallied;
+    for (const [row, value] of this.#tallies.flush(this.#table, this.#tallied)) {
+      if (this.#encoded.count === BATCH_ROWS) this.#flushEncoded();
       const start = this.#out.at;
-      writeValue(this.#out, doubles[(this.#numbers >> 3) + row]);
+      writeValue(this.#out, value);
       this.#encoded.add(cellStart(keys, row), cellEnd(keys, row), start, this.#out.at);
     }
+  }
+
+  #flushEncoded(): void {
+    const { keys, values } = this.#encoded;
+    const count = this.#encoded.take();
+    if (count === 0) return;
+    if (this.#strategy === "first" || this.#strategy === "last")
+      this.#table.put(keys, values, count, 0, this.#strategy === "last" ? KEEP_LAST : KEEP_FIRST);
+    else this.#table.append(keys, values, count);
+    this.#unfoldedCount += count;
   }
 
   /** What is thrown now has nothing to do with the current record. */

@@ -29,7 +29,7 @@ const counter = (counts: (value: unknown) => boolean): Fold<number> => ({
   merge: (earlier, later) => earlier + later,
 });
 
-const countPresent = counter((value) => !isMissing(value));
+export const countPresent = counter((value) => !isMissing(value));
 
 const sum: Fold<ExactSum> = {
   init: emptySum,

@@ -11,7 +11,8 @@ import type { Pairs } from "../../shuffle/pairs.ts";
 import type { Aggregation, SpreadValues } from "./aggregation.ts";
 import type { Tally } from "./folds.ts";
 import type { KeyLayout } from "./key-layout.ts";
-import { SPREAD, STATE, TALLY, TALLY_AT } from "./pair-batch.ts";
+import { SPREAD, STATE, TALLY } from "./pair-batch.ts";
+import { TALLY_AT } from "./tally-layout.ts";
 
 const from = new Cursor(bytes);
 const tally: Tally = { count: 0, high: 0, low: 0, least: 0, most: 0 };
@@ -132,15 +133,27 @@ export class Groups {
   foldPair(aggregation: Aggregation, states: unknown[]): void {
     const start = this.valueStart;
     const mark = this.valueLength > 0 ? bytes[start] : undefined;
-    if (mark === TALLY) {
+    if (mark === TALLY) this.#foldTallies(aggregation, states);
+    else if (mark === STATE) aggregation.merge(states, readValue(from, start + 1, this.valueLength - 1) as unknown[]);
+    else aggregation.add(states, this.value());
+  }
+
+  #foldTallies(aggregation: Aggregation, states: unknown[]): void {
+    const { valueStart, valueLength } = this;
+    const { tallyPlaces } = aggregation;
+    for (
+      let place = 0;
+      place < tallyPlaces.length && tallyPlaces[place].shift + TALLY_AT.count < valueLength;
+      place++
+    ) {
+      const start = valueStart + tallyPlaces[place].shift;
       tally.count = view.getFloat64(start + TALLY_AT.count, true);
       tally.high = view.getFloat64(start + TALLY_AT.high, true);
       tally.low = view.getFloat64(start + TALLY_AT.low, true);
       tally.least = view.getFloat64(start + TALLY_AT.least, true);
       tally.most = view.getFloat64(start + TALLY_AT.most, true);
-      aggregation.addTally(states, tally);
-    } else if (mark === STATE) aggregation.merge(states, readValue(from, start + 1, this.valueLength - 1) as unknown[]);
-    else aggregation.add(states, this.value());
+      aggregation.addTally(states, tally, place);
+    }
   }
 
   /** Reduces the whole group. Its single values, if it has any, come last. */

@@ -1,5 +1,5 @@
 import { setCell } from "../../kernels/columns.ts";
-import { type Address, type Column, Tally, TALLY_MARK } from "../../kernels/exports.ts";
+import { type Address, type Column, TALLY_MARK } from "../../kernels/exports.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
 import { TextKeys } from "./text-keys.ts";
 
@@ -7,15 +7,6 @@ import { TextKeys } from "./text-keys.ts";
 export const TALLY = TALLY_MARK;
 /** …or a state, as a value. */
 export const STATE = 1;
-/** Where the doubles of a tally lie, after that byte. */
-export const TALLY_AT = {
-  count: 1 + Tally.offsets.count,
-  high: 1 + Tally.offsets.high,
-  low: 1 + Tally.offsets.low,
-  least: 1 + Tally.offsets.least,
-  most: 1 + Tally.offsets.most,
-  end: 1 + Tally.size,
-} as const;
 /**
  * After the part of a key that decides its group: one of the group's values follows, behind a word for its place if
  * aggregators take several parts of a value. Nothing else sorts as late.
