@@ -28,15 +28,16 @@ const LAST_ASCENDING = 0x7f;
 const double = new DataView(new ArrayBuffer(8));
 
 function writeDouble(out: Cursor, tag: number, value: number): void {
-  out.writeByte(tag);
+  const { bytes, view, at } = out;
+  bytes[at] = tag;
   // One spelling each for zero and NaN.
   if (Number.isNaN(value)) double.setBigUint64(0, 0x7ff8n << 48n);
   else double.setFloat64(0, value + 0);
   const flip = double.getInt32(0) >> 31;
-  out.view.setInt32(out.at, double.getInt32(0) ^ (flip | (1 << 31)));
-  out.view.setInt32(out.at + 4, double.getInt32(4) ^ flip);
-  out.at += 8;
-  out.writeByte(0);
+  view.setInt32(at + 1, double.getInt32(0) ^ (flip | (1 << 31)));
+  view.setInt32(at + 5, double.getInt32(4) ^ flip);
+  bytes[at + 9] = 0;
+  out.at = at + 10;
 }
 
 function writeBigint(out: Cursor, value: bigint): void {
@@ -107,6 +108,7 @@ export function writeItem(out: Cursor, item: unknown, objects = false, depth = 0
 export function writeTypedKey(out: Cursor, key: unknown, descending: readonly boolean[]): void {
   out.reserve(0);
   out.writeByte(TYPED);
+  if (typeof key === "number" && descending.length === 0) return writeDouble(out, NUMBER, key);
   const isTuple = Array.isArray(key);
   if (isTuple) out.writeByte(TUPLE);
   for (let index = 0; index < (isTuple ? key.length : 1); index++) {

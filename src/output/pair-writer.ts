@@ -1,10 +1,15 @@
 // Writes a job's keys and values as rows.
+import { KIB } from "../core/units.ts";
 import { Cursor } from "../encoding/cursor.ts";
 import { isList, toJson } from "../encoding/json.ts";
 import { writeValue } from "../encoding/values.ts";
 import { MAX_NESTING } from "../kernels/exports.ts";
+import { bytes } from "../kernels/kernel.ts";
+import { allocate } from "../kernels/memory.ts";
 import { OUTPUT_FORMATS } from "./formats.ts";
 import type { RowWriter } from "./row-writer.ts";
+
+const HANDOVER_BYTES = 16 * KIB;
 
 export type WritePair = (key: unknown, value?: unknown) => void;
 
@@ -32,16 +37,25 @@ function columnNames(side: string, item: unknown): string[] {
   return width <= 1 ? [side] : Array.from({ length: width }, (_, index) => `${side}${index + 1}`);
 }
 
-export function pairWriter(row: RowWriter): WritePair {
-  if (OUTPUT_FORMATS[row.style].isIntermediate) {
-    const encoded = new Cursor();
-    return (key, value) => {
-      encoded.at = 0;
-      writeValue(encoded, [key, value]);
+/** A pair is one cell. It is encoded in kernel memory, which saves a copy, unless it outgrows the room there. */
+function handoverWriter(row: RowWriter): WritePair {
+  const start = allocate(HANDOVER_BYTES);
+  const room = bytes.subarray(start, start + HANDOVER_BYTES);
+  let encoded = new Cursor(room);
+  return (key, value) => {
+    encoded.at = 0;
+    writeValue(encoded, [key, value]);
+    if (encoded.bytes === room) row.bytes(start, encoded.at);
+    else {
       row.content(encoded.bytes.subarray(0, encoded.at));
-      row.endRow();
-    };
-  }
+      encoded = new Cursor(room);
+    }
+    row.endRow();
+  };
+}
+
+export function pairWriter(row: RowWriter): WritePair {
+  if (OUTPUT_FORMATS[row.style].isIntermediate) return handoverWriter(row);
   if (row.style === "jsonl") {
     row.nameColumns(["key", "value"]);
     return (key, value) => {

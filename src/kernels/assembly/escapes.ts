@@ -14,6 +14,18 @@ export function escapedByte(letter: u8, quote: u8): u8 {
   return letter == BACKSLASH || letter == quote ? letter : 0;
 }
 
+/** Copies up to the first backslash, and returns how many bytes that was. */
+// @inline
+function copyUnescaped(to: usize, from: usize, length: u32): u32 {
+  for (let done: u32 = 0; done < length; done += 16) {
+    const bytes = v128.load(from + done);
+    v128.store(to + done, bytes);
+    const hits = i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(BACKSLASH)));
+    if (hits != 0) return min(length, done + ctz(hits));
+  }
+  return length;
+}
+
 /**
  * Unescapes one cell into scratch memory if it has to. A backslash that starts no escape stays. A cell that was in
  * quotes may have \uXXXX too; for any other, `quote` is the backslash.
@@ -31,8 +43,14 @@ export function unescapeCell(column: usize, row: u32, quote: u8): void {
       to = writeUtf8(to, codePoint);
       continue;
     }
+    if (load<u8>(at) != BACKSLASH) {
+      const plain = copyUnescaped(to, at, u32(end - at));
+      to += plain;
+      at += plain;
+      continue;
+    }
     const byte = load<u8>(at++);
-    const meant: u8 = byte == BACKSLASH && at < end ? escapedByte(load<u8>(at), quote) : 0;
+    const meant: u8 = at < end ? escapedByte(load<u8>(at), quote) : 0;
     store<u8>(to++, meant ? meant : byte);
     at += u32(meant != 0);
   }
@@ -88,12 +106,19 @@ export function copyPlain(to: usize, from: usize, length: u32, a: u8, b: u8): u3
 /** Writes twice `length` at most, and returns the end. */
 export function copyEscaped(to: usize, from: usize, length: u32): usize {
   const end = from + length;
-  const plain = copyPlain(to, from, length, BACKSLASH, BACKSLASH);
-  for (from += plain, to += plain; from < end; from++) {
-    const byte = load<u8>(from);
-    const letter = byte == TAB ? LETTER_T : byte == LF ? LETTER_N : byte == CR ? LETTER_R : byte;
-    if (letter != byte || byte == BACKSLASH) store<u8>(to++, BACKSLASH);
-    store<u8>(to++, letter);
+  while (from < end) {
+    const bytes = v128.load(from);
+    v128.store(to, bytes);
+    const lineEnds = v128.or(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(bytes, i8x16.splat(CR)));
+    const others = v128.or(i8x16.eq(bytes, i8x16.splat(TAB)), i8x16.eq(bytes, i8x16.splat(BACKSLASH)));
+    const hits = v128.or(lineEnds, others);
+    const plain: u32 = min(u32(end - from), v128.any_true(hits) ? u32(ctz(i8x16.bitmask(hits))) : 16);
+    from += plain;
+    to += plain;
+    if (plain == 16 || from == end) continue;
+    const byte = load<u8>(from++);
+    store<u8>(to++, BACKSLASH);
+    store<u8>(to++, byte == TAB ? LETTER_T : byte == LF ? LETTER_N : byte == CR ? LETTER_R : byte);
   }
   return to;
 }

@@ -113,9 +113,13 @@ export class Aggregation {
     }
   }
 
-  /** `spread` is the key's values in order, part after part. It is read once. */
+  /** It uses the states up. `spread` is the key's values in order, part after part. It is read once. */
   result(states: unknown[], spread?: SpreadValues): unknown {
-    const results = this.#folds.map((fold, index) => (fold.result ? fold.result(states[index]) : states[index]));
+    const results = states;
+    for (let index = 0; index < states.length; index++) {
+      const fold = this.#folds[index];
+      if (fold.result) results[index] = fold.result(states[index]);
+    }
     if (this.spreads) this.#addSpreadResults(results, spread!);
     return this.#arrange(results);
   }
