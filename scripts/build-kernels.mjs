@@ -9,8 +9,11 @@ const GENERATED = "src/kernels/generated";
 const STAMP = `${GENERATED}/sources.sha256`;
 
 const FLAGS = "-O3 --noAssert --runtime stub --enable simd --importMemory --zeroFilledMemory --debug --use abort=";
-/** 201: an address is narrowed to 32 bits, which is all it has. 235: an exported class is no WebAssembly export. */
-const ALLOWED_WARNINGS = "--disableWarning 201 --disableWarning 235";
+/**
+ * 201: an address is narrowed to 32 bits, which is all it has. 217: a recursive call is not inlined. 235: an exported
+ * class is no WebAssembly export.
+ */
+const ALLOWED_WARNINGS = "--disableWarning 201 --disableWarning 217 --disableWarning 235";
 
 // A decorator on a function is not TypeScript, so linters and editors refuse it. The sources say it in a comment.
 function readFile(name, folder) {

@@ -1,5 +1,5 @@
 // Classes and ranges of bytes as `assembly/byte-class.ts` takes them.
-import { type Address, ByteClass, VECTOR_WIDTH } from "../kernels/exports.ts";
+import { type Address, ByteClass, VECTOR_BYTES } from "../kernels/exports.ts";
 import { alignUp, allocateBytes } from "../kernels/memory.ts";
 import { allocateStruct } from "../kernels/structs.ts";
 
@@ -26,13 +26,13 @@ export function allocateClass(members: readonly number[], hasAllOthers: boolean)
 export function allocateRanges(
   places: readonly (readonly [lowest: number, highest: number, fold?: number])[],
 ): Address {
-  const width = alignUp(places.length + 1, VECTOR_WIDTH);
+  const width = alignUp(places.length + 1, VECTOR_BYTES);
   const blocks = new Uint8Array(VECTORS_OF_RANGES * width);
   for (let place = 0; place < width; place++) {
     const [lowest, highest, fold = 0] = places[place] ?? [0, 0xff];
-    const lane = place % VECTOR_WIDTH;
+    const lane = place % VECTOR_BYTES;
     const at = VECTORS_OF_RANGES * (place - lane) + lane;
-    [lowest, highest - lowest, fold].forEach((byte, vector) => (blocks[at + vector * VECTOR_WIDTH] = byte));
+    [lowest, highest - lowest, fold].forEach((byte, vector) => (blocks[at + vector * VECTOR_BYTES] = byte));
   }
   return allocateBytes(blocks)[0];
 }

@@ -1,5 +1,6 @@
 // A class of bytes as data, and the search for the end of a run of its members.
 import { mask64 } from "./bits";
+import { VECTOR_BYTES } from "./bytes";
 
 /** The bytes beyond ASCII are all members, or none is. A run therefore never ends inside a character. */
 @unmanaged
@@ -14,17 +15,13 @@ export class ByteClass {
   secondStop: u32;
 }
 
-export const VECTOR_WIDTH: u32 = 16;
-/** Four vectors, for long runs. */
-export const WIDEST: u32 = 64;
-
 /** For each high nibble, its bit in a table's entry. */
 export const NIBBLE_BITS: usize = memory.data<u8>([1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0], 16);
 
 /** How many lanes come before the first that is set. */
 // @inline
 export function lanesBefore(hits: v128): u32 {
-  if (!FOR_ARM) return ctz(i8x16.bitmask(hits) | (1 << VECTOR_WIDTH));
+  if (!FOR_ARM) return ctz(i8x16.bitmask(hits) | (1 << VECTOR_BYTES));
   const front = u32(ctz(i64x2.extract_lane(hits, 0)));
   // The back half counts only if the front has no hit, which is when `front` is 64.
   return (front + u32(ctz(i64x2.extract_lane(hits, 1))) * (front >> 6)) >> 3;
@@ -71,7 +68,7 @@ function stopsIn(bytes: v128, first: v128, second: v128): v128 {
 // @inline
 export function bytesBeforeStop(at: usize, width: u32, first: v128, second: v128): u32 {
   const a = stopsIn(v128.load(at), first, second);
-  if (width == VECTOR_WIDTH) return lanesBefore(a);
+  if (width == VECTOR_BYTES) return lanesBefore(a);
   const b = stopsIn(v128.load(at, 16), first, second);
   const c = stopsIn(v128.load(at, 32), first, second);
   return u32(ctz(mask64(a, b, c, stopsIn(v128.load(at, 48), first, second))));
@@ -82,7 +79,7 @@ export function endOfRun(at: usize, end: usize, members: ByteClass): usize {
   const table = v128.load(members.table);
   let passed: u32;
   do at += passed = membersAt(at, table, inversionOf(members), v128.load(NIBBLE_BITS));
-  while (passed == VECTOR_WIDTH && at < end);
+  while (passed == VECTOR_BYTES && at < end);
   return min(at, end);
 }
 
@@ -99,10 +96,10 @@ export function outOfRange(bytes: v128, lowest: v128, spread: v128): v128 {
 // @inline
 export function areInRanges(at: usize, end: usize, ranges: usize): bool {
   do {
-    const folded = v128.or(v128.load(at), v128.load(ranges, 2 * VECTOR_WIDTH));
-    if (v128.any_true(outOfRange(folded, v128.load(ranges), v128.load(ranges, VECTOR_WIDTH)))) return false;
-    at += VECTOR_WIDTH;
-    ranges += 3 * VECTOR_WIDTH;
+    const folded = v128.or(v128.load(at), v128.load(ranges, 2 * VECTOR_BYTES));
+    if (v128.any_true(outOfRange(folded, v128.load(ranges), v128.load(ranges, VECTOR_BYTES)))) return false;
+    at += VECTOR_BYTES;
+    ranges += 3 * VECTOR_BYTES;
   } while (at < end);
   return true;
 }

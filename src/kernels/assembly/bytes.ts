@@ -22,9 +22,22 @@ export const BACKSLASH: u8 = 92;
 export const CLOSE_SQUARE: u8 = 93;
 export const UNDERSCORE: u8 = 95;
 export const LETTER_A: u8 = 97;
+export const LETTER_E: u8 = 101;
 export const LETTER_N: u8 = 110;
 export const LETTER_T: u8 = 116;
+export const LETTER_COUNT: u8 = 26;
 export const LOWER_CASE_BIT: u8 = 32;
+
+/** Two spaces beyond ASCII, as their bytes are loaded. */
+export const NO_BREAK_SPACE: u16 = 0xa0c2;
+export const NARROW_SPACE: u32 = 0xaf80e2;
+/** The word `null`, likewise. */
+export const NULL: u32 = 0x6c6c756e;
+
+/** What is looked at in one go: an integer, a vector, or four vectors. */
+export const WORD_BYTES: u32 = 8;
+export const VECTOR_BYTES: u32 = 16;
+export const WINDOW_BYTES: u32 = 64;
 
 /** Keeps the first three bytes of a word, as a character of that length has. */
 export const THREE_BYTES: u32 = 0xffffff;
@@ -48,7 +61,7 @@ export function setSpan(column: usize, row: u32, start: usize, end: usize): void
 
 // @inline
 export function isLetter(byte: u32): bool {
-  return (byte | LOWER_CASE_BIT) - LETTER_A < 26;
+  return (byte | LOWER_CASE_BIT) - LETTER_A < LETTER_COUNT;
 }
 
 // @inline

@@ -1,8 +1,7 @@
 // Writes columns as tab-separated rows.
-import { BACKSLASH, lesser, LF, SPACE, spanAt, TAB } from "./bytes";
+import { BACKSLASH, lesser, LF, SPACE, spanAt, TAB, VECTOR_BYTES } from "./bytes";
 import { outcome } from "./outcome";
 
-const VECTOR_BYTES: u32 = 16;
 const ADDRESS_BYTES: u32 = 4;
 
 /**

@@ -51,7 +51,7 @@ function unquotedEnd(at: usize, end: usize, separator: v128): usize {
 }
 
 /** The quote that closes the cell whose text begins at `at`, or `end`. */
-function closingQuote(at: usize, end: usize): usize {
+export function closingQuote(at: usize, end: usize): usize {
   at = findByte(at, end, QUOTE);
   while (at + 1 < end && load<u8>(at + 1) == QUOTE) at = findByte(at + 2, end, QUOTE);
   return at;

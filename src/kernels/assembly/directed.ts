@@ -13,7 +13,9 @@ import {
   SPACE,
   spanAt,
   TAB,
+  WINDOW_BYTES,
 } from "./bytes";
+import { closingQuote } from "./csv-row";
 import { BAD, DROP, judge, recordEnd, RECORDS } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 
@@ -21,11 +23,10 @@ export const MAX_DIRECTED_CELLS: u32 = 1024;
 /** As a separator: tabs if a tab comes before the line's first space, and else spaces, with quotes around values. */
 export const BLANKS: u32 = 0;
 
-const LETTER_T: u8 = 84;
-const LETTER_Z: u8 = 90;
+const CAPITAL_T: u8 = 84;
+const CAPITAL_Z: u8 = 90;
 /** A byte-order mark and a #, as a 32-bit word. */
 const MARKED_HASH: u32 = 0x23bfbbef;
-const WINDOW_BYTES: u32 = 64;
 const YEAR_DIGITS: u32 = 4;
 
 /** The byte before a line, and the end of each of its cells. `listBits` writes past the last. */
@@ -87,9 +88,9 @@ function listPlaces(start: usize, end: usize, separator: u32, width: u32): bool 
   return list == last;
 }
 
-/** The quote that closes a value, or `end`. It is no half of a doubled one, and ends a word. */
-function closingQuote(at: usize, end: usize): usize {
-  while ((at = findByte(at, end, QUOTE)) + 1 < end && load<u8>(at, 1) == QUOTE) at += 2;
+/** The quote that closes a value, or `end`. It must end a word. */
+function closingWordQuote(at: usize, end: usize): usize {
+  at = closingQuote(at, end);
   return at + 1 < end && load<u8>(at, 1) != SPACE ? end : at;
 }
 
@@ -107,7 +108,7 @@ function cutWords(at: usize, end: usize, width: u32): bool {
   for (let cell: u32 = 0; cell <= width; cell++) {
     while (at < end && load<u8>(at) == SPACE) at++;
     if (at == end) return cell == width;
-    const closing = load<u8>(at) == QUOTE ? closingQuote(at + 1, end) : end;
+    const closing = load<u8>(at) == QUOTE ? closingWordQuote(at + 1, end) : end;
     const stop = closing < end ? closing + 1 : findByte(at, end, SPACE);
     if (closing < end) setUnquoted(cell, at + 1, closing);
     else setSpan(DIRECTED_CELLS, cell, at, stop);
@@ -174,9 +175,9 @@ export function joinStamps(count: u32, dates: usize, times: usize, areUtc: bool)
     if (date.length == 0 || time.length == 0) continue;
     const start = borrowScratch(date.length + time.length + WINDOW_BYTES);
     let to = copy(start, date.start, date.length);
-    store<u8>(to, date.length > YEAR_DIGITS && load<u8>(date.start, YEAR_DIGITS) == MINUS ? LETTER_T : SPACE);
+    store<u8>(to, date.length > YEAR_DIGITS && load<u8>(date.start, YEAR_DIGITS) == MINUS ? CAPITAL_T : SPACE);
     to = copy(to + 1, time.start, time.length);
-    if (areUtc) store<u8>(to++, LETTER_Z);
+    if (areUtc) store<u8>(to++, CAPITAL_Z);
     keepScratch(to);
     setSpan(times, row, start, to);
   }

@@ -1,7 +1,7 @@
 // Docker's json-file lines in the form that Docker gives them. They are cut much sooner than by the JSON parser, since
 // the end of the text is found from the line's end, and its many escapes are passed only once.
 import { mask64 } from "./bits";
-import { BACKSLASH, copy, findEither, QUOTE, setSpan, SPACE, spanAt } from "./bytes";
+import { BACKSLASH, copy, findEither, QUOTE, setSpan, SPACE, spanAt, WINDOW_BYTES } from "./bytes";
 import { escapedByte } from "./escapes";
 import { RECORDS } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
@@ -29,7 +29,6 @@ const STREAM_END: u32 = 18;
 const TIME_AT: u32 = 28;
 /** The length of `","stream":"stdout","time":"2024-03-01T10:00:00Z"}`. */
 const SHORTEST_ENDING: u32 = 50;
-const WINDOW_BYTES: u32 = 64;
 
 /** The quote that closes the line's `log`, or 0 if Docker did not write the line. */
 // @inline

@@ -7,7 +7,8 @@ import {
   findEither,
   isBlank,
   isDigit,
-  LOWER_CASE_BIT,
+  isLetter,
+  NO_BREAK_SPACE,
   QUOTE,
   sameBytes,
   setSpan,
@@ -18,11 +19,7 @@ import {
   TAB,
 } from "./bytes";
 import { unescapeCell } from "./escapes";
-import { NO_BREAK_SPACE } from "./log-typography";
 import { BAD, DROP, judge, recordEnd, RECORDS } from "./rows";
-
-const LETTER_A: u32 = 97;
-const LETTERS: u32 = 26;
 
 /** The verdict for a line whose pairs are parted by no-break spaces. */
 export const NO_BREAK_GAP: u8 = BAD + 1;
@@ -66,7 +63,7 @@ function findClosingApostrophe(opening: usize, end: usize): usize {
 
 // @inline
 function isAlphanumeric(byte: u32): bool {
-  return isDigit(byte) || (byte | LOWER_CASE_BIT) - LETTER_A < LETTERS;
+  return isDigit(byte) || isLetter(byte);
 }
 
 /**

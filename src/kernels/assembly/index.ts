@@ -7,8 +7,8 @@
 // To add one, export it from its file and list it here. A second result goes into `Outcome`.
 export { COUNT, Folds, LIST, MAX, MIN, SQUARES, SUM, Tally } from "./aggregate";
 export { countMet, countRows, foldDecimals, mergeStates, tallyDoubles, writeCount } from "./aggregate";
-export { ByteClass, VECTOR_WIDTH } from "./byte-class";
-export { clearBytes, compare, copyBytes, fillBytes, findEither, Span, totalLength } from "./bytes";
+export { ByteClass } from "./byte-class";
+export { clearBytes, compare, copyBytes, fillBytes, findEither, Span, totalLength, VECTOR_BYTES } from "./bytes";
 export { packCells } from "./cells";
 export { scanSeparated } from "./csv";
 export { findNames, learnNames, NAME_TABLE_BYTES } from "./csv-names";

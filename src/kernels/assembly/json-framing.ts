@@ -3,7 +3,20 @@
 // A record's end is found by counting brackets outside strings, and `json.ts` validates it afterwards. Only the text
 // between the records is checked here.
 import { mask64 } from "./bits";
-import { BACKSLASH, COLON, COMMA, CR, findEither, LF, LOWER_CASE_BIT, QUOTE, setSpan, SPACE, spanAt } from "./bytes";
+import {
+  BACKSLASH,
+  COLON,
+  COMMA,
+  CR,
+  findEither,
+  LF,
+  LOWER_CASE_BIT,
+  QUOTE,
+  setSpan,
+  SPACE,
+  spanAt,
+  WINDOW_BYTES,
+} from "./bytes";
 import { skipSpaceUpTo } from "./json-parser";
 import { CLOSE_ARRAY, CLOSE_OBJECT, isOpener, OPEN_ARRAY, OPEN_OBJECT } from "./json-tokens";
 import { outcome } from "./outcome";
@@ -16,8 +29,6 @@ export const OPEN_STRING: u32 = 2;
 export const NO_VALUE: u32 = 3;
 export const NO_COMMA: u32 = 4;
 export const AFTER_ARRAY: u32 = 5;
-
-const WINDOW_BYTES: u32 = 64;
 
 /** Each function below returns 0 if it has met a fault, or if it needs bytes that have not been read yet. */
 function fault(kind: u32, at: usize): usize {

@@ -3,10 +3,10 @@
 //
 // It only ever accepts. Whatever it gives up on, valid or not, is left to `json-parser.ts`.
 import { bitsFrom, mask64, nextBit } from "./bits";
-import { BACKSLASH, COLON, COMMA, QUOTE, setSpan, SPACE, spanAt } from "./bytes";
+import { BACKSLASH, COLON, COMMA, NULL, QUOTE, setSpan, SPACE, spanAt } from "./bytes";
 import { nextRecordNumber, parseInner, skipSpaceUpTo } from "./json-parser";
 import { followPlain, NO_PATH, Path } from "./json-paths";
-import { CLOSE_ARRAY, CLOSE_OBJECT, isOpener, NULL, OPEN_ARRAY, OPEN_OBJECT } from "./json-tokens";
+import { CLOSE_ARRAY, CLOSE_OBJECT, isOpener, OPEN_ARRAY, OPEN_OBJECT } from "./json-tokens";
 import { skipBareValue, skipEscape, storeUnescaped, stringStops } from "./json-tokens";
 
 const MAX_INDEXED_BYTES: u32 = 256 * 1024;

@@ -1,6 +1,6 @@
 // The wanted fields of JSON records, as a graph of their keys, and how a value gets into its field's column.
-import { lesser, maskOfFirst, QUOTE, sameBytes, setSpan, spanAt } from "./bytes";
-import { hasEscapes, NULL, storeUnescaped } from "./json-tokens";
+import { lesser, maskOfFirst, NULL, QUOTE, sameBytes, setSpan, spanAt } from "./bytes";
+import { hasEscapes, storeUnescaped } from "./json-tokens";
 import { UNWANTED } from "./rows";
 
 /** A wanted path, or the start of one. */

@@ -1,7 +1,22 @@
 // JSON's strings, numbers and words. Each `skip` function returns where its token ends, or 0 if it is malformed.
 // None checks for the end of the record: a terminator, or the zero after the block, stops them all.
 import { mask32 } from "./bits";
-import { BACKSLASH, DOT, LOWER_CASE_BIT, MINUS, nonDigits, PLUS, QUOTE, setSpan, SLASH, SPACE, ZERO } from "./bytes";
+import {
+  BACKSLASH,
+  DOT,
+  LETTER_A,
+  LETTER_E,
+  LOWER_CASE_BIT,
+  MINUS,
+  nonDigits,
+  NULL,
+  PLUS,
+  QUOTE,
+  setSpan,
+  SLASH,
+  SPACE,
+  ZERO,
+} from "./bytes";
 import { borrowScratch, keepScratch } from "./scratch";
 import { escapeBytes, escapedCodePoint, hex4, LETTER_U, writeUtf8 } from "./unicode-escapes";
 
@@ -10,12 +25,9 @@ export const CLOSE_ARRAY: u8 = 93;
 export const OPEN_OBJECT: u8 = 123;
 export const CLOSE_OBJECT: u8 = 125;
 
-const LETTER_A: u32 = 97;
-const LETTER_E: u32 = 101;
 /** The first four letters of each word, as one load reads them. */
 const TRUE: u32 = 0x65757274;
 const FALS: u32 = 0x736c6166;
-export const NULL: u32 = 0x6c6c756e;
 
 /** The last backslash that `skipString` passed. A string has escapes if this lies within it. */
 let lastEscape: usize = 0;

@@ -1,11 +1,9 @@
 // A log that was copied from a page or a document has no-break spaces and long dashes for plain ones, and Java writes a
 // narrow space before AM and PM. A line is cut in a copy that has plain ones, and its message is then taken as written.
-import { copy, findEither, MINUS, setSpan, SPACE, spanAt, THREE_BYTES } from "./bytes";
+import { copy, findEither, MINUS, NARROW_SPACE, NO_BREAK_SPACE, setSpan, SPACE, spanAt, THREE_BYTES } from "./bytes";
 import { borrowScratch, keepScratch } from "./scratch";
 
 // Their bytes in UTF-8, the first lowest.
-export const NO_BREAK_SPACE: u16 = 0xa0c2;
-const NARROW_SPACE: u32 = 0xaf80e2;
 const EN_DASH: u32 = 0x9380e2;
 const EM_DASH: u32 = 0x9480e2;
 

@@ -1,6 +1,6 @@
 // The words that mean something at the head of a log line: levels, and the letters of zones. They are looked up in any case.
 import { lanesBefore } from "./byte-class";
-import { lesser, LETTER_A, LOWER_CASE_BIT, maskOfFirst, setSpan, spanAt } from "./bytes";
+import { lesser, LETTER_A, LETTER_COUNT, LOWER_CASE_BIT, maskOfFirst, setSpan, spanAt } from "./bytes";
 
 // The kinds of word. An empty slot has kind 0.
 export const LEVEL_WORD: u32 = 1;
@@ -26,13 +26,12 @@ const SLOT_BITS: u32 = 9;
 const SLOT_BYTES: u32 = 32;
 export const WORD_TABLE_BYTES: u32 = SLOT_BYTES << SLOT_BITS;
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-const LETTERS: u8 = 26;
 
 /** How many letters stand at `at`, up to 16. No word of the table is that long. */
 // @inline
 export function lettersAt(at: usize, end: usize): u32 {
   const places = i8x16.sub(v128.or(v128.load(at), i8x16.splat(LOWER_CASE_BIT)), i8x16.splat(LETTER_A));
-  return lesser(lanesBefore(i8x16.ge_u(places, i8x16.splat(LETTERS))), u32(end - at));
+  return lesser(lanesBefore(i8x16.ge_u(places, i8x16.splat(LETTER_COUNT))), u32(end - at));
 }
 
 // @inline

@@ -1,5 +1,5 @@
 // The words that stand for a missing number or time: - \N NA N/A null None NaN, in any case.
-import { BACKSLASH, isBlank, isDigit, LOWER_CASE_BIT, MINUS, SLASH, spanAt } from "./bytes";
+import { BACKSLASH, isBlank, isDigit, LOWER_CASE_BIT, MINUS, NULL, SLASH, spanAt } from "./bytes";
 
 const LONGEST_MARKER: u32 = 4;
 
@@ -8,7 +8,6 @@ const BACKSLASH_N: u32 = 0x6e5c;
 const NA: u32 = 0x616e;
 const N_SLASH_A: u32 = 0x612f6e;
 const NAN: u32 = 0x6e616e;
-const NULL: u32 = 0x6c6c756e;
 const NONE: u32 = 0x656e6f6e;
 
 const NO_MARKER = 0;

@@ -12,6 +12,7 @@ import {
   isLetter,
   LF,
   MINUS,
+  NO_BREAK_SPACE,
   OPEN_SQUARE,
   QUOTE,
   UNDERSCORE,
@@ -19,7 +20,6 @@ import {
 import { sameBytes, setSpan, Span, SPACE, spanAt } from "./bytes";
 import { readPair } from "./fields";
 import { CLOSE_CURLY, closerOf, OPEN_CURLY, OPEN_ROUND } from "./log-marks";
-import { NO_BREAK_SPACE } from "./log-typography";
 
 const SEMICOLON: u8 = 59;
 const AT_SIGN: u8 = 64;

@@ -1,8 +1,18 @@
 // Tests IP addresses against networks. An IPv4 address counts as the IPv6 address ::ffff:a.b.c.d, so a log may have
 // either form.
-import { CLOSE_SQUARE, COLON, DOT, findByte, isDigit, LOWER_CASE_BIT, OPEN_SQUARE, spanAt, ZERO } from "./bytes";
+import {
+  CLOSE_SQUARE,
+  COLON,
+  DOT,
+  findByte,
+  isDigit,
+  LETTER_A,
+  LOWER_CASE_BIT,
+  OPEN_SQUARE,
+  spanAt,
+  ZERO,
+} from "./bytes";
 
-const LETTER_A: u32 = 97;
 const PERCENT: u8 = 37;
 const GROUPS: u32 = 8;
 const IPV4_MAPPED: u64 = 0xffff_0000_0000;

@@ -5,8 +5,10 @@ import {
   DOT,
   findEither,
   isDigit,
+  LETTER_E,
   LOWER_CASE_BIT,
   MINUS,
+  NO_BREAK_SPACE,
   PLUS,
   skipBlanks,
   SPACE,
@@ -14,11 +16,10 @@ import {
   THREE_BYTES,
   ZERO,
 } from "./bytes";
-import { LETTER_E, skipDigits } from "./number";
+import { skipDigits } from "./number";
 import { DROP, judge, KEEP, VERDICTS } from "./rows";
 
 // UTF-8, with the first byte lowest.
-const NO_BREAK_SPACE: u32 = 0xa0c2;
 const THIN_SPACE: u32 = 0x8980e2;
 const NARROW_NO_BREAK_SPACE: u32 = 0xaf80e2;
 const CURLY_APOSTROPHE: u32 = 0x9980e2;

@@ -1,10 +1,22 @@
 // Numbers as text: a sign, digits with a point, an exponent, and blanks around. Any number of digits is exact.
-import { DOT, isBlank, isDigit, LANES, LOWER_CASE_BIT, MINUS, PLUS, setSpan, spanAt, totalLength, ZERO } from "./bytes";
+import {
+  DOT,
+  isBlank,
+  isDigit,
+  LANES,
+  LETTER_E,
+  LOWER_CASE_BIT,
+  MINUS,
+  PLUS,
+  setSpan,
+  spanAt,
+  totalLength,
+  ZERO,
+} from "./bytes";
 import { BAD, judge } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 import { hasMinus, isShort, joinEights, joinPairs, shapeOf, shortDigits } from "./short-number";
 
-export const LETTER_E: u8 = 101;
 /** Far above any double, and low enough that a number written out in full stays small. */
 const MAX_MAGNITUDE = 9999;
 

@@ -1,6 +1,6 @@
 // Takes one ASCII text through the steps of a regular expression. `core/regex/translate.ts` says what each kind does.
-import { areInRanges, ByteClass, endOfRun, isMember, lanesBefore, memberLanes, VECTOR_WIDTH } from "./byte-class";
-import { CR, isDigit, isLetter, LF, spanAt, UNDERSCORE } from "./bytes";
+import { areInRanges, ByteClass, endOfRun, isMember, lanesBefore, memberLanes } from "./byte-class";
+import { CR, isDigit, isLetter, LF, spanAt, UNDERSCORE, VECTOR_BYTES } from "./bytes";
 
 /** The kinds up to REGEX_START have one way to go on, so `regex.ts` can take them for many rows at once. */
 export const REGEX_TEXT: u32 = 0;
@@ -75,14 +75,14 @@ function likelyPlaces(guard: RegexGuard, at: usize, last: usize): u32 {
   const firsts = memberLanes(at, changetype<ByteClass>(guard.firsts));
   const lanes = v128.and(firsts, memberLanes(at + guard.distance, changetype<ByteClass>(guard.laters)));
   const places: u32 = i8x16.bitmask(lanes);
-  if (last - at >= VECTOR_WIDTH) return places;
+  if (last - at >= VECTOR_BYTES) return places;
   const lastBit: u32 = 1 << u32(last - at);
   return (places | (last == end ? lastBit : 0)) & (2 * lastBit - 1);
 }
 
 /** The run goes on from `first`, to `last` at most. Its end is found on the way, since the match mostly comes sooner. */
 function tryShortestFirst(step: RegexStep, first: usize, last: usize): bool {
-  for (let at = first; at <= last; at += VECTOR_WIDTH) {
+  for (let at = first; at <= last; at += VECTOR_BYTES) {
     const strangers = v128.not(memberLanes(at, changetype<ByteClass>(step.data)));
     if (v128.any_true(strangers)) last = min(last, at + lanesBefore(strangers));
     for (let places = likelyPlaces(changetype<RegexGuard>(step.guard), at, last); places != 0; places &= places - 1)
@@ -92,8 +92,8 @@ function tryShortestFirst(step: RegexStep, first: usize, last: usize): bool {
 }
 
 function tryLongestFirst(step: RegexStep, first: usize, last: usize): bool {
-  for (let vectors = (last - first) / VECTOR_WIDTH + 1; vectors > 0; vectors--) {
-    const at = first + (vectors - 1) * VECTOR_WIDTH;
+  for (let vectors = (last - first) / VECTOR_BYTES + 1; vectors > 0; vectors--) {
+    const at = first + (vectors - 1) * VECTOR_BYTES;
     for (let places = likelyPlaces(changetype<RegexGuard>(step.guard), at, last); places != 0;) {
       const highest = 31 - clz(places);
       if (tryFrom(step.next, at + highest)) return true;
@@ -150,7 +150,7 @@ export function matchFrom(address: usize, at: usize): bool {
 
 function firstLikelyPlace(guard: usize, at: usize): usize {
   let places: u32;
-  while ((places = likelyPlaces(changetype<RegexGuard>(guard), at, end)) == 0) at += VECTOR_WIDTH;
+  while ((places = likelyPlaces(changetype<RegexGuard>(guard), at, end)) == 0) at += VECTOR_BYTES;
   return at + ctz(places);
 }
 

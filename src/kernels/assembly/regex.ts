@@ -2,17 +2,8 @@
 //
 // An expression that begins with `^` goes a step at a time through many rows, as a template does, for as long as its
 // steps need no backtracking. All else goes a row at a time through `regex-steps.ts`.
-import {
-  areInRanges,
-  ByteClass,
-  bytesBeforeStop,
-  inversionOf,
-  membersAt,
-  NIBBLE_BITS,
-  VECTOR_WIDTH,
-  WIDEST,
-} from "./byte-class";
-import { lesser, maskOfFirst, spanAt } from "./bytes";
+import { areInRanges, ByteClass, bytesBeforeStop, inversionOf, membersAt, NIBBLE_BITS } from "./byte-class";
+import { lesser, maskOfFirst, spanAt, VECTOR_BYTES, WINDOW_BYTES } from "./bytes";
 import { beginText, hasGivenUp, matchFrom, RegexStep, search } from "./regex-steps";
 import { REGEX_ACCEPT, REGEX_CLOSE, REGEX_END, REGEX_OPEN, REGEX_RUN, REGEX_START, REGEX_TEXT } from "./regex-steps";
 import { Rest, REST_BYTES, RESTS, setRest, STRIDE } from "./template-step";
@@ -35,7 +26,7 @@ const RUN_TO_STOP: u32 = 100;
 // @inline
 function isAscii(at: usize, end: usize): bool {
   let seen = i8x16.splat(0);
-  for (; at + VECTOR_WIDTH < end; at += VECTOR_WIDTH) seen = v128.or(seen, v128.load(at));
+  for (; at + VECTOR_BYTES < end; at += VECTOR_BYTES) seen = v128.or(seen, v128.load(at));
   seen = v128.or(seen, v128.and(v128.load(at), v128.load(maskOfFirst(u32(end - at)))));
   return !v128.any_true(i8x16.shr_s(seen, 7));
 }
@@ -66,9 +57,11 @@ function narrow(kind: u32, step: RegexStep, restsEnd: usize): usize {
       let passed: u32;
       do {
         passed =
-          kind == REGEX_RUN ? membersAt(stop, first, second, nibbleBits) : bytesBeforeStop(stop, WIDEST, first, second);
+          kind == REGEX_RUN
+            ? membersAt(stop, first, second, nibbleBits)
+            : bytesBeforeStop(stop, WINDOW_BYTES, first, second);
         stop += passed;
-      } while (passed == (kind == REGEX_RUN ? VECTOR_WIDTH : WIDEST) && stop < limit);
+      } while (passed == (kind == REGEX_RUN ? VECTOR_BYTES : WINDOW_BYTES) && stop < limit);
       stop = lesser(u32(stop), u32(limit));
       if (stop - at < least) continue;
     }

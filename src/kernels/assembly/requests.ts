@@ -9,11 +9,13 @@ import {
   isDigit,
   isLetter,
   lesser,
+  LETTER_COUNT,
   OPEN_SQUARE,
   setSpan,
   SLASH,
   SPACE,
   spanAt,
+  WORD_BYTES,
   zeroBytes,
 } from "./bytes";
 import { UNWANTED } from "./rows";
@@ -35,12 +37,10 @@ const HTTP_1_0: u64 = 0x302e312f50545448;
 const HTTP_1_1: u64 = 0x312e312f50545448;
 const HTTP_2_0: u64 = 0x302e322f50545448;
 const SPACES: u64 = 0x2020202020202020;
-const WORD_BYTES: u32 = 8;
 /** "http" as a 32-bit word, and the bits that make its letters lower case. */
 const HTTP: u32 = 0x70747468;
 const LOWER_CASE_BITS: u32 = 0x20202020;
-const LETTER_A: u32 = 65;
-const LETTERS: u32 = 26;
+const CAPITAL_A: u32 = 65;
 
 /** Where a last word such as `HTTP/2` or `RTSP/1.0` begins, or `end` if there is none. A space must lie before it. */
 function findProtocol(end: usize): usize {
@@ -49,7 +49,7 @@ function findProtocol(end: usize): usize {
   if (at == end || load<u8>(--at) != SLASH) return end;
   const slash = at;
   if ((load<u32>(slash - 4) | LOWER_CASE_BITS) == HTTP) at -= 4;
-  else while (u32(load<u8>(at - 1)) - LETTER_A < LETTERS) at--;
+  else while (u32(load<u8>(at - 1)) - CAPITAL_A < LETTER_COUNT) at--;
   return at < slash && load<u8>(at - 1) == SPACE ? at : end;
 }
 

@@ -2,13 +2,11 @@
 //
 // Two bytes of a needle are its probes. They are compared at 64 places at once, and the whole needle only where both fit.
 import { mask64 } from "./bits";
-import { CR, findEither, LF, setSpan, spanAt } from "./bytes";
+import { CR, findEither, LF, setSpan, spanAt, VECTOR_BYTES, WINDOW_BYTES } from "./bytes";
 import { afterTerminator } from "./lines";
 import { outcome } from "./outcome";
 import { RECORDS } from "./rows";
 
-const WINDOW_BYTES: u32 = 64;
-const VECTOR_BYTES: u32 = 16;
 /** Needles take turns on this much, so that a rare one is not sought far beyond the hits of a common one. */
 const STRETCH_BYTES: u32 = 8192;
 

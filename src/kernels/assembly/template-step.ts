@@ -1,16 +1,6 @@
 // One step of a template, taken for many rows. Their searches don't depend on each other, so the processor overlaps them.
-import {
-  ByteClass,
-  bytesBeforeStop,
-  endOfRun,
-  inversionOf,
-  membersAt,
-  NIBBLE_BITS,
-  outOfRange,
-  VECTOR_WIDTH,
-  WIDEST,
-} from "./byte-class";
-import { maskOfFirst, MINUS, sameBytes, setSpan } from "./bytes";
+import { ByteClass, bytesBeforeStop, endOfRun, inversionOf, membersAt, NIBBLE_BITS, outOfRange } from "./byte-class";
+import { maskOfFirst, MINUS, sameBytes, setSpan, VECTOR_BYTES, WINDOW_BYTES, WORD_BYTES } from "./bytes";
 import { matchPattern, NO_MATCH } from "./pattern";
 import { UNWANTED } from "./rows";
 
@@ -75,7 +65,6 @@ const SHORT_RUN_TO_STOP: u32 = 3;
 const LONG_RUN_TO_STOP: u32 = 4;
 const ANY_STEP: u32 = 5;
 
-const WORD_BYTES: u32 = 8;
 /** No word equals this once a mask of zeros is applied. */
 const NEVER_MATCHES: u64 = 1;
 
@@ -90,10 +79,10 @@ function hasText(step: TemplateStep, at: usize, end: usize): bool {
 /** Searches one window of a rest from `at` on. Lists it at `listEnd` if its run goes on, and returns the list's end. */
 // @inline
 function searchWindow(entry: usize, at: usize, end: usize, first: v128, second: v128, listEnd: usize): usize {
-  const passed = bytesBeforeStop(at, WIDEST, first, second);
+  const passed = bytesBeforeStop(at, WINDOW_BYTES, first, second);
   changetype<Rest>(entry).stop = at + passed;
   store<usize>(listEnd, entry);
-  return listEnd + ((passed / WIDEST) & u32(at + WIDEST < end)) * 4;
+  return listEnd + ((passed / WINDOW_BYTES) & u32(at + WINDOW_BYTES < end)) * 4;
 }
 
 /** Long values differ in how many windows they take. So all rows get one window at a time, without a branch on that. */
@@ -128,9 +117,9 @@ function cutPlain(kind: u32, step: TemplateStep, restsEnd: usize): usize {
   const second = hasTable ? inversionOf(members) : i8x16.splat(i8(members.secondStop));
   const nibbleBits = v128.load(NIBBLE_BITS);
   const frontLowest = v128.load(step.picture);
-  const backLowest = v128.load(step.picture, VECTOR_WIDTH);
+  const backLowest = v128.load(step.picture, VECTOR_BYTES);
   const frontSpread = v128.load(step.picture, PICTURE_BYTES);
-  const backSpread = v128.load(step.picture, PICTURE_BYTES + VECTOR_WIDTH);
+  const backSpread = v128.load(step.picture, PICTURE_BYTES + VECTOR_BYTES);
   const pictureLength = hasPicture ? step.pictureLength : 0;
   const column = step.column == UNWANTED ? 0 : step.column;
   const least = step.least;
@@ -149,9 +138,9 @@ function cutPlain(kind: u32, step: TemplateStep, restsEnd: usize): usize {
     while (hasTable || kind == SHORT_RUN_TO_STOP) {
       const passed = hasTable
         ? membersAt(stop, first, second, nibbleBits)
-        : bytesBeforeStop(stop, VECTOR_WIDTH, first, second);
+        : bytesBeforeStop(stop, VECTOR_BYTES, first, second);
       stop += passed;
-      if (passed != VECTOR_WIDTH) break;
+      if (passed != VECTOR_BYTES) break;
       if (stop >= end) break;
     }
     let next = stop + length;
@@ -184,7 +173,7 @@ function cutPlain(kind: u32, step: TemplateStep, restsEnd: usize): usize {
 // @inline
 function hasShortRun(entry: usize, members: ByteClass): bool {
   const rest = changetype<Rest>(entry);
-  return endOfRun(rest.at, min(rest.end, rest.at + VECTOR_WIDTH), members) - rest.at < VECTOR_WIDTH;
+  return endOfRun(rest.at, min(rest.end, rest.at + VECTOR_BYTES), members) - rest.at < VECTOR_BYTES;
 }
 
 /** A function for each kind. Were they branches of one, the compiler would merge their loops again. */

@@ -1,13 +1,11 @@
 // The text of one time, and the small pieces that all its spellings are made of. A function named `take…` moves past
 // what it reads. One that finds no number gives NONE, which every later range check refuses.
-import { isBlank, isLetter, lesser, LOWER_CASE_BIT, nonDigits, THREE_BYTES, ZERO } from "./bytes";
+import { isBlank, isLetter, lesser, LOWER_CASE_BIT, NARROW_SPACE, nonDigits, THREE_BYTES, ZERO } from "./bytes";
 import { tenTo } from "./number";
 
 export const NONE = -1;
 const NANOSECOND_DIGITS: u32 = 9;
 const SHORT_NAME_LETTERS: u32 = 3;
-/** Java and browsers put U+202F before AM and PM. These are its bytes, first byte lowest. */
-const NARROW_SPACE: u32 = 0xaf80e2;
 
 export let at: usize = 0;
 export let end: usize = 0;
@@ -64,6 +62,7 @@ function letterOf(word: string, index: i32): u32 {
 export function takeBlanks(): bool {
   const start = at;
   while (isBlank(peek())) at++;
+  // Java and browsers put this space before AM and PM.
   if (at + 3 <= end && (load<u32>(at) & THREE_BYTES) == NARROW_SPACE) at += 3;
   return at > start;
 }

@@ -1,8 +1,7 @@
 // Escapes of the form \uXXXX, as JSON and logfmt have them.
-import { BACKSLASH, isDigit, LOWER_CASE_BIT, ZERO } from "./bytes";
+import { BACKSLASH, isDigit, LETTER_A, LOWER_CASE_BIT, ZERO } from "./bytes";
 
 export const LETTER_U: u32 = 117;
-const LETTER_A: u32 = 97;
 const REPLACEMENT_CHARACTER: u32 = 0xfffd;
 const ESCAPE_BYTES: u32 = 6;
 

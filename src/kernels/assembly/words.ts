@@ -1,6 +1,6 @@
 // Word counting in two passes: fold a text so that only words and spaces are left, then list its words.
 import { listBits, mask64 } from "./bits";
-import { CR, LETTER_A, LOWER_CASE_BIT, SPACE, TAB, ZERO } from "./bytes";
+import { CR, LETTER_A, LETTER_COUNT, LOWER_CASE_BIT, SPACE, TAB, ZERO } from "./bytes";
 import { foldCodePoint } from "./host";
 import { outcome } from "./outcome";
 import { codePointAt, sequenceLength } from "./utf8";
@@ -25,7 +25,7 @@ function lowerCased(bytes: v128): v128 {
 
 // @inline
 function alphanumeric(bytes: v128): v128 {
-  return v128.or(within(bytes, ZERO, 10), within(lowerCased(bytes), LETTER_A, 26));
+  return v128.or(within(bytes, ZERO, 10), within(lowerCased(bytes), LETTER_A, LETTER_COUNT));
 }
 
 /** For each set of bytes to keep among eight, the shuffle that moves them to the front, and how many they are. */
