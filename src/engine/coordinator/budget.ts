@@ -129,8 +129,12 @@ export function workersHolding(first: Budget, heldBytes: number): number {
 }
 
 /** A streamed step has twice the buffers, of half the size, so that no worker waits while a task's output is written. */
-export function streamBuffers({ bufferCount, bufferBytes }: Budget): [count: number, bufferBytes: number] {
-  return [2 * bufferCount, bufferBytes / 2];
+export function streamBuffers(
+  { bufferCount, bufferBytes }: Budget,
+  isOneOfSteps: boolean,
+): [count: number, bufferBytes: number] {
+  // Several steps share their buffers, so those must be of one size.
+  return isOneOfSteps ? [bufferCount, bufferBytes] : [2 * bufferCount, bufferBytes / 2];
 }
 
 /** A worker's heap sizes, as Node takes them. */

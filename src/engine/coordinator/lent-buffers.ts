@@ -1,12 +1,16 @@
 /** The buffers in which tasks hand their output to the coordinator. Each is made when it is first needed. */
 export class LentBuffers {
   readonly bufferBytes: number;
-  readonly #free: SharedArrayBuffer[] = [];
+  readonly #free: SharedArrayBuffer[];
   #unmadeCount: number;
 
-  constructor(count: number, bufferBytes: number) {
-    this.#unmadeCount = count;
+  /** It takes from `spare` those that fit, and gives back there. See `RunningJob.spareBuffers`. */
+  constructor(spare: SharedArrayBuffer[], count: number, bufferBytes: number) {
     this.bufferBytes = Math.floor(bufferBytes);
+    const fitting = spare.splice(0).filter(({ byteLength }) => byteLength === this.bufferBytes);
+    this.#free = spare;
+    spare.push(...fitting.slice(0, count));
+    this.#unmadeCount = count - this.#free.length;
   }
 
   get areAllLent(): boolean {

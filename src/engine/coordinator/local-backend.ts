@@ -86,7 +86,7 @@ export class LocalBackend implements Backend {
     tracker.stats.workers = budget.workers;
     const pool = new Pool(budget, settings, tracker, scratch, stop);
     const streams = new Streams(stop.signal, this.#deferred);
-    const job = (this.#job = { settings, pool, tracker, streams, scratch, signal: stop.signal });
+    const job = (this.#job = { settings, pool, tracker, streams, scratch, spareBuffers: [], signal: stop.signal });
     // The threads start up while the job makes its plan.
     pool.warm(workersFor(inputs, pool.size));
     return {

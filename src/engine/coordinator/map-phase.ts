@@ -56,7 +56,7 @@ class MapPhase {
     this.#wantedRows = step.limit;
     this.#cache = planWithCache?.(this.#spools);
     if (isStreamed(step)) {
-      const buffers = new LentBuffers(...streamBuffers(job.pool.budget));
+      const buffers = new LentBuffers(job.spareBuffers, ...streamBuffers(job.pool.budget, job.tracker.steps > 1));
       this.#stream = { buffers, sizer: new TaskSizer(buffers.bufferBytes) };
       this.#planner = new StreamPlanner(job, inputs, this.#spools, this.#stream.sizer);
     } else this.#planner = this.#cache ?? new SplitPlanner(job, step, inputs, this.#spools);

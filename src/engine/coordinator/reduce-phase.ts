@@ -29,7 +29,7 @@ export async function runReducePhase(job: RunningJob, step: Step, shuffle: Shuff
   // can differ too much in size for that, and go on into scratch files.
   const isSmall = total < SMALL_SHUFFLE_BYTES;
   const mostPending = step.cut === "never" ? Infinity : isSmall ? Math.max(1, pool.startedCount) : budget.bufferCount;
-  const buffers = new LentBuffers(budget.bufferCount, budget.bufferBytes);
+  const buffers = new LentBuffers(job.spareBuffers, budget.bufferCount, budget.bufferBytes);
   const pending: Pending[] = [];
   let fail: (error: unknown) => void;
   const failure = new Promise<never>((_, reject) => (fail = reject));

@@ -10,6 +10,11 @@ export interface RunningJob {
   tracker: Tracker;
   streams: Streams;
   scratch: string;
+  /**
+   * The output buffers that phases have given back. Shared memory is freed only once every thread that has seen it has
+   * collected its garbage, so new buffers for each step would pile up far beyond the cap.
+   */
+  spareBuffers: SharedArrayBuffer[];
   /** Aborted when the job fails or is stopped. */
   signal: AbortSignal;
 }
