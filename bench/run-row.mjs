@@ -49,7 +49,7 @@ export async function runRow(row, { source, repeats, wantsPeer, signal }) {
       });
     }
     const onRun = ({ name }, { seconds }) => console.error(`${row.name}: ${name} ${seconds.toFixed(2)} s`);
-    const measured = await measure(contenders, { tmpDir: source.folder, gnuTime: true, signal, onRun });
+    const measured = await measure(contenders, { tmpDir: source.folder, signal, onRun });
     const [subject, ...peers] = measured.map((measurement, index) => ({ ...measurement, program: programs[index] }));
     return { row, leftOut, subject, rivals: peers.slice(0, rivals.length), witnesses: peers.slice(rivals.length) };
   } catch (error) {

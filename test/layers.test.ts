@@ -25,7 +25,7 @@ const LAYERS = [
 ];
 
 /** The only import that leaves `src`. */
-const EXCEPTIONS = ["cli/help.ts imports ../package.json"];
+const EXCEPTIONS = ["core/version.ts imports ../package.json"];
 
 const FILES = readdirSync(SOURCE, { recursive: true, encoding: "utf8" })
   .filter((name) => /\.[cm]?[jt]s$/.test(name))

@@ -29,7 +29,11 @@ export async function runPlanned(job: PlannedJob, options: EngineOptions): Promi
     Promise.reject(shortageOf(error) ?? error),
   );
   job.amendStats?.(stats);
-  if (options.stats !== undefined) writeAfterJob(options.stats, `${JSON.stringify(stats, undefined, 2)}\n`);
+  if (options.stats !== undefined) {
+    const { describeEnvironment } = await import("../engine/coordinator/environment.ts");
+    stats.environment = describeEnvironment(new Date(Date.now() - stats.elapsedMs), options.ownsProcess === true);
+    writeAfterJob(options.stats, `${JSON.stringify(stats, undefined, 2)}\n`);
+  }
   if (options.report !== undefined)
     writeAfterJob(options.report, await (await import("../report/page.ts")).renderReport(stats));
   return stats;

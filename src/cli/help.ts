@@ -1,5 +1,5 @@
 import yargs from "yargs";
-import manifest from "../../package.json" with { type: "json" };
+import { VERSION } from "../core/version.ts";
 import { type Command, flagsOf } from "./command.ts";
 
 const MAX_COLUMNS = 110;
@@ -17,7 +17,7 @@ export async function explain(commands: Omit<Command, "run">[], args: string[]):
   const parser = yargs(args)
     .scriptName("mapfold")
     .locale("en")
-    .version(manifest.version)
+    .version(VERSION)
     .alias("help", "h")
     .usage(HELP)
     .wrap(Math.min(MAX_COLUMNS, process.stdout.columns || MAX_COLUMNS))

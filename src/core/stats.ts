@@ -69,6 +69,22 @@ export interface Reject {
   text: string;
 }
 
+/** Where and when a job ran, for those who read its figures later. */
+export interface Environment {
+  /** mapfold's. */
+  version: string;
+  /** Without what may be secret, such as the values of `-D`. A call of the library has none. */
+  commandLine?: string[];
+  /** When it began, in UTC. */
+  date: string;
+  processor: string;
+  /** What the process may use, container limits included. */
+  cores: number;
+  memoryBytes: number;
+  system: string;
+  node: string;
+}
+
 /** What `sort --check` found. */
 export interface OrderCheck {
   isSorted: boolean;
@@ -82,6 +98,8 @@ export interface OrderCheck {
 /** What `runJob` returns and `--stats` writes. The names are stable. */
 export interface Stats {
   job: string;
+  /** Only if the option `stats` is given. */
+  environment?: Environment;
   elapsedMs: number;
   workers: number;
   memoryCapBytes: number;

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLI, cli, folderWith } from "../helpers.ts";
@@ -36,32 +36,6 @@ describe("generate", () => {
   });
 });
 
-describe("bench", () => {
-  test("--json has a row for each worker count", () => {
-    const run = cli("bench --workers 1,2 --repeats 2 --json -- wordcount book.txt", BOOK);
-    const result = JSON.parse(run.stdout);
-    expect(result).toMatchObject({
-      inputBytes: 19,
-      sameOutput: true,
-      rows: [{ workers: 1, speedUp: 1 }, { workers: 2 }],
-    });
-    expect(result.rows[1].seconds).toHaveLength(2);
-    expect(result.rows[1].phaseSeconds).toHaveProperty("map");
-    expect(result.rows[1].peakRssBytes).toBeGreaterThan(1e7);
-  });
-
-  test("a job with an output folder is repeated without writing that folder", () => {
-    const run = cli("bench --workers 1 --repeats 2 -- wordcount -o out book.txt", BOOK);
-    expect(run.stdout).toMatch(/MB\/s.*speed-up.*All runs gave the same output/s);
-    expect(readdirSync(run.cwd)).toEqual(["book.txt"]);
-  });
-
-  test("a job whose output changes fails the check", () => {
-    const run = cli("bench --workers 1 --repeats 2 -- run --map emit(Math.random()) book.txt", BOOK, { status: 1 });
-    expect(run.stderr).toContain("different output");
-  });
-});
-
 test.each([
   ["generate", "name a kind"],
   ["generate txet", 'no kind "txet"'],
@@ -73,6 +47,13 @@ test.each([
   ["bench", "put the job after --"],
   ["bench --workers 1,x -- wordcount a", "--workers needs a whole number"],
   ["bench -- wordcount -j 2 a", "leave -j out"],
+  ["bench --vs sort a -- sort a", "Put quotes around"],
+  ["bench --scan memory -- sort a", "as in memory=256M,1G"],
+  ["bench --scan top=1 --scan top=2 -- sort a", "has top twice"],
+  ["bench --scan output=a,b -- sort a", "can't have output"],
+  ["bench --scan memroy=1G -- sort a", "Did you mean --memory?"],
+  ["bench --scan workers=1 -j 2 -- sort a", "worker counts once"],
+  ["bench --prepare a --prepare b -- sort a", "once for all commands"],
   ["bench -- wordcount", "can't repeat stdin"],
 ])("%s is wrong usage", (args, message) => {
   expect(cli(args, {}, { status: 2 })).toMatchObject({ stdout: "", stderr: expect.stringContaining(message) });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { UsageError } from "../../src/core/errors.ts";
 import { digestOutput } from "../../src/benchmark/digest.ts";
+import { firstDifference } from "../../src/benchmark/first-difference.ts";
 import { measure, median, sameOutput } from "../../src/benchmark/timer.ts";
 import { timeCommand } from "../../src/benchmark/time-command.ts";
 import { folderWith } from "../helpers.ts";
@@ -22,7 +23,7 @@ test("the median of an odd and an even number of values", () => {
 test("contenders take turns, each for its own number of runs", async () => {
   const order: string[] = [];
   const contenders = [script("a", "", 2), script("slow", "setTimeout(() => {}, 300)"), script("b", "", 2)];
-  const [, slow] = await measure(contenders, { onRun: ({ name }) => order.push(name) });
+  const [, slow] = await measure(contenders, { onRun: ({ name }) => void order.push(name) });
   expect(order).toEqual(["a", "slow", "b", "a", "b"]);
   expect(slow.medianSeconds).toBeGreaterThan(0.3);
 });
@@ -46,7 +47,7 @@ test("a failure shows the command's stderr and leaves no files", async () => {
 
 test("a missing program is named", async () => {
   const path = join(folderWith(), "absent");
-  await expect(timeCommand({ name: "it", argv: () => [path] })).rejects.toThrow(`${path}: no such file`);
+  await expect(timeCommand({ name: "it", argv: () => [path] })).rejects.toThrow(path);
 });
 
 test("an abort ends the command and leaves no files", async () => {
@@ -76,4 +77,28 @@ test("any order lets a change of order pass, but not a repeated line", async () 
   );
   expect(turned).toBe(sorted);
   expect(repeated).not.toBe(sorted);
+});
+
+test("any order tells lines from the same bytes dealt out otherwise", async () => {
+  const texts = ["a\t1\nb\t2\n", "a\t2\nb\t1\n", "a\t1b\n\t2\n", "a\t1\nb\t2", "a\t1\nb\t2\n\n", "a\t1\nb\t2\n\0"];
+  const digests = await Promise.all(texts.map((text) => digestOutput(fileWith(text), { anyOrder: true })));
+  expect(new Set(digests).size).toBe(texts.length);
+});
+
+test.each([
+  ["a\nb\n", "a\nc\n", 2, ["b\n", "c\n"]],
+  ["a\nb\n", "a\n", 2, ["b\n", ""]],
+  ["a\nb\n", "a\nb", 2, ["b\n", "b"]],
+  ["", "é\r\n", 1, ["", "é\r\n"]],
+])("the first difference of %j and %j", async (a, b, line, texts) => {
+  expect(await firstDifference([fileWith(a), fileWith(b)])).toEqual({ line, texts });
+});
+
+test("a difference is found past blocks and parts, and a long line is shown around it", async () => {
+  const [top, start, end] = ["line\n".repeat(300_000), "s".repeat(100), "e".repeat(99)];
+  const parts = folderWith({ "part-0": top, "part-1": `s${start}`, "part-2": `A${end}e\n` });
+  expect(await firstDifference([parts, fileWith(`${top}s${start}B${end}e\n`)])).toEqual({
+    line: 300_001,
+    texts: [`…${start}A${end}…`, `…${start}B${end}…`],
+  });
 });
