@@ -40,12 +40,29 @@ const asLogfmt = ({ req, msg, ...rest }) =>
 /** Without their quotes. The generator quotes only cells that hold a comma. */
 const cellsOf = (line) => line.match(/"[^"]*"|[^,]+/g).map((cell) => cell.replaceAll('"', ""));
 
+const twoDigits = (number) => String(Math.floor(number)).padStart(2, "0");
+
+/** An order as a day-first stamp, its item, and a length of time with a unit. */
+function asDuration([order, , , item, quantity, amount]) {
+  if (order === "order") return "day,item,took";
+  const stamp = `${twoDigits(1 + (order % 28))}/${twoDigits(quantity)}/2026 ${twoDigits(amount % 24)}:${twoDigits(amount % 60)}`;
+  return `${stamp},${item.replace(", ", " ")},${Math.floor(amount)}ms`;
+}
+
+const withSpans = ({ time, trace, service, req, ms }) => ({
+  time,
+  trace,
+  spans: [service, ...req.route.split("/").slice(1)].map((name) => ({ name, ms })),
+});
+
 const DERIVED = {
   ...Object.fromEntries(["access", "text", "lines", "records"].map((kind) => [`${kind}.gz`, piped(kind, createGzip)])),
   "sales.tsv": rewritten("sales", (line) => cellsOf(line).join("\t")),
   "sales-quoted": rewritten("sales", (line) => `"${cellsOf(line).join('","')}"`),
   "amounts.kv": rewritten("sales", (line) => line.replace(/^order.*/, "").replace(/^\d+,(\w+),.*,/, "$1\t")),
   "events.logfmt": rewritten("jsonl", (line) => asLogfmt(JSON.parse(line))),
+  "durations.csv": rewritten("sales", (line) => asDuration(cellsOf(line))),
+  "spans.jsonl": rewritten("jsonl", (line) => JSON.stringify(withSpans(JSON.parse(line)))),
   "access-30-gz": async (path, source) => cut(await inputPath("access", source), path, 30, ".log.gz", gzipSync),
   "access-5000-files": async (path, source) => cut(await inputPath("access", source), path, 5000, ".log"),
   gcide: repeatDictionary,

@@ -21,7 +21,10 @@ const commaList = (text) => String(text).toLowerCase().split(",");
 const options = yargs(process.argv.slice(2))
   .usage(HELP)
   .options({
-    suite: { choices: ["speed", "memory", "scale", "shapes", "ways", "join", "job-files"], default: "speed" },
+    suite: {
+      choices: ["speed", "memory", "scale", "shapes", "ways", "questions", "join", "job-files"],
+      default: "speed",
+    },
     size: { type: "string", default: "1G", coerce: (size) => parseSize("--size", size), describe: "Of each input" },
     repeats: { type: "string", default: "3", coerce: (count) => parseCount("--repeats", count, 1) },
     seed: { type: "string", default: "1", coerce: (seed) => parseCount("--seed", seed, 0) },
