@@ -75,7 +75,15 @@ export class SparkBackend implements Backend {
     const parent = await this.#output?.check((file) => this.#listing!.identities.has(identityOfStatus(file)));
     const workFolder = await makeWorkFolder(driver, files, parent || workParent(this.#submission, scratch));
     const budget = divideMemory(memoryBytes, 1);
-    this.#job = { settings, tracker, driver, files, scratch, site: { workFolder, budget, taskTimeoutMs } };
+    this.#job = {
+      settings,
+      tracker,
+      driver,
+      files,
+      scratch,
+      handedOver: new Set(),
+      site: { workFolder, budget, taskTimeoutMs },
+    };
     this.#planningPool = new Pool(budget, { ...settings, ownsProcess: false }, tracker, scratch, stop);
     return {
       scratch,
@@ -97,18 +105,15 @@ export class SparkBackend implements Backend {
     return shipped;
   }
 
-  startStep(step: Step, index: number, isLast: boolean): StartedStep {
+  startStep(step: Step, _index: number, isLast: boolean): StartedStep {
     const own = isLast ? this.#result : new OutputFiles(TO_NEXT_STEP);
-    return startSparkStep(this.#job!, step, index, own, this.#result);
+    return startSparkStep(this.#job!, step, own, this.#result);
   }
 
   async commit(): Promise<void> {
     const { settings, driver, files, site } = this.#job!;
-    if (this.#output) {
-      const draft = `${site.workFolder}/result`;
-      await this.#result.assemble(this.#job!, draft);
-      await this.#output.commit(driver, draft);
-    } else await print(files, this.#result, streamSink(settings.stdout!, this.#setup.stop.signal));
+    if (this.#output) await this.#output.commit(driver, site.workFolder, await this.#result.assemble(this.#job!));
+    else await print(files, this.#result, streamSink(settings.stdout!, this.#setup.stop.signal));
     await files.remove(site.workFolder);
   }
 

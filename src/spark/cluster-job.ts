@@ -11,6 +11,8 @@ export interface ClusterJob {
   driver: Driver;
   files: HadoopFiles;
   site: Site;
+  /** The files in the work folder that only the running step still needs. */
+  handedOver: Set<string>;
   /** On this machine. */
   scratch: string;
 }

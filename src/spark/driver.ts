@@ -99,11 +99,6 @@ export class Driver {
 
   readonly call = (request: Request, body?: Uint8Array): Promise<Message> => this.send(request, body).reply;
 
-  /** How many tasks Spark can run at once. It grows as executors join. */
-  async cores(): Promise<number> {
-    return (await this.call({ op: "cores" })).fields.cores;
-  }
-
   /** Cancels whatever runs, and waits until Spark has gone. */
   async close(): Promise<void> {
     this.#child.stdin.end();

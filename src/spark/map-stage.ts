@@ -8,6 +8,7 @@ import { splitsOf, totalWeight, weightOf } from "../engine/coordinator/splits.ts
 import { MAX_TASK_SPLITS } from "../engine/task/claim.ts";
 import type { Inputs, Split } from "../input/input.ts";
 import type { ClusterJob } from "./cluster-job.ts";
+import { coresFor } from "./cores.ts";
 import { Stage } from "./stage.ts";
 import type { MapInput, MapWork, Results } from "./work.ts";
 
@@ -51,7 +52,7 @@ export async function runMapStage(
 ): Promise<Mapped> {
   const { driver, files, tracker, settings, site, scratch } = job;
   const ledger = new MapLedger(task.step, settings, tracker);
-  const tasks = planTasks(inputs, job, await driver.cores());
+  const tasks = planTasks(inputs, job, await coresFor(driver, totalWeight(inputs)));
   const places: Mapped["places"] = [...tasks.keys()];
   const stages: number[] = [];
   const start = (own: MapInput[]) => {

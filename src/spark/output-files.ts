@@ -5,6 +5,7 @@ import { partFileName } from "../engine/coordinator/part-writer.ts";
 import type { Step } from "../engine/task/step.ts";
 import type { OutputForm } from "../output/formats.ts";
 import type { ClusterJob } from "./cluster-job.ts";
+import type { StoredFile } from "./hadoop-files.ts";
 import { type Section, soleFragment, storeSections } from "./join.ts";
 import { Stage } from "./stage.ts";
 import type { JoinWork, Results } from "./work.ts";
@@ -30,25 +31,19 @@ export class OutputFiles {
     return sections.at(-1)!;
   }
 
-  /** Makes the folder, with all the files in it. */
-  async assemble({ driver, files, tracker, site }: ClusterJob, folder: string): Promise<void> {
-    await files.makeFolder(folder);
-    const unjoined: [string, Section[]][] = [];
-    for (const [name, sections] of this.sections) {
-      const whole = soleFragment(sections);
-      if (whole) await files.move(whole.path, `${folder}/${name}`);
-      else unjoined.push([name, sections]);
-    }
-    const inputs = unjoined.map(([, sections]) => sections);
-    const fragments = inputs.flat().flatMap((section) => section.fragments);
+  /** Gives each file, by its name, as one that lies in the work folder. */
+  async assemble({ driver, files, tracker, site }: ClusterJob): Promise<Map<string, StoredFile>> {
+    const unjoined = [...this.sections.values()].filter((sections) => !soleFragment(sections));
+    const fragments = unjoined.flat().flatMap((section) => section.fragments);
     const isSmall = totalBytes(fragments) < SMALL_OUTPUT_BYTES;
     const work = { ...site, work: { kind: "join" } satisfies JoinWork };
     const stage = isSmall
       ? undefined
-      : new Stage<Results["join"]>(driver, tracker, { op: "map" }, [work, ...inputs], true);
-    for (const [index, [name, sections]] of unjoined.entries()) {
-      const { path } = await (stage ? stage.result(index) : storeSections(files, sections, site.workFolder));
-      await files.move(path, `${folder}/${name}`);
-    }
+      : new Stage<Results["join"]>(driver, tracker, { op: "map" }, [work, ...unjoined], true);
+    let task = 0;
+    const join = (sections: Section[]) => stage?.result(task++) ?? storeSections(files, sections, site.workFolder);
+    const assembled = new Map<string, StoredFile>();
+    for (const [name, sections] of this.sections) assembled.set(name, soleFragment(sections) ?? (await join(sections)));
+    return assembled;
   }
 }

@@ -4,10 +4,10 @@ import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import { checkReplacedEntry, checkReplacing, holdsInput } from "../output/overwriting.ts";
 import type { Driver } from "./driver.ts";
-import type { FileStatus, HadoopFiles } from "./hadoop-files.ts";
+import type { FileStatus, HadoopFiles, StoredFile } from "./hadoop-files.ts";
 import { localPathOf } from "./inputs.ts";
 
-/** Elsewhere, as on S3, a rename may copy file after file. */
+/** Elsewhere, as on S3, a rename may copy file after file, so each part is moved only once, straight to its place. */
 const RENAMES_AT_ONCE = /^(file|hdfs|webhdfs|swebhdfs):/;
 
 /** Its name starts with a dot, so no job takes it for input. The driver removes it when it ends. */
@@ -50,13 +50,23 @@ export class HadoopOutput {
     return entries;
   }
 
-  async commit(driver: Driver, draft: string): Promise<void> {
+  /** `parts` are in the work folder, under other names. */
+  async commit(driver: Driver, workFolder: string, parts: Map<string, StoredFile>): Promise<void> {
     const markDone = async (folder: string) => (await this.#files.create(`${folder}/_SUCCESS`)).end();
-    const isAtOnce = RENAMES_AT_ONCE.test((await this.#files.find(draft))!.realPath);
-    if (isAtOnce) await markDone(draft);
-    // Outside the work folder, the earlier result survives even a rename that can't be undone.
-    const aside = (await this.#earlierResult()) && `${posix.dirname(draft)}-replaced`;
-    await driver.call({ op: "commit", path: this.#path, draft, aside });
-    if (!isAtOnce) await markDone(this.#path);
+    const commit = async (result: object) => {
+      // Outside the work folder, the earlier result survives even a rename that can't be undone.
+      const aside = (await this.#earlierResult()) && `${workFolder}-replaced`;
+      await driver.call({ op: "commit", path: this.#path, aside, ...result });
+    };
+    if (RENAMES_AT_ONCE.test((await this.#files.find(workFolder))!.realPath)) {
+      const draft = `${workFolder}/result`;
+      await this.#files.makeFolder(draft);
+      for (const [name, { path }] of parts) await this.#files.move(path, `${draft}/${name}`);
+      await markDone(draft);
+      await commit({ draft });
+    } else {
+      await commit({ names: [...parts.keys()], parts: [...parts.values()].map(({ path }) => path) });
+      await markDone(this.#path);
+    }
   }
 }

@@ -2,6 +2,7 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, posix, relative, sep } from "node:path";
+import type { Failure } from "../core/errors.ts";
 import { onScratch } from "../core/files.ts";
 import { builtFile } from "../core/paths.ts";
 import type { Step } from "../engine/task/step.ts";
@@ -54,4 +55,22 @@ export function gatherShipment(steps: Step[], folder: string): Step[] {
 export function onExecutor(step: Step): Step {
   const shipment = builtFile("worker.cjs").slice(0, -`${PACKAGE_FOLDER}/dist/worker.cjs`.length);
   return withPaths(step, (path) => join(shipment, path));
+}
+
+const SHIPPING_ADVICE: [RegExp, string][] = [
+  [
+    /\bENOENT\b|Cannot find (module|package)/,
+    "Spark's executors have only the files and packages that the job's code names. " +
+      'Name it in full, as in import("./a.ts") or new URL("a.txt", import.meta.url), or pass it with --data.',
+  ],
+  [
+    /\.node: |NODE_MODULE_VERSION/,
+    "Spark's executors get native add-ons as they are installed here, so they need the same system, processor and Node.",
+  ],
+];
+
+/** Explains a failure that may come from what an executor lacks. */
+export function withShippingAdvice(failure: Failure): Failure {
+  const advice = SHIPPING_ADVICE.find(([pattern]) => pattern.test(failure.message))?.[1];
+  return advice ? { ...failure, message: `${failure.message}\n${advice}` } : failure;
 }

@@ -10,6 +10,7 @@ import { PART } from "../engine/task/task.ts";
 import type { Input } from "../input/input.ts";
 import { OUTPUT_FORMATS } from "../output/formats.ts";
 import type { ClusterJob } from "./cluster-job.ts";
+import { coresFor } from "./cores.ts";
 import { inputOf } from "./inputs.ts";
 import { type Mapped, runMapStage } from "./map-stage.ts";
 import type { OutputFiles } from "./output-files.ts";
@@ -26,7 +27,7 @@ async function runReduceStage(job: ClusterJob, task: ReduceWork["task"], mapped:
   const { shuffle, stages, places } = mapped;
   const total = sum(shuffle.partitionBytes);
   tracker.beginPhase("reduce", total);
-  const ranges = cutRanges(task.step, shuffle, await driver.cores(), MAX_RANGE_BYTES);
+  const ranges = cutRanges(task.step, shuffle, await coresFor(driver, total), MAX_RANGE_BYTES);
   const parts = ranges.map(({ part }) => part);
   const works: [CutWork, ReduceWork] = [
     { kind: "cut", ranges, places },
@@ -42,25 +43,22 @@ async function runReduceStage(job: ClusterJob, task: ReduceWork["task"], mapped:
   }
 }
 
-async function partsAsInputs(job: ClusterJob, parts: OutputFiles, folder: string): Promise<Input[]> {
-  await parts.assemble(job, folder);
+/** What the step before has left is removed, so that the rounds of a loop don't pile up. */
+async function partsAsInputs(job: ClusterJob, parts: OutputFiles): Promise<Input[]> {
+  const { files, handedOver } = job;
+  for (const path of handedOver) await files.remove(path);
+  handedOver.clear();
   const inputs: Input[] = [];
-  for (const name of parts.sections.keys()) {
-    const status = await job.files.find(`${folder}/${name}`);
-    inputs.push(inputOf(handedOverName(inputs.length), status!, inputs.length));
-  }
+  for (const { path } of (await parts.assemble(job)).values())
+    inputs.push(inputOf(handedOverName(inputs.length), (await files.find(path))!, inputs.length));
+  const fragments = [...parts.sections.values()].flat().flatMap((section) => section.fragments);
+  for (const { path } of [...inputs, ...fragments]) handedOver.add(path);
   return inputs;
 }
 
 /** Tasks leave fragments in the work folder. Those of the step's parts are listed in `own`, of named outputs in `result`. */
-export function startSparkStep(
-  job: ClusterJob,
-  step: Step,
-  index: number,
-  own: OutputFiles,
-  result: OutputFiles,
-): StartedStep {
-  const { tracker, settings, driver, site } = job;
+export function startSparkStep(job: ClusterJob, step: Step, own: OutputFiles, result: OutputFiles): StartedStep {
+  const { tracker, settings, driver } = job;
   const parts = Array.from({ length: step.reducers || 1 }, (_, part) =>
     own.sectionOf(step, PART, step.reducers > 0 ? "r" : "m", part),
   );
@@ -86,6 +84,6 @@ export function startSparkStep(
     putHeader: (header) => void (parts[0].inputHeader = header),
     reduce: (shuffle) => runReduceStage(job, task, { ...mapped, shuffle }, onStored),
     finish: async () => void (await driver.call({ op: "forget" })),
-    handOver: () => partsAsInputs(job, own, `${site.workFolder}/step${index}`),
+    handOver: () => partsAsInputs(job, own),
   };
 }

@@ -7,7 +7,8 @@ import { IS_LINUX } from "../core/platform/system.ts";
 import { type EngineOptions, type Settings } from "../engine/coordinator/settings.ts";
 import { STDIN_NAMES } from "../input/list.ts";
 
-export const NO_SPARK_ADVICE = "Install Spark 4, and set SPARK_HOME to its folder or put spark-submit on the PATH.";
+export const NO_SPARK_ADVICE =
+  "Install Spark 4 or 3.5, and set SPARK_HOME to its folder or put spark-submit on the PATH.";
 
 export interface Submission {
   command: string;

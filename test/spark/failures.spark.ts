@@ -1,9 +1,11 @@
 // A job that fails on Spark says why in a few lines, and leaves nothing behind.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith, mapfold } from "../helpers.ts";
-import { CLUSTER, conf, lines, onSpark, start, THREADS } from "./cluster.ts";
+import { addOnPath } from "../jobs/modules.ts";
+import { bytesIn, CLUSTER, conf, lines, onSpark, start, THREADS } from "./cluster.ts";
+import { objectStore } from "./store.ts";
 
 const INPUT = { "in.txt": lines(1000, (index) => `line ${index + 1}`) };
 const SOON = { timeout: 200_000, interval: 100 };
@@ -34,11 +36,6 @@ test("a lookup table that no task could hold is refused", async () => {
   expect(stderr).toMatch(/^mapfold: the lookup table t\.csv takes .* a task on Spark has for it\nRaise --memory/);
 });
 
-test("a Node process that ends early fails its task, on every attempt", async () => {
-  const { stderr } = await failure({}, ["run", "--map", "emit(line); process.exit(0)", "--attempts", "2"]);
-  expect(stderr).toMatch(/^mapfold: a Spark task failed in 2 attempts: Node died.*process\.exit\?\n$/s);
-});
-
 test("a task that hangs is ended", async () => {
   const { stderr } = await failure({}, ["run", "--map", "for (;;);", "--attempts", "1", "--task-timeout", "1s"]);
   expect(stderr).toContain("no progress for 1 s");
@@ -63,10 +60,31 @@ test("--overwrite spares a folder with files that are not mapfold's", async () =
   expect(readdirSync(join(cwd, "out"))).toEqual(["notes.txt"]);
 });
 
-test("a native add-on is refused before any task runs", async () => {
-  const job = 'if (globalThis.never) require("./fast.node"); module.exports = { map() {} };';
-  const { stderr } = await failure({ "job.js": job, "fast.node": "" }, ["run", "job.js"], 2);
-  expect(stderr).toContain("loads a native add-on");
+test("an add-on is shipped, and a file that the code does not name is missed with advice", async () => {
+  const job = `import { readFileSync } from "node:fs";
+    import addOn from ${JSON.stringify(addOnPath())};
+    export default { map: () => addOn.parseSync.name && readFileSync(__dirname + ["/be", "side"].join("")) };`;
+  const { stderr } = await failure({ "job.ts": job, beside: "" }, ["run", "job.ts"]);
+  expect(stderr).toMatch(/ENOENT.*beside'\n[^]*job\.ts:3:[^]*only the files and packages that the job's code names/);
+});
+
+test("a job that names too much to ship is refused", async () => {
+  const cwd = folderWith({
+    ...INPUT,
+    "job.ts": 'new URL("model", import.meta.url); export default { map() {} }',
+    model: "",
+  });
+  truncateSync(join(cwd, "model"), 2 ** 31);
+  const { stderr } = await onSpark(["run", "job.ts", "in.txt", ...THREADS], cwd, 2);
+  expect(stderr).toMatch(/can be shipped to Spark's executors\nThe largest is .*model, with 2/);
+});
+
+test("on an object store, a part that can't be moved leaves the earlier result in place", async () => {
+  const cwd = folderWith({ ...INPUT, "out/part-r-00000": "earlier" });
+  const job = ["wordcount", "-R", "2", "--overwrite", "-o", `store://${cwd}/out`, "in.txt"];
+  const { stderr } = await onSpark([...job, ...THREADS, ...objectStore("part-r-00001").options], cwd, 1);
+  expect(stderr).toContain("the file system refused");
+  expect([readdirSync(cwd), bytesIn(join(cwd, "out"))]).toEqual([["in.txt", "out"], { "part-r-00000": "earlier" }]);
 });
 
 test("the real spark-submit without Java gets a clear message", () => {

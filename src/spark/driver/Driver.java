@@ -60,7 +60,7 @@ public final class Driver {
   }
 
   Message answer(Message request, HadoopFiles files) throws IOException {
-    if (request.is("cores")) return new Message().with("cores", spark.defaultParallelism());
+    if (request.is("cores")) return cores(request.list("properties"));
     if (request.is("own")) workFolder = request.text("path");
     else if (request.is("ship")) ship(new File(request.text("folder")));
     else if (request.is("map")) map(request);
@@ -68,6 +68,15 @@ public final class Driver {
     else if (request.is("forget")) forget();
     else return files.serve(request);
     return new Message();
+  }
+
+  /** The properties are those that Spark runs with, so they include the cluster's defaults. */
+  private Message cores(List names) {
+    Map properties = new HashMap();
+    for (Object name : names) {
+      if (spark.getConf().contains((String) name)) properties.put(name, spark.getConf().get((String) name));
+    }
+    return new Message().with("registered", spark.defaultParallelism()).with("properties", properties);
   }
 
   private void ship(File folder) throws IOException {

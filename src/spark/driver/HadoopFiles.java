@@ -33,9 +33,14 @@ final class HadoopFiles {
     }
   }
 
+  /** Hadoop would take all before a colon for a scheme, even in a name such as app-10:00.log. */
+  static Path pathOf(String name) {
+    return name.matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]*:/.*") || !name.contains(":") ? new Path(name) : new Path(null, null, name);
+  }
+
   Message serve(Message request) throws IOException {
     try {
-      Path path = new Path(request.text("path"));
+      Path path = pathOf(request.text("path"));
       return serve(request, systemOf(path), path);
     } catch (Exception error) {
       String cause = error.getMessage() == null ? error.toString() : error.getMessage().split("\n")[0];
@@ -53,14 +58,14 @@ final class HadoopFiles {
     else if (request.is("list")) reply.with("files", describe(system.listStatus(path), system.resolvePath(path)));
     else if (request.is("locate")) reply.with("path", system.makeQualified(path).toString());
     else if (request.is("make")) check(system.mkdirs(path));
-    else if (request.is("move")) check(system.rename(path, new Path(request.text("to"))));
+    else if (request.is("move")) check(system.rename(path, pathOf(request.text("to"))));
     else if (request.is("remove")) system.delete(path, true);
-    else if (request.is("commit")) commit(request, system, path);
+    else if (request.is("commit")) new Commit(system, path, request).run();
     else throw new IOException("no such request");
     return reply;
   }
 
-  private static void check(boolean succeeded) throws IOException {
+  static void check(boolean succeeded) throws IOException {
     if (!succeeded) throw new IOException("the file system refused");
   }
 
@@ -114,35 +119,6 @@ final class HadoopFiles {
         .with("bytes", Long.valueOf(file.getLen()))
         .with("modifiedMs", Long.valueOf(file.getModificationTime()))
         .fields;
-  }
-
-  /** One request, so that nothing can stop the job between the two renames. */
-  private static void commit(Message request, FileSystem system, Path output) throws IOException {
-    Path draft = new Path(request.text("draft"));
-    Path aside = request.text("aside") == null ? null : new Path(request.text("aside"));
-    if (aside != null) check(system.rename(output, aside));
-    try {
-      if (system.exists(output)) throw new IOException("another job has put its result there");
-      check(system.rename(draft, output));
-      // Where a folder has appeared meanwhile, Hadoop moves the draft into it.
-      Path nested = new Path(output, draft.getName());
-      if (system.exists(nested) && system.delete(nested, true)) throw new IOException("another job has put its result there");
-    } catch (IOException error) {
-      if (aside == null || system.exists(output) || tryRename(system, aside, output)) throw error;
-      // The draft lies in the work folder, which is about to be removed.
-      Path kept = aside.suffix("-by");
-      String andNew = tryRename(system, draft, kept) ? ", and the new one in " + kept : "";
-      throw new IOException(error.getMessage() + ". The earlier result is kept in " + aside + andNew, error);
-    }
-    if (aside != null) system.delete(aside, true);
-  }
-
-  private static boolean tryRename(FileSystem system, Path from, Path to) {
-    try {
-      return system.rename(from, to);
-    } catch (IOException refused) {
-      return false;
-    }
   }
 
   void close() {

@@ -18,7 +18,7 @@ import runInWorker from "../../worker/main.ts";
 import { HadoopFiles } from "../hadoop-files.ts";
 import { storeSections } from "../join.ts";
 import type { Request } from "../message.ts";
-import { onExecutor } from "../shipment.ts";
+import { onExecutor, withShippingAdvice } from "../shipment.ts";
 import type { CutWork, MapInput, MapWork, ReduceWork, Report, Results, Stored, StoredFragment } from "../work.ts";
 import { receiveRuns, sendRun } from "./blocks.ts";
 import { callJvm } from "./channel.ts";
@@ -65,7 +65,9 @@ class SparkTask {
 
   async #attempt<T extends Task>(task: T): Promise<ResultOf<T> | Failed> {
     const { attempt: number, heartbeat } = this.#order;
-    return (await runInWorker({ task, number, pathPrefix: this.#newPath(), heartbeat })) as ResultOf<T> | Failed;
+    const attempt = { task, number, pathPrefix: this.#newPath(), heartbeat };
+    const result = (await runInWorker(attempt)) as ResultOf<T> | Failed;
+    return "failure" in result ? { ...result, failure: withShippingAdvice(result.failure) } : result;
   }
 
   async #stored<Result extends StepResult>({ fragments, ...result }: Result): Promise<Stored<Result>> {
