@@ -64,6 +64,7 @@ const DERIVED = {
   "durations.csv": rewritten("sales", (line) => asDuration(cellsOf(line))),
   "spans.jsonl": rewritten("jsonl", (line) => JSON.stringify(withSpans(JSON.parse(line)))),
   "access-30-gz": async (path, source) => cut(await inputPath("access", source), path, 30, ".log.gz", gzipSync),
+  "access-31-days-gz": makeDays,
   "access-5000-files": async (path, source) => cut(await inputPath("access", source), path, 5000, ".log"),
   gcide: repeatDictionary,
 };
@@ -124,6 +125,15 @@ async function cut(file, folder, pieces, extension, encode = (bytes) => bytes) {
     carried = bytes.subarray(end);
     if (end > 0) writeFileSync(join(folder, `${number++}${extension}`), encode(bytes.subarray(0, end)));
   }
+}
+
+/** One log, cut into 31 days that each have an eighth of the size. */
+async function makeDays(path, source) {
+  const days = 31;
+  const folder = `${path}-whole`;
+  const log = await inputPath("access", { ...source, folder, sizeBytes: Math.round((days * source.sizeBytes) / 8) });
+  await cut(log, path, days, ".log.gz", gzipSync);
+  rmSync(folder, { recursive: true });
 }
 
 /** Real English. It is made valid UTF-8 with only spaces between words, because the peers' queries need that. */

@@ -22,7 +22,7 @@ const options = yargs(process.argv.slice(2))
   .usage(HELP)
   .options({
     suite: {
-      choices: ["speed", "memory", "scale", "shapes", "ways", "questions", "join", "job-files"],
+      choices: ["speed", "memory", "scale", "shapes", "ways", "questions", "join", "job-files", "cache"],
       default: "speed",
     },
     size: { type: "string", default: "1G", coerce: (size) => parseSize("--size", size), describe: "Of each input" },

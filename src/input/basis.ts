@@ -28,8 +28,8 @@ export interface Stretch {
 }
 
 export interface TextRead {
-  /** All that was read, with the header, the top and what lies just past the last record. */
-  stretches: Stretch[];
+  /** All that was read, with the header, the top and what lies just past the last record. Nothing if it was not noted. */
+  stretches: Stretch[] | undefined;
   /** The text's length, if the task saw its end. */
   textBytes: number | undefined;
   /** It ends inside a line, so it matters whether the input is live. */

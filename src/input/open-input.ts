@@ -57,7 +57,7 @@ export class OpenInput {
     this.isLive = input.isLive === true && options.onUnfinished !== undefined && endsWithLines(format.spec);
     this.shortestHole = shortestHole(format.spec);
     const source = openSource(input, options.heartbeat);
-    this.#source = options.log?.follow(source) ?? source;
+    this.#source = options.log?.follow(source, input) ?? source;
     window.attach(this.#source, this.isLive, () => {
       options.heartbeat.beat();
       this.#keepTop();

@@ -4,26 +4,29 @@ import { MIB } from "../core/units.ts";
 import { kernel } from "../kernels/kernel.ts";
 import type { Basis, Stretch, TextRead, Trait } from "./basis.ts";
 import { Digester } from "./digest.ts";
+import type { Input } from "./input.ts";
 import type { Source } from "./source.ts";
 import { isLineEnd } from "./window.ts";
 
 /** What has been read of one input's text. */
 class TextLog {
   hasLines = true;
-  readonly #secret: Uint8Array;
+  /** Without one, no stretches are noted. */
+  readonly #secret: Uint8Array | undefined;
   readonly #stretches: Stretch[] = [];
   #open: { start: number; end: number; digester: Digester } | undefined;
   /** The furthest byte that was read. */
   #last = { end: 0, isLineEnd: true };
   #textBytes: number | undefined;
 
-  constructor(secret: Uint8Array) {
+  constructor(secret: Uint8Array | undefined) {
     this.#secret = secret;
   }
 
   add(bytes: Uint8Array, position: number): void {
     const end = position + bytes.length;
     if (end > this.#last.end) this.#last = { end, isLineEnd: isLineEnd(bytes.at(-1)!) };
+    if (!this.#secret) return;
     if (!this.#open || position < this.#open.start || position > this.#open.end) {
       this.#endStretch();
       this.#open = { start: position, end: position, digester: new Digester(this.#secret) };
@@ -47,7 +50,7 @@ class TextLog {
   finish(): TextRead {
     this.#endStretch();
     const lacksLineEnd = this.hasLines && this.#last.end === this.#textBytes && !this.#last.isLineEnd;
-    return { stretches: this.#stretches, textBytes: this.#textBytes, lacksLineEnd };
+    return { stretches: this.#secret && this.#stretches, textBytes: this.#textBytes, lacksLineEnd };
   }
 }
 
@@ -55,18 +58,24 @@ export class ReadLog {
   /** Whoever lets one of these into the result adds it here. */
   readonly traits = new Set<Trait>();
   readonly #secret: Uint8Array;
+  readonly #isLight: boolean;
   readonly #texts: TextLog[] = [];
   #times: Basis["times"];
   #hasReadAppended = false;
 
-  constructor(secret: Uint8Array) {
+  /** `isLight` is as in a step. */
+  constructor(secret: Uint8Array, isLight: boolean) {
     this.#secret = secret;
+    this.#isLight = isLight;
     kernel.forgetYearlessAges();
   }
 
   /** Returns a source that notes what is read from this one. It is called once for each input, in order. */
-  follow(source: Source): Source {
-    const text = new TextLog(this.#secret);
+  follow(source: Source, { access, member }: Input): Source {
+    // A compressed file is known by its stored bytes. Were those to change, checking its text would save a light step
+    // little, and the digests would slow every first run.
+    const isSealed = this.#isLight && access === "stream" && !member;
+    const text = new TextLog(isSealed ? undefined : this.#secret);
     this.#texts.push(text);
     return {
       ...source,
@@ -92,8 +101,8 @@ export class ReadLog {
   }
 
   /** The same for a file that is one record, with its name. Its size alone may decide that nothing is read. */
-  followWhole(source: Source): Source {
-    const followed = this.follow(source);
+  followWhole(source: Source, input: Input): Source {
+    const followed = this.follow(source, input);
     const text = this.#texts.at(-1)!;
     text.hasLines = false;
     if (source.size !== undefined) text.endAt(source.size);

@@ -44,7 +44,7 @@ export class WholeFileReader extends RecordReader {
     if (!this.#isDue) return false;
     const { counters, heartbeat, maxRecordBytes, onBad, log } = this.#options;
     const opened = openSource(this.input!, heartbeat);
-    const source = log?.followWhole(opened) ?? opened;
+    const source = log?.followWhole(opened, this.input!) ?? opened;
     const content = await this.#contentOf(source, this.input!).finally(() => source.close());
     this.#isDue = false;
     counters.mapInputRecords++;

@@ -2,15 +2,12 @@
 // its size, times and inode; else its compressed bytes; else the text itself.
 import { statOf } from "../../core/file-names.ts";
 import { identityOf } from "../../core/platform/file-system.ts";
-import { KIB } from "../../core/units.ts";
 import type { TextRead } from "../../input/basis.ts";
-import { peek } from "../../input/chunks.ts";
-import { decodedChunks, readStored } from "../../input/decode.ts";
 import { type Input, isDeferred, type StoredFile } from "../../input/input.ts";
 import { type Digests, nameOfRange, type Range, type StreamDigests } from "./digests.ts";
+import { headOf } from "./head.ts";
 import type { Seals } from "./piece.ts";
 
-const HEAD_BYTES = 4 * KIB;
 /** A file's clock moves in ticks. Most are shorter than the first of these; one that shows whole seconds may be FAT's. */
 const FINE_TICK_MS = 25;
 const COARSE_TICK_MS = 2100;
@@ -68,15 +65,7 @@ export class Examiner {
 
   /** A digest of the text's first bytes, by which its pieces are found once it is in another file. */
   headOf(input: Input): Promise<string | undefined> {
-    return this.#orNothing(async () => {
-      if (input.access === "file") return this.#digests.of(readStored(input, 0, HEAD_BYTES));
-      const chunks = decodedChunks(input, this.#digests.signal);
-      try {
-        return this.#digests.of((await peek(chunks, HEAD_BYTES))[0].subarray(0, HEAD_BYTES));
-      } finally {
-        await chunks.return();
-      }
-    });
+    return this.#orNothing(async () => this.#digests.of(await headOf(input, this.#digests.signal)));
   }
 
   #stampOf(input: Input): string | undefined {
@@ -119,7 +108,7 @@ export class Examiner {
     let found: Promise<StreamDigests | undefined> | undefined;
     return async ({ stretches, textBytes }) => {
       // Only a further pass through its archive could get at such a member.
-      if (isDeferred(input)) return false;
+      if (!stretches || isDeferred(input)) return false;
       const digests = await (found ??= this.#orNothing(() => this.#digestStream(input, reads)));
       if (!digests || (textBytes !== undefined && textBytes !== digests.textBytes)) return false;
       return stretches.every((stretch) => digests.byRange.get(nameOfRange(stretch)) === stretch.digest);
@@ -127,7 +116,9 @@ export class Examiner {
   }
 
   #digestStream(input: Input, reads: TextRead[]): Promise<StreamDigests> {
-    const ranges = new Map(reads.flatMap(({ stretches }) => stretches).map((range) => [nameOfRange(range), range]));
+    const ranges = new Map(
+      reads.flatMap(({ stretches = [] }) => stretches).map((range) => [nameOfRange(range), range]),
+    );
     const ends = [...[...ranges.values()].map(({ end }) => end), ...reads.map(({ textBytes = 0 }) => textBytes)];
     return this.#digests.ofStream(
       input,
@@ -146,7 +137,7 @@ export class Examiner {
       return known.get(name);
     };
     return async ({ stretches, textBytes = bytes }) => {
-      if (textBytes !== bytes || stretches.some(({ end }) => end > bytes)) return false;
+      if (!stretches || textBytes !== bytes || stretches.some(({ end }) => end > bytes)) return false;
       for (const stretch of stretches) if ((await digestOf(stretch)) !== stretch.digest) return false;
       return true;
     };

@@ -17,7 +17,7 @@ function hashOf(content: string | Buffer): string {
   return createHash("sha256").update(content).digest("hex");
 }
 
-/** For the names of files. */
+/** Where few things are told apart, or a mix-up costs only time. */
 export function shortHashOf(...parts: unknown[]): string {
   return hashOf(JSON.stringify(parts)).slice(0, SHORT_HASH_LENGTH);
 }
@@ -61,7 +61,7 @@ export class JobKey {
     this.#step = step;
     const replacements = new Map<unknown, unknown>(standIns);
     if (step.timeWindow) replacements.set(step.timeWindow, this.#withoutBounds(step.timeWindow));
-    for (const { spec } of step.formats) this.#formatHashes.set(spec, hashOf(textOf(spec, replacements)));
+    for (const { spec } of step.formats) this.#formatHashes.set(spec, shortHashOf(textOf(spec, replacements)));
     // Which input has which format changes with the list of inputs, so that is checked piece by piece.
     const formats = [...new Set(this.#formatHashes.values())];
     const text = textOf([{ ...step, formats }, limits, code], replacements);
@@ -76,7 +76,7 @@ export class JobKey {
   }
 
   /** Stands for how the input is read. */
-  formatOf({ index, encoding }: Input): string {
-    return shortHashOf(this.#formatHashes.get(specOfInput(this.#step.formats, index)), encoding);
+  formatOf({ index, encoding = "" }: Input): string {
+    return this.#formatHashes.get(specOfInput(this.#step.formats, index))! + encoding;
   }
 }

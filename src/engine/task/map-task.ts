@@ -54,7 +54,8 @@ function claimBatch({ splits, claim }: MapTask, index: number, { rows }: RecordR
 
 export async function runMapTask(task: MapTask, attempt: Attempt, program: Program): Promise<MapResult | Failed> {
   const context = new MapContext(task, attempt);
-  if (task.cacheSecret) context.log = new (await import("../../input/read-log.ts")).ReadLog(task.cacheSecret);
+  if (task.cacheSecret)
+    context.log = new (await import("../../input/read-log.ts")).ReadLog(task.cacheSecret, task.step.light === true);
   const mapper = program.createMapper(context);
   const { reader } = mapper;
   const fields = new FieldWatch([...(task.step.requiredFields ?? []), ...(task.step.expectedFields ?? [])]);
