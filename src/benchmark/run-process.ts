@@ -2,11 +2,10 @@
 import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isatty } from "node:tty";
 import { causeOf } from "../core/errors.ts";
 import { readFully, withFile } from "../core/files.ts";
-import { HAS_PROCESS_GROUPS, signalProgram, startProgram } from "../core/platform/processes.ts";
-import { inShell, sessionMemoryGauge } from "../core/platform/usage.ts";
+import { ProcessTree, runningProcesses } from "../core/platform/process-tree.ts";
+import { inShell } from "../core/platform/usage.ts";
 
 const STDERR_TAIL_BYTES = 2000;
 const SAMPLE_MS = 25;
@@ -23,8 +22,8 @@ export interface Process {
   stdout: string;
   stderr: string;
   samplesMemory?: boolean;
-  /** It is not timed, so it may ask for a password on the terminal, and leave a server running. */
-  isSetup?: boolean;
+  /** What it leaves running, such as a server, is not stopped. */
+  mayLeaveChildren?: boolean;
   signal?: AbortSignal;
 }
 
@@ -39,19 +38,11 @@ export interface Ending {
   sampledRssBytes: number;
 }
 
-function isGroupRunning(pid: number): boolean {
-  try {
-    return HAS_PROCESS_GROUPS && process.kill(-pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 /** Asks a program and all that it has started to end, and kills those that don't. */
-async function stopGroup(pid: number): Promise<void> {
-  signalProgram(pid, "SIGTERM");
-  for (let waitedMs = 0; waitedMs < GRACE_MS && isGroupRunning(pid); waitedMs += SAMPLE_MS) await sleep(SAMPLE_MS);
-  if (isGroupRunning(pid)) signalProgram(pid, "SIGKILL");
+async function stopTree(tree: ProcessTree): Promise<void> {
+  tree.signal("SIGTERM");
+  for (let waitedMs = 0; waitedMs < GRACE_MS && tree.isRunning; waitedMs += SAMPLE_MS) await sleep(SAMPLE_MS);
+  if (tree.isRunning) tree.signal("SIGKILL");
 }
 
 function tailOf(path: string): string {
@@ -61,13 +52,13 @@ function tailOf(path: string): string {
   return tail.toString().trimEnd();
 }
 
-function start({ command, meter = [], env, stdout, stderr }: Process, hasOwnGroup: boolean): ChildProcess {
+function start({ command, meter = [], env, stdout, stderr }: Process): ChildProcess {
   const { argv, shell } = typeof command === "string" ? inShell(command) : { argv: command, shell: false };
   const [program, ...args] = [...meter, ...argv];
   const files = [stdout, stderr].map((path) => openSync(path, "w"));
   const options: SpawnOptions = { stdio: ["ignore", ...files], env: { ...process.env, ...env }, shell };
   try {
-    return hasOwnGroup ? startProgram(program, args, options) : spawn(program, args, options);
+    return spawn(program, args, options);
   } finally {
     for (const fd of files) closeSync(fd);
   }
@@ -75,19 +66,18 @@ function start({ command, meter = [], env, stdout, stderr }: Process, hasOwnGrou
 
 /** Settles only once the process is gone, even when aborted, so that its files can be deleted. */
 export async function runProcess(request: Process): Promise<Ending> {
-  const { signal, isSetup } = request;
+  const { signal, samplesMemory, mayLeaveChildren } = request;
   signal?.throwIfAborted();
-  // A group of its own would cut it off from the terminal. There, Ctrl-C reaches all its processes anyway.
-  const hasOwnGroup = !(isSetup && HAS_PROCESS_GROUPS && [0, 1, 2].some((fd) => isatty(fd)));
+  const strangers = runningProcesses();
   const startMs = performance.now();
-  const child = start(request, hasOwnGroup);
-  const { pid } = child;
+  const child = start(request);
+  const tree = child.pid === undefined ? undefined : new ProcessTree(child.pid, request.stderr, strangers);
 
   let sampledRssBytes = 0;
-  const gauge = request.samplesMemory && pid ? sessionMemoryGauge(pid) : undefined;
-  const sampler = gauge && setInterval(() => (sampledRssBytes = Math.max(sampledRssBytes, gauge())), SAMPLE_MS);
-  let stopping: unknown;
-  const stop = () => (stopping ??= hasOwnGroup && pid ? stopGroup(pid) : child.kill());
+  const sample = () => (sampledRssBytes = Math.max(sampledRssBytes, tree?.sampleRssBytes() ?? 0));
+  const sampler = samplesMemory ? setInterval(sample, SAMPLE_MS) : undefined;
+  let stopping: Promise<void> | undefined;
+  const stop = () => (stopping ??= tree && stopTree(tree));
   signal?.addEventListener("abort", stop);
   const [status, failure] = await new Promise<[number | null, string | undefined]>((done) => {
     child.on("exit", (code, killedBy) => done([code, code === 0 ? undefined : (killedBy ?? `exit status ${code}`)]));
@@ -98,8 +88,10 @@ export async function runProcess(request: Process): Promise<Ending> {
   signal?.removeEventListener("abort", stop);
 
   // What a timed command leaves running would slow the next one.
-  if (!isSetup && pid && isGroupRunning(pid)) stop();
+  if ((!mayLeaveChildren || failure !== undefined) && tree?.isRunning) stop();
   await stopping;
+  // Ctrl-C on a terminal reaches the child too, whose end may be seen before the signal is.
+  if (failure !== undefined) await sleep(SAMPLE_MS);
   signal?.throwIfAborted();
   return { seconds, status, failure, stderr: tailOf(request.stderr), sampledRssBytes };
 }

@@ -79,7 +79,7 @@ export function timeCommand(
     const { name, before, env } = timed;
     const command = timed.argv({ output, stats });
     if (before !== undefined) {
-      const prepared = await runProcess({ command: before, stdout, stderr, isSetup: true, signal });
+      const prepared = await runProcess({ command: before, stdout, stderr, mayLeaveChildren: true, signal });
       checked(`the command that prepares ${name}`, before, prepared);
       // A server that it has left running still writes to these files.
       for (const path of [stdout, stderr]) rmSync(path);

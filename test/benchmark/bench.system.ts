@@ -100,6 +100,17 @@ test.runIf(process.platform === "linux")("CPU time and memory are those of a who
   expect(peakRssBytes).toBeGreaterThan(200 * MIB);
 });
 
+test.runIf(process.platform === "linux")(
+  "a command stays in our session, and what it leaves running is stopped",
+  () => {
+    const rival = "cut -d \\  -f 6 /proc/self/stat > session; sleep 60 & echo $! > left";
+    const { read } = cli(`${ONCE} --vs '${rival}' -- sort a.txt`, FILES);
+    expect(read("session").trim()).toBe(readFileSync("/proc/self/stat", "utf8").split(") ")[1].split(" ")[3]);
+    const stat = `/proc/${read("left").trim()}/stat`;
+    expect(existsSync(stat) ? readFileSync(stat, "utf8") : ") Z").toContain(") Z");
+  },
+);
+
 test("the shell tells the CPU time where GNU time is missing", () => {
   expect(rivalOf(worker(1, 300), { PATH: folderWith() }).cpuSeconds).toBeGreaterThan(0.27);
 });
