@@ -37,7 +37,7 @@ export async function runFromCommand(job: PlannedJob, options: CommandOptions): 
   const { logLevel, logJson, quiet } = options;
   const logger = logLevel !== undefined || logJson ? await createLogger(logLevel, logJson) : undefined;
   const progress = isatty(2) && !quiet && !logger ? startProgress() : undefined;
-  const stdout = options.output === undefined ? openStdout(() => progress?.stop()) : undefined;
+  const stdout = (options.to ?? options.output) === undefined ? openStdout(() => progress?.stop()) : undefined;
   const stats = await interruptible((signal) =>
     runPlanned(job, { ...options, stdout, signal, logger, onProgress: progress?.update, ownsProcess: true }).finally(
       () => progress?.stop(),

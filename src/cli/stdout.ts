@@ -4,8 +4,7 @@ import { StringDecoder } from "node:string_decoder";
 import { isatty } from "node:tty";
 import { printable } from "../core/wording.ts";
 
-/** The stream for results. `beforeShowing` is called before each write to a terminal. */
-export function openStdout(beforeShowing: () => void): Writable {
+function streamForResults(beforeShowing: () => void): Writable {
   if (isatty(1)) {
     const decoder = new StringDecoder();
     return new Writable({
@@ -18,4 +17,15 @@ export function openStdout(beforeShowing: () => void): Writable {
   // For a file, process.stdout blocks the coordinator, and takes a write that a full disk cut short for complete.
   const stats = fstatSync(1);
   return stats.isFIFO() || stats.isSocket() ? process.stdout : createWriteStream("", { fd: 1, autoClose: false });
+}
+
+/**
+ * The stream for results, with the `columns` that a table must fit. `beforeShowing` is called before each write to a
+ * terminal.
+ */
+export function openStdout(beforeShowing: () => void): Writable {
+  const columns = Number(process.env.COLUMNS) >= 1 ? Math.floor(Number(process.env.COLUMNS)) : undefined;
+  return Object.assign(streamForResults(beforeShowing), {
+    columns: columns ?? (isatty(1) ? process.stdout.columns : 0),
+  });
 }

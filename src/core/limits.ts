@@ -6,6 +6,10 @@ export const MAX_WORKERS = 1024;
 export const MAX_PIVOT_COLUMNS = 1000;
 /** From the first to the last of one key. */
 export const MAX_FILLED_BUCKETS = 10_000_000;
+/** Of whole records that become the rows of a table. */
+export const MAX_FOUND_FIELDS = 1000;
+/** Of a chart over time, in all its series. */
+export const MAX_CHART_POINTS = 250_000;
 export const MAX_COUNTERS = 10_000;
 /** Of one `iterate`. The statistics keep an entry for each step that has run. */
 export const MAX_ROUNDS = 10_000;

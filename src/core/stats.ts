@@ -21,9 +21,9 @@ export interface Counters {
 
 /**
  * `join` is a pass over a large lookup table, over the input's keys, or over both. `merge` is an extra pass over spill
- * files, made only when a reducer could not read them all at once.
+ * files, made only when a reducer could not read them all at once. `encode` makes a Parquet file of the rows.
  */
-export type PhaseName = "plan" | "join" | "map" | "merge" | "reduce" | "commit";
+export type PhaseName = "plan" | "join" | "map" | "merge" | "reduce" | "encode" | "commit";
 
 /** Times are milliseconds since the job began. `step` counts the steps of a chain from 0. */
 export interface PhaseStats {

@@ -15,6 +15,12 @@ export function csvCell(text: string): string {
 
 const ESCAPES: Record<string, string> = { "\t": "\\t", "\n": "\\n", "\r": "\\r", "\\": "\\\\" };
 
+const UNESCAPED = Object.fromEntries(Object.entries(ESCAPES).map(([plain, escape]) => [escape, plain]));
+
+export function fromTsvCell(cell: string): string {
+  return cell.replace(/\\./g, (escape) => UNESCAPED[escape]);
+}
+
 export function tsvCell(text: string): string {
   return text.replace(/[\t\n\r\\]/g, (plain) => ESCAPES[plain]);
 }

@@ -1,6 +1,6 @@
 import { Cursor } from "../encoding/cursor.ts";
 import { cellBytes } from "../kernels/columns.ts";
-import type { Address, Column } from "../kernels/exports.ts";
+import { type Address, type Column, LONG_CELL_BYTES } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, BLOCK_BYTES } from "../kernels/memory.ts";
 import { outcome } from "../kernels/structs.ts";
@@ -18,7 +18,7 @@ const CLOSE_BRACE = 0x7d;
 /** The first bytes of cells that could need the guard against formulas, or quotes. */
 const SUSPECT_IN_CSV = new Set(Buffer.from(" =+-@"));
 /** A longer cell is copied in pieces. The buffer has room past its limit for one piece, escaped. */
-const PIECE_BYTES = 4096;
+const PIECE_BYTES = LONG_CELL_BYTES;
 
 /** Writes rows cell by cell, in one of the output styles. */
 export class RowWriter {
@@ -40,6 +40,10 @@ export class RowWriter {
     this.#start = allocate(bufferBytes + 4 * PIECE_BYTES);
     this.#limit = this.#start + bufferBytes;
     this.#out = new Cursor(bytes, this.#start, this.#limit + 4 * PIECE_BYTES);
+  }
+
+  get openers(): readonly string[] | undefined {
+    return this.#openers;
   }
 
   /** Must come before the first row. */

@@ -4,7 +4,8 @@ import type { Writable } from "node:stream";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { causeOf, errorCode, OutputError } from "../core/errors.ts";
-import { isReaderGone } from "../core/platform/file-system.ts";
+import { readScratch } from "../core/files.ts";
+import { isReaderGone, removeScratchFile } from "../core/platform/file-system.ts";
 import { MIB } from "../core/units.ts";
 
 export interface Sink {
@@ -13,6 +14,16 @@ export interface Sink {
   /** Passes on the rows that it holds back. */
   flush?(): Promise<void>;
   end(): Promise<void>;
+}
+
+/** Passes a scratch file of so many bytes through the buffer, and removes it. */
+export async function copyScratch(path: string, bytes: number, sink: Sink, buffer: Buffer): Promise<void> {
+  for (let position = 0; position < bytes; position += buffer.length) {
+    const piece = buffer.subarray(0, bytes - position);
+    readScratch(path, piece, position);
+    await sink.write(piece);
+  }
+  removeScratchFile(path);
 }
 
 /** The reader of stdout has gone, which ends a job without being a failure. */

@@ -4,6 +4,7 @@ import type { ProgramFiles } from "../engine/task/step.ts";
 import * as lookup from "../query/lookup/survey.ts";
 import * as arrange from "./arrange/program.ts";
 import * as dedupe from "./dedupe/program.ts";
+import * as fieldNames from "./field-names/program.ts";
 import * as filter from "./filter/program.ts";
 import * as fill from "./grid/fill.ts";
 import * as pivot from "./grid/pivot.ts";
@@ -31,6 +32,7 @@ const PROGRAMS: Record<string, (options: never, files: ProgramFiles) => unknown>
   "job-file-sharing": jobFile.loadSharingTest,
   "job-file-until": jobFile.loadUntilTest,
   "job-file-closing": closing.load,
+  "field-names": fieldNames.load,
   // These two bring libraries that are slow to load.
   peek: async (options) => (await import("./peek/program.ts")).load(options),
   streaming: async (options) => (await import("./streaming/program.ts")).load(options),

@@ -52,6 +52,8 @@ interface Descriptor {
   takes: "field" | "condition" | "optional condition";
   /** Its cells are text. Otherwise they are numbers. */
   isText?: true;
+  /** Its numbers are the nearest doubles. Otherwise they are exact. */
+  isDouble?: true;
   /** Its texts are times. */
   isTime?: true;
   /** Its value for no records is 0. Otherwise that is missing. */
@@ -81,6 +83,7 @@ const DESCRIPTORS = {
   },
   share: {
     takes: "condition",
+    isDouble: true,
     cell(group, { condition }) {
       const [met, all] = [group.records(condition), group.records()];
       return computed(() => (all.value > 0 ? String(met.value / all.value) : undefined));
@@ -91,6 +94,7 @@ const DESCRIPTORS = {
   max: { takes: "field", cell: (group, { field }) => group.decimal("max", field) },
   mean: {
     takes: "field",
+    isDouble: true,
     cell(group, { field }) {
       const [total, count] = [group.decimal("sum", field), group.numbers(field)];
       return computed(() => (count.value > 0 ? meanText(total.text!, count.value) : undefined));
@@ -98,6 +102,7 @@ const DESCRIPTORS = {
   },
   stddev: {
     takes: "field",
+    isDouble: true,
     cell(group, { field }) {
       const [total, squares, count] = [group.decimal("sum", field), group.squares(field), group.numbers(field)];
       return computed(() => (count.value > 1 ? deviationText(total.text!, squares.text, count.value) : undefined));

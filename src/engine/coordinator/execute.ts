@@ -3,6 +3,7 @@ import { firstOf } from "../../core/paged-list.ts";
 import type { Stats } from "../../core/stats.ts";
 import { plannedFormats } from "../../formats/regex-plans.ts";
 import { type Listing, mayHaveText } from "../../input/input.ts";
+import { formByEnding } from "../../output/file-endings.ts";
 import { ReaderClosed } from "../../output/sink.ts";
 import type { PlannedJob } from "../task/step.ts";
 import type { Backend, BackendClass, JobSetup } from "./backend.ts";
@@ -29,6 +30,9 @@ async function runToCommit(backend: Backend, { job, settings, tracker, stop: { s
   if (!job.load) listing = await backend.unpackInputs([]);
   const isInput = inputTest(listing.identities, job);
   checkSideFiles(settings, isInput);
+  const { output } = settings;
+  if (output !== undefined && formByEnding(output))
+    tracker.stats.notices.push(`${output} is a folder of parts; for one file, use --to ${output}`);
   signal.throwIfAborted();
 
   const tools = await backend.open(listing.inputs, isInput);
@@ -45,6 +49,7 @@ async function runToCommit(backend: Backend, { job, settings, tracker, stop: { s
     signal,
     reducers,
     outputFormat,
+    isToFile: settings.to !== undefined,
     encoding,
     firstName: first?.name ?? "",
   });

@@ -8,6 +8,7 @@ import type { Input, Inputs, Listing } from "../../input/input.ts";
 import { describeFile, listGroups, type LocalListing } from "../../input/list.ts";
 import { Openings } from "../../input/opening.ts";
 import { TO_NEXT_STEP } from "../../output/formats.ts";
+import type { OutputFile } from "../../output/output-file.ts";
 import { OutputFolder } from "../../output/output-folder.ts";
 import { makeScratch } from "../../output/owned-folder.ts";
 import { streamSink } from "../../output/sink.ts";
@@ -20,6 +21,7 @@ import { runMergePhase } from "./merge-phase.ts";
 import { type Destination, partFileName, PartWriter } from "./part-writer.ts";
 import { Pool } from "./pool.ts";
 import { runReducePhase } from "./reduce-phase.ts";
+import type { ResultFile } from "./result-file.ts";
 import type { RunningJob } from "./running-job.ts";
 import { checkCacheSuits, outputFormOf } from "./settings.ts";
 import { workersFor } from "./splits.ts";
@@ -44,6 +46,9 @@ export class LocalBackend implements Backend {
   readonly #setup: JobSetup;
   readonly #openings = new Openings();
   #folder: OutputFolder | undefined;
+  #file: OutputFile | undefined;
+  #resultFile: ResultFile | undefined;
+  #resultShape: Step["shape"];
   #scratch: string | undefined;
   readonly #deferred: NonNullable<Listing["deferred"]> = new Map();
   #unpacked: LocalListing["unpacked"] | undefined;
@@ -78,8 +83,10 @@ export class LocalBackend implements Backend {
   async open(_: Inputs, isInput: (path: string) => boolean): Promise<PlanningTools> {
     const { inputs } = this.#listing!;
     const { settings, tracker, stop } = this.#setup;
-    const { output, overwrite = false } = settings;
+    const { output, to, overwrite = false } = settings;
     if (output !== undefined) this.#folder = new OutputFolder(output, overwrite, isInput);
+    if (to !== undefined)
+      this.#file = new (await import("../../output/output-file.ts")).OutputFile(to, overwrite, isInput);
     const scratch = this.#scratchFolder();
     const planningBytes = (this.#setup.job.planningBytes ?? 0) + listingBytes(inputs.length);
     const budget = divideMemory(settings.memoryBytes, settings.workers, planningBytes);
@@ -89,6 +96,7 @@ export class LocalBackend implements Backend {
     const job = (this.#job = { settings, pool, tracker, streams, scratch, spareBuffers: [], signal: stop.signal });
     // The threads start up while the job makes its plan.
     pool.warm(workersFor(inputs, pool.size));
+    if (this.#file) this.#resultFile = await (await import("./result-file.ts")).openResultFile(job, this.#file);
     return {
       scratch,
       isCached: settings.cache !== undefined,
@@ -103,7 +111,7 @@ export class LocalBackend implements Backend {
   #resultDestination({ settings, signal }: RunningJob): Destination {
     const place = this.#folder
       ? { path: this.#folder.draft, name: settings.output!, durable: true }
-      : streamSink(settings.stdout!, signal);
+      : (this.#resultFile?.sink ?? streamSink(settings.stdout!, signal));
     return { ...outputFormOf(settings), place };
   }
 
@@ -113,6 +121,7 @@ export class LocalBackend implements Backend {
     const isCached = index === 0 && job.settings.cache !== undefined;
     if (isCached) checkCacheSuits(step, isLast);
     this.#openings.clear();
+    this.#resultShape = step.shape;
     const folderOf = (stepIndex: number) => join(job.scratch, `step${stepIndex}`);
     const own = isLast ? this.#resultDestination(job) : scratchDestination(folderOf(index));
     const named = this.#folder && this.#resultDestination(job);
@@ -139,13 +148,18 @@ export class LocalBackend implements Backend {
 
   async commit(): Promise<void> {
     await this.#folder?.commit(this.#setup.settings.marksSuccess);
+    await this.#resultFile?.commit(this.#resultShape);
   }
 
   async close(): Promise<void> {
     await this.#parts?.abandon();
+    await this.#resultFile?.sink.abandon();
     // Threads that still ran could write into the folders while they are being removed.
     await this.#job?.pool.close();
-    const left = [this.#folder?.dispose(), this.#scratch && !removeFolder(this.#scratch) && this.#scratch];
+    const left = [
+      (this.#folder ?? this.#file)?.dispose(),
+      this.#scratch && !removeFolder(this.#scratch) && this.#scratch,
+    ];
     for (const path of left.filter(Boolean))
       this.#setup.tracker.stats.notices.push(`can't remove ${path}; a later run will try again`);
   }

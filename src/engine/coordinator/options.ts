@@ -19,10 +19,11 @@ export const INPUT_OPTIONS = section("Reading:", {
 });
 
 export const OUTPUT_OPTIONS = section("Output:", {
+  to: text("Write one file: .csv, .tsv, .jsonl, .txt (each also .gz), .parquet, or .svg for a chart"),
   output: text("A new folder for the part files [stdout]", "o"),
-  /** Takes the parts, in order, if there is no `output`. It is not ended. */
+  /** Takes the parts, in order, if there is neither `to` nor `output`. It is not ended. */
   stdout: libraryOnly<Writable>("a writable stream", (stream) => isFunction(stream.write)),
-  overwrite: flag("Replace an earlier result in that folder"),
+  overwrite: flag("Replace that file, or an earlier result in that folder"),
   outputFormat: choice(OUTPUT_FORMAT_NAMES.join(", "), OUTPUT_FORMAT_NAMES),
   header: flag("Put the column names on top of tsv"),
   compress: choice("gzip", ["gzip"]),

@@ -2,16 +2,13 @@
 import { cpSync, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { explained, OutputError } from "../../core/errors.ts";
-import { readScratch } from "../../core/files.ts";
-import { removeScratchFile } from "../../core/platform/file-system.ts";
 import type { Counters } from "../../core/stats.ts";
 import { MIB } from "../../core/units.ts";
 import { hasHeader, OUTPUT_FORMATS, type OutputForm } from "../../output/formats.ts";
-import { type FileSink, fileSink, gzipSink, type Sink } from "../../output/sink.ts";
+import { copyScratch, type FileSink, fileSink, gzipSink, type Sink } from "../../output/sink.ts";
 import type { Step } from "../task/step.ts";
 import { PART, type StepResult } from "../task/task.ts";
 
-const COPY_BYTES = MIB;
 /** Flushing a file mostly waits, so several are flushed at once. */
 const PARALLEL_ENDS = 8;
 
@@ -61,13 +58,13 @@ export class PartWriter {
     this.#own = own;
     this.#named = named;
     this.#counters = counters;
-    this.styles = stylesOf(own, named);
+    this.styles = stylesOf(step.writesText ? { format: "text" } : own, named);
   }
 
   async #openPart(name: string): Promise<OpenPart> {
     const destination = name === PART ? this.#own : this.#named!;
-    const { place, format, compress } = destination;
-    const { isAligned = false } = OUTPUT_FORMATS[format];
+    const { place, format, compress, width } = destination;
+    const { isAligned = false, hasBars } = OUTPUT_FORMATS[format];
     const { plainNames, deflate } = this.#step.partFiles ?? {};
     let sink: Sink;
     let isNew = true;
@@ -82,7 +79,8 @@ export class PartWriter {
     } else sink = place;
     if (compress) sink = gzipSink(sink);
     else if (deflate) sink = (await import("../../output/deflate.ts")).deflateSink(sink);
-    if (isAligned) sink = (await import("../../output/table.ts")).tableSink(sink);
+    if (isAligned)
+      sink = (await import("../../output/table.ts")).tableSink(sink, { shape: this.#step.shape, width, hasBars });
     // Aligned rows are a table of their own, even where they continue a file.
     const part = { sink, destination, needsHeader: hasHeader(destination) && (isNew || isAligned) };
     this.#open.set(name, part);
@@ -155,15 +153,8 @@ export class PartWriter {
       const part = this.#open.get(name) ?? (await this.#openPart(name));
       await this.#writeHeader(part, columns);
       if (bufferedBytes > 0) await part.sink.write(new Uint8Array(buffer!, 0, bufferedBytes));
-      for (let position = 0; position < bytes - bufferedBytes; position += COPY_BYTES) {
-        const piece = (this.#copyBuffer ??= Buffer.allocUnsafe(COPY_BYTES)).subarray(
-          0,
-          bytes - bufferedBytes - position,
-        );
-        readScratch(path!, piece, position);
-        await part.sink.write(piece);
-      }
-      if (path) removeScratchFile(path);
+      if (path)
+        await copyScratch(path, bytes - bufferedBytes, part.sink, (this.#copyBuffer ??= Buffer.allocUnsafe(MIB)));
       if (!OUTPUT_FORMATS[part.destination.format].isIntermediate) this.#counters.outputBytes += bytes;
     }
   }

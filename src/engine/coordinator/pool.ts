@@ -16,11 +16,8 @@ const ROOM_GROWTH = 2;
 
 function describeTask(task: Task): string {
   if (task.kind === "map") return `the map task for ${task.splits[0].input.name}`;
-  return task.kind === "reduce"
-    ? `the reduce task for part ${task.part}`
-    : task.kind === "merge"
-      ? "a merge task"
-      : "loading the job";
+  if (task.kind === "reduce") return `the reduce task for part ${task.part}`;
+  return { merge: "a merge task", encode: "a task that encodes Parquet", describe: "loading the job" }[task.kind];
 }
 
 function attemptsOf(task: Task): number | undefined {

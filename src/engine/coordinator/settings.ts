@@ -1,9 +1,11 @@
+import type { WriteStream } from "node:tty";
 import { UsageError } from "../../core/errors.ts";
 import { MAX_WORKERS } from "../../core/limits.ts";
 import type { Parsed } from "../../core/options.ts";
 import { isUrl, isWithin } from "../../core/paths.ts";
 import { clamp, formatSize, GIB, MIB } from "../../core/units.ts";
 import { areIntermediate } from "../../formats/spec.ts";
+import { formOfFile } from "../../output/file-endings.ts";
 import type { OutputForm, OutputFormatId } from "../../output/formats.ts";
 import type { PlannedJob, Step } from "../task/step.ts";
 import { defaultTmpDir, usableCores, usableMemoryBytes } from "./machine.ts";
@@ -36,13 +38,15 @@ export function resolveSettings(
   options: EngineOptions,
   job: Pick<PlannedJob, "defaultOutputFormat" | "needsHeader" | "takeSummary">,
 ) {
+  if (options.to !== undefined) options = { ...options, ...formOfFile(options.to, options) };
+  const hasPlace = (options.to ?? options.output) !== undefined;
   const { cache, outputFormat = job.defaultOutputFormat ?? "text" } = options;
   const memoryBytes = options.memory ?? defaultMemoryBytes(options);
   const refusals: [unknown, string][] = [
     [options.input === undefined || options.input === "", "the job needs an input"],
     [options.output === "", "--output needs the name of a folder"],
-    [options.output === undefined && !options.stdout, "the job needs an output folder, or a stream as stdout"],
-    [options.overwrite && options.output === undefined, "--overwrite needs --output DIR"],
+    [!hasPlace && !options.stdout, "the job needs an output folder, a file as to, or a stream as stdout"],
+    [options.overwrite && !hasPlace, "--overwrite needs --output DIR or --to FILE"],
     [options.spark === undefined && options.sparkConf !== undefined, "--spark-conf needs --spark MASTER"],
     [
       options.spark === undefined && isUrl(options.output ?? ""),
@@ -86,8 +90,10 @@ export function checkCacheSuits({ reducers }: Step, isOnlyStep: boolean): void {
 }
 
 /** How the job's result is written. */
-export function outputFormOf({ outputFormat, header, needsHeader, compress }: Settings): OutputForm {
-  return { format: outputFormat, header, needsHeader, compress };
+export function outputFormOf({ outputFormat, header, needsHeader, compress, output, stdout }: Settings): OutputForm {
+  // A terminal of unknown size has 0 columns.
+  const width = (output === undefined && (stdout as WriteStream | undefined)?.columns) || undefined;
+  return { format: outputFormat, header, needsHeader, compress, width };
 }
 
 /** What the settings allow a step's map tasks. */

@@ -23,8 +23,11 @@ export function inputTest(inputIdentities: IdentitySet, job: PlannedJob): (path:
   };
 }
 
-export function checkSideFiles({ stats, rejects, report, output }: Settings, isInput: (path: string) => boolean): void {
-  const taken = new Set<string>();
+export function checkSideFiles(
+  { stats, rejects, report, output, to }: Settings,
+  isInput: (path: string) => boolean,
+): void {
+  const taken = new Set(to === undefined ? [] : [resolve(to)]);
   for (const [option, path] of [
     ["--stats", stats],
     ["--rejects", rejects],

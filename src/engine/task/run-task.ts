@@ -41,6 +41,10 @@ export async function runAttempt(attempt: Attempt, loadProgram: LoadProgram): Pr
   try {
     resetMemory();
     if (task.kind === "merge") return runMergeTask(task, attempt);
+    if (task.kind === "encode") {
+      const { encodeRows } = await import("../../output/parquet/encode-rows.ts");
+      return encodeRows(task.rows, attempt.pathPrefix, new Heartbeat(attempt.heartbeat));
+    }
     if (task.kind === "describe") return { description: (await loadProgram(task.program)).description };
     const program = await loadProgram(task.step.program);
     resetMemory();

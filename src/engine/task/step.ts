@@ -5,6 +5,7 @@ import type { Stats } from "../../core/stats.ts";
 import type { InputFormats } from "../../formats/spec.ts";
 import type { Input, Inputs, Split } from "../../input/input.ts";
 import type { OutputFormat, OutputFormatId } from "../../output/formats.ts";
+import type { ResultShape } from "../../output/shape.ts";
 import type { Ahead } from "./ahead.ts";
 import type { Place } from "./task.ts";
 
@@ -68,6 +69,10 @@ export interface Step extends Scheduled<UntilTest> {
   cut: "never" | "anywhere" | "into-parts" | "into-whole-parts";
   /** The names of the output's columns, if they are known beforehand. */
   columns?: string[];
+  /** What else is known of them. */
+  shape?: ResultShape;
+  /** Its records are in the output's format already, so they are written as `text`. */
+  writesText?: boolean;
   /** The input's header goes on top of the output. */
   keepsHeader?: boolean;
   /** Fields that some record must have. */
@@ -127,6 +132,8 @@ export interface Planning {
   /** From `--reducers`. */
   reducers: number | undefined;
   outputFormat: OutputFormatId;
+  /** The result is the file of `--to`. */
+  isToFile: boolean;
   encoding: string | undefined;
   /** With --cache. The first step's results can be kept only if no step runs ahead of it. */
   isCached?: boolean;

@@ -7,6 +7,7 @@ import type { SoughtArray } from "../../formats/array-watch.ts";
 import type { Header } from "../../formats/scanner.ts";
 import type { Basis } from "../../input/basis.ts";
 import type { Split } from "../../input/input.ts";
+import type { EncodedRows, RowsToEncode } from "../../output/parquet/spec.ts";
 import type { Fragment, RowStyle } from "../../output/spec.ts";
 import type { CutSample, KeyRange, Run } from "../../shuffle/run.ts";
 import type { ProgramSpec, Step } from "./step.ts";
@@ -61,12 +62,18 @@ export interface MergeTask {
   runs: Run[];
 }
 
+/** Makes Parquet row groups of some of the result. */
+export interface EncodeTask {
+  kind: "encode";
+  rows: RowsToEncode;
+}
+
 export interface DescribeTask {
   kind: "describe";
   program: ProgramSpec;
 }
 
-export type Task = MapTask | ReduceTask | MergeTask | DescribeTask;
+export type Task = MapTask | ReduceTask | MergeTask | EncodeTask | DescribeTask;
 
 /** One try at a task. */
 export interface Attempt {
@@ -192,6 +199,7 @@ export interface Results {
   map: MapResult;
   reduce: StepResult;
   merge: { run: Run };
+  encode: EncodedRows;
   describe: { description: unknown };
 }
 

@@ -87,7 +87,7 @@ const DAYS_TO_EPOCH = 719_468;
 
 /** Days since 1970, or NaN if there is no such date. */
 // @inline
-function epochDay(year: i32, month: i32, day: i32): f64 {
+export function epochDay(year: i32, month: i32, day: i32): f64 {
   const days = month == 2 ? 28 + i32(isLeap(year)) : 30 + ((month + (month >> 3)) & 1);
   if (year < 1 || month < 1 || month > 12 || day < 1 || day > days) return NaN;
   // Years that begin in March have their leap day last.

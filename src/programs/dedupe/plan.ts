@@ -16,6 +16,8 @@ export const DEDUPE_OPTIONS = {
 export interface DedupeSpec {
   query: Query;
   by: string[];
+  /** With none, records are written as they were read. */
+  fields: string[];
   count: boolean;
   keepOrder: boolean;
   /** Several rows may come from one record. */
@@ -30,21 +32,30 @@ export function dedupeJob(options: Parsed<typeof DEDUPE_OPTIONS>): PlannedJob {
     protectedFiles: options.lookup ? [options.lookup] : [],
     async plan(planning) {
       const by = await partFields(options.by ?? [], options, planning);
-      const { query, files, ...planned } = await planRecords(options, by, planning);
+      const { query, files, fields, ...planned } = await planRecords(options, { named: by, addsCell: count }, planning);
+      const { columns: names, writesText } = planned.step;
       const step: Step = {
         ...planned.step,
-        program: { name: "dedupe", files, options: { query, by, count, keepOrder, unnests } satisfies DedupeSpec },
+        program: {
+          name: "dedupe",
+          files,
+          options: { query, by, fields, count, keepOrder, unnests } satisfies DedupeSpec,
+        },
         cut: "anywhere",
-        columns: count ? ["record", "count"] : ["record"],
+        columns: count ? [...names, "count"] : names,
       };
       if (!keepOrder) return [step];
       const columns = withPlaces([
         { name: "position", type: "text" },
-        { name: "record", type: "text" },
+        ...names.map((name) => ({ name, type: "text" }) as const),
         ...(count ? [{ name: "count", type: "number" } as const] : []),
       ]);
       const order = [{ name: "position", by: "text" as const, descending: false }];
-      return [step, arrangeStep({ columns, order, shown: columns.slice(1) }, step.reducers)];
+      const arranged = arrangeStep({ columns, order, shown: columns.slice(1) }, step.reducers);
+      return [
+        { ...step, writesText: false },
+        { ...arranged, writesText },
+      ];
     },
   };
 }

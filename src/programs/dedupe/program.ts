@@ -4,14 +4,14 @@ import type { Program } from "../../engine/task/program.ts";
 import { RECORDS } from "../../formats/rows.ts";
 import { positionBytes, positionsOf } from "../../input/positions.ts";
 import type { RecordReader } from "../../input/reader.ts";
-import { cellLength, cellStart, joiner, setCell } from "../../kernels/columns.ts";
+import { cellEnd, cellLength, cellStart, joiner, setCell } from "../../kernels/columns.ts";
 import type { Column } from "../../kernels/exports.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
 import { writeCounted } from "../counted.ts";
 import { QueryReader } from "../query-reader.ts";
-import { writeRecords } from "../records.ts";
+import { recordPieces, recordsWriter, recordWriter } from "../records.ts";
 import type { DedupeSpec } from "./plan.ts";
 
 const QUOTE = 0x22;
@@ -22,9 +22,10 @@ function hasValue({ scanner }: RecordReader, column: Column, row: number): boole
   return cellLength(column, row) > 0 || (scanner.parseWhole !== undefined && start > 0 && bytes[start - 1] === QUOTE);
 }
 
-export function load({ query, by, count: counts, keepOrder, unnests }: DedupeSpec): Program {
+export function load({ query, by, fields, count: counts, keepOrder, unnests }: DedupeSpec): Program {
   const positionWidth = positionBytes(unnests);
   const keyIsRecord = by.length === 0;
+  const writesKey = keyIsRecord && fields.length === 0;
   const positionAt = counts ? COUNT_BYTES : 0;
   const recordAt = positionAt + (keepOrder ? positionWidth : 0);
   return {
@@ -37,7 +38,7 @@ export function load({ query, by, count: counts, keepOrder, unnests }: DedupeSpe
       const keyEndings = allocateColumn();
       const valuePieces = [
         ...(keepOrder ? [{ column: positions }] : []),
-        ...(keyIsRecord ? [] : [{ column: RECORDS }]),
+        ...(writesKey ? [] : recordPieces(rows, fields)),
       ];
       const joinKeys = joiner([...input.keyPrefix, ...keyPieces]);
       const joinEndedKeys = joiner([...input.keyPrefix, ...keyPieces, { column: keyEndings }]);
@@ -74,15 +75,16 @@ export function load({ query, by, count: counts, keepOrder, unnests }: DedupeSpe
     },
     reduce(pairs, context) {
       const out = context.output();
-      const [records, skip] = keyIsRecord ? [pairs.keys, 0] : [pairs.values, recordAt];
+      const [records, skip] = writesKey ? [pairs.keys, 0] : [pairs.values, recordAt];
+      const [writeAll, writeOne] = [recordsWriter(out, fields), recordWriter(out, fields)];
       const writeFirst = (row: number) => {
         if (keepOrder) out.bytes(cellStart(pairs.values, row) + positionAt, positionWidth);
-        out.bytes(cellStart(records, row) + skip, cellLength(records, row) - skip);
+        writeOne(cellStart(records, row) + skip, cellEnd(records, row));
       };
       if (counts) writeCounted(pairs, out, writeFirst);
       else {
         for (let count; (count = pairs.next()) > 0;) {
-          if (!keepOrder) writeRecords(out, records, kernel.firstOfEachKey(records, pairs.shared, count));
+          if (!keepOrder) writeAll(records, kernel.firstOfEachKey(records, pairs.shared, count));
           for (let row = 0; keepOrder && row < count; row++) {
             if (pairs.repeatsKey(row)) continue;
             writeFirst(row);

@@ -35,15 +35,15 @@ async function planFilter(options: FilterSettings, given: Planning): Promise<Ste
     head: (how) => given.head({ ...how, isStreamed: true }),
     wantsEarlyRows: limit !== undefined || given.inputs.some(({ access }) => access === "pipe"),
   };
-  const fields = await partFields(options.fields ?? [], options, planning);
-  const { query, files, step } =
-    fields.length > 0
-      ? await planQuery(options, fields, planning, formatByName(planning.firstName) ?? "lines")
-      : await planRecords(options, fields, planning);
+  const named = await partFields(options.fields ?? [], options, planning);
+  const { query, files, step, fields } =
+    named.length > 0
+      ? { ...(await planQuery(options, named, planning, formatByName(planning.firstName) ?? "lines")), fields: named }
+      : await planRecords(options, { named, stopsEarly: limit !== undefined }, planning);
   const { requiredFields = [], expectedFields = [] } = step;
   return {
     ...step,
-    ...(fields.length > 0 && { columns: fields }),
+    ...(named.length > 0 && { columns: named }),
     // A field that the first records lack may well be in the later ones.
     ...(limit !== undefined && { limit, requiredFields: [], expectedFields: [...requiredFields, ...expectedFields] }),
     program: { name: "filter", files, options: { query, fields } satisfies FilterSpec },

@@ -8,6 +8,7 @@ import type { Query } from "../../query/spec.ts";
 import type { GroupKey } from "./keys.ts";
 import type { GroupSettings } from "./options.ts";
 import { planShaping } from "./plan-shaping.ts";
+import { resultShape } from "./result-shape.ts";
 import { withListsParted } from "./spaced-lists.ts";
 
 export interface GroupSpec {
@@ -40,7 +41,8 @@ export function groupJob(given: GroupSettings, onTerminal = false): PlannedJob {
         regexes: [...planned.step.regexes!, ...conditions.flatMap(regexesOf)],
         light: planned.step.light && !conditions.some(runsJavaScript),
       };
-      return withShaping(step);
+      const steps = withShaping(step);
+      return steps.with(-1, { ...steps.at(-1)!, shape: resultShape(options, by, aggregates) });
     },
   };
 }

@@ -27,6 +27,8 @@ export interface SortKey {
 export interface SortSpec {
   query: Query;
   keys: SortKey[];
+  /** With none, records are written as they were read. */
+  fields: string[];
 }
 
 function parseSortKey(text: string, { numeric, reverse }: SortOptions): SortKey {
@@ -47,9 +49,9 @@ export function sortJob(options: SortOptions): PlannedJob {
     protectedFiles: options.lookup ? [options.lookup] : [],
     async plan(planning) {
       const named = (await partFields(options.by ?? [], options, planning)).map((text) => parseSortKey(text, options));
-      const fields = named.map(({ field }) => field!);
-      const { query, files, step } = await planRecords(options, fields, planning);
-      const spec: SortSpec = { query, keys: named.length > 0 ? named : [whole] };
+      const use = { named: named.map(({ field }) => field!) };
+      const { query, files, step, fields } = await planRecords(options, use, planning);
+      const spec: SortSpec = { query, keys: named.length > 0 ? named : [whole], fields };
       return [
         { ...step, program: { name: "sort", files, options: spec }, cut: query.route ? "anywhere" : "into-parts" },
       ];

@@ -1,0 +1,88 @@
+// The start and the end of a Parquet file. The end has the schema, and says where each chunk lies.
+import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
+import { sum, totalBytes } from "../../core/sum.ts";
+import { type ColumnType, DECIMAL_DIGITS, MICROSECOND_PLACES, WIDE_DECIMAL_DIGITS } from "./column-types.ts";
+import { type EncodedChunk, type EncodedGroup, WIDE_DECIMAL_BYTES } from "./spec.ts";
+
+export const MAGIC = Buffer.from("PAR1");
+
+function decimal(precision: number, scale: number) {
+  return { converted_type: "DECIMAL", precision, scale, logical_type: { type: "DECIMAL", precision, scale } } as const;
+}
+
+function elementOf({ name, places }: ColumnType): Omit<SchemaElement, "name"> {
+  switch (name) {
+    case "text":
+      return { type: "BYTE_ARRAY", converted_type: "UTF8", logical_type: { type: "STRING" } };
+    case "binary":
+      return { type: "BYTE_ARRAY" };
+    case "boolean":
+      return { type: "BOOLEAN" };
+    case "integer":
+      return { type: "INT64" };
+    case "decimal":
+      return { type: "INT64", ...decimal(DECIMAL_DIGITS, places) };
+    case "wide decimal":
+      return { type: "FIXED_LEN_BYTE_ARRAY", type_length: WIDE_DECIMAL_BYTES, ...decimal(WIDE_DECIMAL_DIGITS, places) };
+    case "double":
+      return { type: "DOUBLE" };
+    case "date":
+      return { type: "INT32", converted_type: "DATE", logical_type: { type: "DATE" } };
+    default: {
+      const unit = places === MICROSECOND_PLACES ? "MICROS" : "NANOS";
+      return { type: "INT64", logical_type: { type: "TIMESTAMP", isAdjustedToUTC: name === "instant", unit } };
+    }
+  }
+}
+
+/** Readers find a column by its name, so each needs one of its own. */
+function distinctNames(names: string[]): string[] {
+  const taken = new Set<string>();
+  return names.map((given, index) => {
+    let name = given || `column${index + 1}`;
+    while (taken.has(name)) name += `_${index + 1}`;
+    taken.add(name);
+    return name;
+  });
+}
+
+/** The groups must lie one after another, right after `MAGIC`. */
+export function footerOf(names: string[], types: ColumnType[], groups: EncodedGroup[]): Uint8Array {
+  const elements = distinctNames(names).map((name, index): SchemaElement => ({
+    name,
+    repetition_type: "OPTIONAL",
+    ...elementOf(types[index]),
+  }));
+  const writer = new ByteWriter();
+  const schema = [{ name: "root", num_children: names.length }, ...elements];
+  const file = new ParquetWriter({ writer, schema, createdBy: "mapfold" });
+  let offset = MAGIC.length;
+  const place = ({ bytes, plainBytes, dictionaryBytes, statistics }: EncodedChunk, column: number, rows: number) => {
+    const start = offset;
+    offset += bytes;
+    return {
+      file_offset: BigInt(start),
+      meta_data: {
+        type: elements[column].type!,
+        path_in_schema: [elements[column].name],
+        encodings: ["PLAIN" as const, "RLE" as const, ...(dictionaryBytes > 0 ? ["RLE_DICTIONARY" as const] : [])],
+        codec: "SNAPPY" as const,
+        num_values: BigInt(rows),
+        total_compressed_size: BigInt(bytes),
+        total_uncompressed_size: BigInt(plainBytes),
+        dictionary_page_offset: dictionaryBytes > 0 ? BigInt(start) : undefined,
+        data_page_offset: BigInt(start + dictionaryBytes),
+        statistics,
+      },
+    };
+  };
+  file.num_rows = BigInt(sum(groups, ({ rowCount }) => rowCount));
+  file.row_groups = groups.map(({ rowCount, chunks }) => ({
+    columns: chunks.map((chunk, column) => place(chunk, column, rowCount)),
+    num_rows: BigInt(rowCount),
+    total_byte_size: BigInt(sum(chunks, ({ plainBytes }) => plainBytes)),
+    total_compressed_size: BigInt(totalBytes(chunks)),
+  }));
+  void file.finish();
+  return writer.getBytes().subarray(MAGIC.length);
+}

@@ -1,0 +1,39 @@
+// What the coordinator and the workers tell each other to make a Parquet file. All is plain data.
+import type { ParquetWriter } from "hyparquet-writer";
+import type { ColumnType, Hint, Survey } from "./column-types.ts";
+
+export const WIDE_DECIMAL_BYTES = 16;
+
+type ColumnMetaData = NonNullable<ParquetWriter["row_groups"][number]["columns"][number]["meta_data"]>;
+
+/** Whole rows of tsv in a scratch file, which one task makes row groups of. */
+export interface RowsToEncode {
+  path: string;
+  start: number;
+  end: number;
+  hints: Hint[];
+  /** What is known so far of each column's other cells. */
+  surveys: Survey[];
+}
+
+/** One column of one row group. It begins with its dictionary, if it has one. */
+export interface EncodedChunk {
+  type: ColumnType;
+  bytes: number;
+  plainBytes: number;
+  dictionaryBytes: number;
+  statistics: ColumnMetaData["statistics"];
+}
+
+export interface EncodedGroup {
+  rowCount: number;
+  chunks: EncodedChunk[];
+}
+
+export interface EncodedRows {
+  /** A scratch file with all the chunks, one after another. */
+  path: string;
+  groups: EncodedGroup[];
+  /** With these rows added. */
+  surveys: Survey[];
+}
