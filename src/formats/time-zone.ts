@@ -9,8 +9,8 @@ export class TimeZone {
   readonly name: string;
   readonly #format: Intl.DateTimeFormat | undefined;
   readonly #offsets = new Map<number, number>();
-  /** The last bucket of months that was asked for, on the wall clock, and the instant at which it starts. */
-  #months = { count: 0, from: 0, until: 0, start: 0 };
+  /** For each length of a bucket of months, and each day on the wall clock, the instant at which its bucket starts. */
+  readonly #monthStarts: Map<number, number>[] = [];
 
   constructor(timeZone = "UTC") {
     this.name = timeZone;
@@ -61,14 +61,15 @@ export class TimeZone {
 
   /** The start of the bucket of so many calendar months that holds `time`. They are counted from January 1970. */
   monthStart(time: number, months: number): number {
-    const wallClock = Math.floor(time) + this.offsetAt(time);
-    const known = this.#months;
-    if (known.count === months && wallClock >= known.from && wallClock < known.until) return known.start;
-    const date = new Date(wallClock);
-    const month = (date.getUTCFullYear() - EPOCH_YEAR) * MONTHS_A_YEAR + date.getUTCMonth();
-    const first = Math.floor(month / months) * months;
-    const from = Date.UTC(EPOCH_YEAR, first);
-    this.#months = { count: months, from, until: Date.UTC(EPOCH_YEAR, first + months), start: this.instantOf(from) };
-    return this.#months.start;
+    const day = Math.floor((time + this.offsetAt(time)) / DAY_MS);
+    const starts = (this.#monthStarts[months] ??= new Map());
+    let start = starts.get(day);
+    if (start === undefined) {
+      const date = new Date(day * DAY_MS);
+      const month = (date.getUTCFullYear() - EPOCH_YEAR) * MONTHS_A_YEAR + date.getUTCMonth();
+      if (starts.size === MAX_CACHED) starts.clear();
+      starts.set(day, (start = this.instantOf(Date.UTC(EPOCH_YEAR, Math.floor(month / months) * months))));
+    }
+    return start;
   }
 }

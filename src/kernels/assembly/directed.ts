@@ -1,6 +1,8 @@
 // Logs whose fields are named by a directive, which is a line that begins with #: the W3C's, and Zeek's.
 import { listBits, mask64 } from "./bits";
 import {
+  CAPITAL_T,
+  CAPITAL_Z,
   copy,
   findByte,
   findEither,
@@ -23,8 +25,6 @@ export const MAX_DIRECTED_CELLS: u32 = 1024;
 /** As a separator: tabs if a tab comes before the line's first space, and else spaces, with quotes around values. */
 export const BLANKS: u32 = 0;
 
-const CAPITAL_T: u8 = 84;
-const CAPITAL_Z: u8 = 90;
 /** A byte-order mark and a #, as a 32-bit word. */
 const MARKED_HASH: u32 = 0x23bfbbef;
 const YEAR_DIGITS: u32 = 4;

@@ -1,12 +1,15 @@
 // Writes a double as JavaScript does: with the fewest digits that tell it from its neighbours.
-import { DOT, MINUS, ZERO } from "./bytes";
+import { DOT, MINUS, setSpan, ZERO } from "./bytes";
 import { writeInteger } from "./decimal";
+import { borrowScratch, keepScratch } from "./scratch";
 
 const MANTISSA_BITS: u64 = 52;
 const EXPONENT_BIAS: u64 = 1023;
 /** Below this, ten times a fraction does not fit 64 bits. From the other on, not every integer is a double. */
 const LEAST_FRACTION: f64 = 1.0 / 128;
 const PAST_EXACT: f64 = 9007199254740992;
+/** A sign, the digits and a point, with what `writeInteger` writes past its end. */
+const MOST_BYTES: u32 = 32;
 
 /** Steele and White's method. The fraction is `rest / 2^bits`, and any text within `1 / 2^bits` of it would do. */
 function writePlaces(to: usize, rest: u64, bits: u64): usize {
@@ -38,4 +41,14 @@ export function writeDouble(to: usize, value: f64): usize {
   const hiddenBit: u64 = 1 << MANTISSA_BITS;
   const scaled = ((raw & (hiddenBit - 1)) | hiddenBit) << 1;
   return writePlaces(to + 1, scaled & ((u64(1) << bits) - 1), bits);
+}
+
+/** Puts the text in scratch. False if `writeDouble` leaves the number to the caller. */
+export function setDoubleCell(column: usize, row: u32, value: f64): bool {
+  const start = borrowScratch(MOST_BYTES);
+  const end = writeDouble(start, value);
+  if (end == 0) return false;
+  keepScratch(end);
+  setSpan(column, row, start, end);
+  return true;
 }

@@ -83,7 +83,7 @@ function isLeap(year: i32): bool {
 }
 
 /** From 1 March of the year 0 to 1 January 1970. */
-const DAYS_TO_EPOCH = 719_468;
+export const DAYS_TO_EPOCH = 719_468;
 
 /** Days since 1970, or NaN if there is no such date. */
 // @inline

@@ -33,13 +33,15 @@ function timeKeys(batch: BatchValues, field: string, buckets: TimeBuckets): Colu
       const time = values[row];
       const bound = Number.isNaN(time) ? NaN : timeBound(buckets, zone, time);
       if (bound === previous) setCell(column, row, cellStart(column, row - 1), cellLength(column, row - 1));
-      else setCellText(column, row, Number.isNaN(bound) ? "" : timeText(bound));
+      else if (Number.isNaN(bound)) setCellText(column, row, "");
+      else if (!kernel.setTimeName(column, row, bound)) setCellText(column, row, timeText(bound));
       previous = bound;
       // Where buckets differ in length, it is sure only that none begins within a second.
       const isEven = zone.isUtc && buckets.kind === "time";
       const least = isEven ? bound : Math.floor(time / SECOND_MS) * SECOND_MS;
       const limit = least + (isEven ? buckets.ms : SECOND_MS);
-      if (values[++row] < limit) row = kernel.repeatCell(column, row, rows.count, values.byteOffset, least, limit);
+      if (values[++row] < limit && values[row] >= least)
+        row = kernel.repeatCell(column, row, rows.count, values.byteOffset, least, limit);
     }
     return true;
   });
