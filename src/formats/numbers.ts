@@ -49,17 +49,26 @@ function isRoundedInteger(text: string, value: number): boolean {
   return WHOLE_NUMBER.test(text) && (!Number.isFinite(value) || BigInt(value) !== BigInt(text));
 }
 
+/** Reads each number as the nearest double, into an array in kernel memory. Returns whether any needed JavaScript. */
+export function readDoubles(numbers: Column, count: number, values: Float64Array): boolean {
+  kernel.parseDoubles(numbers, count, values.byteOffset);
+  let hasLarge = false;
+  for (let row = 0; row < count; row++) {
+    if (!(Math.abs(values[row]) > Number.MAX_SAFE_INTEGER)) continue;
+    values[row] = Number(cellText(numbers, row));
+    hasLarge = true;
+  }
+  return hasLarge;
+}
+
 /** Each number as the nearest double. With `exactIntegers`, an integer that this would round is a bad record. */
 export function numberField(rows: Rows, field: string, cells = rows.field(field), exactIntegers = false): Doubles {
-  const [address, values] = allocateDoubles();
+  const [, values] = allocateDoubles();
   const read = (numbers: Column) => {
-    kernel.parseDoubles(numbers, rows.count, address);
-    for (let row = 0; row < rows.count; row++) {
-      if (!(Math.abs(values[row]) > Number.MAX_SAFE_INTEGER)) continue;
-      const text = cellText(numbers, row);
-      values[row] = Number(text);
-      if (exactIntegers && isRoundedInteger(text, values[row])) judge(row, ROUNDED);
-    }
+    if (!readDoubles(numbers, rows.count, values) || !exactIntegers) return;
+    for (let row = 0; row < rows.count; row++)
+      if (Math.abs(values[row]) > Number.MAX_SAFE_INTEGER && isRoundedInteger(cellText(numbers, row), values[row]))
+        judge(row, ROUNDED);
   };
   return { values, parse: numberParser(rows, field, read, cells) };
 }

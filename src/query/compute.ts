@@ -1,13 +1,14 @@
 // The operator of --let and --calc: a field that JavaScript works out from others.
 import { excerpt } from "../core/wording.ts";
 import { toJson } from "../encoding/json.ts";
-import { numberParser } from "../formats/numbers.ts";
-import { parseAll, type Parser } from "../formats/parser.ts";
+import { numberParser, readDoubles } from "../formats/numbers.ts";
+import { allocateDoubles, parseAll, type Parser } from "../formats/parser.ts";
 import { BAD, judge, type Rows } from "../formats/rows.ts";
+import { clearColumns } from "../formats/scanner.ts";
 import { cellLength, cellText, columnTexts, copyColumn, setCellText } from "../kernels/columns.ts";
 import type { Column } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
-import { allocate, allocateColumn, BATCH_ROWS, DOUBLE_BYTES } from "../kernels/memory.ts";
+import { allocateColumn } from "../kernels/memory.ts";
 import type { Scope } from "./scope.ts";
 import type { Compute, ComputeInput } from "./spec.ts";
 import { decodable } from "./texts.ts";
@@ -24,7 +25,7 @@ function textOf(result: unknown): string {
 /** A column with the field's numbers in plain spelling, and the parser that fills it. */
 function plainNumbers(rows: Rows, field: string): [Column, Parser] {
   const column = allocateColumn();
-  const unused = allocate(DOUBLE_BYTES * BATCH_ROWS);
+  const [unused] = allocateDoubles();
   const read = (numbers: Column) => {
     kernel.parseDoubles(numbers, rows.count, unused);
     copyColumn(column, numbers, rows.count);
@@ -38,33 +39,53 @@ function truthOf(text: string): unknown {
   return /^0(\.0+)?$/.test(text) ? 0 : text;
 }
 
-/** A missing value is undefined if the expression has a default for it. Otherwise it is NaN, or empty text. */
-function argumentsOf({ field, use, isOptional }: ComputeInput, cells: Column, count: number): unknown[] {
-  const texts = columnTexts(decodable(field, cells, count), count);
-  if (use === "truth") return texts.map(truthOf);
-  if (use === "text") return isOptional ? texts.map((text) => text || undefined) : texts;
-  return texts.map((text) => (text.trim() ? Number(text) : isOptional ? undefined : NaN));
+/** Returns a function that makes an input's arguments of its cells. */
+function argumentReader({
+  field,
+  use,
+  isOptional,
+}: ComputeInput): (cells: Column, count: number) => ArrayLike<unknown> {
+  // A missing value is undefined if the expression has a default for it. Otherwise it is NaN, or empty text.
+  if (use === "number") {
+    const [, values] = allocateDoubles();
+    return (cells, count) => {
+      readDoubles(cells, count, values);
+      return isOptional
+        ? Array.from(values.subarray(0, count), (value) => (Number.isNaN(value) ? undefined : value))
+        : values;
+    };
+  }
+  return (cells, count) => {
+    const texts = columnTexts(decodable(field, cells, count), count);
+    return use === "truth" ? texts.map(truthOf) : isOptional ? texts.map((text) => text || undefined) : texts;
+  };
 }
 
 /** Its outputs are the result, and the message of what the expression threw. */
 function computation({ code, inputs }: Compute): Computation {
-  const evaluate = new Function(`"use strict"; return ${code};`)() as (...values: unknown[]) => unknown;
+  const rowArguments = inputs.map((_, index) => `all[${index}][row]`).join();
   let lacksNumber = false;
   const needed = (value: number) => ((lacksNumber ||= Number.isNaN(value)), value);
+  const expression = new Function(`"use strict"; return ${code};`)();
+  const evaluate = new Function("expression", "needed", `return (all, row) => expression(needed, ${rowArguments})`)(
+    expression,
+    needed,
+  ) as (all: ArrayLike<unknown>[], row: number) => unknown;
+  const readers = inputs.map(argumentReader);
   return (columns, [results, faults], count) => {
-    const all = inputs.map((input, index) => argumentsOf(input, columns[index], count));
-    const values: unknown[] = [];
+    const all = readers.map((read, index) => read(columns[index], count));
+    clearColumns([faults], count);
     for (let row = 0; row < count; row++) {
-      let [result, fault] = ["", ""];
-      for (let index = 0; index < all.length; index++) values[index] = all[index][row];
       lacksNumber = false;
+      let text = "";
       try {
-        result = textOf(evaluate(needed, ...values));
+        const result = evaluate(all, row);
+        if (typeof result === "number" && !lacksNumber && kernel.setDoubleCell(results, row, result)) continue;
+        text = textOf(result);
       } catch (error) {
-        fault = excerpt(String(error)) || "it threw";
+        if (!lacksNumber) setCellText(faults, row, excerpt(String(error)) || "it threw");
       }
-      setCellText(results, row, lacksNumber ? "" : result);
-      setCellText(faults, row, lacksNumber ? "" : fault);
+      setCellText(results, row, lacksNumber ? "" : text);
     }
   };
 }
