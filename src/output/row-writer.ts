@@ -81,7 +81,11 @@ export class RowWriter {
   /** A number as text in kernel memory. Without any text, it is missing. */
   number(start: Address, length: number): void {
     if (length === 0) this.missing();
-    else this.literal(bytes.toString("latin1", start, start + length));
+    else if (length > PIECE_BYTES) this.literal(bytes.toString("latin1", start, start + length));
+    else {
+      kernel.copyBytes(this.beginCell(), start, length);
+      this.#out.at += length;
+    }
   }
 
   /** A cell that needs no escapes in this style, such as a number. */

@@ -1,6 +1,8 @@
-// A pair's key is the row's part and its keys of the order. Its value is the cells that are shown.
+// A pair's key is the row's part, its keys of the order, and its position, so that rows that tie can be cut into
+// ranges too. Its value is the cells that are shown.
 import type { Program } from "../../engine/task/program.ts";
 import type { Rows } from "../../formats/rows.ts";
+import { positionsOf } from "../../input/positions.ts";
 import { cellBytes, cellEnd, cellLength, cellStart, cellText, copyColumn, joiner } from "../../kernels/columns.ts";
 import { ACCEPTS_LESS, type Column, Span } from "../../kernels/exports.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
@@ -92,7 +94,8 @@ export function load(spec: ArrangeSpec): Program {
         delimited: true,
         descending,
       });
-      const joinKeys = joiner([{ column: input.parts }, ...order.map(pieceOf)]);
+      const [positions, writePositions] = positionsOf(input.reader);
+      const joinKeys = joiner([{ column: input.parts }, ...order.map(pieceOf), { column: positions }]);
       const cellsOf = ({ cell, name }: ShownColumn) => (cell === undefined ? rows.field(name) : input.cells[cell]);
       const joinValues = joiner(shown.map((column) => ({ column: cellsOf(column), delimited: true })));
       const keys = allocateColumn();
@@ -103,6 +106,7 @@ export function load(spec: ArrangeSpec): Program {
         map() {
           input.prepare();
           input.aimAt(input.part);
+          writePositions();
           copyColumn(keys, joinKeys(rows.count), rows.count);
           dropOutranked?.(input.part);
           table.append(keys, joinValues(rows.count), rows.count);
