@@ -10,6 +10,14 @@ import { MAPFOLD } from "./programs.mjs";
 
 const GCIDE = "/usr/share/dictd/gcide.dict.dz";
 
+/** A graph is sized by its edges, so that the usual size of the suite stands for a round number of them. */
+const EDGES_PER_GIB = 10_000_000;
+
+function generate(kind, amount, seed, path) {
+  const [node, ...args] = [...MAPFOLD, "generate", kind, ...amount, "--seed", `${seed}`];
+  execFileSync(node, [...args, "-o", path], { stdio: "inherit" });
+}
+
 const piped = (kind, transform) => async (path, source) =>
   pipeline(createReadStream(await inputPath(kind, source)), transform(), createWriteStream(path));
 
@@ -67,6 +75,8 @@ const DERIVED = {
   "access-31-days-gz": makeDays,
   "access-5000-files": async (path, source) => cut(await inputPath("access", source), path, 5000, ".log"),
   gcide: repeatDictionary,
+  edges: (path, { sizeBytes, seed }) =>
+    generate("graph", ["--rows", `${Math.round((sizeBytes / 2 ** 30) * EDGES_PER_GIB)}`], seed, path),
 };
 
 function fileName(input) {
@@ -94,10 +104,7 @@ export async function inputPath(input, source) {
   mkdirSync(folder, { recursive: true });
   rmSync(unfinished, { recursive: true, force: true });
   if (input in DERIVED) await DERIVED[input](unfinished, source);
-  else {
-    const [node, ...args] = [...MAPFOLD, "generate", input, "--size", `${sizeBytes}`, "--seed", `${seed}`];
-    execFileSync(node, [...args, "-o", unfinished], { stdio: "inherit" });
-  }
+  else generate(input, ["--size", `${sizeBytes}`], seed, unfinished);
   renameSync(unfinished, path);
   return path;
 }

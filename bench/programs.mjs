@@ -20,9 +20,9 @@ export const lacksTools = (tools) => () => tools.find((tool) => !succeeds("sh", 
 const lacksPackage = (name) => () =>
   succeeds(process.execPath, ["-e", `require("${name}")`]) ? undefined : `${name} (npm run bench:install)`;
 
-const sparkPath = (path) => join(process.env.SPARK_HOME ?? "", path);
+export const sparkPath = (path) => join(process.env.SPARK_HOME ?? "", path);
 
-const lacksSpark = (tools) => () =>
+export const lacksSpark = (tools) => () =>
   process.env.SPARK_HOME && existsSync(sparkPath("jars")) ? lacksTools(tools)() : "Spark (set SPARK_HOME)";
 
 /** Writes to stdout, which the timer sends to a file. */

@@ -22,7 +22,7 @@ const options = yargs(process.argv.slice(2))
   .usage(HELP)
   .options({
     suite: {
-      choices: ["speed", "memory", "scale", "shapes", "ways", "questions", "join", "job-files", "cache"],
+      choices: ["speed", "memory", "scale", "shapes", "ways", "questions", "join", "job-files", "pagerank", "cache"],
       default: "speed",
     },
     size: { type: "string", default: "1G", coerce: (size) => parseSize("--size", size), describe: "Of each input" },
@@ -45,7 +45,7 @@ const options = yargs(process.argv.slice(2))
 const OTHER_ENGINES = ["duckdb", "polars", "unix", "ripgrep", "readline", "hadoop", "spark"];
 
 function wantsPeer(name) {
-  const peer = name.toLowerCase();
+  const [peer] = name.toLowerCase().split(" ");
   return !options.peers || !OTHER_ENGINES.includes(peer) || options.peers.includes(peer);
 }
 
