@@ -1,7 +1,7 @@
 // Writes the job that a spec describes. The engine and the model run this same code, each with its own aggregators.
 import type * as mapfold from "mapfold";
 import type { Context, Emit, Values } from "mapfold";
-import type { AggregatorName, JobSpec, Point, StepSpec } from "./spec.ts";
+import type { AggregatorName, Format, JobSpec, Point, StepSpec } from "./spec.ts";
 
 type Api = typeof mapfold;
 /** Called whenever the job's code is. */
@@ -38,11 +38,24 @@ function aggregatorNamed(name: AggregatorName, api: Api, visit: Visit): unknown 
   });
 }
 
+/** Parts that differ, and that every aggregator of the whole value can take. */
+const PARTS = [
+  (value: unknown) => (digestOf(value) % 3 === 0 ? null : value),
+  (value: unknown) => value,
+  (value: unknown) => digestOf(value) / 10,
+  (value: unknown) => (digestOf(value) % 2 === 0 ? undefined : digestOf(value)),
+];
+
 function reduceOf(step: StepSpec, spec: JobSpec, api: Api, visit: Visit) {
   const { reduce } = step;
-  if (reduce === undefined) return {};
-  if (Array.isArray(reduce))
-    return { reduce: Object.fromEntries(reduce.map((name) => [name, aggregatorNamed(name, api, visit)])) };
+  if (reduce === undefined) return { combine: step.combiner && api[step.combiner] };
+  if (Array.isArray(reduce)) {
+    const members = reduce.map((name, index) => {
+      const whole = aggregatorNamed(name, api, visit) as typeof api.first;
+      return [name, step.takesParts ? whole.of(PARTS[index]) : whole];
+    });
+    return { reduce: Object.fromEntries(members) };
+  }
   if (reduce !== "list" && reduce !== "head" && reduce !== "number")
     return { reduce: aggregatorNamed(reduce, api, visit) };
   let groups = 0;
@@ -56,7 +69,7 @@ function reduceOf(step: StepSpec, spec: JobSpec, api: Api, visit: Visit) {
     emit(key, { trace: traceOfAll(values) });
   };
   return {
-    combine: step.combine ? combine : undefined,
+    combine: step.combine ? combine : step.combiner && api[step.combiner],
     stateless: step.stateless && reduce !== "number",
     reduce: timed(step, (key: unknown, values: Values, emit: Emit, context: Context) => {
       visit("reduce");
@@ -82,45 +95,62 @@ function timed<A extends unknown[]>(step: StepSpec, action: (...args: A) => void
   return step.isAsync ? (...args: A) => Promise.resolve().then(() => action(...args)) : action;
 }
 
-function firstMap(spec: JobSpec) {
+/** `shift` makes the values of each named input differ. */
+function firstMap(spec: JobSpec, format: Format, shift: number) {
   return (record: any, emit: Emit, context: Context) => {
     const [key, value, times] =
-      spec.format === "lines" ? record.split(" ").map(Number) : [record.key, record.value, record.times];
+      format === "lines" ? record.split(" ").map(Number) : [record.key, record.value, record.times];
     if (!(times >= 0)) return context.reject("no times");
     context.count(`times ${Math.min(times, 3)}`);
     context.count("offsets", context.offset);
     if (spec.hasNamedOutputs && key % 3 === 0) context.output(`keys${key % 2}`).emit(key, context.offset);
     for (let turn = 0; turn < times; turn++)
-      emit(spec.keys[(key + turn) % spec.keys.length], spec.values[(value + turn) % spec.values.length]);
+      emit(spec.keys[(key + turn) % spec.keys.length], spec.values[(value + turn + shift) % spec.values.length]);
   };
 }
 
-function laterMap(pair: unknown, emit: Emit) {
-  const digest = digestOf(pair);
+function laterMap(pair: unknown, emit: Emit, { counters, previousCounters, count }: Context) {
+  const digest = digestOf([pair, counters.groups ?? 0, previousCounters.tenths ?? 0]);
+  count("digests", digest);
+  count("tenths", digest / 10);
   emit(`k${digest % 7}`, digest);
+}
+
+function readingOf(spec: JobSpec, mapWith: (map: typeof laterMap) => unknown) {
+  const reading = (format: Format, shift = 0) => ({
+    format,
+    fields: format === "lines" ? undefined : { key: "number", value: "number", times: "number" },
+    map: mapWith(firstMap(spec, format, shift)),
+  });
+  if (!spec.inputFormats) return reading(spec.format);
+  return {
+    inputs: Object.fromEntries(spec.inputFormats.map((format, index) => [`in${index}`, reading(format, index)])),
+  };
 }
 
 export function buildSteps(spec: JobSpec, api: Api, visit: Visit = () => {}): any[] {
   return spec.steps.map((step, index) => {
-    const map = index === 0 ? firstMap(spec) : laterMap;
-    const { reducers, groupBy, order, partition } = step;
-    const fields = spec.format === "lines" ? undefined : { key: "number", value: "number", times: "number" };
-    return {
-      ...(index === 0 && { format: spec.format, fields }),
+    const { reducers, groupBy, order, partition, rounds } = step;
+    const mapWith = (map: typeof laterMap) =>
+      timed(step, (record: unknown, emit: Emit, context: Context) => {
+        visit("map");
+        map(record, emit, context);
+      });
+    const job: any = {
+      ...(index === 0 ? readingOf(spec, mapWith) : { map: mapWith(laterMap) }),
       reducers,
       groupBy,
       order,
       partition:
         partition &&
         ((key: unknown, value: unknown, parts: number) => digestOf(partition === "key" ? key : value) % parts),
-      map: timed(step, (record: unknown, emit: Emit, context: Context) => {
-        visit("map");
-        map(record, emit, context);
-      }),
       setup: timed(step, () => visit("setup")),
       // A cleanup keeps a part from being cut into ranges.
       cleanup: step.stateless ? undefined : () => visit("cleanup"),
       ...reduceOf(step, spec, api, visit),
     };
+    if (!rounds) return job;
+    const { max, untilMultipleOf: divisor } = rounds;
+    return api.iterate(job, { max, until: divisor ? ({ digests = 0 }) => digests % divisor === 0 : undefined });
   });
 }

@@ -1,11 +1,14 @@
 // Random jobs, inputs and settings.
 import fc from "fast-check";
 import * as any from "../arbitraries.ts";
+import { readerOf } from "./input.ts";
 import type { AggregatorName, Case, JobSpec, StepSpec } from "./spec.ts";
 
 const FOR_ANY: AggregatorName[] = ["count", "first", "last", "own"];
 const FOR_ORDERED: AggregatorName[] = [...FOR_ANY, "min", "max", "top3", "distinct"];
 const FOR_NUMBERS: AggregatorName[] = [...FOR_ORDERED, "sum", "mean", "median", "p99"];
+
+const COMBINERS = ["first", "last", "min", "max", "sum"] as const;
 
 const missing = fc.constantFrom(null, undefined, NaN);
 const pool = (item: fc.Arbitrary<unknown>) => fc.array(item, { minLength: 1, maxLength: 12, size: "max" });
@@ -49,20 +52,26 @@ function step(aggregators: AggregatorName[], groupBys: (number | undefined)[], i
     order: maybe(fc.array(direction, { maxLength: items })),
     stateless: fc.boolean(),
     isAsync: fc.boolean(),
+    takesParts: fc.boolean(),
+    combiner: maybe(fc.constantFrom(...COMBINERS.filter((name) => aggregators.includes(name)))),
   });
 }
+
+const rounds = fc.record({ max: fc.integer({ min: 1, max: 4 }), untilMultipleOf: maybe(fc.constantFrom(1, 2, 3)) });
+const laterStep = fc
+  .tuple(step(FOR_NUMBERS, [undefined], 1), maybe(rounds))
+  .map(([later, repeats]): StepSpec => ({ ...later, rounds: repeats }));
+const format = fc.constantFrom("lines" as const, "csv" as const, "jsonl" as const);
 
 const job: fc.Arbitrary<JobSpec> = fc
   .tuple(fc.constantFrom(...KEYS), fc.constantFrom(...VALUES), fc.constantFrom(0, 0, 0, 1, 2))
   .chain(([[key, groupBys, items], [value, aggregators], laterSteps]) =>
     fc.record({
-      format: fc.constantFrom("lines" as const, "csv" as const, "jsonl" as const),
+      format,
+      inputFormats: maybe(fc.array(format, { minLength: 1, maxLength: 3 })),
       keys: pool(key),
       values: pool(value),
-      steps: fc.tuple(
-        step(aggregators, groupBys, items),
-        ...Array.from({ length: laterSteps }, () => step(FOR_NUMBERS, [undefined], 1)),
-      ),
+      steps: fc.tuple(step(aggregators, groupBys, items), ...Array.from({ length: laterSteps }, () => laterStep)),
       hasNamedOutputs: fc.boolean(),
     }),
   );
@@ -92,11 +101,18 @@ export const anyCase: fc.Arbitrary<Case> = fc
       splitSize: fc.constantFrom(undefined, 1, 2, 7, 31, 64, 100, 200, 300, 1000),
     }),
   })
-  // A job with nothing but bad records fails.
-  .filter(({ inputs }) => {
-    const rows = inputs.flatMap((file) => file.rows);
-    return rows.length === 0 || rows.some(({ fault }) => !fault);
-  });
+  .map((drawn) => {
+    const inputFormats = drawn.job.inputFormats?.slice(0, drawn.inputs.length);
+    return { ...drawn, job: { ...drawn.job, inputFormats } };
+  })
+  // A job, or a named input, with nothing but bad records fails.
+  .filter(({ job: spec, inputs }) =>
+    inputs.every((_, file) => {
+      const own = inputs.filter((__, other) => readerOf(spec, other).input === readerOf(spec, file).input);
+      const rows = own.flatMap((each) => each.rows);
+      return rows.length === 0 || rows.some(({ fault }) => !fault);
+    }),
+  );
 
 /** SWEEP_RUNS raises the number of runs. SWEEP_SEED and SWEEP_PATH, as a failure prints them, replay and shrink it. */
 export function sweepSettings(leastRuns: number) {

@@ -9,7 +9,7 @@ import { expect } from "vitest";
 import { runJob, type Stats, streamJob } from "#dist/index.js";
 import { filesIn } from "../helpers.ts";
 import { show } from "./build-job.ts";
-import { writeInput } from "./input.ts";
+import { readerOf, writeInput } from "./input.ts";
 import { type Pair, type PartOfOther, runModel } from "./model.ts";
 import type { Case, Point } from "./spec.ts";
 
@@ -63,14 +63,18 @@ export default { ...${JSON.stringify({ reducers, groupBy, order })},
 
 async function checkIn(folder: string, testCase: Case, wantedDeaths: Death[]): Promise<Stats> {
   const { job, inputs, options } = testCase;
-  const input = inputs.map((_, index) => join(folder, `input${index}`));
+  const paths = inputs.map((_, index) => join(folder, `input${index}`));
+  const named: Record<string, string[]> = {};
   const records = inputs.flatMap((spec, index) => {
-    const written = writeInput(input[index], job.format, spec);
-    writeFileSync(input[index], spec.gzip ? gzipSync(written.content) : written.content);
+    const { input, format } = readerOf(job, index);
+    if (input) (named[input] ??= []).push(paths[index]);
+    const written = writeInput(paths[index], format, spec);
+    writeFileSync(paths[index], spec.gzip ? gzipSync(written.content) : written.content);
     // The model knows no live files, whose last line may be left out.
-    utimesSync(input[index], 1, 1);
-    return written.records;
+    utimesSync(paths[index], 1, 1);
+    return written.records.map((record) => ({ ...record, input }));
   });
+  const input = job.inputFormats ? named : paths;
 
   const calls = { setup: 0, map: 0, combine: 0, reduce: 0, cleanup: 0 };
   let hasOtherKeys = false;

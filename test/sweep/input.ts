@@ -1,4 +1,4 @@
-import type { InputSpec, JobSpec, Row } from "./spec.ts";
+import type { Format, InputSpec, JobSpec, Row } from "./spec.ts";
 
 /** One record of an input file. `record` is what `map` gets, unless the format refuses it. */
 export interface Placed {
@@ -7,6 +7,8 @@ export interface Placed {
   offset: number;
   text: string;
   record: unknown;
+  /** The named input that has it. */
+  input?: string;
 }
 
 function written(format: JobSpec["format"], { key, value, note, fault, ...row }: Row): [string, unknown] {
@@ -31,4 +33,11 @@ export function writeInput(file: string, format: JobSpec["format"], { rows, newl
     return placed;
   });
   return { content: pieces.join(""), records };
+}
+
+/** The named input, if the job has any, that gets the file with this number, and the format that it must have. */
+export function readerOf({ format, inputFormats }: JobSpec, file: number): { input?: string; format: Format } {
+  if (!inputFormats) return { format };
+  const index = inputFormats.length - 1 - (file % inputFormats.length);
+  return { input: `in${index}`, format: inputFormats[index] };
 }

@@ -18,7 +18,10 @@ export interface Expected {
 
 const present = (values: any[]) => values.filter((value) => value != null && !Number.isNaN(value));
 const sorted = (values: any[]) => present(values).sort(compareKeys);
-const of = (all: (values: any[]) => unknown) => ({ all });
+const of = (all: (values: any[]) => unknown) => ({
+  all,
+  of: (part: (value: unknown) => unknown) => ({ all: (values: any[]) => all(values.map((value) => part(value))) }),
+});
 
 const AGGREGATORS = {
   sum: of((values) => exactSum(present(values))),
@@ -33,6 +36,7 @@ const AGGREGATORS = {
     of((values) => sorted(values)[Math.ceil((percent * present(values).length) / 100) - 1] ?? null),
   top: (size: number) => of((values) => sorted(values).reverse().slice(0, size)),
   aggregator: ({ init, add, result }: any) => of((values) => result(values.reduce(add, init()))),
+  iterate: (step: object, rounds: object) => ({ ...step, ...rounds }),
 };
 
 function aggregated(reduce: any, values: unknown[]): unknown {
@@ -52,6 +56,20 @@ function groupsOf(pairs: Pair[], { order, groupBy }: any): Pair[][] {
   return groups;
 }
 
+/** An aggregator as `combine` leaves one pair for each whole key. */
+function combined(pairs: Pair[], { order, combine }: any): Pair[] {
+  if (!combine?.all) return pairs;
+  return groupsOf(pairs, { order }).map((group) => [group[0][0], combine.all(group.map(([, value]) => value))]);
+}
+
+const totalsOf = (counted: [name: string, amount: number][]) =>
+  Object.fromEntries(
+    [...new Set(counted.map(([name]) => name))].map((name) => {
+      const amounts = counted.filter(([other]) => other === name).map(([, amount]) => amount);
+      return [name, exactSum(amounts) as number];
+    }),
+  );
+
 function valuesOf(group: Pair[]) {
   const values = Object.assign(read(), { key: group[0][0] });
   function* read(): Generator<unknown> {
@@ -68,14 +86,18 @@ export type PartOfOther = (groupKey: unknown, parts: number) => number;
 
 export async function runModel(spec: JobSpec, input: Placed[], partOfOther: PartOfOther, visit?: Visit) {
   const expected: Expected = { files: {}, userCounters: {}, mapOutputRecords: 0, reduceInputGroups: 0, rejects: [] };
-  const { files, userCounters, rejects } = expected;
+  const { files, rejects } = expected;
+  /** Every call of `count` so far, and what the current step sees of them. */
+  const counted: [string, number][] = [];
+  let seen = { counters: {}, previousCounters: {} };
   const fileName = (name: string, phase: string, part: number) =>
     `${name}-${phase[0]}-${String(part).padStart(5, "0")}`;
   const contextOf = (phase: string, partition: number, { file, line, text, offset }: Partial<Placed> = {}) => ({
     phase,
     partition,
     offset,
-    count: (name: string, amount = 1) => (userCounters[name] = (userCounters[name] ?? 0) + amount),
+    ...seen,
+    count: (name: string, amount = 1) => counted.push([name, amount]),
     reject: () => rejects.push({ file: file!, line: line!, text: text! }),
     output: (name: string) => ({
       emit: (key: unknown, value: unknown) => (files[fileName(name, phase, partition)] ??= []).push([key, value]),
@@ -95,9 +117,12 @@ export async function runModel(spec: JobSpec, input: Placed[], partOfOther: Part
   async function runStep(step: any, records: Partial<Placed>[]): Promise<Pair[][]> {
     const { reducers, reduce, groupBy } = step;
     const mapped = await runTask(step, "map", 0, async (emit) => {
-      for (const placed of records) {
-        const context = contextOf("map", 0, placed);
-        await (placed.record === undefined ? context.reject() : step.map(placed.record, emit, context));
+      for (const name of step.inputs ? Object.keys(step.inputs) : [undefined]) {
+        const { map } = name ? step.inputs[name] : step;
+        for (const placed of records.filter((record) => record.input === name)) {
+          const context = contextOf("map", 0, placed);
+          await (placed.record === undefined ? context.reject() : map(placed.record, emit, context));
+        }
       }
     });
     expected.mapOutputRecords += mapped.length;
@@ -111,7 +136,7 @@ export async function runModel(spec: JobSpec, input: Placed[], partOfOther: Part
     const parts: Pair[][] = [];
     for (const [part, pairs] of shuffled.entries()) {
       parts[part] = await runTask(step, "reduce", part, async (emit, context) => {
-        for (const group of groupsOf(pairs, step)) {
+        for (const group of groupsOf(combined(pairs, step), step)) {
           const key = groupKeyOf(group[0][0], groupBy);
           expected.reduceInputGroups++;
           if (!reduce) for (const pair of group) emit(...pair);
@@ -124,8 +149,15 @@ export async function runModel(spec: JobSpec, input: Placed[], partOfOther: Part
   }
 
   let parts: Pair[][] | undefined;
-  for (const step of buildSteps(spec, AGGREGATORS as any, visit))
-    parts = await runStep(step, parts?.flat().map((record) => ({ record })) ?? input);
+  for (const step of buildSteps(spec, AGGREGATORS as any, visit)) {
+    for (let round = 1; ; round++) {
+      const before = counted.length;
+      parts = await runStep(step, parts?.flat().map((record) => ({ record })) ?? input);
+      seen = { counters: totalsOf(counted), previousCounters: totalsOf(counted.slice(before)) };
+      if (round === (step.max ?? 1) || step.until?.(seen.previousCounters)) break;
+    }
+  }
+  expected.userCounters = seen.counters;
   const phase = spec.steps.at(-1)!.reducers === 0 ? "map" : "reduce";
   parts!.forEach((pairs, part) => (files[fileName("part", phase, part)] = pairs));
   return expected;

@@ -24,19 +24,29 @@ export interface StepSpec {
   order: ("asc" | "desc")[] | undefined;
   stateless: boolean;
   isAsync: boolean;
+  /** Several aggregators each take a part of their own of the value. */
+  takesParts?: boolean;
+  /** In place of the function that `combine` stands for. */
+  combiner?: "sum" | "min" | "max" | "first" | "last";
+  /** It is run through `iterate`: `max` times, or until a round's numbers add up to a multiple of `untilMultipleOf`. */
+  rounds?: { max: number; untilMultipleOf?: number };
 }
 
 /** Where a worker can die. */
 export type Point = "setup" | "map" | "combine" | "reduce" | "cleanup";
 
+export type Format = "lines" | "csv" | "jsonl";
+
 export interface JobSpec {
-  format: "lines" | "csv" | "jsonl";
+  format: Format;
   /** A record picks from these by number. */
   keys: unknown[];
   values: unknown[];
   /** After the first step, each one's keys are short texts, and its values are numbers. */
   steps: StepSpec[];
   hasNamedOutputs: boolean;
+  /** In place of `format`: that of each named input. The files are dealt to them in turn. */
+  inputFormats?: Format[];
 }
 
 export interface Row {

@@ -19,15 +19,20 @@ test("jobs whose workers die give the model's result", { timeout: 0 }, () =>
 test("testJob gives the model's pairs", { timeout: 0 }, () =>
   fc.assert(
     fc.asyncProperty(anyCase, async ({ job, inputs }) => {
-      const placed = writeInput("", "lines", inputs[0]).records.map((record, offset) => ({ ...record, offset }));
+      const inputFormats = job.inputFormats?.map(() => "lines" as const);
+      const recordsOf = (file: number, input?: string) =>
+        writeInput("", "lines", inputs[file]).records.map((record, offset) => ({ ...record, offset, input }));
+      const byInput = inputFormats?.map((_, file) => recordsOf(file, `in${file}`)) ?? [recordsOf(0)];
+      const placed = byInput.flat();
       // Without a partition function, testJob has one part.
       const steps = job.steps.map((step) =>
         step.partition ? step : { ...step, reducers: Math.min(step.reducers, 1) },
       );
-      const spec = { ...job, steps, format: "lines" as const };
+      const spec = { ...job, steps, format: "lines" as const, inputFormats };
       const { files, userCounters, rejects } = await runModel(spec, placed, () => 0);
       const options = { counters: {}, rejects: [] };
-      const records = placed.map(({ record }) => record);
+      const lists = byInput.map((own) => own.map(({ record }) => record));
+      const records = inputFormats ? Object.fromEntries(lists.map((list, file) => [`in${file}`, list])) : lists[0];
       const pairs = await api.testJob(api.chain(...buildSteps(spec, api)), records, options);
       const expected = Object.entries(files).flatMap(([name, part]) => (name.startsWith("part") ? part : []));
       expect(pairs.map(show)).toEqual(expected.map(show));
