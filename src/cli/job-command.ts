@@ -49,7 +49,8 @@ export async function runFromCommand(job: PlannedJob, options: CommandOptions): 
   }
   logger?.info({ elapsedMs: stats.elapsedMs, ...stats.counters, userCounters: stats.userCounters }, "job done");
   if (progress) process.stderr.write(`${summaryLine(stats)}\n`);
-  if (!quiet && !logJson) printCounters(stats);
+  // A streaming job lists its counters itself, by group.
+  if (!quiet && !logJson && !stats.counterGroups) printCounters(stats);
   return stats;
 }
 

@@ -181,15 +181,15 @@ function readObject(from: Cursor): object {
 }
 
 function readInt32s(from: Cursor, length: number): number[] {
-  const items = new Array<number>(length);
-  for (let index = 0; index < length; index++) items[index] = from.view.getInt32(from.at + 4 * index, true);
+  const items: number[] = [];
+  for (let index = 0; index < length; index++) items.push(from.view.getInt32(from.at + 4 * index, true));
   from.at += 4 * length;
   return items;
 }
 
 function readDoubles(from: Cursor, length: number): number[] {
-  const items = new Array<number>(length);
-  for (let index = 0; index < length; index++) items[index] = from.view.getFloat64(from.at + 8 * index, true);
+  const items: number[] = [];
+  for (let index = 0; index < length; index++) items.push(from.view.getFloat64(from.at + 8 * index, true));
   from.at += 8 * length;
   return items;
 }

@@ -1,17 +1,6 @@
 // How users say what their records look like: on the command line, to the library, or in a job file.
 import { UsageError } from "../core/errors.ts";
-import {
-  assignments,
-  choice,
-  commaList,
-  count,
-  flag,
-  type Given,
-  parsed,
-  repeated,
-  section,
-  text,
-} from "../core/options.ts";
+import { assignments, choice, commaList, count, flag, parsed, repeated, section, text } from "../core/options.ts";
 import { checkedRegex } from "../core/regex.ts";
 import { FORMAT_NAMES } from "./registry.ts";
 import { checkedLayout } from "./time-layout.ts";
@@ -64,5 +53,3 @@ export const FORMAT_OPTIONS = section("Reading:", {
   timeFormat: parsed("The layout of times, such as '%d/%m/%Y %H:%M', or excel", checkedLayout),
   year: count("The year in which stamps without one begin [by the file's last change]", 1000, 9999),
 });
-
-export type FormatOptions = Given<typeof FORMAT_OPTIONS>;

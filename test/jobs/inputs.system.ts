@@ -47,7 +47,7 @@ describe("named inputs", () => {
     [JOIN, "--input names.csv", "--input needs name=PATH"],
     ["{ map() {} }", "--input names=names.csv", "the job has no named inputs"],
     [JOIN, "--input names=names.csv --input sizes=s --stats names.csv", "--stats"],
-  ])("are refused: %# %s", ([job, args, message]) => {
+  ])("are refused: $1", ([job, args, message]) => {
     expect(run(job, args, FILES, { status: 2 }).stderr).toContain(message);
   });
 

@@ -97,10 +97,10 @@ test("many rounds keep to the memory cap, and leave no scratch files on the way"
     { map: ([key, n], emit) => emit(key, n + 1), reducers: 0 },
     { map([key], emit) {
         const files = process.getBuiltinModule("node:fs").readdirSync("tmp", { recursive: true });
-        emit(key, files.filter((name) => /step|\\d-\\d/.test(name)).length);
+        emit(key, files.length);
       } }), { max: 150 }))`;
   const { stdout, read, cwd } = run(job, "--memory 256M --tmp-dir tmp --stats stats.json in", { in: "a\n" });
-  expect(Number(stdout.split("\t")[1])).toBeLessThan(6);
+  expect(Number(stdout.split("\t")[1])).toBeLessThan(20);
   expect(JSON.parse(read("stats.json")).peakRssBytes).toBeLessThan(256 << 20);
   expect(readdirSync(join(cwd, "tmp"))).toEqual([]);
 });

@@ -2,7 +2,6 @@
 import { KIB } from "../../core/units.ts";
 import { Cursor } from "../../encoding/cursor.ts";
 import { ShapeList } from "../../encoding/dictionary.ts";
-import { writeItem } from "../../encoding/keys.ts";
 import { writeValue } from "../../encoding/values.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Definition } from "../../job/types.ts";
@@ -15,16 +14,16 @@ import {
   KEEP_FIRST,
   KEEP_LAST,
 } from "../../kernels/exports.ts";
-import { bytes, doubles, kernel, view, words } from "../../kernels/kernel.ts";
+import { bytes, doubles, view, words } from "../../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, RECORD_ROOM, WORD_BYTES } from "../../kernels/memory.ts";
-import { COUNT_BYTES, type Table } from "../../shuffle/table.ts";
+import type { Table } from "../../shuffle/table.ts";
 import type { Aggregation } from "./aggregation.ts";
 import { Combiner } from "./combiner.ts";
-import { isMissing } from "./folds.ts";
+import { hashOfKey } from "./key-hash.ts";
 import type { KeyLayout } from "./key-layout.ts";
-import { PairBatch, SPREAD } from "./pair-batch.ts";
-import { Tallies } from "./tallies.ts";
-import { TALLY_AT } from "./tally-layout.ts";
+import { PairBatch } from "./pair-batch.ts";
+import { Spreader } from "./spreader.ts";
+import { putCounted, Tallies } from "./tallies.ts";
 import type { ValueParts } from "./value-parts.ts";
 
 const BATCH_BYTES = 128 * KIB;
@@ -45,7 +44,7 @@ export class Emitter {
   readonly #aggregation: Aggregation | undefined;
   readonly #strategy: Aggregation["strategy"];
   readonly #pick: ValueParts["pick"];
-  readonly #spreads: boolean;
+  readonly #spreader: Spreader | undefined;
   readonly #partitions: number;
   readonly #choosesParts: boolean;
   readonly #talliesWords: boolean;
@@ -53,10 +52,9 @@ export class Emitter {
   readonly #start = allocate(2 * BATCH_BYTES + 2 * RECORD_ROOM);
   readonly #full = this.#start + BATCH_BYTES;
   readonly #out = new Cursor(bytes, this.#start, this.#start + 2 * BATCH_BYTES + 2 * RECORD_ROOM);
-  /** Pairs whose values the kernel counts or tallies, pairs with encoded values, and a group's single values. */
+  /** Pairs whose values the kernel counts or tallies, and pairs with encoded values. */
   readonly #tallied = new PairBatch();
   readonly #encoded = new PairBatch();
-  readonly #spread = new PairBatch();
   readonly #tallies: Tallies;
   readonly #numbers: Address;
   readonly #talliesParts: boolean;
@@ -80,7 +78,7 @@ export class Emitter {
     this.#tallies = new Tallies(aggregation?.tallyPlaces ?? []);
     this.#numbers = this.#tallies.numbers;
     this.#talliesParts = this.#strategy === "tally" && aggregation!.parts.areSeveral;
-    this.#spreads = aggregation?.spreads ?? false;
+    this.#spreader = aggregation?.spreads ? new Spreader(aggregation, this.#out) : undefined;
     this.#partitions = context.partitions;
     this.#choosesParts = context.partitions > 1 && layout.choosesParts;
     this.#talliesWords =
@@ -140,7 +138,7 @@ export class Emitter {
       setCell(batch.values, row, end, out.at - end);
     }
     batch.count = row + 1;
-    if (this.#spreads) for (const place of this.#aggregation!.spreadPlaces) this.#addSpread(start, end, value, place);
+    this.#spreader?.add(this.#table, start, this.#layout.groupEnd(bytes, start + this.#prefixBytes, end), value);
   }
 
   #takeNumbers(value: unknown): boolean {
@@ -175,41 +173,8 @@ export class Emitter {
     if (partitions === 1) return;
     const partition = this.#choosesParts
       ? this.#layout.chosenPartition(key, value, partitions)
-      : (this.#hashOf(key, start + PARTITION_PREFIX_BYTES, out.at) & 0x7fffffff) % partitions;
+      : (hashOfKey(this.#layout, key, start + PARTITION_PREFIX_BYTES, out) & 0x7fffffff) % partitions;
     view.setUint16(start, partition, true);
-  }
-
-  /** Strings and whole numbers go where Hadoop sends a Text and a LongWritable. */
-  #hashOf(key: unknown, start: Address, end: Address): number {
-    const groupKey = this.#layout.groupBy === 1 ? (key as unknown[])[0] : key;
-    if (typeof groupKey === "bigint") return Number(BigInt.asIntN(32, groupKey));
-    if (Number.isInteger(groupKey)) return groupKey as number;
-    if (typeof groupKey !== "string") {
-      // The low bits of that hash hardly differ between encoded numbers.
-      const hash = kernel.hadoopHash(start, this.#layout.groupEnd(bytes, start, end) - start);
-      return Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) >>> 8;
-    }
-    this.#out.writeText(groupKey);
-    const hash = kernel.hadoopHash(end, this.#out.at - end);
-    this.#out.at = end;
-    return hash;
-  }
-
-  #addSpread(keyStart: Address, keyEnd: Address, picked: unknown, place: number): void {
-    const { parts } = this.#aggregation!;
-    const value = parts.at(picked, place);
-    if (isMissing(value)) return;
-    const out = this.#out;
-    const start = out.at;
-    const length = this.#layout.groupEnd(bytes, keyStart + this.#prefixBytes, keyEnd) - keyStart;
-    out.reserve(length);
-    kernel.copyBytes(start, keyStart, length);
-    out.at += length;
-    out.writeByte(SPREAD);
-    if (parts.areSeveral) out.at = out.bytes.writeUInt32BE(place, out.at);
-    writeItem(out, value, true);
-    this.#spread.add(start, out.at, 0, 0);
-    if (this.#spread.count === BATCH_ROWS) this.#putCounted(this.#spread);
   }
 
   #flush(): void {
@@ -218,21 +183,15 @@ export class Emitter {
     if (this.#tallied.count > 0) this.#flushTallied();
     this.#flushEncoded();
     this.#tableCount += this.#count;
-    if (this.#spread.count > 0) this.#putCounted(this.#spread);
+    this.#spreader?.flush(this.#table);
     this.#context.counters.mapOutputRecords += this.#count;
     this.#context.heartbeat.beat();
     this.#count = this.#waitingBytes = 0;
     this.#out.at = this.#start;
   }
 
-  /** A state begins with a zero byte, which is the mark TALLY. */
-  #putCounted(batch: PairBatch): void {
-    this.#table.put(batch.keys, 0, batch.count, TALLY_AT.count + COUNT_BYTES);
-    kernel.countRows(this.#table.states, batch.take(), TALLY_AT.count);
-  }
-
   #flushTallied(): void {
-    if (this.#strategy === "count") return this.#putCounted(this.#tallied);
+    if (this.#strategy === "count") return putCounted(this.#table, this.#tallied);
     const { keys } = this.#tallied;
     for (const [row, value] of this.#tallies.flush(this.#table, this.#tallied)) {
       if (this.#encoded.count === BATCH_ROWS) this.#flushEncoded();

@@ -2,12 +2,18 @@
 import type { Address } from "../../kernels/exports.ts";
 import { doubles, kernel, words } from "../../kernels/kernel.ts";
 import { allocate, BATCH_ROWS, DOUBLE_BYTES, WORD_BYTES } from "../../kernels/memory.ts";
-import type { Table } from "../../shuffle/table.ts";
+import { COUNT_BYTES, type Table } from "../../shuffle/table.ts";
 import { isMissing } from "./folds.ts";
 import type { PairBatch } from "./pair-batch.ts";
 import { TALLY_AT, type TallyPlace } from "./tally-layout.ts";
 
 const DOUBLES = doubles;
+
+/** Only counts the batch's keys. A state begins with a zero byte, which is the mark TALLY. */
+export function putCounted(table: Table, batch: PairBatch): void {
+  table.put(batch.keys, 0, batch.count, TALLY_AT.count + COUNT_BYTES);
+  kernel.countRows(table.states, batch.take(), TALLY_AT.count);
+}
 
 export class Tallies {
   /** For each part of the values, a double for each row of the batch. NaN is a missing one. */
