@@ -112,7 +112,7 @@ export function planVariants(bench: Bench): Variant[] {
         rivalsByText.set(key, { name: `--vs '${command}'`, command, repeats, before: before(1 + index), argv });
       return rivalsByText.get(key)!;
     });
-    const [command, ...words] = job.map(filled);
+    const [command, ...words] = job.map((word) => filledIn(word, scan));
     const scanned = options.flatMap((name) => (name.length > 1 ? `--${name}=${scan[name]}` : [`-${name}`, scan[name]]));
     const own = (paths: RunPaths) => [`--workers=${workers}`, `--stats=${paths.stats}`, ...scanned];
     const settings = [`--workers ${workers}`, ...Object.entries(scan).map((entry) => entry.join("="))];

@@ -37,11 +37,14 @@ test("--json has a row for each worker count, and says where and when", () => {
   expect(result.rows[1].peakRssBytes).toBeGreaterThan(1e7);
 });
 
-test.each(["-o out", "-oout", "--output=out"])("a job with %s is repeated without writing there", (output) => {
-  const run = cli(`bench --workers 1 --repeats 2 -- wordcount ${output} book.txt`, FILES);
-  expect(run.stdout).toMatch(/MB\/s.*speed-up.*All runs gave the same output/s);
-  expect(readdirSync(run.cwd).sort()).toEqual(["a.txt", "book.txt"]);
-});
+test.each(["-o out", "-oout", "--output=out", "--to out.csv"])(
+  "a job with %s is repeated without writing there",
+  (output) => {
+    const run = cli(`bench --workers 1 --repeats 2 -- wordcount ${output} book.txt`, FILES);
+    expect(run.stdout).toMatch(/MB\/s.*speed-up.*All runs gave the same output/s);
+    expect(readdirSync(run.cwd).sort()).toEqual(["a.txt", "book.txt"]);
+  },
+);
 
 test("runs that differ stop the benchmark at their first differing line, unless --no-check is given", () => {
   const job = `--prepare 'echo d >> a.txt' -j 1 --repeats 2 -- sort a.txt`;

@@ -139,7 +139,7 @@ test("records that --where leaves out are neither checked nor counted", () => {
   expect(stdout).toBe(`records\t2\nchecksum\t${checksumOf(["a,2", "c,3"])}\n`);
 });
 
-test.each(["--output out", "--reducers 2", "--route k=a"])("a check refuses %s", (option) => {
+test.each(["--output out", "--to a.txt", "--reducers 2", "--route k=a"])("a check refuses %s", (option) => {
   const { stderr } = cli(`sort --check ${option} a.csv`, { "a.csv": "k\na\n" }, { status: 2 });
   expect(stderr).toContain(`leave out ${option.split(" ")[0]}`);
 });

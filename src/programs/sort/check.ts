@@ -1,6 +1,7 @@
 // `sort --check` in the coordinator: it joins the summaries of the tasks, which come in input order.
 import { basename, dirname } from "node:path";
 import { type RecordPlace, UsageError } from "../../core/errors.ts";
+import { dropGarbageOf } from "../../core/garbage.ts";
 import type { OrderCheck } from "../../core/stats.ts";
 import type { PlannedJob, Planning } from "../../engine/task/step.ts";
 import { FORMATS } from "../../formats/registry.ts";
@@ -63,6 +64,7 @@ export function asOrderCheck(sort: PlannedJob, options: Record<string, unknown>)
       const place = lastKey && Buffer.compare(stretch.firstKey, lastKey) < 0 ? stretch.first : stretch.outOfOrder;
       outOfOrder ??= place && recordAt(place);
       lastKey = stretch.lastKey;
+      dropGarbageOf(stretch.firstKey.length + lastKey.length);
     },
     amendStats(stats) {
       const digits = checksum.toString(16).padStart(CHECKSUM_BITS / 4, "0");
