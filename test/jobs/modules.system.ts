@@ -49,6 +49,18 @@ test("modules in a cycle can use their place before their first line has run", (
   expect(stdout).toBe(`${cwd}\n`);
 });
 
+test("names of the job's own CommonJS follow its assignments, and pass through export *", () => {
+  const { stdout } = run({
+    "job.ts": `import { count, bump } from "./counter.js"; import { a, b, count as again } from "./all.ts";
+      import text from "./a.txt"; bump(); ${emitting("[count, again, a, b, text]")}`,
+    "counter.js": "exports.count = 0; exports.bump = () => exports.count++;",
+    "all.ts": 'export * from "./pair.js"; export * from "./counter.js";',
+    "pair.js": "module.exports = { a: 2, b: 3 };",
+    "a.txt": "text",
+  });
+  expect(stdout).toBe("1\t1\t2\t3\ttext\n");
+});
+
 test("CommonJS in TypeScript is a job, and is strict only if it says so", () => {
   const { stdout } = run({
     "job.cts": `import strict = require("./strict"); const isStrict = (function (this: unknown) { return !this })();

@@ -1,40 +1,32 @@
 // Compiles a job's own files one by one, and points their imports at each other. Packages stay as they are.
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { threadId } from "node:worker_threads";
 import { onScratch } from "../../../core/files.ts";
 import { builtFile } from "../../../core/paths.ts";
 import * as emit from "./emit.ts";
+import { isCompiled, SourceGraph, targetOf } from "./graph.ts";
 import { ENDINGS, type Layout, LIBRARY, RUNTIME } from "./layout.ts";
 import { type Request, requestsOf } from "./requests.ts";
 import * as files from "./resolve.ts";
 import type { Link, ScopeSpec } from "./runtime.ts";
-import { type Binding, NAMESPACE, parseSource, type Source, type StaticImport } from "./source.ts";
+import { type Binding, NAMESPACE, type Source, type StaticImport } from "./source.ts";
 
-/** The job's own code, and TypeScript anywhere, since Node can't run that. */
-const isCompiled = (path: string) =>
-  path !== builtFile(LIBRARY) && files.isScript(path) && (!files.isInPackage(path) || !/\.[cm]?js$/.test(path));
 /** JSON, add-ons and the like, which `import` would refuse. */
 const needsRequire = (path: string) => !files.isScript(path);
 
-export class Compiler {
+export class Compiler extends SourceGraph {
   readonly layout: Layout;
   /** Every file that the compiled code may load, by its real path. */
   readonly reached = new Set<string>();
-  readonly sources = new Map<string, Source>();
   readonly #written = new Set<string>();
   readonly #requestsOf: (source: Source) => Request[];
 
   /** `requests` says what to compile ahead for a source, besides its `import` statements. */
   constructor(layout: Layout, requests = (source: Source) => requestsOf(source).named) {
+    super();
     this.layout = layout;
     this.#requestsOf = requests;
-  }
-
-  /** With `text`, the file need not exist. */
-  sourceOf(path: string, text?: string): Source {
-    if (!this.sources.has(path)) this.sources.set(path, parseSource(path, text ?? readFileSync(path, "utf8")));
-    return this.sources.get(path)!;
   }
 
   /** Compiles a file and all that it imports, and returns the file to load for it. Throws if any has a fault. */
@@ -42,7 +34,7 @@ export class Compiler {
     const needed = new Set([path]);
     for (const own of needed) {
       if (!isCompiled(own) || this.#written.has(own)) continue;
-      for (const statement of this.sourceOf(own).imports) needed.add(this.#targetOf(statement, own) ?? own);
+      for (const statement of this.sourceOf(own).imports) needed.add(targetOf(statement, own) ?? own);
     }
     for (const own of needed) this.reached.add(own);
     const fresh = [...needed].filter((own) => !this.#written.has(own));
@@ -57,7 +49,9 @@ export class Compiler {
   /** A module whose default export is that of the file. */
   entryFor(path: string): string {
     const file = this.compile(path, "import");
-    return this.#isModule(path) ? file : this.#writeBridge(path, "entry", file, ["default"], false);
+    return this.isModule(path)
+      ? file
+      : this.#writeBridge(path, "entry", path, { names: ["default"], followsNode: false });
   }
 
   /** Threads that compile the same source write the same text, and none may read half a file. */
@@ -69,18 +63,6 @@ export class Compiler {
       renameSync(`${file}.${threadId}`, file);
     });
     return file;
-  }
-
-  #targetOf({ specifier }: StaticImport, importer: string): string | undefined {
-    if (files.needsNoFile(specifier)) return undefined;
-    const target = files.resolveSpecifier(specifier, importer, "import");
-    if (!target) throw new Error(`${relative(".", importer)} imports "${specifier}", which can't be found`);
-    return target;
-  }
-
-  #isModule(path: string): boolean {
-    if (isCompiled(path)) return this.sourceOf(path).format === "module";
-    return path === builtFile(LIBRARY) || (!needsRequire(path) && files.isDeclaredModule(path));
   }
 
   #fileToImport(path: string): string {
@@ -99,51 +81,45 @@ export class Compiler {
     return this.write(file, emit.forRequireText(this.layout.urlFrom(file, imported), hasDefault));
   }
 
-  /** Whether the job's own code is known to export this name. */
-  #exportsName(path: string | undefined, name: string, seen = new Set<string>()): boolean {
-    if (!path || !isCompiled(path) || seen.has(path)) return false;
-    const { exportedNames, imports } = this.sourceOf(path);
-    const passesOn = (statement: StaticImport) =>
-      statement.keyword === "export *" && this.#exportsName(this.#targetOf(statement, path), name, seen.add(path));
-    return exportedNames.has(name) || imports.some(passesOn);
-  }
-
   #writeRequire(path: string): void {
     const file = this.#fileToImport(path);
-    const name = JSON.stringify(this.layout.pathFrom(file, this.layout.placeOf(path)));
-    this.write(file, `module.exports = module.require(${name});\n`);
+    this.write(file, emit.requireText(this.layout.pathFrom(file, this.layout.placeOf(path))));
   }
 
-  #writeBridge(owner: string, name: string, target: string, names: string[], followsNode: boolean): string {
+  /** `target` is a real path, or the specifier of one of Node's modules. */
+  #writeBridge(
+    owner: string,
+    name: string,
+    target: string,
+    bridge: Pick<emit.Bridge, "names" | "followsNode" | "isStar">,
+  ): string {
     const file = this.layout.compiled(owner, `${name}.${ENDINGS.module}`);
-    return this.write(file, emit.bridgeText(this.layout, file, this.#urlOf(file, target), names, followsNode));
+    const isLive = !files.needsNoFile(target) && isCompiled(target) && !this.isModule(target);
+    return this.write(file, emit.bridgeText(this.layout, file, { ...bridge, url: this.#urlOf(file, target), isLive }));
   }
 
   #urlOf(from: string, target: string): string {
-    return files.needsNoFile(target) ? target : this.layout.urlFrom(from, target);
+    return files.needsNoFile(target) ? target : this.layout.urlFrom(from, this.#fileToImport(target));
   }
 
   /** Names come through a bridge if Node may not find them: those of CommonJS, and those that may be types. */
   #relink(statement: StaticImport, importer: string): string {
     const file = this.#fileToImport(importer);
-    const path = this.#targetOf(statement, importer);
-    const target = path ? this.#fileToImport(path) : statement.specifier;
-    const isModule = !path || this.#isModule(path);
+    const path = targetOf(statement, importer);
+    const target = path ?? statement.specifier;
+    const isModule = !path || this.isModule(path);
     const mayBeType = ({ imported, isPassedOn }: Binding) =>
-      isPassedOn && imported !== NAMESPACE && files.isTypeScript(importer) && !this.#exportsName(path, imported);
+      isPassedOn && imported !== NAMESPACE && files.isTypeScript(importer) && !this.exportsName(path, imported);
     const bridged = statement.bindings.filter((binding) => !isModule || mayBeType(binding));
     const direct = statement.bindings.filter((binding) => !bridged.includes(binding));
-    const text = emit.bindingsText(statement, direct, this.#urlOf(file, target));
-    if (bridged.length === 0 && (isModule || statement.keyword === "export *")) return text;
-    const names = bridged.map(({ imported }) => imported);
-    const bridge = this.#writeBridge(
-      importer,
-      String(statement.start),
-      target,
-      names,
-      files.isDeclaredModule(importer),
-    );
-    return (isModule ? text : "") + emit.bindingsText(statement, bridged, this.#urlOf(file, bridge), true);
+    const text = isModule ? emit.bindingsText(statement, direct, this.#urlOf(file, target)) : "";
+    if (isModule && bridged.length === 0) return text;
+
+    const isStar = statement.keyword === "export *";
+    const names = isStar ? this.starNamesOf(target) : bridged.map(({ imported }) => imported);
+    const followsNode = files.isDeclaredModule(importer);
+    const bridge = this.#writeBridge(importer, String(statement.start), target, { names, followsNode, isStar });
+    return text + emit.bindingsText(statement, bridged, this.layout.urlFrom(file, bridge), true);
   }
 
   /** A module that is missing or has a fault matters only if the code goes on to load it. */

@@ -1,7 +1,7 @@
 // Writes the text of a compiled module, and of the small modules that serve it. No line of the source moves.
 import { pathToFileURL } from "node:url";
 import { builtFile } from "../../../core/paths.ts";
-import { compiledName, ENDINGS, type Layout, RUNTIME } from "./layout.ts";
+import { compiledName, ENDINGS, type Layout, MODULE_EXPORT, RUNTIME } from "./layout.ts";
 import { isImportMeta } from "./requests.ts";
 import type { ScopeSpec } from "./runtime.ts";
 import { type Binding, NAMESPACE, type Source, type StaticImport } from "./source.ts";
@@ -33,19 +33,43 @@ export function bindingsText({ keyword }: StaticImport, bindings: Binding[], url
 export const runtimeImport = (layout: Layout, from: string) =>
   `import runtime from ${quoted(layout.urlFrom(from, builtFile(RUNTIME)))};\n`;
 
-/** Exports these names of the module at `url`, whether Node can see them in its text or not. */
-export function bridgeText(layout: Layout, file: string, url: string, names: string[], followsNode: boolean): string {
-  const exports = [...new Set(names)].map((name, index) => {
-    const value = name === NAMESPACE ? "namespace" : `namespace[${quoted(name)}]`;
-    return `const value${index} = ${value};\nexport { value${index} as ${quoted(name)} };\n`;
-  });
+/** A module that exports names of the one at `url`, whether Node can see them in its text or not. */
+export interface Bridge {
+  url: string;
+  names: string[];
+  followsNode: boolean;
+  /** It also passes on all that Node can see. */
+  isStar?: boolean;
+  /** The names follow later assignments. */
+  isLive: boolean;
+}
+
+export function bridgeText(
+  layout: Layout,
+  file: string,
+  { url, followsNode, isStar, isLive, ...bridge }: Bridge,
+): string {
+  const names = [...new Set(bridge.names)];
+  const valueOf = (name: string) => (name === NAMESPACE ? "namespace" : `namespace[${quoted(name)}]`);
   // Node 20 reports an exception twice if it comes from CommonJS that an `import` statement has loaded.
-  const load = url.endsWith(compiledName("", ENDINGS.commonjs))
-    ? `const imported = runtime.requireUrl(import.meta.resolve(${quoted(url)}));`
-    : `import * as imported from ${quoted(url)};`;
-  return `${runtimeImport(layout, file)}${load}
-const namespace = runtime.namespaceOf(import.meta.resolve(${quoted(url)}), imported, ${followsNode});
-${exports.join("")}`;
+  const isRequired = url.endsWith(compiledName("", ENDINGS.commonjs));
+  return [
+    runtimeImport(layout, file),
+    `const url = import.meta.resolve(${quoted(url)});`,
+    isRequired ? "const imported = runtime.requireUrl(url);" : `import * as imported from ${quoted(url)};`,
+    isStar ? `export * from ${quoted(url)};` : "",
+    `const namespace = runtime.namespaceOf(url, imported, ${followsNode});`,
+    ...names.map((name, index) => `let value${index}; export { value${index} as ${quoted(name)} };`),
+    `function update() { ${names.map((name, index) => `value${index} = ${valueOf(name)};`).join(" ")} }`,
+    "update();",
+    isLive ? `runtime.followExports(url, imported, ${quoted(names)}, update);` : "",
+  ].join("\n");
+}
+
+/** CommonJS that exports what a file holds. */
+export function requireText(path: string): string {
+  const text = `require("node:fs").readFileSync(require.resolve(${quoted(path)}), "utf8")`;
+  return `module.exports = ${path.endsWith(".txt") ? text : `module.require(${quoted(path)})`};\n`;
 }
 
 /** Node 20 can't `require` a module that an `import` has read but not yet run. It can through another module. */
@@ -82,7 +106,7 @@ export function moduleHeader(source: Source, scopeUrl: string | undefined): stri
     "var $module = { exports: {} };",
     freeNames.has("module") && "var module = $module;",
     freeNames.has("exports") && "var exports = $module.exports;",
-    format === "mixed" && 'export { $module as "mapfold:module" };',
+    format === "mixed" && `export { $module as ${quoted(MODULE_EXPORT)} };`,
   ]
     .filter(Boolean)
     .join("");

@@ -10,10 +10,14 @@ import { builtFile } from "../../../core/paths.ts";
 
 /** In the name of every file that the loader writes. */
 export const COMPILED_MARK = ".mapfold";
+const COMPILED_ENDING = /\.mapfold\.(\w+\.)?[cm]js\b/g;
 
 export const LIBRARY = "index.js";
 /** The build of runtime.ts. */
 export const RUNTIME = "job-runtime.cjs";
+
+/** The name under which an ES module that exports through `module.exports` gives its `module`. */
+export const MODULE_EXPORT = "mapfold:module";
 
 export const ENDINGS = { module: "mjs", commonjs: "cjs", forRequire: "required.mjs" };
 
@@ -23,7 +27,7 @@ export function compiledName(path: string, ending: string): string {
 
 /** Node's messages name compiled modules, which would mean nothing to the user. */
 export function withSourceNames(message: string): string {
-  return message.replaceAll(`${COMPILED_MARK}.${ENDINGS.module}'`, "'");
+  return message.replace(COMPILED_ENDING, "");
 }
 
 export class Layout {

@@ -13,7 +13,7 @@ import { compiledName, ENDINGS, Layout } from "./layout.ts";
 import { compileEntry, filesOf, type JobSource } from "./load-job.ts";
 import { packagesBehind } from "./packages.ts";
 import { filesNamedBy, folderIn, type Request, requestsOf, textOf } from "./requests.ts";
-import { isPathLike, isScript, statusOf } from "./resolve.ts";
+import { findFile, isPathLike, isScript, statusOf } from "./resolve.ts";
 import type { Unpacking } from "./restore.ts";
 import type { Source } from "./source.ts";
 
@@ -43,16 +43,17 @@ function filesBeginningWith(start: string, source: string): string[] {
   return source.startsWith(join(folder, sep)) ? paths : paths.flatMap((path) => filesAt(path));
 }
 
+const isLoadable = (path: string) => isScript(path) || /\.(json|node)$/.test(path);
+
 /** Where a source works out a specifier, it may be any of its texts, or a module in a folder that it names. */
 function likelyRequests(source: Source): Request[] {
   const { named, computed } = requestsOf(source);
   if (computed.length === 0) return named;
-  const modules = [
+  const specifiers = [
     ...computed.flatMap((start) => filesBeginningWith(start, source.path)),
     ...filesNamedBy(source).flatMap((path) => filesAt(path)),
-  ].filter((path) => (isScript(path) || /\.(json|node)$/.test(path)) && statusOf(path)?.isFile());
-  const texts = source.nodes.flatMap((node) => textOf(node) || []).filter((text) => !/^file:|\s/.test(text));
-  const specifiers = [...new Set([...texts, ...modules])];
+    ...new Set(source.nodes.flatMap((node) => textOf(node) || [])),
+  ].filter((specifier) => !isPathLike(specifier) || isLoadable(findFile(specifier, source.path) ?? ""));
   return [...named, ...specifiers.flatMap((specifier) => KINDS.map((kind) => ({ kind, specifier })))];
 }
 

@@ -55,10 +55,18 @@ export function isDeclaredModule(path: string): boolean {
 
 export const isPathLike = (specifier: string) => /^(\.\.?([\\/]|$)|file:)/.test(specifier) || isAbsolute(specifier);
 
+function pathsOfUrl(specifier: string, importer: string): string[] {
+  try {
+    return [fileURLToPath(new URL(specifier, pathToFileURL(importer)))];
+  } catch {
+    return [];
+  }
+}
+
 /** The file that a path or a file URL names, with or without its extension. */
 export function findFile(specifier: string, importer: string): string | undefined {
   const paths = specifier.startsWith("file:") ? [] : [resolve(dirname(importer), specifier)];
-  if (/^file:|[?#]|%20/.test(specifier)) paths.push(fileURLToPath(new URL(specifier, pathToFileURL(importer))));
+  if (/^file:|[?#%]/.test(specifier)) paths.push(...pathsOfUrl(specifier, importer));
   const found = paths
     .flatMap((path) => {
       // TypeScript names a source by the file that it would be compiled to.

@@ -4,12 +4,13 @@ import { existsSync } from "node:fs";
 import Module, { createRequire, syncBuiltinESMExports } from "node:module";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { types } from "node:util";
 import { builtFile } from "../../../core/paths.ts";
 import { Compiler } from "./compiler.ts";
+import { moduleIn, namespaceOf } from "./interop.ts";
 import { compiledName, ENDINGS, Layout, LIBRARY } from "./layout.ts";
 import { findFile, isPathLike, needsNoFile, type RequestKind, resolveSpecifier } from "./resolve.ts";
 
+export { followExports, namespaceOf, requireUrl } from "./interop.ts";
 export { restoreCopy } from "./restore.ts";
 
 /** A request that was seen when its module was compiled. The paths are relative to the compiled module. */
@@ -33,7 +34,6 @@ export interface ScopeSpec {
 }
 
 const nodeCreateRequire = createRequire;
-const nodeRequire = nodeCreateRequire(builtFile(LIBRARY));
 const requires = new Map<string, NodeJS.Require>();
 let compiler: Compiler | undefined;
 
@@ -41,28 +41,6 @@ let compiler: Compiler | undefined;
 Module.createRequire = (place) =>
   requires.get(String(place).startsWith("file:") ? fileURLToPath(place) : String(place)) ?? nodeCreateRequire(place);
 syncBuiltinESMExports();
-
-/** The `module` of an ES module that exports through it. */
-const moduleIn = (namespace: any) =>
-  types.isModuleNamespaceObject(namespace) ? (namespace as any)["mapfold:module"] : undefined;
-
-export const requireUrl = (url: string) => ({ default: nodeRequire(fileURLToPath(url)) });
-
-/** What the module at `url` exports. If that is CommonJS, Node has put in `imported` only the names that it could guess. */
-export function namespaceOf(url: string, imported: object, followsNode: boolean): object {
-  const module = moduleIn(imported) ?? (url.startsWith("file:") ? nodeRequire.cache[fileURLToPath(url)] : undefined);
-  if (!module || (types.isModuleNamespaceObject(module.exports) && module.exports !== (imported as any).default))
-    return imported;
-  const { exports } = module;
-  const isObject = Object(exports) === exports;
-  const namespace = Object.create(isObject && !Array.isArray(exports) ? exports : null);
-  const define = (name: string, get: () => unknown) =>
-    Object.defineProperty(namespace, name, { get, enumerable: true });
-  define("default", () => (!followsNode && exports?.__esModule ? exports.default : exports));
-  if (isObject && !Array.isArray(exports))
-    for (const name of Object.keys(exports)) if (name !== "default") define(name, () => exports[name]);
-  return namespace;
-}
 
 class Scope {
   readonly path: string;
@@ -139,12 +117,15 @@ export function scopeOf(file: string, spec: ScopeSpec) {
   const url = pathToFileURL(path).href;
   const require = requireOf(scope);
   requires.set(path, require);
+  const namespaces = new Map<string, object>();
   const importCall = async (request: unknown, options?: ImportCallOptions) => {
     const specifier = String(request);
     if (needsNoFile(specifier)) return import(specifier, options);
+    if (namespaces.has(specifier)) return namespaces.get(specifier);
     // As in Node, a query asks for an instance of its own.
     const target = pathToFileURL(scope.fileFor(specifier, "import")).href + (/\?.*/.exec(specifier)?.[0] ?? "");
-    return namespaceOf(target, await import(target), spec.followsNode);
+    namespaces.set(specifier, namespaceOf(target, await import(target), spec.followsNode));
+    return namespaces.get(specifier);
   };
   const resolveUrl = (request: unknown) => {
     const specifier = String(request);
