@@ -6,16 +6,22 @@ export interface Decimal {
   places: number;
 }
 
+/** The powers that ordinary numbers need. Working one out takes longer than all else that is done with it. */
+const POWERS = Array.from({ length: 20 }, (_, exponent) => 10n ** BigInt(exponent));
+
+function timesTenTo(digits: bigint, exponent: number): bigint {
+  return exponent === 0 ? digits : digits * (POWERS[exponent] ?? 10n ** BigInt(exponent));
+}
+
 /** Takes text that the kernels have accepted as a number. */
 export function parseDecimal(text: string): Decimal {
-  const [mantissa, exponent = "0"] = text.trim().split(/e/i);
-  const [whole, fraction = ""] = mantissa.split(".");
+  const [, whole, fraction, exponent] = /([-+]?\d*)\.?(\d*)e?(.*)/i.exec(text.trim())!;
   const places = fraction.length - Number(exponent);
-  return { digits: BigInt(whole + fraction) * 10n ** BigInt(Math.max(0, -places)), places: Math.max(0, places) };
+  return { digits: timesTenTo(BigInt(whole + fraction), Math.max(0, -places)), places: Math.max(0, places) };
 }
 
 function scaled({ digits, places }: Decimal, toPlaces: number): bigint {
-  return digits * 10n ** BigInt(toPlaces - places);
+  return timesTenTo(digits, toPlaces - places);
 }
 
 export function addDecimals(a: Decimal, b: Decimal, times = 1): Decimal {
@@ -42,36 +48,36 @@ const MAX_DOUBLE_POWER = 300;
 /** The double nearest to `total / count`. */
 function meanOf(total: string, count: number): number {
   const point = total.indexOf(".");
-  const divisor = count * Number(`1e${point < 0 ? 0 : total.length - point - 1}`);
+  const divisor = count * Number(POWERS[point < 0 ? 0 : total.length - point - 1]);
   if (total.length <= 15 && Number.isSafeInteger(divisor)) return Number(total.replace(".", "")) / divisor;
   const { digits, places } = parseDecimal(total);
-  return Number(`${(digits * 10n ** BigInt(EXTRA_PLACES)) / BigInt(count)}e-${places + EXTRA_PLACES}`);
+  return Number(`${timesTenTo(digits, EXTRA_PLACES) / BigInt(count)}e-${places + EXTRA_PLACES}`);
 }
 
-/** The same as text. A mean beyond the doubles is given by its whole digits. */
-export function meanText(total: string, count: number): string {
+/** The same, but a mean beyond the doubles is given by its whole digits. */
+export function meanValue(total: string, count: number): number | string {
   const mean = meanOf(total, count);
-  return String(Number.isFinite(mean) ? mean : BigInt(total.split(".")[0]) / BigInt(count));
+  return Number.isFinite(mean) ? mean : String(BigInt(total.split(".")[0]) / BigInt(count));
 }
 
 export function squareOf({ digits, places }: Decimal): Decimal {
   return { digits: digits * digits, places: 2 * places };
 }
 
-/** The standard deviation of a sample: the root of the double nearest to its exact variance. */
-export function deviationText(total: string, squares: string, count: number): string {
+/** The standard deviation of a sample: the root of the double nearest to its exact variance. Beyond the doubles, it is text. */
+export function deviationValue(total: string, squares: string, count: number): number | string {
   const size = BigInt(count);
-  const spread = addDecimals(
-    addDecimals({ digits: 0n, places: 0 }, parseDecimal(squares), count),
-    squareOf(parseDecimal(total)),
-    -1,
-  );
-  const digits = (spread.digits * 10n ** BigInt(EXTRA_PLACES)) / (size * (size - 1n));
+  const { digits: squared, places } = parseDecimal(squares);
+  const spread = addDecimals({ digits: squared * size, places }, squareOf(parseDecimal(total)), -1);
+  // The quotient of two exact doubles is the nearest one.
+  const [dividend, divisor] = [Number(spread.digits), Number(timesTenTo(size * (size - 1n), spread.places))];
+  if (Number.isSafeInteger(dividend) && Number.isSafeInteger(divisor)) return Math.sqrt(dividend / divisor);
+  const digits = timesTenTo(spread.digits, EXTRA_PLACES) / (size * (size - 1n));
   // The variance of very large or small numbers lies beyond the doubles, so an even power of ten is set aside.
   const power = String(digits).length - spread.places - EXTRA_PLACES;
   const aside = digits > 0n && Math.abs(power) > MAX_DOUBLE_POWER ? power >> 1 : 0;
   const root = Math.sqrt(Number(`${digits}e${-spread.places - EXTRA_PLACES - 2 * aside}`));
-  return aside === 0 ? String(root) : `${root}e${aside > 0 ? "+" : ""}${aside}`;
+  return aside === 0 ? root : `${root}e${aside > 0 ? "+" : ""}${aside}`;
 }
 
 const NOUGHT = 0x80;

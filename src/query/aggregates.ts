@@ -1,6 +1,6 @@
 // The aggregates of `group`, one descriptor each. A descriptor says what to keep for a group, by asking for
 // accumulators, and how its cell follows from them. Aggregates that ask for the same accumulator share it.
-import { deviationText, meanText } from "../encoding/decimal.ts";
+import { deviationValue, meanValue } from "../encoding/decimal.ts";
 import type { RowWriter } from "../output/row-writer.ts";
 import type { Condition } from "./condition.ts";
 
@@ -63,13 +63,14 @@ interface Descriptor {
   cell(group: Accumulators, argument: Argument): Cell;
 }
 
-/** A cell that is worked out from accumulators. `compute` gives a number's text, or nothing for a missing value. */
-function computed(compute: () => string | undefined): Cell {
+/** A cell that is worked out from accumulators. `compute` gives a number or its text, or nothing for a missing value. */
+function computed(compute: () => number | string | undefined): Cell {
   return {
     write(out) {
-      const text = compute();
-      if (text === undefined) out.missing();
-      else out.literal(text);
+      const value = compute();
+      if (value === undefined) out.missing();
+      else if (typeof value === "number") out.double(value);
+      else out.literal(value);
     },
   };
 }
@@ -86,7 +87,7 @@ const DESCRIPTORS = {
     isDouble: true,
     cell(group, { condition }) {
       const [met, all] = [group.records(condition), group.records()];
-      return computed(() => (all.value > 0 ? String(met.value / all.value) : undefined));
+      return computed(() => (all.value > 0 ? met.value / all.value : undefined));
     },
   },
   sum: { takes: "field", isZeroOfNothing: true, addsUp: true, cell: (group, { field }) => group.decimal("sum", field) },
@@ -97,7 +98,7 @@ const DESCRIPTORS = {
     isDouble: true,
     cell(group, { field }) {
       const [total, count] = [group.decimal("sum", field), group.numbers(field)];
-      return computed(() => (count.value > 0 ? meanText(total.text!, count.value) : undefined));
+      return computed(() => (count.value > 0 ? meanValue(total.text!, count.value) : undefined));
     },
   },
   stddev: {
@@ -105,7 +106,7 @@ const DESCRIPTORS = {
     isDouble: true,
     cell(group, { field }) {
       const [total, squares, count] = [group.decimal("sum", field), group.squares(field), group.numbers(field)];
-      return computed(() => (count.value > 1 ? deviationText(total.text!, squares.text, count.value) : undefined));
+      return computed(() => (count.value > 1 ? deviationValue(total.text!, squares.text, count.value) : undefined));
     },
   },
   /** Written with its percent, as in `p99.9`. */
