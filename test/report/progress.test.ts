@@ -75,3 +75,9 @@ test("the summary is one line", () => {
     "Read 12,345,678 records (1 GiB) and wrote 1 record in 10.0 s: 102.4 MiB/s, 2 workers, peak memory 400 MiB",
   );
 });
+
+test("the summary says how much came from the cache", () => {
+  const stats = sampleStats();
+  stats.counters.cachedBytes = 900 * MIB;
+  expect(summaryLine(stats)).toContain("(1 GiB, 900 MiB of it from the cache)");
+});

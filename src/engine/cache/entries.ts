@@ -1,11 +1,11 @@
 // Writes and reads the entries of one job. An entry is a folder:
 //
 //   piece    a digest of the job's key and of the rest; then a Manifest, as V8 serialises it
-//   0        the task's result, serialised too
+//   0        the task's result and the names of its inputs, serialised too
 //   1, 2, …  its runs, and then its list of rejects if it has one
 //
 // Nothing is flushed to disk, since every byte is checked before it is used.
-import { chmodSync, constants, linkSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
+import { chmodSync, constants, linkSync, mkdirSync, mkdtempSync, readFileSync, renameSync, statSync } from "node:fs";
 import { utimesSync, writeFileSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -38,7 +38,7 @@ async function linkOrCopyFile(from: string, to: string): Promise<void> {
   try {
     linkSync(from, to);
   } catch {
-    await copyFile(from, to, constants.COPYFILE_FICLONE);
+    await copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
   }
 }
 
@@ -47,11 +47,11 @@ function onDisk(bytes: number): number {
 }
 
 /** `paths` are what `Entries.borrow` has returned. */
-export function borrowedResult([path, ...files]: string[]): MapResult {
-  const result: MapResult = deserialize(onScratch(path, () => readFileSync(path)));
+export function borrowedResult([path, ...files]: string[]): { result: MapResult; names: string[] } {
+  const [result, names]: [MapResult, string[]] = deserialize(onScratch(path, () => readFileSync(path)));
   removeScratchFile(path);
   const runs = result.runs.map((run, index) => ({ ...run, path: files[index] }));
-  return { ...result, runs, rejectsPath: files[runs.length] };
+  return { result: { ...result, runs, rejectsPath: files[runs.length] }, names };
 }
 
 export class Entries {
@@ -64,6 +64,7 @@ export class Entries {
   /** One piece of a file takes the place of any other that starts where it does. */
   readonly #byStart = new Map<string, Entry[]>();
   #drafts: string | undefined;
+  #borrowed: string | undefined;
   #pathCount = 0;
 
   constructor(folder: CacheFolder, digests: Digests, jobHash: string) {
@@ -80,7 +81,7 @@ export class Entries {
     return this.#byStart.get(key) ?? this.#byStart.set(key, []).get(key)!;
   }
 
-  /** An entry that has been moved since is no rival any more. */
+  /** One that has been moved to another file since is no rival any more. */
   #removeRivals(label: Label): void {
     for (const rival of this.#rivalsOf(label).splice(0)) if (rival.file === label.file) this.#folder.remove(rival);
   }
@@ -115,7 +116,8 @@ export class Entries {
    * Returns their paths, or nothing if the entry is damaged or gone.
    */
   async borrow(entry: Entry, { digests }: Manifest, scratch: string): Promise<string[] | undefined> {
-    const paths = digests.map(() => join(scratch, `cached${this.#pathCount++}`));
+    const folder = (this.#borrowed ??= onScratch(join(scratch, "cached"), () => mkdtempSync(join(scratch, "cached"))));
+    const paths = digests.map(() => join(folder, String(this.#pathCount++)));
     let sound = 0;
     try {
       for (; sound < paths.length; sound++) {
@@ -151,7 +153,7 @@ export class Entries {
   /** Returns whether there was room for it. The result's files stay where they are. */
   async write(piece: Piece, result: MapResult, place: Place): Promise<boolean> {
     const paths = [...result.runs.map(({ path }) => path), ...(result.rejectsPath ? [result.rejectsPath] : [])];
-    const summary = serialize({ ...result, basis: undefined });
+    const summary = serialize([{ ...result, basis: undefined }, piece.inputs.map(({ name }) => name)]);
     const digests = [this.#digests.of(summary)];
     for (const path of paths) digests.push(await this.#digests.ofFile(path));
     const manifest = this.#encoded({ ...piece, digests });

@@ -42,9 +42,10 @@ export class MapCache {
     return findHits(inputs, this.#parts);
   }
 
-  /** It can be called once for each hit. */
-  resultOf({ paths, newNames }: Hit): MapResult {
-    const result = withNewNames(borrowedResult(paths), newNames);
+  /** It can be called once for each hit. `inputs` are the hit's own. */
+  resultOf({ paths }: Hit, inputs: Input[]): MapResult {
+    const kept = borrowedResult(paths);
+    const result = withNewNames(kept.result, new Map(kept.names.map((name, offset) => [name, inputs[offset].name])));
     Object.assign(result.counters, { cachedBytes: result.counters.inputBytes, spills: 0, spilledBytes: 0 });
     return result;
   }

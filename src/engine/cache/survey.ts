@@ -18,8 +18,6 @@ export interface Hit extends Boundaries, Pick<Piece, "start" | "end" | "elapsedM
   last: number;
   /** Its files, in scratch. */
   paths: string[];
-  /** The names that its inputs have now, by those that they had, where the two differ. */
-  newNames: Map<string, string>;
 }
 
 export interface SurveyTools {
@@ -123,7 +121,6 @@ class Survey {
     // Copies of one text share its entry, which goes with the first.
     if (!this.#used.has(entry)) await this.#renew(candidate, inputs);
     this.#used.add(entry);
-    const names = inputs.map(({ name }, offset) => [piece.inputs[offset].name, name] as const);
     const { start, end, startedAt, startState, endedAt, endState, elapsedMs } = piece;
     this.hits.push({
       start,
@@ -137,7 +134,6 @@ class Survey {
       paths,
       first: place,
       last: place + inputs.length - 1,
-      newNames: new Map(names.filter(([was, now]) => was !== now)),
     });
   }
 

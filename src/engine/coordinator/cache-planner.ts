@@ -113,7 +113,13 @@ export class CachePlanner {
     );
     const final = splits.at(-1)!;
     final.end = Math.min(final.end, end);
-    return { splits, cached: this.#cache.resultOf(hit) };
+    return {
+      splits,
+      cached: this.#cache.resultOf(
+        hit,
+        splits.map(({ input }) => input),
+      ),
+    };
   }
 }
 

@@ -191,7 +191,7 @@ export interface MapResult extends StepResult {
   soughtValues: SoughtValue[];
   soughtArrays: Map<string, SoughtArray>;
   basis?: Basis;
-  /** For a result from the cache: what the files in its rejects are called now, if they have been renamed. */
+  /** For a result from the cache: what the files in its rejects are called now. */
   newNames?: Map<string, string>;
 }
 
