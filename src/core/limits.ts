@@ -13,6 +13,8 @@ export const MAX_CHART_POINTS = 250_000;
 export const MAX_COUNTERS = 10_000;
 /** Of one `iterate`. The statistics keep an entry for each step that has run. */
 export const MAX_ROUNDS = 10_000;
+/** In the statistics. A job with a tiny split size has more attempts than are worth keeping. */
+export const MAX_LISTED_TASKS = 20_000;
 export const MAX_NAMED_OUTPUTS = 100;
 export const MAX_COLUMNS = 65_536;
 /** Of one key, on the heap. The array that `[...values]` grows has room for 104,638,348 at most. */

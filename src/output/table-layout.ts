@@ -16,7 +16,6 @@ const LEAST_BAR_WIDTH = 4;
 /** The bars together get this much of the line if text can be cut for it, and each gets `MAX_BAR_WIDTH` at most. */
 const BARS_SHARE = 1 / 3;
 const MAX_BAR_WIDTH = 40;
-/** Like a number, a time is of no use once it is cut. */
 const TIME = /^(\d{4}-\d\d-\d\d|\d\d\/\w{3}\/\d{4})[\d:.,+TZ -]*$/;
 const EIGHTHS = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
@@ -46,6 +45,11 @@ function bar(value: number, full: number, width: number): string {
   return "█".repeat(Math.floor(eighths / EIGHTHS.length)) + EIGHTHS[eighths % EIGHTHS.length];
 }
 
+/** A number or a time is of no use once it is cut. */
+function isUncut(cell: string): boolean {
+  return NUMBER.test(cell) || TIME.test(cell);
+}
+
 function largest<T>(items: T[], amount: (item: T) => number): number {
   return items.reduce((most, item) => Math.max(most, amount(item)), 0);
 }
@@ -57,6 +61,8 @@ export class TableLayout {
   /** How many columns had no room. */
   #omitted = 0;
   #barWidth = 0;
+  /** What the layout leaves of a line. A later row's longer cells may use it. */
+  #spareWidth = 0;
 
   /** The layout suits these rows. Later ones are made to fit it. */
   constructor(names: string[], rows: string[][], { shape, width = Infinity, hasBars }: TableOptions) {
@@ -88,7 +94,7 @@ export class TableLayout {
     const widest = (texts: string[]) => Math.min(largest(texts.filter(counts), widthOf), this.#lineWidth);
     const isNumeric = cells.every((cell) => cell === "" || NUMBER.test(cell));
     const width = widest([name, ...cells]);
-    const uncutWidth = widest([name, ...cells].filter((cell) => NUMBER.test(cell) || TIME.test(cell)));
+    const uncutWidth = widest([name, ...cells].filter(isUncut));
     return { width, leastWidth: Math.min(width, Math.max(uncutWidth, LEAST_TEXT_WIDTH)), isNumeric };
   }
 
@@ -119,9 +125,11 @@ export class TableLayout {
     const cutTo = (limit: number) => (column: Column) => clamp(limit, column.leastWidth, column.width);
     let limit = largest(columns, ({ width }) => width);
     while (limit > 0 && taken(cutTo(limit), wantedBar) > this.#lineWidth) limit--;
+    const isCut = columns.some((column) => cutTo(limit)(column) < column.width);
     for (const column of columns) column.width = cutTo(limit)(column);
-    const left = this.#lineWidth - taken(({ width }) => width, 0);
-    this.#barWidth = clamp(Math.floor(left / bars), 1, MAX_BAR_WIDTH);
+    const left = (barWidth: number) => this.#lineWidth - taken(({ width }) => width, barWidth);
+    if (barCount() > 0) this.#barWidth = clamp(Math.floor(left(0) / bars), 1, MAX_BAR_WIDTH);
+    if (!isCut) this.#spareWidth = Math.max(0, left(this.#barWidth));
   }
 
   /** What to say below the table, if anything. */
@@ -132,27 +140,22 @@ export class TableLayout {
   line(row: string[]): string {
     const isHeader = row === this.header;
     const shown = this.#omitted > 0 ? row.slice(0, this.#columns.length) : row;
+    let spare = this.#spareWidth;
     const cells = shown.map((exact, index) => {
       const column = this.#columns[index];
       if (!column) return exact;
       const { width, isNumeric, show, fullBar } = column;
       const isLast = index === shown.length - 1;
       const whole = isHeader ? exact : show(exact);
-      // A number that came too late for the layout sticks out, since a cut one would be wrong.
-      const mayCut = this.#lineWidth < Infinity && (isHeader || !NUMBER.test(whole));
-      const cell = mayCut ? shortened(whole, Math.max(width, isLast ? this.#roomAt(index) : 1)) : whole;
-      const padding = " ".repeat(Math.max(0, width - widthOf(cell)));
+      const cell = spare === Infinity || isUncut(whole) ? whole : shortened(whole, Math.max(1, width + spare));
+      const shortfall = width - widthOf(cell);
+      if (shortfall < 0 && spare < Infinity) spare = Math.max(0, spare + shortfall);
+      const padding = " ".repeat(Math.max(0, shortfall));
       if (fullBar === undefined) return isNumeric ? padding + cell : isLast ? cell : cell + padding;
-      const drawn = `${padding}${cell} ${isHeader ? "" : bar(Number(exact), fullBar, this.#barWidth)}`;
-      return isLast ? drawn.trimEnd() : drawn.padEnd(drawn.length - widthOf(drawn) + width + 1 + this.#barWidth);
+      const drawn = isHeader ? "" : bar(Number(exact), fullBar, this.#barWidth);
+      return `${padding}${cell} ${drawn.padEnd(this.#barWidth)}`;
     });
-    return `${cells.join(GAP)}\n`;
-  }
-
-  /** The width from this column's start to the end of the line. */
-  #roomAt(index: number): number {
-    const barRoom = (column: Column) => (column.fullBar === undefined ? 0 : this.#barWidth + 1);
-    const before = sum(this.#columns.slice(0, index), (column) => column.width + GAP.length + barRoom(column));
-    return this.#columns[index].isNumeric ? 1 : this.#lineWidth - before;
+    const line = cells.join(GAP);
+    return `${this.#barWidth > 0 ? line.trimEnd() : line}\n`;
   }
 }

@@ -12,6 +12,9 @@ const HALF_HEIGHT = 190;
 const MAX_PARTITION_TICKS = 12;
 /** Tasks thinner than this share of the timeline get no outline, which would cover them. */
 const OUTLINED_SHARE = 0.004;
+/** A cap of more than so many times the peak would flatten the curve. */
+const NEAR_CAP_FACTOR = 2;
+const HEADROOM_FACTOR = 1.1;
 
 /** Charts are drawn here, to SVG, so the page carries no script. */
 function draw(ariaLabel: string, options: Plot.PlotOptions): Markup {
@@ -27,7 +30,7 @@ function stepPrefix(stats: Stats, step: number): string {
   return stats.phases.some((phase) => phase.step > 0) ? `step ${step + 1} ` : "";
 }
 
-function timeScale({ elapsedMs }: Stats): Plot.ScaleOptions {
+function timeScale({ elapsedMs }: Pick<Stats, "elapsedMs">): Plot.ScaleOptions {
   const [unit, unitMs] = elapsedMs < 1000 ? ["ms", 1] : elapsedMs < 600_000 ? ["s", 1000] : ["min", 60_000];
   return {
     domain: [0, Math.max(elapsedMs, 1) / unitMs],
@@ -51,13 +54,15 @@ function sizeScale(mostBytes: number): Plot.ScaleOptions {
 }
 
 export function timelineChart(stats: Stats): Markup {
-  const workers = new Set(stats.tasks.map((task) => task.worker)).size;
+  // A worker without a task has an empty row.
+  const shown = [...new Set([...Array(stats.workers).keys(), ...stats.tasks.map((task) => task.worker)])];
+  const workers = shown.length;
   const chart = draw("Tasks per worker over time", {
     width: FULL_WIDTH,
-    height: 44 + Math.max(workers, 1) * (workers > 8 ? 18 : 30),
+    height: 44 + workers * (workers > 8 ? 18 : 30),
     marginLeft: 76,
     x: { ...timeScale(stats), grid: true },
-    y: { type: "band", label: null, tickSize: 0, tickFormat: (worker) => `worker ${worker}` },
+    y: { type: "band", domain: shown, label: null, tickSize: 0, tickFormat: (worker) => `worker ${worker}` },
     color: { type: "identity" },
     marks: [
       Plot.barX(stats.tasks, {
@@ -119,17 +124,20 @@ export function partitionChart(stats: Stats): Markup {
   });
 }
 
-export function memoryChart(stats: Stats): Markup {
-  const cap = [stats.memoryCapBytes];
+/** The cap has a line only if it is near. Otherwise the scale is that of the memory in use. */
+export function memoryChart({ memory, memoryCapBytes, peakRssBytes, ...stats }: Stats): Markup {
+  const isNear = memoryCapBytes <= NEAR_CAP_FACTOR * peakRssBytes;
+  const top = isNear ? memoryCapBytes : HEADROOM_FACTOR * peakRssBytes;
+  const text = `cap ${formatSize(memoryCapBytes)}${isNear ? "" : " ↑"}`;
   const usage = { x: "atMs", y: "rssBytes" };
   return draw("Resident memory against the cap", {
     x: { ...timeScale(stats), ticks: 5 },
-    y: sizeScale(Math.max(stats.memoryCapBytes, stats.peakRssBytes)),
+    y: sizeScale(Math.max(top, peakRssBytes)),
     marks: [
-      Plot.areaY(stats.memory, { ...usage, fill: colorOf("map"), fillOpacity: 0.2 }),
-      Plot.lineY(stats.memory, { ...usage, stroke: colorOf("map") }),
-      Plot.ruleY(cap, { stroke: colorOf("failed"), strokeDasharray: "4 3" }),
-      Plot.text(cap, { y: Plot.identity, text: (size) => `cap ${formatSize(size)}`, frameAnchor: "right", dy: -9 }),
+      Plot.areaY(memory, { ...usage, fill: colorOf("map"), fillOpacity: 0.2 }),
+      Plot.lineY(memory, { ...usage, stroke: colorOf("map") }),
+      Plot.ruleY(isNear ? [top] : [], { stroke: colorOf("failed"), strokeDasharray: "4 3" }),
+      Plot.text([top], { y: Plot.identity, text: () => text, frameAnchor: "right", dy: -9 }),
     ],
   });
 }

@@ -1,3 +1,4 @@
+import { MAX_LISTED_TASKS } from "../core/limits.ts";
 import type { PhaseName, PhaseStats, Stats } from "../core/stats.ts";
 import { sum } from "../core/sum.ts";
 import { formatSize } from "../core/units.ts";
@@ -9,6 +10,8 @@ const SHORT_JOB_MS = 500;
 const NOTABLE_SHARE = 0.15;
 /** Workers that are busy for less than this share of a phase were kept waiting. */
 const BUSY_SHARE = 0.75;
+/** A worker that is busy for less than this share of a phase stood idle. */
+const IDLE_SHARE = 0.25;
 /** A task that takes this share of its phase is what the phase waited for. */
 const LONG_TASK_SHARE = 0.25;
 /** A partition with this many times the mean of the others is skewed. */
@@ -40,7 +43,8 @@ function busyShare(stats: Stats, name: PhaseName): number {
 }
 
 function keptWaiting(stats: Stats, name: PhaseName): boolean {
-  return stats.workers > 1 && isNotable(stats, name) && busyShare(stats, name) < BUSY_SHARE;
+  const hasAllTasks = stats.tasks.length < MAX_LISTED_TASKS;
+  return stats.workers > 1 && hasAllTasks && isNotable(stats, name) && busyShare(stats, name) < BUSY_SHARE;
 }
 
 function unsplittableInput(stats: Stats): Finding | undefined {
@@ -54,6 +58,35 @@ function unsplittableInput(stats: Stats): Finding | undefined {
       `${name} is compressed, piped or not UTF-8, so one thread read it from front to back, and the workers were ` +
       `busy for ${formatShare(busyShare(stats, "map"))} of the map phase. A plain file, or several smaller ones, ` +
       "would be read side by side.",
+  };
+}
+
+/** `named` are the phases whose waiting another finding explains. */
+function idleWorkers(stats: Stats, named: PhaseName[]): Finding | undefined {
+  const phases = (["map", "join", "merge", "encode"] as const).filter(
+    (name) => !named.includes(name) && keptWaiting(stats, name),
+  );
+  if (phases.length === 0) return;
+  const name = largest(phases, (phase) => timeIn(stats.phases, phase));
+  const timeOf = (worker: number) =>
+    timeIn(
+      stats.tasks.filter((task) => task.worker === worker),
+      name,
+    );
+  const idle = [...Array(stats.workers).keys()].filter(
+    (worker) => timeOf(worker) < timeIn(stats.phases, name) * IDLE_SHARE,
+  );
+  const which = `${idle.length === 1 ? "Worker" : "Workers"} ${idle.join(", ")} had little or nothing to do. `;
+  const cause =
+    name === "map"
+      ? "Either the input made too few tasks, which a smaller --split-size mends, or a few records took most of the " +
+        "time, or the tasks waited for the output."
+      : "It had too few tasks for them all.";
+  return {
+    title: idle.length > 0 ? `${idle.length} of ${stats.workers} workers stood idle` : "The workers were often idle",
+    detail:
+      `The workers were busy for ${formatShare(busyShare(stats, name))} of the ${name} phase. ` +
+      `${idle.length > 0 ? which : ""}${cause}`,
   };
 }
 
@@ -134,8 +167,10 @@ export function findings(stats: Stats): Finding[] {
   if (stats.elapsedMs < SHORT_JOB_MS || stats.phases.length === 0) {
     return [{ title: "Nothing to tune", detail: "The job was so short that start-up is most of its time." }];
   }
+  const unsplittable = unsplittableInput(stats);
   const found = [
-    unsplittableInput(stats),
+    unsplittable,
+    idleWorkers(stats, unsplittable ? ["map"] : []),
     waitingReduce(stats),
     spilling(stats),
     repeatedWork(stats),

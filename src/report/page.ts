@@ -22,6 +22,9 @@ const COUNTER_LABELS: Record<keyof Counters, string> = {
   spilledBytes: "Spilled",
 };
 
+/** These stay 0 unless an option asks for what they count, so they get a row only if they have counted something. */
+const OPTIONAL_COUNTERS = new Set<string>(["cachedBytes", "badRecords", "unmatchedRecords", "lookupMisses"]);
+
 /** One HTML page with no script, whose policy forbids it to load anything. */
 export async function renderReport(stats: Stats): Promise<string> {
   const charts = await import("./charts.ts");
@@ -123,7 +126,9 @@ function inputTable({ inputs, inputCount }: Stats): Markup {
 function counterTable({ counters, steps }: Stats): Markup {
   const shown = steps.length > 1 ? steps : [];
   const columns = [counters, ...shown.map((step) => step.counters)];
-  const rows = Object.entries(COUNTER_LABELS).map(([name, label]) => {
+  const isUsed = ([name]: string[]) => !OPTIONAL_COUNTERS.has(name) || counters[name as keyof Counters] > 0;
+  const labels = Object.entries(COUNTER_LABELS).filter(isUsed);
+  const rows = labels.map(([name, label]) => {
     const format = name.endsWith("Bytes") ? formatSize : formatCount;
     return [label, ...columns.map((column) => format(column[name as keyof Counters]))];
   });

@@ -4,13 +4,13 @@ export const STYLE = `
   color-scheme: light dark;
   --page: #f6f7f9; --card: #fff; --text: #1c2128; --quiet: #59636e; --rule: #d9dee4;
   --plan: #8c959f; --map: #2f6fde; --merge: #8957e5; --reduce: #12917d; --encode: #bf3989; --commit: #c27c0e;
-  --failed: #d1242f; --discarded: #b6bdc5;
+  --join: #1b7c9c; --failed: #d1242f; --discarded: #b6bdc5;
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #0f1318; --card: #181e26; --text: #e6edf3; --quiet: #9aa5b1; --rule: #303944;
     --map: #5b9bff; --merge: #b18aff; --reduce: #35c4a8; --encode: #f778ba; --commit: #e3a635;
-    --failed: #ff6b6b; --discarded: #56606b;
+    --join: #56c2e0; --failed: #ff6b6b; --discarded: #56606b;
   }
 }
 * { box-sizing: border-box; }

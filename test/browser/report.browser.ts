@@ -1,40 +1,11 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium, type Browser, type BrowserContextOptions } from "playwright-core";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import type { BrowserContextOptions } from "playwright-core";
+import { expect, test } from "vitest";
 import type { Stats } from "../../src/core/stats.ts";
 import { renderReport } from "../../src/report/page.ts";
 import { MARKUP, sampleStats, troubledStats } from "../report/sample-stats.ts";
+import { brightness, openPage } from "./browser.ts";
 
-let browser: Browser;
-
-function findChromium(): string {
-  const candidates = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
-  const path = process.env.CHROMIUM ?? candidates.find((candidate) => existsSync(candidate));
-  if (!path) throw new Error("Chromium is not on the PATH: install it, or set CHROMIUM to its path");
-  return path;
-}
-
-beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: findChromium() });
-});
-afterAll(() => browser?.close());
-
-async function open(stats: Stats, options: BrowserContextOptions = {}) {
-  const page = await browser.newPage({ offline: true, ...options });
-  const complaints: string[] = [];
-  page.on("request", (request) => complaints.push(`request for ${request.url()}`));
-  page.on("console", (message) => complaints.push(message.text()));
-  await page.setContent(await renderReport(stats));
-  return { page, complaints };
-}
-
-function brightness(color: string): number {
-  const [red, green, blue] = color.match(/\d+/g)!.map(Number);
-  return (red + green + blue) / 3 / 255;
-}
+const open = async (stats: Stats, options?: BrowserContextOptions) => openPage(await renderReport(stats), options);
 
 test("the charts show, with no request and no error", async () => {
   const { page, complaints } = await open(sampleStats());

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../helpers.ts";
-import { HAS_TERMINAL, onTerminal } from "../shell.ts";
+import { HAS_TERMINAL, onTerminal, shell } from "../shell.ts";
 
 describe.skipIf(!HAS_TERMINAL)("on a terminal", () => {
   const files = { "a.csv": "k\n\x1b[2J\x07\u009b\n" };
@@ -11,6 +11,7 @@ describe.skipIf(!HAS_TERMINAL)("on a terminal", () => {
 
   test.each([
     ["group -q --by k", 0],
+    ["group -q --by k --output-format bars", 0],
     ["sort -q", 0],
     ["peek", 0],
     ["group -q --agg sum:k", 1],
@@ -18,6 +19,12 @@ describe.skipIf(!HAS_TERMINAL)("on a terminal", () => {
     const shown = onTerminal(`${args} a.csv`, folderWith(files), status);
     expect(shown).toContain(String.raw`\x1b[2J\x07\x9b`);
     expect(shown).not.toMatch(/[^\P{Cc}\n]/u);
+  });
+
+  test("a table fits the terminal's width", () => {
+    const cwd = folderWith({ "a.csv": `k\n${"ab".repeat(50)}\n` });
+    const script = `script -qec 'stty cols 20; env -u COLUMNS "$NODE" "$CLI" group -q --by k a.csv' /dev/null`;
+    expect(shell(script, cwd).stdout).toBe("k              count\r\nababab…ababab      1\r\n");
   });
 
   test("SIGHUP stops a job", () => {

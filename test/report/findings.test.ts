@@ -30,6 +30,16 @@ test("a compressed input is not blamed when the workers kept busy", () => {
   expect(titles(sampleStats({ inputs }))).toEqual(["Nothing stands out"]);
 });
 
+test("workers that stood idle are named", () => {
+  const stats = sampleStats();
+  const tasks = stats.tasks.filter(({ name, worker }) => name !== "map" || worker === 0);
+  expect(findings({ ...stats, tasks })).toEqual([
+    { title: "1 of 2 workers stood idle", detail: expect.stringMatching(/50% of the map phase\. Worker 1 had little/) },
+  ]);
+  const inTurn = [task("map", 0, 100, 3000), task("map", 1, 3000, 6000), ...tasks.filter(({ name }) => name !== "map")];
+  expect(titles({ ...stats, tasks: inTurn })).toEqual(["The workers were often idle"]);
+});
+
 test("one reduce task that ran alone is named, though there is only one partition", () => {
   const tasks = [task("map", 0, 100, 6000), task("map", 1, 100, 6000), task("reduce", 0, 6000, 9900)];
   const partitions = [{ step: 0, partition: 0, bytes: 1000 }];

@@ -8,7 +8,6 @@ import { removeScratchFile } from "../../core/platform/file-system.ts";
 import { totalBytes } from "../../core/sum.ts";
 import { MIB } from "../../core/units.ts";
 import { type Hint, joinSurveys, NO_CELLS, typeOf } from "../../output/parquet/column-types.ts";
-import { footerOf, MAGIC } from "../../output/parquet/footer.ts";
 import type { EncodedRows } from "../../output/parquet/spec.ts";
 import { columnShapes, type ResultShape } from "../../output/shape.ts";
 import { copyScratch, type Sink } from "../../output/sink.ts";
@@ -17,7 +16,7 @@ import type { RunningJob } from "./running-job.ts";
 
 /** The smallest worker has room for a piece. The first few are smaller, so that a short result uses several cores. */
 const PIECE_BYTES = 8 * MIB;
-const FIRST_PIECES = 4;
+const FIRST_PIECES = 8;
 const FIRST_PIECE_BYTES = 2 * MIB;
 
 interface Piece {
@@ -59,7 +58,8 @@ export async function runEncodePhase(job: RunningJob, rows: StoredRows, shape: R
 
   tracker.beginPhase("encode", rows.end - rows.start);
   const pieces = cutIntoPieces(rows);
-  await encodeAll(pieces);
+  // The library loads while the workers encode.
+  const [, { footerOf, MAGIC }] = await Promise.all([encodeAll(pieces), import("../../output/parquet/footer.ts")]);
   const types = surveys.map((survey, column) => typeOf(survey, hints[column]));
   const hasTheseTypes = ({ encoded }: Piece) =>
     encoded!.groups.every(({ chunks }) => chunks.every(({ type }, column) => isDeepStrictEqual(type, types[column])));

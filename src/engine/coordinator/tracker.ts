@@ -1,5 +1,5 @@
 import { JobCodeError } from "../../core/errors.ts";
-import { MAX_NAMED_OUTPUTS, tooManyNamedOutputs } from "../../core/limits.ts";
+import { MAX_LISTED_TASKS, MAX_NAMED_OUTPUTS, tooManyNamedOutputs } from "../../core/limits.ts";
 import {
   addCounters,
   type Counters,
@@ -14,8 +14,6 @@ import { type MapResult, type Outcome, PART, type StepResult } from "../task/tas
 import type { Settings } from "./settings.ts";
 
 const MAX_MEMORY_SAMPLES = 400;
-/** A job with a tiny split size has more attempts than are worth keeping. */
-const MAX_LISTED_TASKS = 20_000;
 
 /** Keeps a job's statistics, and reports its progress. */
 export class Tracker {

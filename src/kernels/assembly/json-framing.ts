@@ -38,7 +38,7 @@ function fault(kind: u32, at: usize): usize {
 }
 
 // @inline
-function brackets(bytes: v128): v128 {
+export function brackets(bytes: v128): v128 {
   const lower = v128.or(bytes, i8x16.splat(LOWER_CASE_BIT));
   return v128.or(i8x16.eq(lower, i8x16.splat(OPEN_OBJECT)), i8x16.eq(lower, i8x16.splat(CLOSE_OBJECT)));
 }
@@ -50,7 +50,7 @@ function breaksAndEscapes(bytes: v128): v128 {
 
 /** Sets each bit that has an odd number of set bits at or below it. */
 // @inline
-function runningParity(bits: u64): u64 {
+export function runningParity(bits: u64): u64 {
   bits ^= bits << 1;
   bits ^= bits << 2;
   bits ^= bits << 4;

@@ -1,33 +1,72 @@
 // Tells JSON records apart by their keys alone.
-import { BACKSLASH, COLON, findEither, LOWER_CASE_BIT, QUOTE, spanAt } from "./bytes";
+import { mask64 } from "./bits";
+import { BACKSLASH, COLON, QUOTE, spanAt, WINDOW_BYTES } from "./bytes";
 import { hashKey } from "./hash";
+import { brackets, runningParity } from "./json-framing";
 
-const OPEN_BRACE: u32 = 123;
-const CLOSE_BRACE: u32 = 125;
 const MIX: u64 = 0x9e3779b97f4a7c15;
 /** A double holds the other 52 bits exactly. */
 const DROPPED_BITS = 12;
 
+// @inline
+function maskOf(window: usize, byte: u8): u64 {
+  const wanted = i8x16.splat(byte);
+  const a = i8x16.eq(v128.load(window), wanted);
+  const b = i8x16.eq(v128.load(window, 16), wanted);
+  return mask64(a, b, i8x16.eq(v128.load(window, 32), wanted), i8x16.eq(v128.load(window, 48), wanted));
+}
+
+// @inline
+function maskOfBrackets(window: usize): u64 {
+  const a = brackets(v128.load(window));
+  const b = brackets(v128.load(window, 16));
+  return mask64(a, b, brackets(v128.load(window, 32)), brackets(v128.load(window, 48)));
+}
+
+/** The place of the highest bit that is set, or `otherwise`. */
+// @inline
+function lastOf(window: usize, bits: u64, otherwise: usize): usize {
+  return select<usize>(window + WINDOW_BYTES - 1 - usize(clz(bits)), otherwise, bits != 0);
+}
+
+// @inline
+function hashOfRecord(start: usize, end: usize): u64 {
+  let hash: u64 = 0;
+  let inString: u64 = 0;
+  let firstEscaped: u64 = 0;
+  /** The quote that opened the last string of the earlier windows. */
+  let opened = start;
+  for (let window = start; window < end; window += WINDOW_BYTES) {
+    let escaped = firstEscaped;
+    firstEscaped = 0;
+    for (let left = maskOf(window, BACKSLASH) & ~escaped; left != 0; left &= (left - 1) & ~escaped) {
+      escaped |= (left & -left) << 1;
+      firstEscaped = (left & -left) >> 63;
+    }
+    const quotes = maskOf(window, QUOTE) & ~escaped;
+    inString = runningParity(quotes) ^ u64(i64(inString) >> 63);
+    const openings = quotes & inString;
+    let marks = (maskOf(window, COLON) | maskOfBrackets(window)) & ~inString;
+    if (end - window < WINDOW_BYTES) marks &= (u64(1) << (end - window)) - 1;
+    for (; marks != 0; marks &= marks - 1) {
+      const mark = window + usize(ctz(marks));
+      // A colon counts with the key before it, and a bracket by itself.
+      const from = select<usize>(
+        lastOf(window, openings & (marks ^ (marks - 1)), opened),
+        mark,
+        load<u8>(mark) == COLON,
+      );
+      hash = (rotl<u64>(hash, 23) + hashKey(from, u32(mark + 1 - from), 0)) * MIX;
+    }
+    opened = lastOf(window, openings, opened);
+  }
+  return hash;
+}
+
 /** Gives each valid record a double in `hashes` that follows from its keys, its brackets, and their order. */
 export function hashJsonKeys(column: usize, count: u32, hashes: usize): void {
   for (let row: u32 = 0; row < count; row++) {
-    let at = spanAt(column, row).start;
-    const end = at + spanAt(column, row).length;
-    let hash: u64 = 0;
-    let text = at;
-    let textEnd = at;
-    for (; at < end; at++) {
-      const byte = u32(load<u8>(at));
-      // Square brackets differ from braces in this bit.
-      const folded = byte | LOWER_CASE_BIT;
-      if (byte == QUOTE) {
-        text = at + 1;
-        at = findEither(text, end, QUOTE, BACKSLASH);
-        while (at < end && load<u8>(at) == BACKSLASH) at = findEither(at + 2, end, QUOTE, BACKSLASH);
-        textEnd = at;
-      } else if (byte == COLON) hash = (rotl<u64>(hash, 23) + hashKey(text, u32(textEnd - text), 0) + 1) * MIX;
-      else if (folded == OPEN_BRACE || folded == CLOSE_BRACE) hash = (rotl<u64>(hash, 23) + byte) * MIX;
-    }
-    store<f64>(hashes + (row << 3), f64(hash >> DROPPED_BITS));
+    const start = spanAt(column, row).start;
+    store<f64>(hashes + (row << 3), f64(hashOfRecord(start, start + spanAt(column, row).length) >> DROPPED_BITS));
   }
 }

@@ -9,6 +9,7 @@ export const PADDING = 16;
 const FONT_SIZE = 12;
 /** A little more than the mean, since the viewer's font is not known. */
 const CHARACTER_WIDTH = 7;
+const WIDE_EXTRA = 5;
 const TITLE_HEIGHT = 30;
 const NOTE_HEIGHT = 20;
 const MAX_TITLE_LENGTH = 90;
@@ -41,7 +42,7 @@ export function label(text: string, length: number): string {
   const plain = printable(text)
     .replaceAll("\t", "\\t")
     .replaceAll("\n", "\\n")
-    .replace(/[\ufffe\uffff]/g, "\ufffd");
+    .replace(/[\ufffe\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16)}`);
   return shortened(plain, length);
 }
 
@@ -49,9 +50,9 @@ export function keysText(keys: string[]): string {
   return keys.map((key) => key || "(none)").join(" · ");
 }
 
-/** Capitals are wider than other letters by about a third. */
+/** In usual fonts, capitals and a few others are wider than the rest. */
 export function pixelsOf(text: string): number {
-  return Math.ceil(CHARACTER_WIDTH * (widthOf(text) + text.replace(/[^A-Zmw@%]/g, "").length / 2));
+  return CHARACTER_WIDTH * widthOf(text) + WIDE_EXTRA * text.replace(/[^A-Zmw@%…]/g, "").length;
 }
 
 export function plot(options: Plot.PlotOptions): SvgElement {

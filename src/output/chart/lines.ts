@@ -10,7 +10,7 @@ import { chooseSeries, thinned, type Vertex, withGaps } from "./series.ts";
 const INNER_WIDTH = WIDTH - 2 * PADDING;
 const LONE_HEIGHT = 300;
 const STACKED_HEIGHT = 190;
-const MARGINS = { marginLeft: 52, marginRight: 24, marginTop: 24, marginBottom: 36 };
+const MARGINS = { marginLeft: 52, marginRight: 24, marginTop: 24, marginBottom: 38 };
 const MAX_TICKS = 9;
 const AXIS_LABEL_HEIGHT = 14;
 const LEGEND_LINE_HEIGHT = 20;
@@ -95,7 +95,7 @@ export async function drawLines(
       width: INNER_WIDTH,
       height: (isStacked ? STACKED_HEIGHT : LONE_HEIGHT) + (isLast ? AXIS_LABEL_HEIGHT : 0),
       marginBottom: MARGINS.marginBottom + (isLast ? AXIS_LABEL_HEIGHT : 0),
-      x: { type: "utc", domain, label: null, ticks },
+      x: { type: "utc", domain, label: null, ticks, tickSize: 8 },
       y: { grid: true, nice: true, label: null, tickFormat: tickText, ticks: 5, ...(isFlat && { domain: [0, 1] }) },
       marks: [
         Plot.ruleY([0], { strokeOpacity: 0.4 }),
