@@ -67,7 +67,7 @@ export function gridMapper(context: MapContext, { columns, keyCount, axis, opera
 
 export function walkGrid(pairs: Pairs, { columns, keyCount }: GridSpec, writer: GridWriter): void {
   const cells = allocate(Span.size * columns.length);
-  let line: Buffer | undefined;
+  let line: string | undefined;
   for (let count; (count = pairs.next()) > 0;) {
     for (let row = 0; row < count; row++) {
       const key = cellStart(pairs.keys, row);
@@ -77,9 +77,10 @@ export function walkGrid(pairs: Pairs, { columns, keyCount }: GridSpec, writer: 
       }
       const lineEnd = kernel.splitKey(key + 1, cellEnd(pairs.keys, row), keyCount - 1, cells);
       kernel.splitKey(cellStart(pairs.values, row), cellEnd(pairs.values, row), columns.length, cells);
-      if (line?.compare(bytes, key, lineEnd) !== 0) {
+      const lineKey = bytes.toString("latin1", key, lineEnd);
+      if (lineKey !== line) {
         if (line) writer.endLine();
-        line = Buffer.from(bytes.subarray(key, lineEnd));
+        line = lineKey;
         writer.beginLine(cells);
       }
       writer.addRow(cells);

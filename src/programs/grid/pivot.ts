@@ -2,6 +2,7 @@
 // So the row has its keys, a summary, the cells that options name, and then all names and all cells as JSON arrays.
 import { InputError, LimitError, UsageError } from "../../core/errors.ts";
 import { MAX_PIVOT_COLUMNS } from "../../core/limits.ts";
+import { sum } from "../../core/sum.ts";
 import { excerpt, unknownField } from "../../core/wording.ts";
 import { addDecimals, formatDecimal, isLess, parseDecimal } from "../../encoding/decimal.ts";
 import type { Program } from "../../engine/task/program.ts";
@@ -17,7 +18,11 @@ export interface PivotSpec extends GridSpec {
   emptyCell: string;
 }
 
+/** The most columns of such numbers still have an exact sum as a double. */
+const SMALL_WHOLE = /^-?\d{1,12}$/;
+
 function summaryOf(cells: string[], addsUp: boolean): string {
+  if (addsUp && cells.every((cell) => SMALL_WHOLE.test(cell))) return String(sum(cells));
   const numbers = cells.filter(Boolean).map(parseDecimal);
   if (numbers.length === 0) return "";
   const summary = numbers.reduce((known, next) =>
@@ -27,38 +32,41 @@ function summaryOf(cells: string[], addsUp: boolean): string {
 }
 
 function pivoter({ columns, keyCount, axis, named, addsUp, emptyCell }: PivotSpec, out: RowWriter): GridWriter {
-  const values = new Set<string>();
+  /** The place of each value of the axis. */
+  const places = new Map<string, number>();
   const rowKeys = columns.slice(0, keyCount).toSpliced(axis, 1);
   const columnName = (value: string) =>
     rowKeys.some(({ name }) => name === value) ? `${columns[axis].name}=${value}` : value;
-  let names: string | undefined;
-  let row = new Map<string, string>();
+  let names: Buffer | undefined;
+  /** The line's cell for each value, and those of them that the result has. */
+  let line: string[] = [];
+  let given: string[] = [];
   return {
     addToAxis(value) {
-      if (values.has(value))
+      if (places.has(value))
         throw new InputError(
           `--pivot can't name a column after "${excerpt(value)}", which is not UTF-8; give --encoding`,
         );
-      if (values.add(value).size <= MAX_PIVOT_COLUMNS) return;
+      if (places.set(value, places.size).size <= MAX_PIVOT_COLUMNS) return;
       throw new LimitError(
         `--pivot can make ${MAX_PIVOT_COLUMNS} columns at most, and ${columns[axis].name} has more values\n` +
           "Choose some with --where, or pivot on another field.",
       );
     },
     beginLine(cells) {
-      const unknown = named.find((name) => !values.has(name));
-      if (unknown !== undefined) throw new UsageError(unknownField(unknown, "the pivoted result", [...values]));
+      const unknown = named.find((name) => !places.has(name));
+      if (unknown !== undefined) throw new UsageError(unknownField(unknown, "the pivoted result", [...places.keys()]));
       for (let key = 0; key < keyCount; key++)
         if (key !== axis) out.bytes(cellStart(cells, key), cellLength(cells, key));
-      row = new Map();
+      line = Array(places.size).fill(emptyCell);
+      given = [];
     },
-    addRow: (cells) => row.set(cellText(cells, axis), cellText(cells, keyCount)),
+    addRow: (cells) => given.push((line[places.get(cellText(cells, axis))!] = cellText(cells, keyCount))),
     endLine() {
-      const cellOf = (name: string) => row.get(name) ?? emptyCell;
-      out.literal(columns[keyCount].type === "number" ? summaryOf([...row.values()], addsUp) : "");
-      for (const name of named) out.text(cellOf(name));
-      out.text((names ??= JSON.stringify(Array.from(values, columnName))));
-      out.text(JSON.stringify(Array.from(values, cellOf)));
+      out.literal(columns[keyCount].type === "number" ? summaryOf(given, addsUp) : "");
+      for (const name of named) out.text(line[places.get(name)!]);
+      out.content((names ??= Buffer.from(JSON.stringify(Array.from(places.keys(), columnName)))));
+      out.text(JSON.stringify(line));
       out.endRow();
     },
   };
