@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip, gunzipSync, gzipSync } from "node:zlib";
 import { formatSize } from "../dist/benchmark.js";
+import { LOG_FORMATS } from "./log-formats.mjs";
 import { MAPFOLD } from "./programs.mjs";
 
 const GCIDE = "/usr/share/dictd/gcide.dict.dz";
@@ -21,13 +22,14 @@ function generate(kind, amount, seed, path) {
 const piped = (kind, transform) => async (path, source) =>
   pipeline(createReadStream(await inputPath(kind, source)), transform(), createWriteStream(path));
 
-/** A line that becomes empty is left out. */
-const rewritten = (kind, rewrite) =>
+/** A line that becomes empty is left out. `top` and `bottom` stand around the others. */
+const rewritten = (kind, rewrite, top, bottom) =>
   piped(
     kind,
     () =>
       async function* (blocks) {
         let carried = "";
+        if (top) yield `${top}\n`;
         for await (const block of blocks.setEncoding("utf8")) {
           const lines = (carried + block).split("\n");
           carried = lines.pop();
@@ -37,6 +39,7 @@ const rewritten = (kind, rewrite) =>
             .map((line) => `${line}\n`)
             .join("");
         }
+        if (bottom) yield `${bottom}\n`;
       },
   );
 
@@ -71,6 +74,11 @@ const DERIVED = {
   "events.logfmt": rewritten("jsonl", (line) => asLogfmt(JSON.parse(line))),
   "durations.csv": rewritten("sales", (line) => asDuration(cellsOf(line))),
   "spans.jsonl": rewritten("jsonl", (line) => JSON.stringify(withSpans(JSON.parse(line)))),
+  "array.json": rewritten("jsonl", (line) => `${line},`, "[", '{"service":"last"}]'),
+  "indented.json": rewritten("jsonl", (line) => JSON.stringify(JSON.parse(line), null, 2)),
+  ...Object.fromEntries(
+    Object.entries(LOG_FORMATS).map(([name, { from, rewrite, top }]) => [name, rewritten(from, rewrite, top)]),
+  ),
   "access-30-gz": async (path, source) => cut(await inputPath("access", source), path, 30, ".log.gz", gzipSync),
   "access-31-days-gz": makeDays,
   "access-5000-files": async (path, source) => cut(await inputPath("access", source), path, 5000, ".log"),

@@ -10,6 +10,12 @@ const LOG_COLUMNS = ["ip", "ident", "who", "stamp", "zone", "method", "path", "p
   .join(", ");
 export const LOG = `read_csv($INPUT, columns={${LOG_COLUMNS}}, delim=' ', nullstr='-', strict_mode=false, ${PLAIN})`;
 
+/** The first cells of each line, as c1, c2 and so on. */
+export function cutAt(cellCount, { separator = " ", skipped = 0 } = {}) {
+  const columns = Array.from({ length: cellCount }, (_, index) => `c${index + 1}: 'VARCHAR'`);
+  return `read_csv($INPUT, columns={${columns}}, delim='${separator}', skip=${skipped}, strict_mode=false, ${PLAIN})`;
+}
+
 export const csv = (columns) => `read_csv($INPUT, columns={${columns}}, header=true, auto_detect=false)`;
 export const tsv = (columns, header) =>
   `read_csv($INPUT, columns={${columns}}, delim='\t', header=${header}, auto_detect=false)`;

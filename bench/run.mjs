@@ -22,7 +22,19 @@ const options = yargs(process.argv.slice(2))
   .usage(HELP)
   .options({
     suite: {
-      choices: ["speed", "memory", "scale", "shapes", "ways", "questions", "join", "job-files", "pagerank", "cache"],
+      choices: [
+        "speed",
+        "memory",
+        "scale",
+        "shapes",
+        "ways",
+        "questions",
+        "formats",
+        "join",
+        "job-files",
+        "pagerank",
+        "cache",
+      ],
       default: "speed",
     },
     size: { type: "string", default: "1G", coerce: (size) => parseSize("--size", size), describe: "Of each input" },
