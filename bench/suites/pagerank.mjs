@@ -11,7 +11,7 @@ const LEEWAY = {
 
 const CLASSES = inProject("build/bench/page-rank");
 const JAR = `${CLASSES}.jar`;
-/** With this heap, nothing that Spark caches or groups goes to disk. */
+/** The heap is generous, so that Spark has room to cache the graph. */
 const SUBMIT = [sparkPath("bin/spark-submit"), "--master", SPARK_MASTER, "--driver-memory", "6g"];
 
 const spark = (program, more) => ({

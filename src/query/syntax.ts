@@ -8,9 +8,15 @@ export function childrenOf(node: AnyNode): AnyNode[] {
   const name = "computed" in node && !node.computed && ("key" in node ? node.key : node.property);
   const isShorthand = node.type === "Property" && node.shorthand;
   if (isShorthand) return [node.value];
-  return Object.values(node)
-    .flat()
-    .filter((child) => typeof child?.type === "string" && child !== name);
+  // Whole job files are walked at start-up, and a loop does that much faster than `flat` and `filter`.
+  const children: AnyNode[] = [];
+  for (const key in node) {
+    const value = (node as any)[key];
+    if (Array.isArray(value)) {
+      for (const item of value) if (item?.type) children.push(item);
+    } else if (value?.type && value !== name) children.push(value);
+  }
+  return children;
 }
 
 export function descendantsOf(node: AnyNode): AnyNode[] {

@@ -1,6 +1,6 @@
 // Compiles a job's own files one by one, and points their imports at each other. Packages stay as they are.
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, relative } from "node:path";
+import { dirname } from "node:path";
 import { threadId } from "node:worker_threads";
 import { onScratch } from "../../../core/files.ts";
 import { builtFile } from "../../../core/paths.ts";
@@ -58,7 +58,7 @@ export class Compiler extends SourceGraph {
   write(file: string, text: string): string {
     if (existsSync(file)) return file;
     onScratch(file, () => {
-      mkdirSync(dirname(file), { recursive: true });
+      if (this.layout.isPortable) mkdirSync(dirname(file), { recursive: true });
       writeFileSync(`${file}.${threadId}`, text);
       renameSync(`${file}.${threadId}`, file);
     });
@@ -144,7 +144,7 @@ export class Compiler extends SourceGraph {
     const { layout } = this;
     const spec: ScopeSpec = {
       path: layout.pathFrom(file, layout.placeOf(source.path)),
-      root: layout.isPortable ? undefined : relative(dirname(file), layout.root),
+      isPortable: layout.isPortable,
       followsNode: files.isDeclaredModule(source.path),
       links: this.#linksOf(source, file),
     };

@@ -84,11 +84,13 @@ export function scopeText(layout: Layout, file: string, spec: ScopeSpec): string
 }
 
 function scopeEdits({ nodes }: Source): Edit[] {
-  return nodes.flatMap((node) => {
-    const { start, end } = node;
-    if (node.type === "ImportExpression") return { start, end: start + IMPORT_CALL.length, text: IMPORT_CALL };
-    return isImportMeta(node) ? { start, end, text: IMPORT_META } : [];
-  });
+  return nodes
+    .filter((node) => node.type === "ImportExpression" || isImportMeta(node))
+    .map(({ type, start, end }) =>
+      type === "ImportExpression"
+        ? { start, end: start + IMPORT_CALL.length, text: IMPORT_CALL }
+        : { start, end, text: IMPORT_META },
+    );
 }
 
 const placeNamesOf = ({ freeNames }: Source) =>

@@ -1,16 +1,18 @@
-// The folder of a compiled job. It repeats this machine's tree of folders, so that every thread that compiles a source
-// gives it the same name, and so that a copy for another machine keeps each file beside its neighbours.
+// The folder of a compiled job. Every thread that compiles a source gives it the same name.
 //
-//   ROOT/home/me/job.ts.mapfold.mjs          the compiled module; CommonJS ends in .cjs
-//   ROOT/home/me/job.ts.mapfold.NAME.mjs     small modules that serve it
-//   ROOT/home/me/job.ts                      the original, only in a copy for another machine
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+//   ROOT/HASH-job.ts.mapfold.mjs          the compiled module; CommonJS ends in .cjs
+//   ROOT/HASH-job.ts.mapfold.NAME.mjs     small modules that serve it
+//
+// A copy for another machine repeats this machine's tree of folders instead, so that each file keeps its neighbours:
+// ROOT/home/me/job.ts, with ROOT/home/me/job.ts.mapfold.mjs beside it. Otherwise there are no folders, since making and
+// removing them takes a tenth of a small job's time.
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { builtFile } from "../../../core/paths.ts";
 
 /** In the name of every file that the loader writes. */
 export const COMPILED_MARK = ".mapfold";
-const COMPILED_ENDING = /\.mapfold\.(\w+\.)?[cm]js\b/g;
+const COMPILED_NAME = /(?:[\da-f]{16}-)?([^/\\]*?)\.mapfold\.(?:\w+\.)?[cm]js\b/g;
 
 export const LIBRARY = "index.js";
 /** The build of runtime.ts. */
@@ -27,7 +29,18 @@ export function compiledName(path: string, ending: string): string {
 
 /** Node's messages name compiled modules, which would mean nothing to the user. */
 export function withSourceNames(message: string): string {
-  return message.replace(COMPILED_ENDING, "");
+  return message.includes(COMPILED_MARK) ? message.replace(COMPILED_NAME, "$1") : message;
+}
+
+const FNV_BASIS = 0xcbf29ce484222325n;
+const FNV_PRIME = 0x100000001b3n;
+/** Leaves room for the hash and the endings within a file system's 255 bytes. */
+const MAX_NAME_LENGTH = 50;
+
+/** The hash is 64-bit FNV-1a. Loading node:crypto for it would slow every start. */
+function flatNameOf(path: string): string {
+  const hash = Buffer.from(path).reduce((sum, byte) => BigInt.asUintN(64, (sum ^ BigInt(byte)) * FNV_PRIME), FNV_BASIS);
+  return `${hash.toString(16).padStart(16, "0")}-${[...basename(path)].slice(-MAX_NAME_LENGTH).join("")}`;
 }
 
 export class Layout {
@@ -45,7 +58,7 @@ export class Layout {
   }
 
   compiled(path: string, ending: string): string {
-    return compiledName(this.copyOf(path), ending);
+    return compiledName(this.isPortable ? this.copyOf(path) : join(this.root, flatNameOf(path)), ending);
   }
 
   /** Where the running job finds one of this machine's files. */

@@ -1,6 +1,5 @@
 // Compiles a job once, for this machine or for another, and says what it is made of.
 import { realpathSync } from "node:fs";
-import { join } from "node:path";
 import { JobDefinitionError, MapfoldError } from "../../../core/errors.ts";
 import { builtFile } from "../../../core/paths.ts";
 import type { JobContents } from "../../../engine/task/step.ts";
@@ -47,7 +46,7 @@ export function filesOf({ reached, sources }: Compiler, job: JobSource) {
 }
 
 export function compileJob(job: JobSource, scratch: string): CompiledJob {
-  const compiler = new Compiler(new Layout(join(realpathSync(scratch), "job"), false));
+  const compiler = new Compiler(new Layout(realpathSync(scratch), false));
   return {
     modulePath: compileEntry(compiler, job),
     contents() {

@@ -63,23 +63,27 @@ function pathsOfUrl(specifier: string, importer: string): string[] {
   }
 }
 
+/** What a path may stand for, the likeliest first. */
+function* candidatesFor(path: string, importer: string, isFolder: boolean): Generator<string> {
+  const withExtensions = (stem: string) => ["", ...EXTENSIONS].map((extension) => stem + extension);
+  // TypeScript names a source by the file that it would be compiled to.
+  const sources = /\.[cm]?js$|\.jsx$/.test(path) ? ["ts", "tsx"].map((end) => path.replace(/jsx?$/, end)) : [];
+  yield* isTypeScript(importer) ? [...sources, path] : [path, ...sources];
+  if (!isFolder) yield* withExtensions(path);
+  const { main } = manifestIn(path);
+  if (typeof main === "string") yield* withExtensions(join(path, main));
+  yield* withExtensions(join(path, "index"));
+}
+
 /** The file that a path or a file URL names, with or without its extension. */
 export function findFile(specifier: string, importer: string): string | undefined {
   const paths = specifier.startsWith("file:") ? [] : [resolve(dirname(importer), specifier)];
   if (/^file:|[?#%]/.test(specifier)) paths.push(...pathsOfUrl(specifier, importer));
-  const found = paths
-    .flatMap((path) => {
-      // TypeScript names a source by the file that it would be compiled to.
-      const sources = /\.[cm]?js$|\.jsx$/.test(path) ? ["ts", "tsx"].map((end) => path.replace(/jsx?$/, end)) : [];
-      const named = isTypeScript(importer) ? [...sources, path] : [path, ...sources];
-      const stems = /[\\/]$/.test(specifier) ? [] : [path];
-      const main = manifestIn(path).main;
-      if (typeof main === "string") stems.push(join(path, main));
-      stems.push(join(path, "index"));
-      return [...named, ...stems.flatMap((stem) => ["", ...EXTENSIONS].map((extension) => stem + extension))];
-    })
-    .find((path) => statusOf(path)?.isFile());
-  return found && realpathSync(found);
+  for (const path of paths) {
+    for (const candidate of candidatesFor(path, importer, /[\\/]$/.test(specifier)))
+      if (statusOf(candidate)?.isFile()) return realpathSync(candidate);
+  }
+  return undefined;
 }
 
 const resolvers: Partial<Record<RequestKind, ResolverFactory>> = {};

@@ -26,8 +26,8 @@ export interface Link {
 export interface ScopeSpec {
   /** Of the source. */
   path: string;
-  /** The folder of the compiled job. Without it, nothing more can be compiled. */
-  root?: string;
+  /** The job is a copy for another machine, where nothing more can be compiled. */
+  isPortable: boolean;
   /** A default import of CommonJS is `module.exports` as in Node, even if that was compiled from an ES module. */
   followsNode: boolean;
   links: Link[];
@@ -64,7 +64,7 @@ class Scope {
   locate(specifier: string, kind: RequestKind): string | undefined {
     const known = this.#links.get(kind + specifier)?.path;
     if (known) return known;
-    if (this.#spec.root !== undefined) return resolveSpecifier(specifier, this.path, kind);
+    if (!this.#spec.isPortable) return resolveSpecifier(specifier, this.path, kind);
     if (isPathLike(specifier)) return findFile(specifier, this.path);
     try {
       return nodeCreateRequire(this.path).resolve(specifier);
@@ -91,9 +91,7 @@ class Scope {
   }
 
   #compiled(path: string, kind: RequestKind): string {
-    const { root } = this.#spec;
-    if (root !== undefined)
-      return (compiler ??= new Compiler(new Layout(this.#absolute(root), false))).compile(path, kind);
+    if (!this.#spec.isPortable) return (compiler ??= new Compiler(new Layout(this.#folder, false))).compile(path, kind);
     const endings = [kind === "require" ? ENDINGS.forRequire : ENDINGS.module, ENDINGS.commonjs];
     return endings.map((ending) => compiledName(path, ending)).find(existsSync) ?? path;
   }

@@ -59,8 +59,8 @@ function nodesOutsideImports(body: AnyNode[]): AnyNode[] {
 }
 
 function staticImportsOf(body: AnyNode[], nodes: AnyNode[]): StaticImport[] {
-  const used = new Set(nodes.flatMap((node) => (node.type === "Identifier" ? node.name : [])));
-  const exported = new Set(nodes.flatMap((node) => (node.type === "ExportSpecifier" ? nameOf(node.local) : [])));
+  const used = new Set(nodes.filter((node) => node.type === "Identifier").map(nameOf));
+  const exported = new Set(nodes.filter((node) => node.type === "ExportSpecifier").map(({ local }) => nameOf(local)));
   return body.flatMap((node): StaticImport | [] => {
     if (!("source" in node) || !node.source) return [];
     const statement = { start: node.start, end: node.end, specifier: nameOf(node.source as Literal) };
