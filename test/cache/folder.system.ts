@@ -47,7 +47,8 @@ test("trimming takes what was used longest ago, and nothing that is not mapfold'
   const foreign = [place.at("cache"), dirname(entries[0]), ...entries].map((folder) => join(folder, "notes.txt"));
   for (const path of foreign) fs.writeFileSync(path, "mine");
   await on(1);
-  await on(3, "300K");
+  // That is room for two entries, with their overhead, and not for three.
+  await on(3, String(Math.round(1.4 * bytesIn(place))));
   expect((await on(1)).cachedBytes).toBeGreaterThan(0);
   expect((await on(2, "1K")).cachedBytes).toBe(0);
   expect(place.cacheFiles.filter((path) => !path.endsWith("secret")).sort()).toEqual(foreign.sort());
