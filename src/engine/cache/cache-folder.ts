@@ -21,7 +21,9 @@ const OPEN_TO_OTHERS = 0o077;
 /** Every run lists them all. */
 const MAX_ENTRIES = 32_768;
 const ENTRY_NAME = /^([\da-f]{16})-([\da-f]{16})-([\da-f]{16})-(\d+)-(\d+)-[\da-f]{8}$/;
-const ENTRY_FILE_NAME = /^(piece|\d+)$/;
+/** The file that describes an entry. Its time says when the entry was last used. */
+export const MANIFEST = "piece";
+const ENTRY_FILE_NAME = new RegExp(`^(${MANIFEST}|\\d+)$`);
 
 /** What an entry is found by. All of it is only a hint, since the piece says what it holds for. */
 export interface Label {
@@ -139,9 +141,9 @@ export class CacheFolder {
   }
 }
 
-/** By when they were last used, leaving out those that were used from `beforeMs` on. */
+/** By when they were last used, leaving out those that were used from `beforeMs` on. The remains of one come last. */
 function newestFirst(entries: Set<Entry>, beforeMs = Infinity): Entry[] {
-  const usedMs = (entry: Entry) => statSync(entry.path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const usedMs = (entry: Entry) => statSync(join(entry.path, MANIFEST), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return [...entries]
     .map((entry) => ({ entry, usedMs: usedMs(entry) }))
     .filter((each) => each.usedMs < beforeMs)

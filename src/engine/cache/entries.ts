@@ -17,12 +17,11 @@ import { KIB } from "../../core/units.ts";
 import { DIGEST_LENGTH } from "../../input/digest.ts";
 import { makeOwnedFolder } from "../../output/owned-folder.ts";
 import type { MapResult } from "../task/task.ts";
-import { type CacheFolder, type Entry, type Label, PRIVATE_FILE, PRIVATE_FOLDER } from "./cache-folder.ts";
+import { type CacheFolder, type Entry, type Label, MANIFEST, PRIVATE_FILE, PRIVATE_FOLDER } from "./cache-folder.ts";
 import type { Digests } from "./digests.ts";
 import { shortHashOf } from "./job-key.ts";
 import type { Piece } from "./piece.ts";
 
-const MANIFEST = "piece";
 /** A file or a folder takes whole blocks of about this size. */
 const DISK_BLOCK_BYTES = 4 * KIB;
 
@@ -136,7 +135,7 @@ export class Entries {
 
   /** Trimming takes the entries that were used longest ago. */
   touch({ path }: Entry): void {
-    utimesSync(path, new Date(), new Date());
+    utimesSync(join(path, MANIFEST), new Date(), new Date());
   }
 
   /** For a piece whose text has turned up in another file, or in one with other times. */
