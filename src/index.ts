@@ -1,10 +1,11 @@
 // The public names.
-export { dedupe, filter, group, runJob, sort, streamJob, testJob, wordcount } from "./api/library.ts";
+export { dedupe, filter, group, patterns, runJob, sort, streamJob, testJob, wordcount } from "./api/library.ts";
 export type {
   DedupeOptions,
   FilterOptions,
   GroupOptions,
   JobStream,
+  PatternsOptions,
   RunJobOptions,
   RunOptions,
   SortOptions,

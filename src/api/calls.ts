@@ -13,6 +13,7 @@ import { GROUP_OPTIONS } from "../programs/group/options.ts";
 import { groupJob } from "../programs/group/plan.ts";
 import { isNamed, JOB_FILE_OPTIONS, JOB_INPUT_OPTION } from "../programs/job-file/options.ts";
 import { jobFile } from "../programs/job-file/plan.ts";
+import { PATTERNS_OPTIONS, patternsJob } from "../programs/patterns/plan.ts";
 import { SORT_OPTIONS, sortJob } from "../programs/sort/plan.ts";
 import { WORDCOUNT_OPTIONS, wordcountJob } from "../programs/wordcount/plan.ts";
 import { runPlanned } from "./run.ts";
@@ -60,6 +61,7 @@ function builtIn<Table extends OptionTable>(name: string, table: Table, plan: (o
 export const wordcount = builtIn("wordcount", WORDCOUNT_OPTIONS, wordcountJob);
 export const filter = builtIn("filter", FILTER_OPTIONS, filterJob);
 export const group = builtIn("group", GROUP_OPTIONS, groupJob);
+export const patterns = builtIn("patterns", PATTERNS_OPTIONS, patternsJob);
 const runSort = builtIn("sort", SORT_OPTIONS, sortJob);
 /** A check writes nothing, so its caller need not say where to. */
 export const sort = (given: { check?: boolean }) =>

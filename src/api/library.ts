@@ -8,6 +8,7 @@ import type { FILTER_OPTIONS } from "../programs/filter/plan.ts";
 import type { GROUP_OPTIONS } from "../programs/group/options.ts";
 import type { JOB_FILE_OPTIONS, NamedPaths } from "../programs/job-file/options.ts";
 import type { TestOptions } from "../programs/job-file/test-job.ts";
+import type { PATTERNS_OPTIONS } from "../programs/patterns/plan.ts";
 import type { SORT_OPTIONS } from "../programs/sort/plan.ts";
 import type { WORDCOUNT_OPTIONS } from "../programs/wordcount/plan.ts";
 
@@ -19,6 +20,7 @@ export type StreamJobOptions = JobFileOptions<typeof RUN_OPTIONS_BUT_OUTPUT>;
 export type WordcountOptions = Given<typeof WORDCOUNT_OPTIONS>;
 export type FilterOptions = Given<typeof FILTER_OPTIONS>;
 export type GroupOptions = Given<typeof GROUP_OPTIONS>;
+export type PatternsOptions = Given<typeof PATTERNS_OPTIONS>;
 export type SortOptions = Given<typeof SORT_OPTIONS>;
 export type DedupeOptions = Given<typeof DEDUPE_OPTIONS>;
 
@@ -81,6 +83,10 @@ export async function filter(options: RunOptions & FilterOptions): Promise<Stats
 
 export async function group(options: RunOptions & GroupOptions): Promise<Stats> {
   return (await calls()).group(options);
+}
+
+export async function patterns(options: RunOptions & PatternsOptions): Promise<Stats> {
+  return (await calls()).patterns(options);
 }
 
 export async function sort(options: RunOptions & SortOptions): Promise<Stats> {

@@ -11,6 +11,7 @@ import { generateCommand } from "./generate.ts";
 import { groupCommand } from "./group.ts";
 import { hadoopEnvCommand } from "./hadoop-env.ts";
 import { createLogger } from "./log.ts";
+import { patternsCommand } from "./patterns.ts";
 import { peekCommand } from "./peek.ts";
 import { runCommand } from "./run.ts";
 import { sortCommand } from "./sort.ts";
@@ -18,6 +19,7 @@ import { wordcountCommand } from "./wordcount.ts";
 
 const COMMANDS: Command[] = [
   groupCommand,
+  patternsCommand,
   filterCommand,
   peekCommand,
   sortCommand,

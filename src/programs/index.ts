@@ -33,6 +33,7 @@ const PROGRAMS: Record<string, (options: never, files: ProgramFiles) => unknown>
   "job-file-until": jobFile.loadUntilTest,
   "job-file-closing": closing.load,
   "field-names": fieldNames.load,
+  patterns: async (options) => (await import("./patterns/program.ts")).load(options),
   // These two bring libraries that are slow to load.
   peek: async (options) => (await import("./peek/program.ts")).load(options),
   streaming: async (options) => (await import("./streaming/program.ts")).load(options),

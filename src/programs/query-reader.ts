@@ -46,6 +46,15 @@ export class QueryReader {
     };
   }
 
+  /** `run` then comes after the query's own operators. */
+  addOperator(run: () => void): void {
+    const before = this.operators.run;
+    this.operators.run = () => {
+      before();
+      run();
+    };
+  }
+
   /** Comes after all that can take rows out. */
   route(): void {
     this.#route?.();

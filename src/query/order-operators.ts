@@ -18,7 +18,7 @@ export function fieldsReadBy(operator: OperatorSpec): string[] {
   }
 }
 
-function isMaker(operator: OperatorSpec): operator is Maker {
+export function isMaker(operator: OperatorSpec): operator is Maker {
   return operator.kind !== "where" && operator.kind !== "window";
 }
 

@@ -49,6 +49,7 @@ async function mixedFormats(
 ): Promise<InputFormats> {
   // As long as all inputs are tables, a header that lacks a column is a mistake.
   const mayLack = [...specs.values()].some(({ format }) => !FORMATS[format].isTable);
+  const needsNames = !fields.every(isCommonField) && !fields.some(isPosition);
   const assigner = new FormatAssigner(planning.inputs.length);
   const pauses = new Pauses(planning.signal);
   // An input that was not looked into is read like the one before.
@@ -56,7 +57,7 @@ async function mixedFormats(
   for (const input of planning.inputs) {
     const format = formatOf(input);
     if (format) {
-      if (FORMATS[format].isUnstructured && !fields.some(isPosition)) throw unknownFormat(input.name);
+      if (FORMATS[format].isUnstructured && needsNames) throw unknownFormat(input.name);
       const lacks = mayLack && FORMATS[format].isTable ? await lackedBy(input, fields, planning) : [];
       const key = [format, ...lacks].join("\0");
       if (!specs.has(key)) specs.set(key, { ...specs.get(format)!, lacks });

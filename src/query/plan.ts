@@ -58,12 +58,12 @@ async function chooseFormats(options: QuerySettings, fields: string[], planning:
   return format ? oneFormat(format, options) : detectFormats(fields, options, planning);
 }
 
-/** `fields` are those that the command itself uses. If none needs a record cut up, the format is `unnamedFormat`. */
+/** `fields` are those that the command itself uses. If none needs a record cut up, the format is `unnamedFormat`, if that is given. */
 export async function planQuery(
   options: QuerySettings,
   fields: readonly string[],
   planning: QueryPlanning,
-  unnamedFormat: FormatId,
+  unnamedFormat: FormatId | undefined,
 ): Promise<QueryPlan> {
   if (options.unnest) options = { ...options, unnest: await partFields(options.unnest, options, planning) };
   const { extract: extracts = [], where: conditions = [], since, until, route } = options;

@@ -87,6 +87,7 @@ export { checksum, countKeys, firstOfEachKey, packLines, packPairs } from "./run
 export { LONG_HEADER_BYTES, SAME_KEY, SHARED_ROUNDING } from "./run";
 export { borrowScratch, keepScratch, resetScratch } from "./scratch";
 export { frameHits, keepHits, Needle } from "./search";
+export { maskValues, MAX_SHAPED_BYTES } from "./shapes";
 export { BY_PREFIX, BY_WHOLE_KEY, HASH_THE_REST, PARTITION_PREFIX_BYTES } from "./sort";
 export { Entry, listEntries, listPairs, Sort, startSort } from "./sort";
 export { appendPairs, Record as TableRecord, RECORD_ALIGNMENT, Table } from "./table";

@@ -30,9 +30,9 @@ export class GroupMapper implements Mapper {
   readonly #groupKeys = allocateColumn();
   readonly #groups: Groups;
 
-  constructor(context: MapContext, { query, by, aggregates }: GroupSpec) {
+  constructor(context: MapContext, { query, by, aggregates }: GroupSpec, input = new QueryReader(context, query)) {
     const layout = new GroupLayout(aggregates);
-    const input = (this.#input = new QueryReader(context, query));
+    this.#input = input;
     const batch = (this.#batch = new BatchValues(input.scope));
     this.#context = context;
     this.reader = input.reader;
