@@ -1,210 +1,156 @@
 // Learns templates from shapes and their counts, by turning tokens into wildcards where shapes differ in little else.
-// Each rule judges all clusters as they stand before it changes any, so their order has no say.
-import { followsNamer, type Role, roleOf } from "./roles.ts";
+// Each rule judges all clusters as they stand before any is changed, so their order has no say.
+import { type Changes, type Cluster, Clusters, groupsOf, placesOf, withWildcards } from "./clusters.ts";
+import { followsNamer, followsPreposition, type Role } from "./roles.ts";
 import { type Template, Templates } from "./templates.ts";
-import { bare, patternText, tokensOf, wildcardFor } from "./tokens.ts";
+import { tokensOf } from "./tokens.ts";
 
 export interface CountedShape {
   shape: string;
   count: number;
 }
 
-/** The messages that have one template so far. */
-interface Cluster {
-  tokens: Template;
-  roles: Role[];
-  count: number;
-}
-
-/** For each cluster, the places that are to become wildcards. */
-type Changes = Map<Cluster, number[]>;
-
-/** So many different words in one place show that it varies. */
-const LEAST_NAMES = 3;
+/** So many different words in one place show that it varies. For names it depends on the word before. */
+const LEAST_NAMES = { afterNamer: 2, afterPreposition: 3, elsewhere: 4 };
 const LEAST_SYMBOLS = 6;
 const LEAST_WORDINGS = 16;
-/** With fewer fixed words than this, two messages may be alike by chance, and it takes twice the evidence. */
+/** With fewer fixed words than this, messages may be alike by chance. */
 const TELLING_WORDS = 2;
+/** How many times the evidence it then takes: with no fixed word, and with one. */
+const DOUBTS = [16, 2];
+/** Messages may differ in so many words at once, if there are enough of them. */
 const MOST_RARE_WORDS = 4;
-const MOST_ROUNDS = 8;
-
-const SEPARATOR = "\n";
-
-function groupsOf<T>(items: Iterable<T>, keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
-function blanked(tokens: Template, places: readonly number[]): string[] {
-  const copy = [...tokens];
-  for (const at of places) copy[at] = wildcardFor(copy[at]);
-  return copy;
-}
+const LEAST_WITH_RARE_WORDS = 6;
+/** One change can lead to another. Few logs need more than three rounds. */
+const MOST_ROUNDS = 6;
 
 const isWord = (role: Role) => role !== "mark" && role !== "wildcard";
-const isFixed = (role: Role) => isWord(role) && role !== "value";
-const placesOf = ({ roles }: Cluster, test: (role: Role, at: number) => boolean) =>
-  [...roles.keys()].filter((at) => test(roles[at], at));
+const mayWellVary = (role: Role) => role === "name" || role === "value";
 
-class Learner {
-  clusters: Cluster[] = [];
-  /** The text of each template that there has been. */
-  readonly #texts = new Set<string>();
-  /** Each word that has become a wildcard, with the token before it. */
-  readonly #values = new Set<string>();
-
-  constructor(shapes: readonly CountedShape[]) {
-    const known = new Map<string, string>();
-    const shared = (token: string) => known.get(token) ?? (known.set(token, token), token);
-    this.#settle(
-      shapes.map(({ shape, count }) => {
-        const tokens = tokensOf(shape).map(shared);
-        return { tokens, count, roles: tokens.map((_, at) => roleOf(tokens, at)) };
-      }),
-    );
-  }
-
-  #settle(clusters: Cluster[]): void {
-    this.clusters = groupsOf(clusters, ({ tokens }) => tokens.join(SEPARATOR)).map(([first, ...others]) => {
-      for (const { count } of others) first.count += count;
-      this.#texts.add(patternText(first.tokens));
-      return first;
-    });
-  }
-
-  apply(changes: Changes): boolean {
-    for (const [cluster, places] of changes) {
-      for (const at of places) {
-        if (cluster.roles[at] === "name") this.#values.add(this.#inPlace(cluster, at));
-        cluster.roles[at] = "wildcard";
-      }
-      cluster.tokens = blanked(cluster.tokens, places);
-    }
-    if (changes.size === 0) return false;
-    this.#settle(this.clusters);
-    for (const cluster of this.clusters)
-      for (const at of placesOf(cluster, (role) => role === "name"))
-        if (this.#values.has(this.#inPlace(cluster, at))) cluster.roles[at] = "value";
-    return true;
-  }
-
-  #inPlace({ tokens }: Cluster, at: number): string {
-    return (tokens[at - 1] ?? "") + SEPARATOR + tokens[at];
-  }
-
-  differingValues(): Changes {
-    const changes: Changes = new Map();
-    const valuesOf = (cluster: Cluster) => placesOf(cluster, (role) => role === "value");
-    const worded = this.clusters.filter(({ roles }) => roles.some(isFixed));
-    for (const group of groupsOf(worded, (each) => blanked(each.tokens, valuesOf(each)).join(SEPARATOR))) {
-      const [{ tokens }] = group;
-      const differs = tokens.map((token, at) => group.some((other) => other.tokens[at] !== token));
-      for (const cluster of group) {
-        const values = valuesOf(cluster);
-        const isKnown = values.length > 0 && this.#texts.has(patternText(blanked(cluster.tokens, values)));
-        const places = isKnown ? values : values.filter((at) => differs[at]);
-        if (places.length > 0) changes.set(cluster, places);
-      }
-    }
-    return changes;
-  }
-
-  differingWords(): Changes {
-    const changes: Changes = new Map();
-    const longest = this.clusters.reduce((most, { tokens }) => Math.max(most, tokens.length), 0);
-    for (let at = 0; at < longest; at++) {
-      const candidates = this.clusters.filter(({ roles }) => at < roles.length && roles[at] !== "mark");
-      for (const group of groupsOf(candidates, ({ tokens }) => blanked(tokens, [at]).join(SEPARATOR))) {
-        for (const cluster of this.#varying(group, at)) changes.set(cluster, [...(changes.get(cluster) ?? []), at]);
-      }
-    }
-    return changes;
-  }
-
-  #varying(group: Cluster[], at: number): Cluster[] {
-    const words = group.filter(({ roles }) => isWord(roles[at]));
-    if (words.length === 0) return [];
-    const [{ tokens, roles }] = words;
-    const fixedCount = placesOf(words[0], (role, place) => isFixed(role) && place !== at).length;
-    const having = (...wanted: Role[]) => words.filter((each) => wanted.includes(each.roles[at]));
-    const names = having("name", "value");
-    const isNamed = followsNamer(tokens, at);
-    const doubt = fixedCount === 0 ? 16 : fixedCount < TELLING_WORDS ? 2 : 1;
-    const hasWildcard = words.length < group.length;
-    if (words.length >= LEAST_WORDINGS * doubt && names.length < words.length / 2) return words;
-    const isVarying =
-      names.length >= (isNamed ? 2 : LEAST_NAMES) * doubt ||
-      having("name", "value", "symbol").length >= LEAST_SYMBOLS * doubt ||
-      (fixedCount > 0 && hasWildcard && (isNamed || doubt === 1));
-    if (!isVarying) {
-      const mayJoin = fixedCount > 0 && names.length > 0 && (isNamed || roles[at] === "value");
-      return mayJoin && this.#texts.has(patternText(blanked(tokens, [at]))) ? names : [];
-    }
-    const most = names.reduce((largest, { count }) => Math.max(largest, count), 0);
-    const outnumber = names.length >= 2 * (words.length - names.length);
-    return words.filter(
-      ({ roles: own, count }) =>
-        own[at] === "name" || own[at] === "value" ||
-        (own[at] === "symbol" && words.length >= LEAST_NAMES) ||
-        (outnumber && (isNamed || (names.length >= LEAST_SYMBOLS && count <= 2 * most))),
-    );
-  }
-
-  differingRareWords(rareCount: number): Changes {
-    const changes: Changes = new Map();
-    const frequencies = new Map<string, number>();
-    const keyOf = ({ tokens }: Cluster, at: number) => `${tokens.length} ${at}${SEPARATOR}${tokens[at]}`;
-    for (const cluster of this.clusters)
-      for (const at of placesOf(cluster, isWord)) frequencies.set(keyOf(cluster, at), (frequencies.get(keyOf(cluster, at)) ?? 0) + 1);
-    const candidates = this.clusters.flatMap((cluster) => {
-      const places = placesOf(cluster, (role) => isWord(role) && role !== "wording")
-        .map((at) => ({ at, frequency: frequencies.get(keyOf(cluster, at))! }))
-        .sort((a, b) => a.frequency - b.frequency)
-        .slice(0, rareCount)
-        .map(({ at }) => at);
-      const fixedCount = placesOf(cluster, (role, at) => isFixed(role) && !places.includes(at)).length;
-      return places.length === rareCount && fixedCount >= Math.max(TELLING_WORDS, rareCount - 1) ? { cluster, places } : [];
-    });
-    for (const group of groupsOf(candidates, ({ cluster, places }) => blanked(cluster.tokens, places).join(SEPARATOR))) {
-      if (group.length < LEAST_SYMBOLS) continue;
-      const variety = (at: number) => new Set(group.map(({ cluster }) => cluster.tokens[at])).size;
-      const varieties = group[0].cluster.tokens.map((_, at) => variety(at));
-      for (const { cluster, places } of group) {
-        const varying = places.filter((at) => varieties[at] > 1);
-        if (varying.length > 1 && varying.every((at) => varieties[at] >= (cluster.roles[at] === "value" ? 2 : 4))) changes.set(cluster, varying);
-      }
-    }
-    return changes;
-  }
-
-  fittingOthers(): Changes {
-    const changes: Changes = new Map();
-    const templates = new Templates(this.clusters.filter(({ roles }) => roles.includes("wildcard")).map(({ tokens }) => tokens));
-    for (const cluster of this.clusters) {
-      const { tokens, roles } = cluster;
-      const covered = (template: Template) => placesOf(cluster, (_, at) => template[at] !== tokens[at]);
-      const found = templates.find(tokens, (template) => {
-        const places = covered(template);
-        const fixedCount = placesOf(cluster, (role, at) => isFixed(role) && !places.includes(at)).length;
-        return places.length > 0 && fixedCount >= TELLING_WORDS && places.every((at) => roles[at] === "name" || roles[at] === "value" || followsNamer(tokens, at));
-      });
-      if (found) changes.set(cluster, covered(found));
-    }
-    return changes;
-  }
+/** How many words are left to tell the message by, if these places vary. */
+function fixedWords(cluster: Cluster, varying: readonly number[]): number {
+  return placesOf(cluster, (role, at) => isWord(role) && role !== "value" && !varying.includes(at)).length;
 }
 
-export function learnTemplates(shapes: readonly CountedShape[]): Template[] {
-  const learner = new Learner(shapes);
-  for (let round = 0, hasChanged = true; hasChanged && round < MOST_ROUNDS; round++) {
-    hasChanged = learner.apply(learner.differingValues());
-    hasChanged = learner.apply(learner.differingWords()) || hasChanged;
-    for (let rare = 2; rare <= MOST_RARE_WORDS; rare++) hasChanged = learner.apply(learner.differingRareWords(rare)) || hasChanged;
-    hasChanged = learner.apply(learner.fittingOthers()) || hasChanged;
+/** Of clusters that differ only at this place, returns those whose word there is a value. */
+function varyingAt(at: number, group: Cluster[], clusters: Clusters): Cluster[] {
+  const words = group.filter(({ roles }) => isWord(roles[at]));
+  if (words.length === 0) return [];
+  const [{ tokens }] = words;
+  const names = words.filter(({ roles }) => mayWellVary(roles[at]));
+  const symbols = words.filter(({ roles }) => roles[at] === "symbol");
+  const fixed = fixedWords(words[0], [at]);
+  const doubt = DOUBTS[fixed] ?? 1;
+  const isNamed = followsNamer(tokens, at);
+  const place = isNamed ? "afterNamer" : followsPreposition(tokens, at) ? "afterPreposition" : "elsewhere";
+  const hasWildcard = words.length < group.length;
+
+  const areMostlyNames = names.length >= 2 * (words.length - names.length);
+  if (!areMostlyNames && words.length >= LEAST_WORDINGS * doubt) return words;
+  if (names.length >= LEAST_NAMES[place] * doubt || names.length + symbols.length >= LEAST_SYMBOLS * doubt) {
+    // Among many names, one that is spelt like wording is a name too, unless it is far more frequent.
+    const mostCount = names.reduce((most, { count }) => Math.max(most, count), 0);
+    const isAmongNames = ({ count }: Cluster) => isNamed || (names.length >= LEAST_SYMBOLS && count <= 2 * mostCount);
+    return words.filter((each) => each.roles[at] !== "wording" || (areMostlyNames && isAmongNames(each)));
   }
-  return learner.clusters.map(({ tokens }) => tokens);
+  if (fixed === 0) return [];
+  if (isNamed) return hasWildcard || clusters.hasTextOf(withWildcards(tokens, [at])) ? [...names, ...symbols] : [];
+  return hasWildcard && fixed >= TELLING_WORDS ? names : [];
+}
+
+/** Clusters that differ in one word. */
+function differingWords(clusters: Clusters): Changes {
+  const changes: Changes = new Map();
+  let candidates = clusters.all;
+  for (let at = 0; (candidates = candidates.filter(({ roles }) => at < roles.length)).length > 0; at++) {
+    const unmarked = candidates.filter(({ roles }) => roles[at] !== "mark");
+    for (const group of groupsOf(unmarked, ({ tokens }) => withWildcards(tokens, [at])))
+      for (const each of varyingAt(at, group, clusters)) changes.set(each, [...(changes.get(each) ?? []), at]);
+  }
+  return changes;
+}
+
+/** Clusters that differ only in tokens that are likely values, however many. */
+function differingValues(clusters: Clusters): Changes {
+  const changes: Changes = new Map();
+  const valuesOf = (cluster: Cluster) => placesOf(cluster, (role) => role === "value");
+  const worded = clusters.all.filter((cluster) => fixedWords(cluster, []) > 0);
+  for (const group of groupsOf(worded, (cluster) => withWildcards(cluster.tokens, valuesOf(cluster)))) {
+    const differs = group[0].tokens.map((token, at) => group.some(({ tokens }) => tokens[at] !== token));
+    for (const cluster of group) {
+      const values = valuesOf(cluster);
+      // A value beside a wildcard joins it, so the messages that it is like may have fewer tokens.
+      const isKnown = (places: number[]) => clusters.hasTextOf(withWildcards(cluster.tokens, places));
+      let places = values.filter((at) => differs[at] || isKnown([at]));
+      if (places.length === 0 && values.length > 1 && isKnown(values)) places = values;
+      if (places.length > 0) changes.set(cluster, places);
+    }
+  }
+  return changes;
+}
+
+/** Clusters that differ in several words, which are then their rarest: the fewest others have them in those places. */
+function differingRareWords({ all }: Clusters, rareCount: number): Changes {
+  const frequencies: Map<string, number>[][] = [];
+  const tallyOf = ({ tokens }: Cluster, at: number) => ((frequencies[tokens.length] ??= [])[at] ??= new Map());
+  const frequencyOf = (cluster: Cluster, at: number) => tallyOf(cluster, at).get(cluster.tokens[at]) ?? 0;
+  for (const cluster of all)
+    for (const at of placesOf(cluster, isWord)) tallyOf(cluster, at).set(cluster.tokens[at], frequencyOf(cluster, at) + 1);
+
+  const candidates = all.flatMap((cluster) => {
+    const rare = placesOf(cluster, (role) => isWord(role) && role !== "wording")
+      .sort((a, b) => frequencyOf(cluster, a) - frequencyOf(cluster, b))
+      .slice(0, rareCount);
+    const isTelling = rare.length === rareCount && fixedWords(cluster, rare) >= Math.max(TELLING_WORDS, rareCount - 1);
+    return isTelling ? { cluster, rare } : [];
+  });
+  const changes: Changes = new Map();
+  for (const group of groupsOf(candidates, ({ cluster, rare }) => withWildcards(cluster.tokens, rare))) {
+    if (group.length < LEAST_WITH_RARE_WORDS) continue;
+    const varieties = group[0].cluster.tokens.map((_, at) => new Set(group.map(({ cluster }) => cluster.tokens[at])).size);
+    for (const { cluster, rare } of group) {
+      const places = rare.filter((at) => varieties[at] > 1);
+      const varies = (at: number) => cluster.roles[at] === "value" || varieties[at] >= LEAST_NAMES.elsewhere;
+      if (places.length > 1 && places.every(varies)) changes.set(cluster, places);
+    }
+  }
+  return changes;
+}
+
+/** Clusters that fit the template of another. */
+function fittingOthers({ all }: Clusters): Changes {
+  const changes: Changes = new Map();
+  const templates = new Templates(all.flatMap(({ tokens, roles }) => (roles.includes("wildcard") ? [tokens] : [])));
+  for (const cluster of all) {
+    const { tokens, roles } = cluster;
+    const coveredBy = (template: Template) => placesOf(cluster, (_, at) => template[at] !== tokens[at]);
+    const mayVary = (at: number) => mayWellVary(roles[at]) || followsNamer(tokens, at);
+    const found = templates.find(tokens, (template) => {
+      const places = coveredBy(template);
+      return places.length > 0 && places.every(mayVary) && fixedWords(cluster, places) >= TELLING_WORDS;
+    });
+    if (found) changes.set(cluster, coveredBy(found));
+  }
+  return changes;
+}
+
+const RULES: ((clusters: Clusters) => Changes)[] = [
+  differingWords,
+  differingValues,
+  ...Array.from({ length: MOST_RARE_WORDS - 1 }, (_, more) => (all: Clusters) => differingRareWords(all, 2 + more)),
+  fittingOthers,
+];
+
+/** Each of the shapes fits one of the templates. */
+export function learnTemplates(shapes: readonly CountedShape[]): Template[] {
+  // Equal tokens share one string, which saves most of the memory.
+  const strings = new Map<string, string>();
+  const shared = (token: string) => strings.get(token) ?? (strings.set(token, token), token);
+  const clusters = new Clusters(shapes.map(({ shape, count }) => ({ tokens: tokensOf(shape).map(shared), count })));
+  for (let turn = 0, idleTurns = 0; idleTurns < RULES.length && turn < MOST_ROUNDS * RULES.length; turn++) {
+    const changes = RULES[turn % RULES.length](clusters);
+    clusters.apply(changes);
+    idleTurns = changes.size > 0 ? 0 : idleTurns + 1;
+  }
+  return clusters.all.map(({ tokens }) => tokens);
 }

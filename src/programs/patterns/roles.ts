@@ -21,14 +21,16 @@ const WORDING = setOf(`
   complete lost found timeout valid invalid good bad new old first last next high low min max minimum maximum full empty
   online offline active inactive idle busy ready alive dead available unavailable local remote locally remotely public private
   internal external primary secondary source target destination client server memory disk cpu file directory data
-  trace debug info notice warn warning critical fatal`);
+  - trace debug info notice warn warning critical fatal`);
 const INFLECTED = /^[a-z-]{3,}(?:ed|ing)$/i;
-const SYMBOL = /^[A-Z][A-Z_-]+$|[a-z][A-Z]/;
+const SYMBOL = /^[A-Z][A-Z_-]+$|[a-z][A-Z]|_.*_/;
 
 const LITERALS = setOf(`
   true false null nil none undefined nan byte bytes second seconds minute minutes hour hours day days milliseconds`);
 /** A host, a file or an address for mail. */
 const DOTTED = /\w[.@/]\w/;
+/** Their case changes too often for a symbol. */
+const RANDOM_LETTERS = /^(?!.*[a-z]{5})(?=(?:.*?[a-z][A-Z]){2})(?=.*[A-Z][a-z]?[A-Z].*[A-Z])[A-Za-z]{10,64}$/;
 const EXCEPTION = /(?:Exception|Error)$/;
 const MESSAGE_KEYS = setOf("message msg");
 /** A name is likely to follow these. */
@@ -36,18 +38,30 @@ const NAMERS = setOf(`
   user username account group role host hostname node server client peer domain database table index keyspace queue topic
   service package module plugin project namespace pod container volume device interface named`);
 
-/** The token before the one at `at`, and its place, past an opening quote or bracket. */
-function introducer(tokens: readonly string[], at: number): [string, number] {
-  const place = /^ ?["'`<]$/.test(tokens[at - 1] ?? "") ? at - 2 : at - 1;
-  return [bare(tokens[place] ?? ""), place];
+const PREPOSITIONS = setOf("for from to by on at as of in into with via");
+/** A verb follows a negation, and one of the attempts with "to". */
+const NEGATIONS = setOf("not cannot can't couldn't");
+const ATTEMPTS = setOf("unable failed trying attempting going about");
+const QUOTES = ["\"", "'", "`", "<"];
+const PHRASE_END = /^[,;)\]}]?$/;
+const ENCLOSURES = setOf("\"\" '' `` <>");
+
+/** The tokens before the one at `at`, the nearest first, without quotes and spaces. */
+function leadOf(tokens: readonly string[], at: number): [string, string] {
+  const lead: string[] = [];
+  for (let place = at - 1; place >= 0 && lead.length < 2; place--) {
+    const token = bare(tokens[place]);
+    if (!QUOTES.includes(token)) lead.push(token.toLowerCase());
+  }
+  return [lead[0] ?? "", lead[1] ?? ""];
 }
 
 export function followsNamer(tokens: readonly string[], at: number): boolean {
-  return NAMERS.has(introducer(tokens, at)[0].toLowerCase());
+  return NAMERS.has(leadOf(tokens, at)[0]);
 }
 
-function isEnclosed(before: string, after: string): boolean {
-  return ["[]", '""', "''", "``", "<>"].includes(before + after);
+export function followsPreposition(tokens: readonly string[], at: number): boolean {
+  return PREPOSITIONS.has(leadOf(tokens, at)[0]);
 }
 
 export function roleOf(tokens: readonly string[], at: number): Role {
@@ -55,20 +69,29 @@ export function roleOf(tokens: readonly string[], at: number): Role {
   if (word === WILDCARD) return "wildcard";
   if (isMark(word)) return "mark";
   const lower = word.toLowerCase();
-  const [before, after = "", second = ""] = [bare(tokens[at - 1] ?? ""), tokens[at + 1], tokens[at + 2]];
-  const isKey = bare(after) === "=" || (after === '"' && second === ":");
-  if (isKey && !/\d/.test(word)) return "wording";
-  if (EXCEPTION.test(word)) return "wording";
-  const [lead, leadAt] = introducer(tokens, at);
-  const key = bare(tokens[tokens[leadAt - 1] === '"' ? leadAt - 2 : leadAt - 1] ?? "");
-  const isMessage = (lead === "=" || lead === ":") && MESSAGE_KEYS.has(key);
-  if (!isMessage && (lead === "=" || isEnclosed(before, after))) return "value";
-  if (word === "" || LITERALS.has(lower) || /\d/.test(word)) return "value";
-  const isCalled = after === "(" || (after === ":" && second !== WILDCARD);
-  if (DOTTED.test(word) && !isCalled && !SYMBOL.test(word)) return "value";
-  if (WORDING.has(lower) || INFLECTED.test(word)) return "wording";
-  if (SYMBOL.test(word) || isCalled && after === "(" && second === ")") return "symbol";
-  const endsPhrase = after === "" || /^[,;)\]}]$/.test(after);
-  const isLabelled = before === ":" && tokens[at - 2] !== ":" && endsPhrase;
-  return isLabelled || (before === "(" && after === ")") ? "value" : "name";
+  const [before, after = "", afterNext] = [bare(tokens[at - 1] ?? ""), tokens[at + 1], tokens[at + 2]];
+  const [lead, leadBefore] = leadOf(tokens, at);
+
+  const isKey = bare(after) === "=" || (after === '"' && afterNext === ":");
+  if (/\d/.test(word)) return "value";
+  if (isKey || EXCEPTION.test(word)) return "wording";
+  // A method of Objective-C is written -[Class method].
+  if (before === "[" && tokens[at - 1] === "[" && (leadBefore === "-" || leadBefore === "+")) return "symbol";
+  const isMessage = (lead === "=" || lead === ":") && MESSAGE_KEYS.has(leadBefore);
+  const isWording = WORDING.has(lower) || INFLECTED.test(word);
+  const isEnclosed = before + after === "[]" ? !isWording : ENCLOSURES.has(before + after);
+  if (!isMessage && (lead === "=" || isEnclosed)) return "value";
+  if (word === "" || LITERALS.has(lower) || RANDOM_LETTERS.test(word)) return "value";
+
+  const isCall = after === "(" && afterNext === ")";
+  const isSymbol = isCall || SYMBOL.test(word);
+  if (DOTTED.test(word)) return isSymbol ? "symbol" : "value";
+  const isVerb = NEGATIONS.has(lead) || (lead === "to" && ATTEMPTS.has(leadBefore));
+  if (isVerb || isWording) return "wording";
+  if (isSymbol) return "symbol";
+
+  const isLabelled = before === ":" && leadBefore !== ":" && (tokens[at] === lower || PHRASE_END.test(after));
+  const isInParentheses = before === "(" && after === ")";
+  const hasPort = after === ":" && afterNext === WILDCARD && PREPOSITIONS.has(lead);
+  return isLabelled || isInParentheses || hasPort ? "value" : "name";
 }
