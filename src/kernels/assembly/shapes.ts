@@ -6,7 +6,7 @@
 //
 // The lines of a batch are gathered into one text, whose values are found 64 bytes at a time.
 import { listBits, mask64 } from "./bits";
-import { copy, DOT, EQUALS, findByte, isLetter, LF, setSpan, spanAt } from "./bytes";
+import { copy, DOT, EQUALS, isLetter, lesser, LF, setSpan, spanAt } from "./bytes";
 import { BATCH_ROWS } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 
@@ -115,14 +115,10 @@ function stopsIn(at: usize, wordBits: usize): u64 {
 /** How many bits are set right before the one at `place`. Eight bytes of zeros lie before the bitmap. */
 // @inline
 function onesBefore(bitmap: usize, place: u32): u32 {
-  let total: u32 = 0;
+  let from = place;
   let ones: u32;
-  do {
-    const from = place - total;
-    ones = u32(clz(~((load<u64>(bitmap + (from >> 3) - 7) << (7 - (from & 7))) << 1)));
-    total += min(ones, SURE_BITS);
-  } while (ones >= SURE_BITS);
-  return total;
+  while ((ones = u32(clz(~(load<u64>(bitmap + (from >> 3) - 7) << (8 - (from & 7)))))) >= SURE_BITS) from -= SURE_BITS;
+  return place - from + ones;
 }
 
 // @inline
@@ -132,14 +128,40 @@ function stays(start: usize, end: usize): bool {
   return load<u8>(end) == EQUALS && isLetter(load<u8>(start)) && isSureInWord(load<u8>(end, 1));
 }
 
+// @inline
+function copyWindow(to: usize, from: usize): void {
+  v128.store(to, v128.load(from));
+  v128.store(to, v128.load(from, 16), 16);
+  v128.store(to, v128.load(from, 32), 32);
+  v128.store(to, v128.load(from, 48), 48);
+}
+
+// @inline
+function lineFeedsAt(at: usize): v128 {
+  return i8x16.eq(v128.load(at), i8x16.splat(LF));
+}
+
+/** Copies a whole window, and returns how many of its bytes come before a line feed. */
+// @inline
+function copyUpToLineFeed(to: usize, from: usize): u32 {
+  const feeds = mask64(lineFeedsAt(from), lineFeedsAt(from + 16), lineFeedsAt(from + 32), lineFeedsAt(from + 48));
+  copyWindow(to, from);
+  return u32(ctz(feeds));
+}
+
 /** Copies the first lines, each with LINE_END after it. Returns their end. */
 function gatherLines(to: usize, texts: usize, count: u32): usize {
   for (let row: u32 = 0; row < count; row++) {
     const start = spanAt(texts, row).start;
-    const length = u32(findByte(start, start + min(spanAt(texts, row).length, MAX_SHAPED_BYTES + 1), LF) - start);
-    if (length <= MAX_SHAPED_BYTES) to = copy(to, start, length);
+    const most = lesser(spanAt(texts, row).length, MAX_SHAPED_BYTES + 1);
+    let length: u32 = 0;
+    let passed: u32;
+    do length += passed = copyUpToLineFeed(to + length, start + length);
+    while (passed == WINDOW_BYTES && length < most);
+    length = lesser(length, most);
+    if (length <= MAX_SHAPED_BYTES) to += length;
     else {
-      to = copy(to, start, MAX_SHAPED_BYTES);
+      to += MAX_SHAPED_BYTES;
       store<u16>(to, CUT_MARK);
       to += MARK_BYTES;
     }
@@ -151,7 +173,7 @@ function gatherLines(to: usize, texts: usize, count: u32): usize {
 
 /** Fills `shapes` with the shape of each cell of `texts`, in scratch. */
 export function maskValues(texts: usize, count: u32, shapes: usize): void {
-  let mostBytes = 2 * WINDOW_BYTES;
+  let mostBytes = 2 * WINDOW_BYTES; // For reading and writing past the ends.
   for (let row: u32 = 0; row < count; row++) mostBytes += min(spanAt(texts, row).length, MAX_SHAPED_BYTES) + 2 * MARK_BYTES;
   // The shapes, which may be twice as long as the lines, then the bitmap, then the lines.
   let to = borrowScratch(3 * mostBytes + (mostBytes >> 3) + 2 * sizeof<u64>());
@@ -176,7 +198,10 @@ export function maskValues(texts: usize, count: u32, shapes: usize): void {
       const start = stop - onesBefore(wordBits, u32(stop - text));
       if (stays(start, stop)) continue;
       const endsLine = u32(start == stop);
-      to = copy(to, copied, u32(start - copied));
+      const length = u32(start - copied);
+      copyWindow(to, copied);
+      if (length > WINDOW_BYTES) copy(to, copied, length);
+      to += length;
       store<u32>(to, WILDCARD);
       to += WILDCARD_BYTES & (endsLine - 1);
       copied = stop + endsLine;

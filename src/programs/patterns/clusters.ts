@@ -8,6 +8,8 @@ export interface Cluster {
   tokens: Template;
   roles: Role[];
   count: number;
+  /** Some of its wildcards were learned. Otherwise all its messages have these very tokens. */
+  isLearned?: boolean;
 }
 
 /** For each cluster, the places that are to become wildcards. */
@@ -63,6 +65,7 @@ export class Clusters {
         this.#variedAfter.set(tokens[at], (this.#variedAfter.get(tokens[at]) ?? new Set<string>()).add(tokens[at - 1]));
       cluster.tokens = withWildcards(tokens, places);
       cluster.roles = [];
+      cluster.isLearned = true;
     }
     if (changes.size > 0) this.#settle();
   }
@@ -71,7 +74,10 @@ export class Clusters {
   #settle(): void {
     this.all = groupsOf(this.all, ({ tokens }) => tokens).map(([cluster, ...others]) => {
       const { tokens } = cluster;
-      for (const { count } of others) cluster.count += count;
+      for (const { count, isLearned } of others) {
+        cluster.count += count;
+        cluster.isLearned ||= isLearned;
+      }
       if (cluster.roles.length === 0) {
         cluster.roles = tokens.map((_, at) => roleOf(tokens, at));
         this.#texts.add(patternText(tokens));

@@ -1,5 +1,6 @@
 // Learns templates from shapes and their counts, by turning tokens into wildcards where shapes differ in little else.
 // Each rule judges all clusters as they stand before any is changed, so their order has no say.
+import { dropGarbage } from "../../core/garbage.ts";
 import { type Changes, type Cluster, Clusters, groupsOf, placesOf, withWildcards } from "./clusters.ts";
 import { followsNamer, followsPreposition, type Role } from "./roles.ts";
 import { type Template, Templates } from "./templates.ts";
@@ -23,6 +24,8 @@ const MOST_RARE_WORDS = 4;
 const LEAST_WITH_RARE_WORDS = 6;
 /** One change can lead to another. Few logs need more than three rounds. */
 const MOST_ROUNDS = 6;
+/** With more, a rule leaves enough garbage to matter for the memory cap. */
+const MANY_CLUSTERS = 1500;
 
 const isWord = (role: Role) => role !== "mark" && role !== "wildcard";
 const mayWellVary = (role: Role) => role === "name" || role === "value";
@@ -141,7 +144,7 @@ const RULES: ((clusters: Clusters) => Changes)[] = [
   fittingOthers,
 ];
 
-/** Each of the shapes fits one of the templates. */
+/** A shape that fits none of the templates is a pattern as it is. */
 export function learnTemplates(shapes: readonly CountedShape[]): Template[] {
   // Equal tokens share one string, which saves most of the memory.
   const strings = new Map<string, string>();
@@ -150,7 +153,12 @@ export function learnTemplates(shapes: readonly CountedShape[]): Template[] {
   for (let turn = 0, idleTurns = 0; idleTurns < RULES.length && turn < MOST_ROUNDS * RULES.length; turn++) {
     const changes = RULES[turn % RULES.length](clusters);
     clusters.apply(changes);
+    if (clusters.all.length > MANY_CLUSTERS) dropGarbage();
     idleTurns = changes.size > 0 ? 0 : idleTurns + 1;
   }
-  return clusters.all.map(({ tokens }) => tokens);
+  const learned = clusters.all.filter(({ isLearned }) => isLearned).map(({ tokens }) => tokens);
+  // A message that the rules have kept apart from a template which it fits needs one of its own.
+  const templates = new Templates(learned);
+  const keptApart = clusters.all.filter(({ tokens, isLearned }) => !isLearned && templates.find(tokens));
+  return [...learned, ...keptApart.map(({ tokens }) => tokens)];
 }

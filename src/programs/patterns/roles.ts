@@ -1,5 +1,6 @@
 // What a token is likely to be, judged by its spelling and its neighbours alone.
-import { bare, isMark, WILDCARD } from "./tokens.ts";
+import { bare, isMark } from "./tokens.ts";
+import { WILDCARD } from "./values.ts";
 
 /**
  * value: its place or its form shows it to be one, as after `=`. name: a word that says nothing either way.

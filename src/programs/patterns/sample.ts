@@ -9,7 +9,7 @@ import type { RowWriter } from "../../output/row-writer.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import type { CountedShape } from "./learn.ts";
 
-const SAMPLE_BYTES = 768 * KIB;
+const SAMPLE_BYTES = 512 * KIB;
 /** A wildcard is three times as long as the shortest value. */
 const MOST_SHAPE_BYTES = 3 * MAX_SHAPED_BYTES;
 /** What a shape costs in the sample besides its text. */
