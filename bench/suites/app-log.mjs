@@ -13,6 +13,10 @@ const BY_LOGGER = `
 const BY_HOUR = `
   SELECT replace(hour, ' ', 'T') || ':00:00Z', level, n
   FROM (SELECT substr(line, 1, 13) AS hour, ${LEVEL} AS level, count(*) n FROM ${STAMPED} GROUP BY 1, 2) ORDER BY 1, 2`;
+/** It only masks the words that have a digit, so its patterns are not the same. */
+const MASKED = String.raw`
+  SELECT regexp_replace(substr(line, instr(line, ' - ') + 3), '\S*\d\S*', '<*>', 'g'), count(*) FROM ${STAMPED}
+  GROUP BY 1 ORDER BY 2 DESC LIMIT 20`;
 
 /** Runs the expression only on the lines that have `text`. */
 const countMatches = (text, regex) =>
@@ -67,5 +71,13 @@ export const appLogRows = [
     rivals: [duckdb(BY_HOUR)],
     target: 1.3,
     goal: 2,
+  },
+  {
+    name: "patterns",
+    input: "app",
+    subject: mapfold("patterns", "--top", "20"),
+    rivals: [duckdb(MASKED, { otherOutput: true })],
+    target: 2,
+    goal: 3,
   },
 ];

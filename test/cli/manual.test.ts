@@ -15,7 +15,7 @@ test.each(EXAMPLES.filter(([command]) => !needsShell(command)))("%s", (command, 
   expect(stdout + stderr).toBe(shown);
 });
 
-test.each(["group", "filter", "sort", "dedupe", "wordcount", "peek", "run"])(
+test.each(["group", "patterns", "filter", "sort", "dedupe", "wordcount", "peek", "run"])(
   "every option of %s is in the manual",
   (command) => {
     const manual = PAGES.map(page)

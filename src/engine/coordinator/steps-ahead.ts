@@ -33,7 +33,7 @@ export class StepsAhead implements Ahead {
 
   async rereadable(input: Input): Promise<Input> {
     if (mustBeSpooled(input)) return this.#copyOf(input);
-    if (!input.isLive || input.access !== "file" || input.member) return input;
+    if (!input.isLive || input.access !== "file" || input.member || input.appendedBytes !== undefined) return input;
     const size = statSync(systemPath(input.path), { throwIfNoEntry: false })?.size ?? 0;
     return { ...input, appendedBytes: Math.max(0, size - input.bytes) };
   }
@@ -74,7 +74,7 @@ export class StepsAhead implements Ahead {
 
   async map(step: Step, inputs: Inputs): Promise<MappedAhead> {
     const { pool, tracker, signal } = this.#job;
-    pool.beginStep(0);
+    pool.beginStep(step.heldBytes ?? 0);
     tracker.beginPhase("join", knownTextBytes(inputs));
     // The pool still tells the job's tracker of its tasks. All else that the step counts goes to this one.
     const settings = { ...this.#job.settings, onProgress: undefined, logger: undefined };

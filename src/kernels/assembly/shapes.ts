@@ -1,12 +1,13 @@
 // The shape of a message: its first line, with <*> for each word that is plainly a value.
 //
-// A word is made of ASCII letters, digits, _ - + % $, slashes and dots. Here \ and @ count as slashes, and a dot belongs
-// to a word only before one of the others. A word is a value if it has a digit, or two slashes or dots, or begins with a
-// slash and goes on. But the name of an exception stays, and so does a key: it begins with a letter, and = and a word follow.
+// A word is made of plain bytes (ASCII letters, digits, _ - + % $) and joints (dots and slashes). Here \ and @ count as
+// slashes, and a dot belongs to a word only before one of the others. A word is a value if it has a digit or two joints,
+// or begins with a slash and goes on. But the name of an exception stays, and so does a key: it begins with a letter,
+// and = or =" and a word follow.
 //
 // The lines of a batch are gathered into one text, whose values are found 64 bytes at a time.
 import { listBits, mask64 } from "./bits";
-import { copy, DOT, EQUALS, isLetter, lesser, LF, setSpan, spanAt } from "./bytes";
+import { copy, DOT, EQUALS, isLetter, lesser, LF, QUOTE, setSpan, spanAt } from "./bytes";
 import { BATCH_ROWS } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 
@@ -34,6 +35,9 @@ const BY_HIGH_HALF = memory.data<u8>([0, 0, 0x28, 0x01, 0x82, 0x54, 0x02, 0x04, 
 const DIGIT: u8 = 0x01;
 const PLAIN: u8 = 0x1f;
 const JOINT: u8 = 0xe0;
+
+const CONTINUATION_BITS: u8 = 0b10;
+const MOST_CONTINUATIONS: u32 = 3;
 
 const WINDOW_BYTES: u32 = 64;
 /** A stop is the end of a value, or a line feed. They are listed for so many bytes at once. */
@@ -125,7 +129,8 @@ function onesBefore(bitmap: usize, place: u32): u32 {
 function stays(start: usize, end: usize): bool {
   const ending = load<u64>(end - 8);
   if (ending == XCEPTION || ending >> BITS_BEFORE_ERROR == ERROR) return true;
-  return load<u8>(end) == EQUALS && isLetter(load<u8>(start)) && isSureInWord(load<u8>(end, 1));
+  if (load<u8>(end) != EQUALS || !isLetter(load<u8>(start))) return false;
+  return isSureInWord(load<u8>(end + (load<u8>(end, 1) == QUOTE ? 2 : 1)));
 }
 
 // @inline
@@ -161,7 +166,9 @@ function gatherLines(to: usize, texts: usize, count: u32): usize {
     length = lesser(length, most);
     if (length <= MAX_SHAPED_BYTES) to += length;
     else {
+      // The cut falls before a character of UTF-8, not within it.
       to += MAX_SHAPED_BYTES;
+      for (let left = MOST_CONTINUATIONS; left > 0 && load<u8>(to) >> 6 == CONTINUATION_BITS; left--) to--;
       store<u16>(to, CUT_MARK);
       to += MARK_BYTES;
     }

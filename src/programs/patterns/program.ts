@@ -52,7 +52,8 @@ function surveyMapper(context: MapContext, { query, textFields }: SurveySpec): M
 
 function labelMapper(context: MapContext, { group, textFields, areShapes, templatesPath }: LabelSpec): Mapper {
   const templates = new Templates(JSON.parse(onScratch(templatesPath, () => readFileSync(templatesPath, "utf8"))));
-  const input = new QueryReader(context, group.query);
+  // A shape may have any bytes, as a record may.
+  const input = new QueryReader(context, group.query, context.read(group.query.inputFields, areShapes ? "none" : "fields"));
   const { rows } = input;
   const label = ([shapes]: readonly Column[], [patterns]: readonly Column[], count: number) => {
     for (let row = 0; row < count; row++) {

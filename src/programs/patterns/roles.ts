@@ -31,7 +31,7 @@ const LITERALS = setOf(`
 /** A host, a file or an address for mail. */
 const DOTTED = /\w[.@/]\w/;
 /** Their case changes too often for a symbol. */
-const RANDOM_LETTERS = /^(?!.*[a-z]{5})(?=(?:.*?[a-z][A-Z]){2})(?=.*[A-Z][a-z]?[A-Z].*[A-Z])[A-Za-z]{10,64}$/;
+const RANDOM_LETTERS = /^(?=[A-Za-z]{10,64}$)(?!.*[a-z]{5})(?=(?:.*?[a-z][A-Z]){2})(?=.*[A-Z][a-z]?[A-Z].*[A-Z])/;
 const EXCEPTION = /(?:Exception|Error)$/;
 const MESSAGE_KEYS = setOf("message msg");
 /** A name is likely to follow these. */

@@ -16,7 +16,7 @@ const MONTHS = words("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec");
 const WEEKDAYS = words("Mon Tue Wed Thu Fri Sat Sun");
 const TOKEN_LETTERS = [..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"];
 
-export function valueMakers(random: Random): Record<string, () => string> {
+function valueMakers(random: Random): Record<string, () => string> {
   const oneOf = (list: string[]) => () => random.pick(list);
   const n = () => String(random.below(10 ** random.between(1, 5)));
   const two = (limit: number) => String(random.below(limit)).padStart(2, "0");
@@ -109,14 +109,3 @@ export function makeLog(templates: string[], lineCount: number, seed: number, ha
   return { lines: chosen.map(({ template }) => fill(template)), labels: chosen.map(({ label }) => label) };
 }
 
-/** The share of the lines whose pattern has exactly the lines of their template. */
-export function groupingAccuracy(labels: readonly number[], patterns: readonly string[]): number {
-  const tally = (keys: readonly unknown[]) => {
-    const counts = new Map<unknown, number>();
-    for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-    return keys.map((key) => counts.get(key));
-  };
-  const [byLabel, byPattern] = [tally(labels), tally(patterns)];
-  const byBoth = tally(labels.map((label, line) => `${label} ${patterns[line]}`));
-  return byBoth.filter((count, line) => count === byLabel[line] && count === byPattern[line]).length / labels.length;
-}
