@@ -9,7 +9,7 @@ export interface Cluster {
   roles: Role[];
   count: number;
   /** Some of its wildcards were learned. Otherwise all its messages have these very tokens. */
-  isLearned?: boolean;
+  isLearned: boolean;
 }
 
 /** For each cluster, the places that are to become wildcards. */
@@ -42,14 +42,14 @@ export function placesOf({ roles }: Cluster, test: (role: Role, at: number) => b
 }
 
 export class Clusters {
-  all: Cluster[];
+  all: Cluster[] = [];
   /** The text of each template that there has been. */
   readonly #texts = new Set<string>();
   /** For each word that has turned out to vary, the tokens after which it did. It is a value after those in any message. */
   readonly #variedAfter = new Map<string, Set<string>>();
 
-  constructor(messages: readonly Omit<Cluster, "roles">[]) {
-    this.all = messages.map(({ tokens, count }) => ({ tokens, count, roles: [] }));
+  add(messages: readonly Pick<Cluster, "tokens" | "count">[]): void {
+    for (const { tokens, count } of messages) this.all.push({ tokens, count, roles: [], isLearned: false });
     this.#settle();
   }
 

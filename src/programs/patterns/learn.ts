@@ -1,8 +1,10 @@
-// Learns templates from shapes and their counts, by turning tokens into wildcards where shapes differ in little else.
-// Each rule judges all clusters as they stand before any is changed, so their order has no say.
+// Learns templates from shapes and their counts. The shapes come in instalments, and most of a later one fit what has
+// been learned already, so the clusters stay few.
 import { dropGarbage } from "../../core/garbage.ts";
-import { type Changes, type Cluster, Clusters, groupsOf, placesOf, withWildcards } from "./clusters.ts";
-import { followsNamer, followsPreposition, type Role } from "./roles.ts";
+import { sum } from "../../core/sum.ts";
+import { KIB } from "../../core/units.ts";
+import { Clusters } from "./clusters.ts";
+import { fittingOthers, RULES } from "./rules.ts";
 import { type Template, Templates } from "./templates.ts";
 import { tokensOf } from "./tokens.ts";
 
@@ -11,150 +13,45 @@ export interface CountedShape {
   count: number;
 }
 
-/** So many different words in one place show that it varies. For names it depends on the word before. */
-const LEAST_NAMES = { afterNamer: 2, afterPreposition: 3, elsewhere: 4 };
-const LEAST_SYMBOLS = 6;
-const LEAST_WORDINGS = 16;
-/** With fewer fixed words than this, messages may be alike by chance. */
-const TELLING_WORDS = 2;
-/** How many times the evidence it then takes: with no fixed word, and with one. */
-const DOUBTS = [16, 2];
-/** Messages may differ in so many words at once, if there are enough of them. */
-const MOST_RARE_WORDS = 4;
-const LEAST_WITH_RARE_WORDS = 6;
+/** An instalment ends at either of these. */
+const INSTALMENT_LENGTH = 128 * KIB;
+const INSTALMENT_SHAPES = 4000;
+/** No further instalment is taken once the clusters have so many tokens, which bounds the memory. */
+const MOST_TOKENS = 80_000;
 /** One change can lead to another. Few logs need more than three rounds. */
 const MOST_ROUNDS = 6;
-/** With more, a rule leaves enough garbage to matter for the memory cap. */
-const MANY_CLUSTERS = 1500;
 
-const isWord = (role: Role) => role !== "mark" && role !== "wildcard";
-const mayWellVary = (role: Role) => role === "name" || role === "value";
-
-/** How many words are left to tell the message by, if these places vary. */
-function fixedWords(cluster: Cluster, varying: readonly number[]): number {
-  return placesOf(cluster, (role, at) => isWord(role) && role !== "value" && !varying.includes(at)).length;
-}
-
-/** Of clusters that differ only at this place, returns those whose word there is a value. */
-function varyingAt(at: number, group: Cluster[], clusters: Clusters): Cluster[] {
-  const words = group.filter(({ roles }) => isWord(roles[at]));
-  if (words.length === 0) return [];
-  const [{ tokens }] = words;
-  const names = words.filter(({ roles }) => mayWellVary(roles[at]));
-  const symbols = words.filter(({ roles }) => roles[at] === "symbol");
-  const fixed = fixedWords(words[0], [at]);
-  const doubt = DOUBTS[fixed] ?? 1;
-  const isNamed = followsNamer(tokens, at);
-  const place = isNamed ? "afterNamer" : followsPreposition(tokens, at) ? "afterPreposition" : "elsewhere";
-  const hasWildcard = words.length < group.length;
-
-  const areMostlyNames = names.length >= 2 * (words.length - names.length);
-  if (!areMostlyNames && words.length >= LEAST_WORDINGS * doubt) return words;
-  if (names.length >= LEAST_NAMES[place] * doubt || names.length + symbols.length >= LEAST_SYMBOLS * doubt) {
-    // Among many names, one that is spelt like wording is a name too, unless it is far more frequent.
-    const mostCount = names.reduce((most, { count }) => Math.max(most, count), 0);
-    const isAmongNames = ({ count }: Cluster) => isNamed || (names.length >= LEAST_SYMBOLS && count <= 2 * mostCount);
-    return words.filter((each) => each.roles[at] !== "wording" || (areMostlyNames && isAmongNames(each)));
+function* instalmentsOf(shapes: Iterable<CountedShape>): Generator<CountedShape[]> {
+  let instalment: CountedShape[] = [];
+  let length = 0;
+  for (const each of shapes) {
+    instalment.push(each);
+    if ((length += each.shape.length) < INSTALMENT_LENGTH && instalment.length < INSTALMENT_SHAPES) continue;
+    yield instalment;
+    [instalment, length] = [[], 0];
   }
-  if (fixed === 0) return [];
-  if (isNamed) return hasWildcard || clusters.hasTextOf(withWildcards(tokens, [at])) ? [...names, ...symbols] : [];
-  return hasWildcard && fixed >= TELLING_WORDS ? names : [];
+  if (instalment.length > 0) yield instalment;
 }
 
-/** Clusters that differ in one word. */
-function differingWords(clusters: Clusters): Changes {
-  const changes: Changes = new Map();
-  let candidates = clusters.all;
-  for (let at = 0; (candidates = candidates.filter(({ roles }) => at < roles.length)).length > 0; at++) {
-    const unmarked = candidates.filter(({ roles }) => roles[at] !== "mark");
-    for (const group of groupsOf(unmarked, ({ tokens }) => withWildcards(tokens, [at])))
-      for (const each of varyingAt(at, group, clusters)) changes.set(each, [...(changes.get(each) ?? []), at]);
-  }
-  return changes;
-}
-
-/** Clusters that differ only in tokens that are likely values, however many. */
-function differingValues(clusters: Clusters): Changes {
-  const changes: Changes = new Map();
-  const valuesOf = (cluster: Cluster) => placesOf(cluster, (role) => role === "value");
-  const worded = clusters.all.filter((cluster) => fixedWords(cluster, []) > 0);
-  for (const group of groupsOf(worded, (cluster) => withWildcards(cluster.tokens, valuesOf(cluster)))) {
-    const differs = group[0].tokens.map((token, at) => group.some(({ tokens }) => tokens[at] !== token));
-    for (const cluster of group) {
-      const values = valuesOf(cluster);
-      // A value beside a wildcard joins it, so the messages that it is like may have fewer tokens.
-      const isKnown = (places: number[]) => clusters.hasTextOf(withWildcards(cluster.tokens, places));
-      let places = values.filter((at) => differs[at] || isKnown([at]));
-      if (places.length === 0 && values.length > 1 && isKnown(values)) places = values;
-      if (places.length > 0) changes.set(cluster, places);
-    }
-  }
-  return changes;
-}
-
-/** Clusters that differ in several words, which are then their rarest: the fewest others have them in those places. */
-function differingRareWords({ all }: Clusters, rareCount: number): Changes {
-  const frequencies: Map<string, number>[][] = [];
-  const tallyOf = ({ tokens }: Cluster, at: number) => ((frequencies[tokens.length] ??= [])[at] ??= new Map());
-  const frequencyOf = (cluster: Cluster, at: number) => tallyOf(cluster, at).get(cluster.tokens[at]) ?? 0;
-  for (const cluster of all)
-    for (const at of placesOf(cluster, isWord)) tallyOf(cluster, at).set(cluster.tokens[at], frequencyOf(cluster, at) + 1);
-
-  const candidates = all.flatMap((cluster) => {
-    const rare = placesOf(cluster, (role) => isWord(role) && role !== "wording")
-      .sort((a, b) => frequencyOf(cluster, a) - frequencyOf(cluster, b))
-      .slice(0, rareCount);
-    const isTelling = rare.length === rareCount && fixedWords(cluster, rare) >= Math.max(TELLING_WORDS, rareCount - 1);
-    return isTelling ? { cluster, rare } : [];
-  });
-  const changes: Changes = new Map();
-  for (const group of groupsOf(candidates, ({ cluster, rare }) => withWildcards(cluster.tokens, rare))) {
-    if (group.length < LEAST_WITH_RARE_WORDS) continue;
-    const varieties = group[0].cluster.tokens.map((_, at) => new Set(group.map(({ cluster }) => cluster.tokens[at])).size);
-    for (const { cluster, rare } of group) {
-      const places = rare.filter((at) => varieties[at] > 1);
-      const varies = (at: number) => cluster.roles[at] === "value" || varieties[at] >= LEAST_NAMES.elsewhere;
-      if (places.length > 1 && places.every(varies)) changes.set(cluster, places);
-    }
-  }
-  return changes;
-}
-
-/** Clusters that fit the template of another. */
-function fittingOthers({ all }: Clusters): Changes {
-  const changes: Changes = new Map();
-  const templates = new Templates(all.flatMap(({ tokens, roles }) => (roles.includes("wildcard") ? [tokens] : [])));
-  for (const cluster of all) {
-    const { tokens, roles } = cluster;
-    const coveredBy = (template: Template) => placesOf(cluster, (_, at) => template[at] !== tokens[at]);
-    const mayVary = (at: number) => mayWellVary(roles[at]) || followsNamer(tokens, at);
-    const found = templates.find(tokens, (template) => {
-      const places = coveredBy(template);
-      return places.length > 0 && places.every(mayVary) && fixedWords(cluster, places) >= TELLING_WORDS;
-    });
-    if (found) changes.set(cluster, coveredBy(found));
-  }
-  return changes;
-}
-
-const RULES: ((clusters: Clusters) => Changes)[] = [
-  differingWords,
-  differingValues,
-  ...Array.from({ length: MOST_RARE_WORDS - 1 }, (_, more) => (all: Clusters) => differingRareWords(all, 2 + more)),
-  fittingOthers,
-];
-
-/** A shape that fits none of the templates is a pattern as it is. */
-export function learnTemplates(shapes: readonly CountedShape[]): Template[] {
-  // Equal tokens share one string, which saves most of the memory.
-  const strings = new Map<string, string>();
-  const shared = (token: string) => strings.get(token) ?? (strings.set(token, token), token);
-  const clusters = new Clusters(shapes.map(({ shape, count }) => ({ tokens: tokensOf(shape).map(shared), count })));
+function applyRules(clusters: Clusters): void {
   for (let turn = 0, idleTurns = 0; idleTurns < RULES.length && turn < MOST_ROUNDS * RULES.length; turn++) {
     const changes = RULES[turn % RULES.length](clusters);
     clusters.apply(changes);
-    if (clusters.all.length > MANY_CLUSTERS) dropGarbage();
     idleTurns = changes.size > 0 ? 0 : idleTurns + 1;
+  }
+}
+
+/** Takes the shapes that matter most first. A message that fits none of the templates is a pattern as it is. */
+export function learnTemplates(shapes: Iterable<CountedShape>): Template[] {
+  const clusters = new Clusters();
+  for (const instalment of instalmentsOf(shapes)) {
+    const isFirst = clusters.all.length === 0;
+    // The tokens are copied. If V8 saw the arrays of `tokensOf` last, it would put all later ones in the old heap.
+    clusters.add(instalment.map(({ shape, count }) => ({ tokens: tokensOf(shape).slice(), count })));
+    if (!isFirst) clusters.apply(fittingOthers(clusters));
+    applyRules(clusters);
+    if (!isFirst) dropGarbage();
+    if (sum(clusters.all, ({ tokens }) => tokens.length) > MOST_TOKENS) break;
   }
   const learned = clusters.all.filter(({ isLearned }) => isLearned).map(({ tokens }) => tokens);
   // A message that the rules have kept apart from a template which it fits needs one of its own.

@@ -6,6 +6,7 @@
 import { join } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { type Parsed, text } from "../../core/options.ts";
+import { MIB } from "../../core/units.ts";
 import type { PlannedJob, Planning, Step } from "../../engine/task/step.ts";
 import { isCommonField } from "../../formats/spec.ts";
 import { type Aggregate, AGGREGATES } from "../../query/aggregates.ts";
@@ -18,8 +19,10 @@ import { GROUP_OPTIONS, type GroupSettings } from "../group/options.ts";
 import { groupJob, type GroupSpec, planGrouping } from "../group/plan.ts";
 import { withListsParted } from "../group/spaced-lists.ts";
 import { planTexts } from "./plan-texts.ts";
+import { type LabelSpec, PATTERN_FIELD, type SurveySpec } from "./spec.ts";
 
-export const PATTERN_FIELD = "pattern";
+/** What the heap of the worker that learns has beyond the usual. */
+const LEARNING_BYTES = 16 * MIB;
 const PATTERN_KEY: GroupKey = { field: PATTERN_FIELD, text: PATTERN_FIELD };
 /** The cells of the survey's rows. */
 const [SHAPE_CELL, COUNT_CELL] = ["1", "2"];
@@ -30,16 +33,6 @@ export const PATTERNS_OPTIONS = {
 };
 
 export type PatternsSettings = Parsed<typeof PATTERNS_OPTIONS>;
-
-interface Texts {
-  /** The first of these that is not empty is a row's text. */
-  textFields: string[];
-  /** The scratch file that the survey writes. */
-  templatesPath: string;
-}
-
-export type SurveySpec = Texts & { kind: "survey"; query: Query; listsShapes: boolean };
-export type LabelSpec = Texts & { kind: "label"; group: GroupSpec; areShapes: boolean };
 
 function isPlainCount({ kind, condition }: Aggregate): boolean {
   return kind === "count" && !condition;
@@ -111,5 +104,5 @@ async function planPatterns(given: PatternsSettings, planning: Planning): Promis
 
 /** `onTerminal` makes a table the default. */
 export function patternsJob(given: PatternsSettings, onTerminal = false): PlannedJob {
-  return { ...groupJob(given, onTerminal), name: "patterns", plan: (planning) => planPatterns(given, planning) };
+  return { ...groupJob(given, onTerminal), name: "patterns", planningBytes: LEARNING_BYTES, plan: (planning) => planPatterns(given, planning) };
 }

@@ -94,5 +94,6 @@ export function roleOf(tokens: readonly string[], at: number): Role {
   const isLabelled = before === ":" && leadBefore !== ":" && (tokens[at] === lower || PHRASE_END.test(after));
   const isInParentheses = before === "(" && after === ")";
   const hasPort = after === ":" && afterNext === WILDCARD && PREPOSITIONS.has(lead);
-  return isLabelled || isInParentheses || hasPort ? "value" : "name";
+  const isListed = before === "," && PHRASE_END.test(after);
+  return isLabelled || isListed || isInParentheses || hasPort ? "value" : "name";
 }

@@ -1,85 +1,90 @@
-// Templates are learned from a sample of the shapes, of a fixed size, so that the memory cap holds and has no say in the
-// result. Most logs have fewer shapes than that. The choice depends only on the sorted shapes and their counts.
-import { KIB } from "../../core/units.ts";
-import { cellLength, cellStart } from "../../kernels/columns.ts";
+// Templates are learned from a sample of the shapes. Its size is fixed, so that the memory cap holds and has no say in
+// the result. Most logs have fewer shapes than that. The choice depends only on the sorted shapes and their counts.
+//
+//   candidate   its priority f64, its count f64, the length of its shape u32, the shape
+import { MIB } from "../../core/units.ts";
 import { type Address, MAX_SHAPED_BYTES } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
-import { allocate } from "../../kernels/memory.ts";
-import type { RowWriter } from "../../output/row-writer.ts";
-import type { Pairs } from "../../shuffle/pairs.ts";
+import { allocate, DOUBLE_BYTES, WORD_BYTES } from "../../kernels/memory.ts";
 import type { CountedShape } from "./learn.ts";
 
-const SAMPLE_BYTES = 512 * KIB;
 /** A wildcard is three times as long as the shortest value. */
-const MOST_SHAPE_BYTES = 3 * MAX_SHAPED_BYTES;
-/** What a shape costs in the sample besides its text. */
-const OVERHEAD_BYTES = 16;
-/** Shapes that begin with the same so many bytes are a family. */
-const FAMILY_BYTES = 16;
-/** Its multiples spread evenly between whole numbers. */
-const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+export const MOST_SHAPE_BYTES = 3 * MAX_SHAPED_BYTES;
+const SAMPLE_BYTES = 3 * MIB;
+/** When the candidates take so much, they are trimmed to the sample's size. */
+const CANDIDATES_BYTES = 2 * SAMPLE_BYTES;
 
-interface Candidate extends CountedShape {
-  priority: number;
-  size: number;
+const COUNT_OFFSET = DOUBLE_BYTES;
+const LENGTH_OFFSET = COUNT_OFFSET + DOUBLE_BYTES;
+const SHAPE_OFFSET = LENGTH_OFFSET + WORD_BYTES;
+const priorityOf = (candidate: Address) => view.getFloat64(candidate, true);
+const sizeOf = (candidate: Address) => SHAPE_OFFSET + view.getUint32(candidate + LENGTH_OFFSET, true);
+
+/** Its multiples spread evenly between whole numbers, and so stand in for random ones. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+/** An odd number that mixes bits well. */
+const MIX = 0x9e3779b1;
+const FAMILY_BITS = 16;
+/** 1 for a space, and for each mark that is seldom part of a name. */
+const IS_PUNCTUATION = new Uint8Array(256);
+for (const byte of Buffer.from(' =,;:()[]{}"|*')) IS_PUNCTUATION[byte] = 1;
+
+/** Shapes are of one family if they have the same punctuation, or the same hash of it. */
+function familyOf(shape: Address, length: number): number {
+  let hash = 0;
+  for (let at = shape; at < shape + length; at++)
+    if (IS_PUNCTUATION[bytes[at]]) hash = Math.imul(hash + bytes[at], MIX);
+  return hash >>> (32 - FAMILY_BITS);
 }
 
-/**
- * A shape's chance grows with its count. It falls with its place in its family, so that a flood of one kind of message
- * leaves room for the rare kinds.
- */
-class Sample {
-  #candidates: Candidate[] = [];
-  #size = 0;
+export class Sample {
+  readonly #start = allocate(CANDIDATES_BYTES + SHAPE_OFFSET + MOST_SHAPE_BYTES);
+  #end = this.#start;
   /** The highest priority that was turned away. */
   #bar = 0;
   #offered = 0;
+  readonly #familySizes = new Uint32Array(2 ** FAMILY_BITS);
 
-  offer(shape: Address, length: number, count: number, placeInFamily: number): void {
+  /**
+   * A shape's chance grows with its count. It falls with its place in its family, so that a flood of one kind of message
+   * leaves room for the rare kinds.
+   */
+  offer(shape: Address, length: number, count: number): void {
+    const placeInFamily = ++this.#familySizes[familyOf(shape, length)];
     const priority = count / placeInFamily / ((++this.#offered * GOLDEN_RATIO) % 1);
     if (priority <= this.#bar) return;
-    const size = length + OVERHEAD_BYTES;
-    this.#candidates.push({ shape: bytes.toString("utf8", shape, shape + length), count, priority, size });
-    if ((this.#size += size) > 2 * SAMPLE_BYTES) this.trimmed();
+    view.setFloat64(this.#end, priority, true);
+    view.setFloat64(this.#end + COUNT_OFFSET, count, true);
+    view.setUint32(this.#end + LENGTH_OFFSET, length, true);
+    kernel.copyBytes(this.#end + SHAPE_OFFSET, shape, length);
+    this.#end += SHAPE_OFFSET + length;
+    if (this.#end - this.#start > CANDIDATES_BYTES) this.#trim();
   }
 
-  trimmed(): CountedShape[] {
-    const candidates = this.#candidates.sort((a, b) => b.priority - a.priority);
-    while (this.#size > SAMPLE_BYTES) {
-      const { priority, size } = candidates.pop()!;
-      this.#bar = priority;
-      this.#size -= size;
-    }
+  /** The candidates that the sample has room for, the highest priority first. */
+  #best(): Address[] {
+    const candidates: Address[] = [];
+    for (let at = this.#start; at < this.#end; at += sizeOf(at)) candidates.push(at);
+    candidates.sort((a, b) => priorityOf(b) - priorityOf(a));
+    for (let size = this.#end - this.#start; size > SAMPLE_BYTES; size -= sizeOf(candidates.pop()!))
+      this.#bar = priorityOf(candidates.at(-1)!);
     return candidates;
   }
-}
 
-/** Goes through pairs of a shape and a count. With `out`, it also writes a row for each shape, with its total. */
-export function sampleShapes(pairs: Pairs, out: RowWriter | undefined): CountedShape[] {
-  const sample = new Sample();
-  // The open shape is copied, since its pairs may go on in the next batch.
-  const shape = allocate(MOST_SHAPE_BYTES);
-  let [length, total, placeInFamily] = [0, 0, 0];
-  const close = () => {
-    if (total === 0) return;
-    sample.offer(shape, length, total, ++placeInFamily);
-    out?.bytes(shape, length);
-    out?.count(total);
-    out?.endRow();
-    total = 0;
-  };
-  for (let count; (count = pairs.next()) > 0;) {
-    for (let row = 0; row < count; row++) {
-      if (!pairs.repeatsKey(row)) {
-        close();
-        const [start, next] = [cellStart(pairs.keys, row), cellLength(pairs.keys, row)];
-        if (kernel.compare(shape, Math.min(length, FAMILY_BYTES), start, Math.min(next, FAMILY_BYTES)) !== 0)
-          placeInFamily = 0;
-        kernel.copyBytes(shape, start, (length = next));
-      }
-      total += view.getFloat64(cellStart(pairs.values, row), true);
+  #trim(): void {
+    const kept = Uint32Array.from(this.#best()).sort();
+    this.#end = this.#start;
+    for (const candidate of kept) {
+      const size = sizeOf(candidate);
+      bytes.copyWithin(this.#end, candidate, candidate + size);
+      this.#end += size;
     }
   }
-  close();
-  return sample.trimmed();
+
+  *shapes(): Generator<CountedShape> {
+    for (const at of this.#best()) {
+      const shape = bytes.toString("utf8", at + SHAPE_OFFSET, at + sizeOf(at));
+      yield { shape, count: view.getFloat64(at + COUNT_OFFSET, true) };
+    }
+  }
 }

@@ -109,10 +109,11 @@ describe("where every line differs", { timeout: 120_000 }, () => {
   };
 
   test("a rare kind of message is still found among the flood", () => {
-    const flood = listOf(100_000, () => `login failed for q${random.word(12)}q on console`);
+    const flood = listOf(1_000_000, () => `login failed for q${random.word(8)}q on console`);
     const rare = "ann bo cy di flo".split(" ").map((name) => `mail for ${name} was returned`);
-    const { stdout } = run("", [...flood, ...rare]);
-    expect(stdout).toBe("login failed for <*> on console\t100000\nmail for <*> was returned\t5\n");
+    const { stdout, peakBytes } = run("--memory 256M --workers 2", [...flood, ...rare]);
+    expect(peakBytes).toBeLessThan(256 * MIB);
+    expect(stdout).toBe("login failed for <*> on console\t1000000\nmail for <*> was returned\t5\n");
   });
 
   test("the cap holds, the counts are exact, and the engine has no say", () => {
