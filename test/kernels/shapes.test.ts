@@ -22,7 +22,10 @@ function shapeOf(text: string): string {
 }
 
 const texts = fc.oneof(
-  { weight: 6, arbitrary: textOf([..."azAZ09_-+%$..//\\@==   :,\t\0é中", "1 ", "a.b", '1="', "Exception", "Error"], 30) },
+  {
+    weight: 6,
+    arbitrary: textOf([..."azAZ09_-+%$..//\\@==   :,\t\0é中", "1 ", "a.b", '1="', "Exception", "Error"], 30),
+  },
   { weight: 2, arbitrary: textOf([..."a1. \n\r"]) },
   { weight: 2, arbitrary: fc.string({ unit: "binary-ascii" }) },
   fc

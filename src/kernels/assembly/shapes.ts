@@ -181,7 +181,8 @@ function gatherLines(to: usize, texts: usize, count: u32): usize {
 /** Fills `shapes` with the shape of each cell of `texts`, in scratch. */
 export function maskValues(texts: usize, count: u32, shapes: usize): void {
   let mostBytes = 2 * WINDOW_BYTES; // For reading and writing past the ends.
-  for (let row: u32 = 0; row < count; row++) mostBytes += min(spanAt(texts, row).length, MAX_SHAPED_BYTES) + 2 * MARK_BYTES;
+  for (let row: u32 = 0; row < count; row++)
+    mostBytes += min(spanAt(texts, row).length, MAX_SHAPED_BYTES) + 2 * MARK_BYTES;
   // The shapes, which may be twice as long as the lines, then the bitmap, then the lines.
   let to = borrowScratch(3 * mostBytes + (mostBytes >> 3) + 2 * sizeof<u64>());
   const wordBits = to + 2 * mostBytes + sizeof<u64>();

@@ -6,7 +6,11 @@ import { parseKeys } from "./keys.ts";
 import type { GroupSettings } from "./options.ts";
 
 /** `ownKeys` are columns of the result that --by does not name. */
-export async function withListsParted(options: GroupSettings, planning: Planning, ownKeys: string[] = []): Promise<GroupSettings> {
+export async function withListsParted(
+  options: GroupSettings,
+  planning: Planning,
+  ownKeys: string[] = [],
+): Promise<GroupSettings> {
   const { by: keys = [], agg: aggregates = [], calc = [] } = options;
   const named = [...keys, ...aggregates].map(({ field }) => field);
   const fields = await fieldNames(named, options, planning);

@@ -9,8 +9,8 @@ import { cached, type Computation } from "../../query/value-cache.ts";
 import { GroupMapper } from "../group/mapper.ts";
 import { load as loadGroup } from "../group/program.ts";
 import { QueryReader } from "../query-reader.ts";
-import { type LabelSpec, PATTERN_FIELD } from "./spec.ts";
 import { addShapes } from "./shapes.ts";
+import { type LabelSpec, PATTERN_FIELD } from "./spec.ts";
 import { Templates } from "./templates.ts";
 import { patternText, tokensOf } from "./tokens.ts";
 

@@ -26,7 +26,9 @@ function messageFieldsOf({ format, regex }: ReadSpec, { text }: Head): string[] 
   if (hasMessage) return ["message"];
   if (hasJsonValues || format === "logfmt") return MESSAGE_FIELDS;
   const groups = regex === undefined ? [] : groupNames(compileRegex("--regex", regex));
-  return MESSAGE_FIELDS.filter((field) => (isTable ? lackingInHeader(text, [field]).length === 0 : groups.includes(field)));
+  return MESSAGE_FIELDS.filter((field) =>
+    isTable ? lackingInHeader(text, [field]).length === 0 : groups.includes(field),
+  );
 }
 
 /**
@@ -52,7 +54,8 @@ export async function planTexts(detected: InputFormats, query: Query, options: Q
   const kinds = [];
   for (const entry of detected) {
     const head = await planning.head(entry === detected[0] ? {} : { input: planning.inputs.at(entry.firstInput) });
-    const spec: ReadSpec = isSettled || isWorthReadingAs(entry.spec, head) ? entry.spec : { ...entry.spec, format: "lines" };
+    const spec: ReadSpec =
+      isSettled || isWorthReadingAs(entry.spec, head) ? entry.spec : { ...entry.spec, format: "lines" };
     kinds.push({ entry, spec, own: messageFieldsOf(spec, head) });
   }
 

@@ -79,7 +79,9 @@ async function planPatterns(given: PatternsSettings, planning: Planning): Promis
   });
   checkOperators(spec.query);
   const { formats, textFields, query } =
-    of === undefined ? await planTexts(step.formats, spec.query, options, planning) : { ...step, ...spec, textFields: [of] };
+    of === undefined
+      ? await planTexts(step.formats, spec.query, options, planning)
+      : { ...step, ...spec, textFields: [of] };
 
   const templatesPath = join(planning.scratch, "templates");
   const listsShapes = spec.by.length === 1 && spec.aggregates.every(isPlainCount) && !query.route;
@@ -104,5 +106,10 @@ async function planPatterns(given: PatternsSettings, planning: Planning): Promis
 
 /** `onTerminal` makes a table the default. */
 export function patternsJob(given: PatternsSettings, onTerminal = false): PlannedJob {
-  return { ...groupJob(given, onTerminal), name: "patterns", planningBytes: LEARNING_BYTES, plan: (planning) => planPatterns(given, planning) };
+  return {
+    ...groupJob(given, onTerminal),
+    name: "patterns",
+    planningBytes: LEARNING_BYTES,
+    plan: (planning) => planPatterns(given, planning),
+  };
 }

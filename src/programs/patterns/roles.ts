@@ -43,7 +43,7 @@ const PREPOSITIONS = setOf("for from to by on at as of in into with via");
 /** A verb follows a negation, and one of the attempts with "to". */
 const NEGATIONS = setOf("not cannot can't couldn't");
 const ATTEMPTS = setOf("unable failed trying attempting going about");
-const QUOTES = ["\"", "'", "`", "<"];
+const QUOTES = ['"', "'", "`", "<"];
 const PHRASE_END = /^[,;)\]}]?$/;
 const ENCLOSURES = setOf("\"\" '' `` <>");
 

@@ -87,7 +87,8 @@ function differingRareWords({ all }: Clusters, rareCount: number): Changes {
   const tallyOf = ({ tokens }: Cluster, at: number) => ((frequencies[tokens.length] ??= [])[at] ??= new Map());
   const frequencyOf = (cluster: Cluster, at: number) => tallyOf(cluster, at).get(cluster.tokens[at]) ?? 0;
   for (const cluster of all)
-    for (const at of placesOf(cluster, isWord)) tallyOf(cluster, at).set(cluster.tokens[at], frequencyOf(cluster, at) + 1);
+    for (const at of placesOf(cluster, isWord))
+      tallyOf(cluster, at).set(cluster.tokens[at], frequencyOf(cluster, at) + 1);
 
   const candidates = all.flatMap((cluster) => {
     const rare = placesOf(cluster, (role) => isWord(role) && role !== "wording")
@@ -99,7 +100,9 @@ function differingRareWords({ all }: Clusters, rareCount: number): Changes {
   const changes: Changes = new Map();
   for (const group of groupsOf(candidates, ({ cluster, rare }) => withWildcards(cluster.tokens, rare))) {
     if (group.length < LEAST_WITH_RARE_WORDS) continue;
-    const varieties = group[0].cluster.tokens.map((_, at) => new Set(group.map(({ cluster }) => cluster.tokens[at])).size);
+    const varieties = group[0].cluster.tokens.map(
+      (_, at) => new Set(group.map(({ cluster }) => cluster.tokens[at])).size,
+    );
     for (const { cluster, rare } of group) {
       const places = rare.filter((at) => varieties[at] > 1);
       const varies = (at: number) => cluster.roles[at] === "value" || varieties[at] >= LEAST_NAMES.elsewhere;

@@ -11,9 +11,9 @@ import type { Pairs } from "../../shuffle/pairs.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
 import { QueryReader } from "../query-reader.ts";
 import { learnTemplates } from "./learn.ts";
-import type { SurveySpec } from "./spec.ts";
 import { MOST_SHAPE_BYTES, Sample } from "./sample.ts";
 import { addShapes } from "./shapes.ts";
+import type { SurveySpec } from "./spec.ts";
 
 function createMapper(context: MapContext, { query, textFields }: SurveySpec): Mapper {
   const input = new QueryReader(context, query);

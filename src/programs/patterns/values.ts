@@ -24,7 +24,10 @@ const PIECES = [
   { sign: ACCENTED, value: String.raw`(?:\b\w*${ACCENTED}+)?§(?:${ACCENTED}[\w.-]*)+|\b\w*${ACCENTED}+§` },
   // Hexadecimal digits that happen to be all letters: by themselves, in an address, and in a dump.
   { sign: "[a-fA-F]{8}", value: String.raw`\b(?:[a-f]{8,}|[A-F]{8,})\b` },
-  { sign: "§:(?::|§|[a-fA-F]{2})", value: String.raw`(?<![\w.])(?:(?:§|${HEX_PAIR}|[a-f]{4})::?){2,}(?:§|${HEX_PAIR}\b|[a-f]{4}\b)` },
+  {
+    sign: "§:(?::|§|[a-fA-F]{2})",
+    value: String.raw`(?<![\w.])(?:(?:§|${HEX_PAIR}|[a-f]{4})::?){2,}(?:§|${HEX_PAIR}\b|[a-f]{4}\b)`,
+  },
   { sign: ":[a-fA-F]{2}:§", value: String.raw`\b(?:${HEX_PAIR}:){2,}§` },
   { value: `§(?: ${HEX_PAIR})+(?= §)` },
   { sign: "[A-Z]", value: String.raw`\b(?:(?:${WEEKDAY}),? )?(?:${MONTH})(?=\.? §)|\b(?:${WEEKDAY})(?=,? §)` },

@@ -11,8 +11,12 @@ async function groupingAccuracy(templates: string[], seed: number, hasHeaders: b
   const { lines, labels } = makeLog(templates, LINES, seed, hasHeaders);
   const labelled = lines.map((line, index) => `${labels[index]} ${line}`);
   const { text } = await outputOf(patterns, { regex: "^(?<label>\\d+) (?<message>.*)", by: "label" }, labelled);
-  const rows = text.trimEnd().split("\n").map((row) => row.split("\t"));
-  const isAlone = (row: string[]) => rows.every((other) => other === row || (other[0] !== row[0] && other[1] !== row[1]));
+  const rows = text
+    .trimEnd()
+    .split("\n")
+    .map((row) => row.split("\t"));
+  const isAlone = (row: string[]) =>
+    rows.every((other) => other === row || (other[0] !== row[0] && other[1] !== row[1]));
   return sum(rows.filter(isAlone), ([, , count]) => Number(count)) / LINES;
 }
 

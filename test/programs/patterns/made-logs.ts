@@ -7,8 +7,13 @@ import { listOf, Random } from "../../../src/benchmark/random.ts";
 
 const words = (text: string) => text.split(" ");
 const USERS = words("root ann bo carla deploy www-data jsmith mei olga fred backup ivan test2 priya j.doe news");
-const GUESSES = [...USERS, ...words("admin test guest oracle support user ftp pi ubnt git 1234 default nagios mysql a")];
-const THINGS = words("orders billing search users mailer inventory cron audit web_front img-cache reports default auth cups");
+const GUESSES = [
+  ...USERS,
+  ...words("admin test guest oracle support user ftp pi ubnt git 1234 default nagios mysql a"),
+];
+const THINGS = words(
+  "orders billing search users mailer inventory cron audit web_front img-cache reports default auth cups",
+);
 const HOSTS = words("alder birch cedar node-17 node-4 db2 worker03.lan.example.org gateway elm");
 const NAMES = words("Paris Weather Notes Backup Clock Miller Ortega Data Calendar Photos Lima Zoë");
 const TEXT = words("red winter boots cheap alarm sync audio mix great fit launch window small blue lamp never again");
@@ -65,7 +70,8 @@ function valueMakers(random: Random): Record<string, () => string> {
     span: () => (random.chance(0.3) ? "<1 sec" : `${two(60)}:${two(60)}`),
     month: oneOf(MONTHS),
     weekday: oneOf(WEEKDAYS),
-    date: () => `${random.pick(WEEKDAYS)} ${random.pick(MONTHS)} ${String(random.between(1, 28)).padStart(2)} ${clock()} 2024`,
+    date: () =>
+      `${random.pick(WEEKDAYS)} ${random.pick(MONTHS)} ${String(random.between(1, 28)).padStart(2)} ${clock()} 2024`,
   };
 }
 
@@ -78,7 +84,9 @@ const HEADERS = [
 ];
 
 export function templatesIn(name: string): Map<string, string[]> {
-  const sections = readFileSync(new URL(`logs/${name}.txt`, import.meta.url), "utf8").split(/^# /m).slice(1);
+  const sections = readFileSync(new URL(`logs/${name}.txt`, import.meta.url), "utf8")
+    .split(/^# /m)
+    .slice(1);
   return new Map(sections.map((section) => section.trimEnd().split("\n")).map(([system, ...lines]) => [system, lines]));
 }
 
@@ -93,19 +101,23 @@ export function makeLog(templates: string[], lineCount: number, seed: number, ha
   const random = new Random(seed);
   const makers = valueMakers(random);
   const fill = (template: string) =>
-    template.replaceAll(/\{(?:\((.*?)\)|(\w+)([?*,]?))\}/g, (_, choices: string | undefined, kind: string, mark: string) => {
-      if (choices) return random.pick(choices.split("|"));
-      const count = mark === "" ? 1 : mark === "?" ? random.below(2) : random.between(1, 5);
-      return listOf(count, makers[kind]).join(mark === "," ? ", " : " ");
-    });
+    template.replaceAll(
+      /\{(?:\((.*?)\)|(\w+)([?*,]?))\}/g,
+      (_, choices: string | undefined, kind: string, mark: string) => {
+        if (choices) return random.pick(choices.split("|"));
+        const count = mark === "" ? 1 : mark === "?" ? random.below(2) : random.between(1, 5);
+        return listOf(count, makers[kind]).join(mark === "," ? ", " : " ");
+      },
+    );
   const header = hasHeaders ? random.pick(HEADERS) : "";
   const kinds = templates
     .map((template, label) => {
-      const own = header.replace("{level}", random.pick(words("INFO INFO WARN error"))).replace("{source}", makers.thing);
+      const own = header
+        .replace("{level}", random.pick(words("INFO INFO WARN error")))
+        .replace("{source}", makers.thing);
       return { template: own + template, label, place: random.fraction() };
     })
     .sort((a, b) => a.place - b.place);
   const chosen = listOf(lineCount, () => (random.chance(0.02) ? random.pick(kinds) : random.popular(kinds)));
   return { lines: chosen.map(({ template }) => fill(template)), labels: chosen.map(({ label }) => label) };
 }
-

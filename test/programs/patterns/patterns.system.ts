@@ -41,7 +41,10 @@ const [PAID, FULL] = ["paid by user <*> in <*>", "disk <*> is full"];
 describe("the options of group", () => {
   const files = { "a.log": APP_LOG, "levels.csv": "level,team\nINFO,web\nERROR,ops\n" };
   test.each([
-    ["--by time:1d --pivot time", `pattern\t2024-03-01T00:00:00Z\t2024-03-02T00:00:00Z\n${PAID}\t2\t1\n${FULL}\t0\t1\n`],
+    [
+      "--by time:1d --pivot time",
+      `pattern\t2024-03-01T00:00:00Z\t2024-03-02T00:00:00Z\n${PAID}\t2\t1\n${FULL}\t0\t1\n`,
+    ],
     ["--extract 'message~(?<ms>\\d+) ms' --agg p50:ms,count", `${PAID}\t7\t3\n${FULL}\t\t1\n`],
     ["--agg first:level", `${FULL}\tERROR\n${PAID}\tINFO\n`],
     ["--by level,pattern --top 1", `${PAID}\tINFO\t3\n`],

@@ -17,7 +17,9 @@ const JOINED: [string[], string][] = [
   [each("ann bo", "no shell for user _"), "no shell for user <*>"],
   [each("ann bo cy x1 José", "_ has signed in"), "<*> has signed in"],
   [
-    ["ann elm", "bo oak", "cy fir", "di ash", "ed yew", "flo box"].map((two) => `moved ${two.replace(" ", " over to ")}`),
+    ["ann elm", "bo oak", "cy fir", "di ash", "ed yew", "flo box"].map(
+      (two) => `moved ${two.replace(" ", " over to ")}`,
+    ),
     "moved <*> over to <*>",
   ],
   [["用户12登录", "用户345登录"], "用户<*>登录"],
@@ -39,6 +41,9 @@ const APART = [
 test("values become wildcards, and near twins stay apart", async () => {
   const lines = [...JOINED.flatMap(([messages]) => messages), ...APART];
   const { text } = await outputOf(patterns, { workers: 1 }, lines);
-  const rows = [...JOINED.map(([{ length }, pattern]) => `${pattern}\t${length}`), ...APART.map((line) => `${line}\t1`)];
+  const rows = [
+    ...JOINED.map(([{ length }, pattern]) => `${pattern}\t${length}`),
+    ...APART.map((line) => `${line}\t1`),
+  ];
   expect(text.trimEnd().split("\n").sort()).toEqual(rows.sort());
 });
