@@ -8,7 +8,10 @@ export const SAMPLES = join(ROOT, "docs/samples");
 export const page = (name: string) => readFileSync(join(ROOT, "docs", name), "utf8");
 
 const asOnTerminal = (command: string) =>
-  command.replace(/mapfold (group|patterns|filter(?=.*--fields))(?!.*--(output-format|to) )/, "$& --output-format table");
+  command.replace(
+    /mapfold (group|patterns|filter(?=.*--fields))(?!.*--(output-format|to) )/,
+    "$& --output-format table",
+  );
 
 export const PAGES = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
 

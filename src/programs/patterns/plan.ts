@@ -19,7 +19,7 @@ import { GROUP_OPTIONS, type GroupSettings } from "../group/options.ts";
 import { groupJob, type GroupSpec, planGrouping } from "../group/plan.ts";
 import { withListsParted } from "../group/spaced-lists.ts";
 import { planTexts } from "./plan-texts.ts";
-import { type LabelSpec, PATTERN_FIELD, type SurveySpec } from "./spec.ts";
+import { type LabelSpec, PATTERN_FIELD, type SurveySpec, TEMPLATES_FILE } from "./spec.ts";
 
 /** What the heap of the worker that learns has beyond the usual. */
 const LEARNING_BYTES = 16 * MIB;
@@ -83,7 +83,7 @@ async function planPatterns(given: PatternsSettings, planning: Planning): Promis
       ? await planTexts(step.formats, spec.query, options, planning)
       : { ...step, ...spec, textFields: [of] };
 
-  const templatesPath = join(planning.scratch, "templates");
+  const templatesPath = join(planning.scratch, TEMPLATES_FILE);
   const listsShapes = spec.by.length === 1 && spec.aggregates.every(isPlainCount) && !query.route;
   const stepOf = (own: SurveySpec | LabelSpec): Step => ({
     ...step,
@@ -92,7 +92,7 @@ async function planPatterns(given: PatternsSettings, planning: Planning): Promis
     program: { ...step.program, name: "patterns", options: own },
   });
   const survey: Step = {
-    ...stepOf({ kind: "survey", query: { ...query, route: undefined }, listsShapes, textFields, templatesPath }),
+    ...stepOf({ kind: "survey", query: { ...query, route: undefined }, listsShapes, textFields }),
     reducers: 1,
     cut: "never",
     columns: undefined,

@@ -3,14 +3,15 @@ import type { Query } from "../../query/spec.ts";
 import type { GroupSpec } from "../group/plan.ts";
 
 export const PATTERN_FIELD = "pattern";
+/** The survey leaves its templates under this name in the job's scratch folder. */
+export const TEMPLATES_FILE = "templates";
 
 interface Shared {
   /** The first of these that is not empty is a row's text. */
   textFields: string[];
-  /** The scratch file in which the survey leaves its templates. */
-  templatesPath: string;
 }
 
+/** It names no path, so that --cache finds the same step in each run. */
 export interface SurveySpec extends Shared {
   kind: "survey";
   query: Query;
@@ -21,6 +22,7 @@ export interface SurveySpec extends Shared {
 export interface LabelSpec extends Shared {
   kind: "label";
   group: GroupSpec;
+  templatesPath: string;
   /** It reads the survey's rows, and not records. */
   areShapes: boolean;
 }

@@ -1,5 +1,6 @@
 // The first step of `patterns`. It counts the shapes on every core, and its one reducer learns templates from them.
 import { writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { onScratch } from "../../core/files.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Mapper, Program } from "../../engine/task/program.ts";
@@ -13,7 +14,7 @@ import { QueryReader } from "../query-reader.ts";
 import { learnTemplates } from "./learn.ts";
 import { MOST_SHAPE_BYTES, Sample } from "./sample.ts";
 import { addShapes } from "./shapes.ts";
-import type { SurveySpec } from "./spec.ts";
+import { type SurveySpec, TEMPLATES_FILE } from "./spec.ts";
 
 function createMapper(context: MapContext, { query, textFields }: SurveySpec): Mapper {
   const input = new QueryReader(context, query);
@@ -52,11 +53,10 @@ function forEachShape(pairs: Pairs, take: (shape: Address, length: number, total
 }
 
 export function load(spec: SurveySpec): Program {
-  const { templatesPath, listsShapes } = spec;
   return {
     createMapper: (context) => createMapper(context, spec),
     reduce(pairs, context) {
-      const out = listsShapes ? context.output() : undefined;
+      const out = spec.listsShapes ? context.output() : undefined;
       const sample = new Sample();
       forEachShape(pairs, (shape, length, total) => {
         sample.offer(shape, length, total);
@@ -65,6 +65,7 @@ export function load(spec: SurveySpec): Program {
         out?.endRow();
       });
       const templates = learnTemplates(sample.shapes());
+      const templatesPath = join(dirname(context.attempt.pathPrefix), TEMPLATES_FILE);
       onScratch(templatesPath, () => writeFileSync(templatesPath, JSON.stringify(templates)));
     },
   };

@@ -1,10 +1,12 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { listOf, Random } from "../../../src/benchmark/random.ts";
 import { sum } from "../../../src/core/sum.ts";
 import { MIB } from "../../../src/core/units.ts";
 import { patterns } from "../../../src/index.ts";
-import { cli } from "../../helpers.ts";
+import { cli, mapfold, wordsOf } from "../../helpers.ts";
 import { property, textOf } from "../../property.ts";
 import { engine, outputOf, partsOf, textOfLines } from "../sweep.ts";
 import { makeLog, templatesIn } from "./made-logs.ts";
@@ -66,6 +68,15 @@ describe("the options of group", () => {
     const { stdout, read } = cli("patterns --by level --stats stats.json", {}, { input: APP_LOG });
     expect(stdout).toBe(`${PAID}\tINFO\t3\n${FULL}\tERROR\t1\n`);
     expect(JSON.parse(read("stats.json")).counters.mapInputRecords).toBe(4);
+  });
+
+  test("--cache keeps the shapes, and the patterns are learned anew", () => {
+    const { cwd } = cli("patterns --cache cache a.log", files);
+    writeFileSync(join(cwd, "b.log"), "2024-03-03 10:00:00 INFO paid by user di in 1 s\n");
+    const run = (options: string) => mapfold(wordsOf(`patterns --cache cache ${options} a.log b.log`), { cwd });
+    expect(run("--stats stats.json").stdout).toBe(`${PAID}\t4\n${FULL}\t1\n`);
+    expect(JSON.parse(readFileSync(join(cwd, "stats.json"), "utf8")).counters.cachedBytes).toBe(APP_LOG.length);
+    expect(run("--by level").stderr).toContain("reads the input twice");
   });
 
   test.each([

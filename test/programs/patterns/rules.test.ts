@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { patterns } from "../../../src/index.ts";
-import { outputOf } from "../sweep.ts";
+import { cli } from "../../helpers.ts";
 
 const each = (words: string, message: string) => words.split(" ").map((word) => message.replace("_", word));
 
@@ -38,12 +37,12 @@ const APART = [
   ...each("alpha beta gamma delta", "_"),
 ];
 
-test("values become wildcards, and near twins stay apart", async () => {
+test("values become wildcards, and near twins stay apart", () => {
   const lines = [...JOINED.flatMap(([messages]) => messages), ...APART];
-  const { text } = await outputOf(patterns, { workers: 1 }, lines);
+  const { stdout } = cli("patterns", {}, { input: `${lines.join("\n")}\n` });
   const rows = [
     ...JOINED.map(([{ length }, pattern]) => `${pattern}\t${length}`),
     ...APART.map((line) => `${line}\t1`),
   ];
-  expect(text.trimEnd().split("\n").sort()).toEqual(rows.sort());
+  expect(stdout.trimEnd().split("\n").sort()).toEqual(rows.sort());
 });
