@@ -46,7 +46,7 @@ export async function openCache(request: CacheRequest): Promise<MapCache | strin
   if (key.usesScratch && step.program.name === "patterns")
     return "patterns reads the input twice for anything but plain counts, and new records may change the old ones' patterns";
   if (key.usesScratch)
-    return "the --lookup table does not fit in memory, so it is joined with all the input; raise --memory";
+    return "the job needs a pass over all its input first, as for a --lookup table that does not fit in --memory";
   const entries = new Entries(folder, digests, key.hash);
   const examiner = new Examiner(digests);
   return new MapCache({ ...request, key, entries, examiner, secret: folder.secret, isKeyCurrent: files.areCurrent });

@@ -1,15 +1,14 @@
 // Schedules the map tasks. They end in any order, but their results are taken in input order.
 import { Pauses } from "../../core/pauses.ts";
-import { hasUnsureStarts, specOfInput } from "../../formats/spec.ts";
 import type { Inputs, Split } from "../../input/input.ts";
 import { createClaim } from "../task/claim.ts";
 import { isStreamed, type Step, stepForTasks } from "../task/step.ts";
-import { type Failed, type MapResult, type MapTask, type Outcome, PART } from "../task/task.ts";
+import { type MapResult, type MapTask, type Outcome, PART } from "../task/task.ts";
 import { streamBuffers } from "./budget.ts";
 import type { CachePlanner } from "./cache-planner.ts";
 import { LentBuffers } from "./lent-buffers.ts";
 import { MapLedger } from "./map-ledger.ts";
-import { MapQueue, splitsOfWork, type Work } from "./map-queue.ts";
+import { MapQueue, mayHaveMisread, splitsOfWork, type Work } from "./map-queue.ts";
 import type { PartWriter } from "./part-writer.ts";
 import { doubtfulBatch, mayHaveOverrun, splitsUpTo } from "./row-limit.ts";
 import type { RunningJob } from "./running-job.ts";
@@ -21,6 +20,7 @@ import { Spools } from "./spools.ts";
 import { finerSplits } from "./steal.ts";
 import { StreamPlanner } from "./stream-planner.ts";
 import { TaskSizer } from "./task-sizer.ts";
+import { Thief } from "./thief.ts";
 
 const REVIEW_MS = 25;
 
@@ -38,10 +38,9 @@ class MapPhase {
   /** Only for a streamed step. A task is planned only when there is a buffer for it, so a slow reader slows the job. */
   readonly #stream: { buffers: LentBuffers; sizer: TaskSizer } | undefined;
   readonly #queue = new MapQueue((splits) => this.#workFor({ splits }));
+  readonly #thief: Thief;
   readonly #pauses = new Pauses();
   #running = 0;
-  /** Not known until it matters. See `Step.slowRecords`. */
-  #sharesFewRecords: boolean | undefined;
   #wantedRows: number | undefined;
   #failure: { error: unknown } | undefined;
   #isOver = false;
@@ -54,6 +53,7 @@ class MapPhase {
     this.#spools = new Spools(job, isStreamed(step), () => this.#wake());
     this.#ledger = new MapLedger(step, job.settings, job.tracker);
     this.#wantedRows = step.limit;
+    this.#thief = new Thief(this.#queue, step, job.pool, (test) => this.#watch(test));
     this.#cache = planWithCache?.(this.#spools);
     if (isStreamed(step)) {
       const buffers = new LentBuffers(job.spareBuffers, ...streamBuffers(job.pool.budget, job.tracker.steps > 1));
@@ -111,7 +111,7 @@ class MapPhase {
 
   #startMore(): void {
     for (let work; this.#running < this.#job.pool.size && (work = this.#nextWork());)
-      if (work.state === "ready") this.#start(work);
+      if (work.state === "ready") this.#watch(this.#attempt(work));
   }
 
   #nextWork(): Work | undefined {
@@ -119,7 +119,7 @@ class MapPhase {
     if (queue.firstReady) return queue.firstReady;
     if (this.#wantedRows === 0 || queue.hasReachedLimit) return undefined;
     const planned = queue.hasRoom && !this.#stream?.buffers.areAllLent ? this.#planner.next() : undefined;
-    if (!planned) return this.#planner.isFinished ? this.#steal() : undefined;
+    if (!planned) return this.#planner.isFinished ? this.#thief.steal() : undefined;
     if (planned.cached) return queue.add(this.#workFor(planned));
     if (this.#step.slowRecords && !this.#job.settings.splitBytes) planned.splits = finerSplits(planned.splits);
     if (this.#stream && !queue.first) planned.knownStart = this.#startOf(planned.splits);
@@ -127,37 +127,19 @@ class MapPhase {
     return queue.add(this.#workFor(planned));
   }
 
-  #steal(): Work | undefined {
-    const stolen = this.#queue.steal(this.#sharesFewRecords);
-    if (!stolen && this.#sharesFewRecords === undefined && this.#queue.hasFewSlowRecords) this.#testSharing();
-    return stolen;
+  /** The loop wakes when this has settled, and fails if it has. */
+  #watch(pending: Promise<unknown>): void {
+    void pending.catch((error) => (this.#failure ??= { error })).then(() => this.#wake());
   }
 
-  /** The test runs on the idle worker, which would have to load the job anyway. */
-  #testSharing(): void {
-    this.#sharesFewRecords = false;
-    if (!this.#step.slowRecords) return;
-    this.#job.pool
-      .describe(this.#step.slowRecords.sharingTest)
-      .then((mayShare) => (this.#sharesFewRecords = mayShare === true))
-      .catch((error) => (this.#failure ??= { error }))
-      .then(() => this.#wake());
-  }
-
-  #start(work: Work): void {
+  async #attempt(work: Work): Promise<void> {
     work.state = "running";
     this.#running++;
-    this.#job.pool
-      .attempt(work.task)
-      .finally(() => this.#running--)
-      .then(async (outcome) => {
-        if (this.#cache) await this.#keep(this.#cache, work, outcome);
-        this.#takeNote(work, outcome);
-        // The loop may be waiting for a write.
-        if (this.#stream && !this.#isOver) this.#startMore();
-      })
-      .catch((error) => (this.#failure ??= { error }))
-      .then(() => this.#wake());
+    const outcome = await this.#job.pool.attempt(work.task).finally(() => this.#running--);
+    if (this.#cache) await this.#keep(this.#cache, work, outcome);
+    this.#takeNote(work, outcome);
+    // The loop may be waiting for a write.
+    if (this.#stream && !this.#isOver) this.#startMore();
   }
 
   /** A result is kept before its turn, since the job may be killed before that comes. */
@@ -173,7 +155,7 @@ class MapPhase {
     const { result, attempt } = (work.state = outcome);
     if ("failure" in result) {
       // A streamed step writes the rows before a failure first, and may never get to it.
-      if (!this.#stream && !result.place?.relative && !this.#mayMisread(work, result))
+      if (!this.#stream && !result.place?.relative && !mayHaveMisread(work, result))
         throw this.#ledger.badRecords.errorOf(result);
       return;
     }
@@ -185,12 +167,6 @@ class MapPhase {
       elapsedMs: attempt.endMs - attempt.startMs,
       setupMs: result.setupMs,
     });
-  }
-
-  /** A task that began at a wrong guess may fail for that reason alone. */
-  #mayMisread({ task }: Work, { startsInHole }: Failed): boolean {
-    const [{ input, start }] = task.splits;
-    return startsInHole || (start > 0 && hasUnsureStarts(specOfInput(this.#step.formats, input.index)));
   }
 
   /** Accepts the first task's result, or has it done again if it began or ended in the wrong place. */

@@ -1,8 +1,9 @@
 // The map tasks whose results have not been accepted yet, in input order.
 import { sum } from "../../core/sum.ts";
+import { hasUnsureStarts, specOfInput } from "../../formats/spec.ts";
 import type { Split } from "../../input/input.ts";
 import { readClaim, readPace, shortenClaim } from "../task/claim.ts";
-import type { MapResult, MapTask, Outcome } from "../task/task.ts";
+import type { Failed, MapResult, MapTask, Outcome } from "../task/task.ts";
 import { chooseSteal, type TaskProgress } from "./steal.ts";
 import { WORK_PER_SETUP } from "./task-sizer.ts";
 
@@ -18,6 +19,12 @@ export interface Work {
 /** Those that have not been taken from it. */
 export function splitsOfWork({ task }: Work): Split[] {
   return task.splits.slice(0, readClaim(task.claim).end);
+}
+
+/** A task that began at a wrong guess may fail for that reason alone. */
+export function mayHaveMisread({ task }: Work, { startsInHole }: Failed): boolean {
+  const [{ input, start }] = task.splits;
+  return startsInHole || (start > 0 && hasUnsureStarts(specOfInput(task.step.formats, input.index)));
 }
 
 export class MapQueue {
