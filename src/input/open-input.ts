@@ -159,7 +159,7 @@ export class OpenInput {
     options.heartbeat.advance(length);
     // A search passes over some holes unseen, along with the lines that don't match, so its count would vary.
     if (length === 0 || this.#format.grep?.frame) return;
-    if (this.#input.index >= NAMED_INPUTS) options.log?.traits.add("index");
+    options.log?.traits.add("index");
     const where = this.#input.index < NAMED_INPUTS ? excerpt(this.#input.name) : "later inputs";
     rows.tally(`passed over {NUL byte} at the start of a line in ${where}`, length);
   }

@@ -60,6 +60,15 @@ describe("files", () => {
     expect((await place.check(BY_KEY)).cachedBytes).toBe(rows(0, 99).length);
   });
 
+  test("pieces within one long record don't outlive it", async () => {
+    const lines = "a line\n".repeat(1000);
+    const place = new Workplace({ "in/log": `${lines}${"x".repeat(2 * MIB)}\n` });
+    const question = { call: "sort", splitSize: 200_000, workers: 1 } as const;
+    await place.cached(question);
+    place.write("in/log", lines);
+    await place.check(question);
+  });
+
   test("a bad record after cached text has its line in a compressed file", async () => {
     const place = new Workplace({ "in/log": rows(0, 10_000) });
     await place.cached({ ...BY_KEY, splitSize: 200_000 });
@@ -156,6 +165,17 @@ describe("the same job", () => {
     expect(await mappedAfter(place, { ...BY_KEY, workers: 1, memory: "300M", outputFormat: "jsonl" })).toBe(0);
     for (const change of [{ reducers: 3 }, { where: "n>7" }, { grep: "k3" }, { skipBad: true }])
       expect(await mappedAfter(place, { ...BY_KEY, ...change })).toBeGreaterThan(0);
+  });
+
+  test("patterns are learnt from cached and new records alike, unless each record needs its own", async () => {
+    const place = new Workplace({ "in/a": "user ann logged in\n" });
+    await place.cached({ call: "patterns" });
+    const added = ["bob", "cy", "dee", "eve", "flo", "gus"].map((name) => `user ${name} logged in\n`).join("");
+    place.write("in/b", added);
+    expect(await mappedAfter(place, { call: "patterns" })).toBe(added.length);
+    expect((await place.check({ call: "patterns", by: "_file" })).onCache).toEqual([
+      expect.stringContaining("not used"),
+    ]);
   });
 
   test("a lookup table counts by its content", async () => {

@@ -10,7 +10,7 @@ import { type Files, folderWith } from "../helpers.ts";
 
 /** The options of one of the library's calls, which is `group` unless they name another. */
 export interface Question extends Record<string, unknown> {
-  call?: "group" | "sort" | "dedupe" | "wordcount" | "filter";
+  call?: "group" | "sort" | "dedupe" | "patterns";
   /** A job file in the workplace. */
   job?: string;
 }

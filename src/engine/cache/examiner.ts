@@ -44,12 +44,14 @@ export function identityOfInput(input: Input): string {
 
 export class Examiner {
   readonly #digests: Digests;
-  /** Nothing that is kept was read before this. */
-  readonly #startedMs = Date.now();
+  readonly #jobStartMs: number;
+  /** No task has read anything before this. */
+  readonly #mapStartMs = Date.now();
   /** The members of an archive, and the pieces of a file, come one after another. */
   #lastStored: { file: string; digest: Promise<string | undefined> } | undefined;
 
-  constructor(digests: Digests) {
+  constructor(digests: Digests, jobStartMs: number) {
+    this.#jobStartMs = jobStartMs;
     this.#digests = digests;
   }
 
@@ -68,15 +70,20 @@ export class Examiner {
     return this.#orNothing(async () => this.#digests.of(await headOf(input, this.#digests.signal)));
   }
 
+  /** An archive may have been unpacked already when it was listed. */
+  #isSettled(input: Input): boolean {
+    return isSettled(originOf(input).file, input.archive ? this.#jobStartMs : this.#mapStartMs);
+  }
+
   #stampOf(input: Input): string | undefined {
     const { file, place } = originOf(input);
-    return isSettled(file, this.#startedMs) ? [stampOf(file), place].join() : undefined;
+    return this.#isSettled(input) ? [stampOf(file), place].join() : undefined;
   }
 
   /** The bytes are read apart from any task, so they count only if the file has not changed since the job began. */
   async #storedOf(input: Input): Promise<string | undefined> {
     const { file, place } = originOf(input);
-    if (input.access === "file" || !isSettled(file, this.#startedMs)) return undefined;
+    if (input.access === "file" || !this.#isSettled(input)) return undefined;
     if (this.#lastStored?.file !== file.path) {
       const digest = this.#orNothing(async () => {
         const whole = await this.#digests.ofFile(file.path);
@@ -116,15 +123,10 @@ export class Examiner {
   }
 
   #digestStream(input: Input, reads: TextRead[]): Promise<StreamDigests> {
-    const ranges = new Map(
-      reads.flatMap(({ stretches = [] }) => stretches).map((range) => [nameOfRange(range), range]),
-    );
-    const ends = [...[...ranges.values()].map(({ end }) => end), ...reads.map(({ textBytes = 0 }) => textBytes)];
-    return this.#digests.ofStream(
-      input,
-      [...ranges.values()],
-      ends.reduce((a, b) => Math.max(a, b)),
-    );
+    const all = reads.flatMap(({ stretches = [] }) => stretches);
+    const ranges = [...new Map(all.map((range) => [nameOfRange(range), range])).values()];
+    const until = Math.max(...ranges.map(({ end }) => end), ...reads.map(({ textBytes = 0 }) => textBytes));
+    return this.#digests.ofStream(input, ranges, until);
   }
 
   #plainTextTest({ path, bytes, member }: Input): (read: TextRead) => Promise<boolean> {

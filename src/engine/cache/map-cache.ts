@@ -74,12 +74,7 @@ export class MapCache {
       const format = key.formatOf(input);
       mapped.push({ name, index, modifiedMs, isLive, format, ...texts[offset], ...(await examiner.sealsOf(input)) });
     }
-    const showsName =
-      key.usesFileField ||
-      quotesName(
-        result,
-        inputs.map(({ name }) => name),
-      );
+    const showsName = key.usesFileField || quotesName(result, inputs);
     const { startedAt, startState, endedAt, endState } = result;
     const { end } = splits.at(-1)!;
     return {

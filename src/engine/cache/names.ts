@@ -1,5 +1,6 @@
 // An input's name appears in a result's rejects and remarks. The result holds under a new name if those can be changed.
 import { excerpt } from "../../core/wording.ts";
+import type { Input } from "../../input/input.ts";
 import type { MapResult } from "../task/task.ts";
 
 type Remark = MapResult["headers"][number];
@@ -10,15 +11,15 @@ function partsOf({ file, notice = "" }: Remark): { isNamed: boolean; rest: strin
   return { isNamed, rest: isNamed ? notice.slice(file.length) : notice };
 }
 
-/** Whether one of the names stands in a text of the result where `withNewNames` would not find it. */
-export function quotesName({ headers, tallies, rejects }: MapResult, names: string[]): boolean {
+/** Whether one of the inputs' names stands in a text of the result where `withNewNames` would not find it. */
+export function quotesName({ headers, tallies, rejects }: MapResult, inputs: Input[]): boolean {
   const texts = [
     ...headers.map((remark) => partsOf(remark).rest),
     ...tallies.keys(),
     ...rejects.map(({ reason }) => reason),
   ];
   const all = [...new Set(texts)].join("\n");
-  return all !== "" && names.some((name) => all.includes(name) || all.includes(excerpt(name)));
+  return all !== "" && inputs.some(({ name }) => all.includes(name) || all.includes(excerpt(name)));
 }
 
 /** The rejects get their new names as they are listed. */

@@ -48,6 +48,6 @@ export async function openCache(request: CacheRequest): Promise<MapCache | strin
   if (key.usesScratch)
     return "the job needs a pass over all its input first, as for a --lookup table that does not fit in --memory";
   const entries = new Entries(folder, digests, key.hash);
-  const examiner = new Examiner(digests);
+  const examiner = new Examiner(digests, request.startedMs);
   return new MapCache({ ...request, key, entries, examiner, secret: folder.secret, isKeyCurrent: files.areCurrent });
 }

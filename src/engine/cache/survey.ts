@@ -90,6 +90,9 @@ class Survey {
     const { key, examiner } = this.#tools;
     if (place + piece.inputs.length > this.#inputs.length || !agreesInBounds(piece, key.bounds)) return undefined;
     const inputs = piece.inputs.map((_, offset) => this.#inputs.at(place + offset)!);
+    // A task within one long record reads none of its own range, so its digests don't show that the range is there.
+    const last = inputs.at(-1)!;
+    if (last.access === "file" && piece.end !== Infinity && piece.end >= last.bytes) return undefined;
     for (const [offset, mapped] of piece.inputs.entries()) {
       const input = inputs[offset];
       if (input.access === "pipe" || mapped.format !== key.formatOf(input)) return undefined;
