@@ -11,7 +11,7 @@ const MONTH =
   "Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?";
 const WEEKDAY = "(?:Mon|Fri|Sun)(?:day)?|Tue(?:sday)?|Wed(?:nesday)?|Thu(?:rsday)?|Sat(?:urday)?";
 const ZONE = "[AP]M|UTC|GMT|[ECMP][SD]T|[CEW]ES?T|[BIJK]ST";
-const UNIT = "[kKMGT]i?[Bb](?:/s)?|B|[nuµμm]?s|m?secs?|min";
+const UNIT = "(?:[kKMGT]i?[Bb]|B)(?:/s)?|[nuµμm]?s|m?secs?|min";
 const ACCENTED = "[À-ž]";
 const REST_OF_URL = String.raw`(?:§|[^\s"'<>)\],;])*`;
 const HEX_PAIR = "(?:[a-f]{2}|[A-F]{2})";
