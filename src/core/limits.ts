@@ -8,7 +8,7 @@ export const MAX_PIVOT_COLUMNS = 1000;
 export const MAX_FILLED_BUCKETS = 10_000_000;
 /** Of whole records that become the rows of a table. */
 export const MAX_FOUND_FIELDS = 1000;
-/** Of a chart over time, in all its series. */
+/** Of a chart over time: the points that it draws, and the series that it chooses from. */
 export const MAX_CHART_POINTS = 250_000;
 export const MAX_COUNTERS = 10_000;
 /** Of one `iterate`. The statistics keep an entry for each step that has run. */

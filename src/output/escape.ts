@@ -18,7 +18,7 @@ const ESCAPES: Record<string, string> = { "\t": "\\t", "\n": "\\n", "\r": "\\r",
 const UNESCAPED = Object.fromEntries(Object.entries(ESCAPES).map(([plain, escape]) => [escape, plain]));
 
 export function fromTsvCell(cell: string): string {
-  return cell.replace(/\\./g, (escape) => UNESCAPED[escape]);
+  return cell.replace(/\\./g, (escape) => UNESCAPED[escape] ?? escape);
 }
 
 export function tsvCell(text: string): string {

@@ -6,7 +6,14 @@ import { fromTsvCell } from "./escape.ts";
 
 const LF = 0x0a;
 const PROBE_BYTES = 64 * KIB;
+const END_LENGTH = 200;
 const STRETCH_BYTES = 256 * KIB;
+
+function clipped(cell: string): string {
+  if (cell.length <= 2 * END_LENGTH) return fromTsvCell(cell);
+  // A slice would keep the whole text in memory, and a copy does not.
+  return fromTsvCell(Buffer.from(`${cell.slice(0, END_LENGTH)}…${cell.slice(-END_LENGTH)}`).toString());
+}
 
 export class StoredRows {
   readonly path: string;
@@ -19,7 +26,7 @@ export class StoredRows {
     this.path = path;
     this.end = onScratch(path, () => statSync(path).size);
     this.start = this.rowEnd(0);
-    [this.names] = this.#read(0, this.start);
+    [this.names] = this.#read(0, this.start, fromTsvCell);
   }
 
   /** The end of the row that has the byte at this position. */
@@ -32,18 +39,18 @@ export class StoredRows {
     return this.end;
   }
 
-  #read(start: number, end: number): string[][] {
+  #read(start: number, end: number, textOf: (cell: string) => string): string[][] {
     const content = Buffer.allocUnsafe(end - start - 1);
     readScratch(this.path, content, start);
     return content
       .toString()
       .split("\n")
-      .map((line) => line.split("\t").map(fromTsvCell));
+      .map((line) => line.split("\t").map(textOf));
   }
 
-  /** Gives the cells of some rows at a time. */
+  /** Gives the cells of some rows at a time, for showing: a long cell has only its two ends. */
   *stretches(): Generator<string[][], void> {
     for (let start = this.start, end; start < this.end; start = end)
-      yield this.#read(start, (end = this.rowEnd(start + STRETCH_BYTES)));
+      yield this.#read(start, (end = this.rowEnd(start + STRETCH_BYTES)), clipped);
   }
 }

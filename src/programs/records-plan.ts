@@ -32,11 +32,12 @@ export async function planRecords(options: QuerySettings, use: RecordUse, given:
       ? await (await import("./field-names/record-table.ts")).planRecordTable(options, use, given)
       : undefined;
   if (typeof table === "object") {
-    const { columns, fields } = table;
+    const { columns, fields, notices } = table;
     const planned = await planQuery(table.options, [...new Set([...use.named, ...fields])], given, "lines");
     // A found field is no mistake of the user's, even if no record that is read has a value for it.
     const requiredFields = planned.step.requiredFields!.filter((field) => use.named.includes(field));
-    return { ...planned, fields, step: { ...planned.step, requiredFields, columns, writesText: false, light: false } };
+    const step = { ...planned.step, requiredFields, columns, writesText: false, light: false };
+    return { ...planned, query: { ...planned.query, notices }, fields, step };
   }
   const byName = formatByName(given.firstName);
   const unnamed = table ?? (byName && FORMATS[byName].isTable ? byName : "lines");

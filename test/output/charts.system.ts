@@ -83,6 +83,11 @@ test.each(["--by k", "--by time:1h,k"])("with %s, text from the input stays text
   expect(texts).toContain("\\x1b[2J\\x00\\uffff\\n");
 });
 
+test("a label of megabytes keeps its two ends", () => {
+  const { texts } = parsed(chart("--by k", [{ k: `a${"\t\\".repeat(1_000_000)}z` }]).svg);
+  expect(texts).toContainEqual(expect.stringMatching(/^a.{20,58}z$/));
+});
+
 test("a result without rows says so", () => {
   expect(parsed(chart("--by time:1h --where n>1", RECORDS.one).svg).texts).toContain("The result has no rows.");
 });

@@ -36,6 +36,7 @@ test.each([
   ["filter e.json", "r.jsonl", '{"k":1}\n{"k": 2}\n'],
   ["sort --by k e.jsonl", "r.tsv", 'k\tin.n\tlist\na\t\t[1,{"x":2}]\nb\t2\t\n'],
   ["sort a.csv", "r.csv", 'k,n\n"a,",1\nb,2\nb,2\n'],
+  ["sort --format kv --separator = l.log", "r.csv", "key,value\nb,1 a=2\nc,3\n"],
   ["sort w.txt", "r.csv", "record\nb\nb a\n"],
   ["dedupe a.csv", "r.tsv", "k\tn\na,\t1\nb\t2\n"],
   ["dedupe --by k --count --keep-order a.csv", "r.tsv", "k\tn\tcount\nb\t2\t2\na,\t1\t1\n"],
@@ -49,6 +50,11 @@ test("a field that only the last record of a pipe has is a column too, and a bad
   const { read, stderr } = cli("filter --where a=2 --skip-bad --split-size 64K --to r.csv", {}, { input });
   expect(read("r.csv")).toBe("a,late\n2,3\n");
   expect(stderr).toBe("mapfold: left out 1 bad record\n");
+});
+
+test("a first row that may be a record is not taken for the header in silence", () => {
+  const { stderr } = cli("sort --to r.tsv", {}, { input: "Doe,Jo\nRoe,Al\n" });
+  expect(stderr).toMatch(/^mapfold: .*--no-header.*\n$/);
 });
 
 const tricky = textOf(["a", '"', "\\", ",", ";", "-", "1", ".", "=", " ", "\t", "é", ":", "{", "}"], 4);

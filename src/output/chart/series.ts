@@ -17,42 +17,46 @@ export interface Series {
   samples: Sample[];
 }
 
-/** The series with the largest totals, largest first. `axis` is the place of the key that has the times. */
-export async function chooseSeries(points: Points, axis: number, most: number) {
-  const nameOf = (keys: string[]) => keysText(keys.toSpliced(axis, 1));
-  const totals = new Map<string, number>();
-  let [count, untimed, first, last] = [0, 0, Infinity, -Infinity];
+function checkCount(count: number, things: string, advice: string): void {
+  if (count > MAX_CHART_POINTS)
+    throw new LimitError(`a chart over time takes ${MAX_CHART_POINTS} ${things} at most\n${advice}`);
+}
+
+/** Visits the points that have a time, and returns how many have none. */
+async function eachTimed(points: Points, axis: number, visit: (series: string, sample: Sample) => void) {
+  let untimed = 0;
   for await (const some of points.all()) {
-    if ((count += some.length) > MAX_CHART_POINTS) {
-      throw new LimitError(
-        `a chart over time takes ${MAX_CHART_POINTS} points at most\nMake the buckets wider, or choose rows with --where.`,
-      );
-    }
     for (const { keys, values } of some) {
       const time = Date.parse(keys[axis]);
       if (Number.isNaN(time)) untimed++;
-      else {
-        totals.set(nameOf(keys), (totals.get(nameOf(keys)) ?? 0) + Math.abs(Number(values[0])));
-        [first, last] = [Math.min(first, time), Math.max(last, time)];
-      }
+      else visit(keysText(keys.toSpliced(axis, 1)), [time, ...values.map(Number.parseFloat)]);
     }
   }
+  return untimed;
+}
+
+/** The series with the largest totals, largest first. `axis` is the place of the key that has the times. */
+export async function chooseSeries(points: Points, axis: number, most: number) {
+  const totals = new Map<string, number>();
+  let [first, last] = [Infinity, -Infinity];
+  const untimed = await eachTimed(points, axis, (name, [time, value]) => {
+    totals.set(name, (totals.get(name) ?? 0) + Math.abs(value || 0));
+    checkCount(totals.size, "series", "Choose some with --where or --having.");
+    [first, last] = [Math.min(first, time), Math.max(last, time)];
+  });
   const names = [...totals.keys()].sort((a, b) => totals.get(b)! - totals.get(a)!).slice(0, most);
-  const samplesOf = new Map(names.map((name): [string, Sample[]] => [name, []]));
-  for await (const some of points.all()) {
-    for (const { keys, values } of some) {
-      const time = Date.parse(keys[axis]);
-      if (!Number.isNaN(time)) samplesOf.get(nameOf(keys))?.push([time, ...values.map(Number.parseFloat)]);
-    }
-  }
-  const series = [...samplesOf].map(([name, samples]): Series => ({
-    name,
-    samples: samples.sort(([a], [b]) => a - b),
-  }));
   const omissions = [
     ...(totals.size > most ? [`Shown are the ${most} largest of ${totals.size} series.`] : []),
     ...(untimed > 0 ? [`Not shown: ${counted(untimed, "point")} without a time.`] : []),
   ];
+  totals.clear();
+
+  const samplesOf = new Map(names.map((name): [string, Sample[]] => [name, []]));
+  let count = 0;
+  await eachTimed(points, axis, (name, sample) => {
+    if (samplesOf.get(name)?.push(sample)) checkCount(++count, "points", "Make the buckets wider.");
+  });
+  const series = names.map((name): Series => ({ name, samples: samplesOf.get(name)!.sort(([a], [b]) => a - b) }));
   return { series, first, last, omissions };
 }
 

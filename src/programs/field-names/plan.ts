@@ -7,6 +7,16 @@ import { type Format, FORMATS } from "../../formats/registry.ts";
 import { mayHaveText } from "../../input/input.ts";
 import type { ChosenFormats } from "../../query/plan-formats.ts";
 
+/** The job's own step gives most notices again, so only a few are passed on. */
+const PASSED_NOTICES = 5;
+
+export interface FoundFields {
+  /** In the order in which they first occur. */
+  names: string[];
+  /** Such as that a row was taken for the header. A step that asks for these names has no such doubt. */
+  notices: string[];
+}
+
 export function tooManyFields(): LimitError {
   return new LimitError(
     `the records have over ${MAX_FOUND_FIELDS} fields, which is too many for the columns of a table\n` +
@@ -19,15 +29,14 @@ export function variesByRecord({ hasOpenFields, hasMessage }: Format): boolean {
   return Boolean(hasOpenFields && !hasMessage);
 }
 
-/** In the order in which they first occur. */
-export async function findFieldNames({ kinds, formatsFor }: ChosenFormats, planning: Planning): Promise<string[]> {
+export async function findFieldNames({ kinds, formatsFor }: ChosenFormats, planning: Planning): Promise<FoundFields> {
   const formats = await formatsFor([]);
   const ahead = await planning.ahead!();
   const inputs = await ahead.rereadableInputs();
   const format = FORMATS[kinds[0].spec.format];
   const isToldByTop = kinds.length === 1 && !variesByRecord(format) && (!format.isTable || inputs.length === 1);
   const first = inputs.find(mayHaveText);
-  if (!first) return [];
+  if (!first) return { names: [], notices: [] };
   const step: Step = {
     program: { name: "field-names", options: undefined },
     formats,
@@ -35,8 +44,9 @@ export async function findFieldNames({ kinds, formatsFor }: ChosenFormats, plann
     cut: "never",
     topOnly: isToldByTop ? [first.index] : undefined,
   };
-  const { findings } = await ahead.map(step, inputs);
-  const names = new Set((findings as string[][]).flat());
+  const findings = (await ahead.map(step, inputs)).findings as FoundFields[];
+  const names = new Set(findings.flatMap((found) => found.names));
   if (names.size > MAX_FOUND_FIELDS && !format.isTable) throw tooManyFields();
-  return [...names];
+  const notices = new Set(findings.flatMap((found) => found.notices));
+  return { names: [...names], notices: [...notices].slice(0, PASSED_NOTICES) };
 }

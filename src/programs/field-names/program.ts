@@ -6,7 +6,7 @@ import { FORMATS } from "../../formats/registry.ts";
 import { RECORDS } from "../../formats/rows.ts";
 import { RECORD_FIELD } from "../../formats/spec.ts";
 import { kernel } from "../../kernels/kernel.ts";
-import { tooManyFields, variesByRecord } from "./plan.ts";
+import { type FoundFields, tooManyFields, variesByRecord } from "./plan.ts";
 
 const MAX_KNOWN_SHAPES = 50_000;
 
@@ -58,7 +58,8 @@ export function load(): Program {
         finish() {
           // A table has its columns even without any row.
           addOwnFields();
-          context.findings = [...names];
+          const notices = context.headers.flatMap(({ notice }) => notice ?? []);
+          context.findings = { names: [...names], notices } satisfies FoundFields;
         },
       };
       return mapper;

@@ -13,6 +13,7 @@ export interface RecordTable {
   fields: string[];
   /** With what it takes to read them. */
   options: QuerySettings;
+  notices: string[];
 }
 
 export interface RecordUse {
@@ -42,7 +43,7 @@ export async function planRecordTable(
   const fields = [...named, ...(options.unnest ?? [])];
   const chosen = stated ? oneFormat(stated, options) : await detectFormats(fields, options, planning);
   const formats = chosen.kinds.map(({ spec }) => FORMATS[spec.format]);
-  if (formats.some(({ isUnstructured }) => isUnstructured)) return undefined;
+  if (stated !== "kv" && formats.some(({ isUnstructured }) => isUnstructured)) return undefined;
   const isJson = planning.outputFormat === "jsonl" && formats.every(({ hasJsonValues }) => hasJsonValues);
   if (isJson && !addsCell) return chosen.kinds.some(({ spec }) => spec.format === "json") ? "json" : "jsonl";
   if (stopsEarly && planning.inputs.some(({ access }) => access === "pipe"))
@@ -50,10 +51,10 @@ export async function planRecordTable(
       "--to would read all of the pipe to find its columns, despite --limit\nName them with --fields.",
     );
 
-  const columns = await findFieldNames(chosen, planning);
+  const { names: columns, notices } = await findFieldNames(chosen, planning);
   if (columns.length === 0) return undefined;
-  if (formats.length > 1 || !formats[0].isTable) return { columns, fields: columns, options };
+  if (formats.length > 1 || !formats[0].isTable) return { columns, fields: columns, options, notices };
   // Fields that go by their places would be taken for words.
   const format = chosen.kinds[0].spec.format as FormatName;
-  return { columns, fields: tableFields(columns), options: { ...options, format } };
+  return { columns, fields: tableFields(columns), options: { ...options, format }, notices };
 }
