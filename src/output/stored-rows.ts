@@ -1,5 +1,6 @@
 // Reads back a result that lies in a scratch file as tsv, with the names of its columns on top.
 import { statSync } from "node:fs";
+import { StringDecoder } from "node:string_decoder";
 import { onScratch, readScratch } from "../core/files.ts";
 import { KIB } from "../core/units.ts";
 import { fromTsvCell } from "./escape.ts";
@@ -10,9 +11,9 @@ const END_LENGTH = 200;
 const STRETCH_BYTES = 256 * KIB;
 
 function clipped(cell: string): string {
-  if (cell.length <= 2 * END_LENGTH) return fromTsvCell(cell);
+  if (cell.length <= 2 * END_LENGTH) return cell;
   // A slice would keep the whole text in memory, and a copy does not.
-  return fromTsvCell(Buffer.from(`${cell.slice(0, END_LENGTH)}…${cell.slice(-END_LENGTH)}`).toString());
+  return Buffer.from(`${cell.slice(0, END_LENGTH)}…${cell.slice(-END_LENGTH)}`).toString();
 }
 
 export class StoredRows {
@@ -26,7 +27,9 @@ export class StoredRows {
     this.path = path;
     this.end = onScratch(path, () => statSync(path).size);
     this.start = this.rowEnd(0);
-    [this.names] = this.#read(0, this.start, fromTsvCell);
+    const header = Buffer.allocUnsafe(this.start - 1);
+    readScratch(path, header, 0);
+    this.names = header.toString().split("\t").map(fromTsvCell);
   }
 
   /** The end of the row that has the byte at this position. */
@@ -39,18 +42,17 @@ export class StoredRows {
     return this.end;
   }
 
-  #read(start: number, end: number, textOf: (cell: string) => string): string[][] {
-    const content = Buffer.allocUnsafe(end - start - 1);
-    readScratch(this.path, content, start);
-    return content
-      .toString()
-      .split("\n")
-      .map((line) => line.split("\t").map(textOf));
-  }
-
   /** Gives the cells of some rows at a time, for showing: a long cell has only its two ends. */
   *stretches(): Generator<string[][], void> {
-    for (let start = this.start, end; start < this.end; start = end)
-      yield this.#read(start, (end = this.rowEnd(start + STRETCH_BYTES)), clipped);
+    const decoder = new StringDecoder();
+    const buffer = Buffer.allocUnsafe(STRETCH_BYTES);
+    let partial = "";
+    for (let position = this.start; position < this.end; position += STRETCH_BYTES) {
+      const piece = buffer.subarray(0, this.end - position);
+      readScratch(this.path, piece, position);
+      const rows = (partial + decoder.write(piece)).split("\n").map((line) => line.split("\t").map(clipped));
+      partial = rows.pop()!.join("\t");
+      if (rows.length > 0) yield rows.map((row) => row.map(fromTsvCell));
+    }
   }
 }

@@ -1,9 +1,9 @@
 // Takes whole records through the shuffle and writes them: as they were read, or as a cell for each of their `fields`.
 import { RECORDS, type Rows } from "../formats/rows.ts";
-import { cellEnd, cellLength, cellStart, type Piece, setCell } from "../kernels/columns.ts";
+import { cellLength, cellStart, type Piece } from "../kernels/columns.ts";
 import { type Address, type Column, Span } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
-import { allocate, allocateColumn } from "../kernels/memory.ts";
+import { allocate, allocateColumn, allocateWords } from "../kernels/memory.ts";
 import { columnsWriter } from "../output/columns-writer.ts";
 import type { RowWriter } from "../output/row-writer.ts";
 
@@ -27,12 +27,10 @@ export function recordsWriter(out: RowWriter, { length }: readonly string[]): (v
   if (length === 0) return (values, count) => writeRecords(out, values, count);
   const cells = allocate(length * Span.size);
   const columns = Array.from({ length }, allocateColumn);
+  const list = allocateWords(columns);
   const write = columnsWriter(out, columns);
   return (values, count) => {
-    for (let row = 0; row < count; row++) {
-      kernel.splitKey(cellStart(values, row), cellEnd(values, row), length, cells);
-      for (let at = 0; at < length; at++) setCell(columns[at], row, cellStart(cells, at), cellLength(cells, at));
-    }
+    kernel.splitColumns(values, count, list, length, cells);
     write(count);
   };
 }

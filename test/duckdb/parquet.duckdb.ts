@@ -48,6 +48,7 @@ const COLUMNS: [string, string[], (string | null)[]?][] = [
   ),
   ["VARCHAR", ["1.1", "1.10"]],
   ["VARCHAR", ["2023-02-29"]],
+  ["VARCHAR", ["2024-03-01T10:00:00.55Z", "2024-03-01T10:00:01.5xZ"]],
   ["VARCHAR", ["2016-12-31T23:59:60Z"]],
   ["VARCHAR", ["2024-03-01T10:00:00Z", "2024-03-01T10:00:00"]],
   ["VARCHAR", ["2024-03-01T10:00:00.1234567891Z"]],
@@ -87,6 +88,19 @@ property("no value is changed by its column's type", 60, column, async (cells) =
   const given = cells.map((cell) => cell || null);
   if (type === "VARCHAR") expect(values).toEqual(given);
   else expect(values.map(meaning)).toEqual(given.map(meaning));
+});
+
+const stamps = fc
+  .tuple(
+    fc.date({ min: new Date("0100-01-01"), max: new Date("9000-01-01"), noInvalidDate: true }),
+    fc.array(fc.nat(90_000), { minLength: 5 }),
+  )
+  .map(([first, steps]) => steps.sort((a, b) => a - b).map((ms) => new Date(first.getTime() + ms).toISOString()));
+
+property("times that follow each other closely come back", 10, stamps, async (cells) => {
+  const cwd = folderWith({ "a.csv": `v\n${cells.join("\n")}\n` });
+  await filter({ input: join(cwd, "a.csv"), to: join(cwd, "r.parquet") });
+  expect((await read(cwd, "epoch_ms(v)")).rows.flat()).toEqual(cells.map((cell) => String(Date.parse(cell))));
 });
 
 test("group's columns have their types even where the values don't show them", async () => {

@@ -57,6 +57,11 @@ test("a first row that may be a record is not taken for the header in silence", 
   expect(stderr).toMatch(/^mapfold: .*--no-header.*\n$/);
 });
 
+test("a job's long text is escaped all through", () => {
+  const { read } = cli("run --map emit(line) --to r.tsv", {}, { input: "😀\t".repeat(50_000) });
+  expect(read("r.tsv") === `key\n${"😀\\t".repeat(50_000)}\n`).toBe(true);
+});
+
 const tricky = textOf(["a", '"', "\\", ",", ";", "-", "1", ".", "=", " ", "\t", "é", ":", "{", "}"], 4);
 
 property(

@@ -35,7 +35,7 @@ export { areJsonObjects, JSON_OBJECT, JSON_STRING, JSON_TRUE, maskJsonNumbers } 
 export { hashJsonKeys } from "./json-keys";
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";
-export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitKey } from "./keys";
+export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitColumns, splitKey } from "./keys";
 export { afterTerminator, countLines, countPlainLines, frameLines, joinLines, shortenCells } from "./lines";
 export {
   ELEMENT_BYTES,

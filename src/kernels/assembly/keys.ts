@@ -127,6 +127,16 @@ export function splitKey(at: usize, end: usize, fieldCount: u32, fields: usize):
   return at;
 }
 
+/** Undoes `joinColumns` for delimited cells. `columns` lists the address of each column, and `fields` is room for a row. */
+export function splitColumns(joined: usize, count: u32, columns: usize, columnCount: u32, fields: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const start = spanAt(joined, row).start;
+    splitKey(start, start + spanAt(joined, row).length, columnCount, fields);
+    for (let index: u32 = 0; index < columnCount; index++)
+      store<u64>(load<usize>(columns + (index << 2)) + (row << 3), load<u64>(fields + (index << 3)));
+  }
+}
+
 /** Hadoop's hash of a Text: from 1, times 31 plus each byte, taken as signed. */
 export function hadoopHash(at: usize, length: u32): i32 {
   let hash = 1;

@@ -3,10 +3,22 @@
 // The forms are strict on purpose. Input is read generously, but here a value such as `007` or `03/04/2024` must stay
 // text, since a type would lose or guess something.
 import { COLON, COMMA, compareBytes, DOT, isDigit, LETTER_E, LOWER_CASE_BIT } from "./bytes";
-import { MINUS, SLASH, SPACE, spanAt, ZERO } from "./bytes";
+import { MINUS, sameBytes, SLASH, SPACE, spanAt, ZERO } from "./bytes";
 import { tenTo } from "./number";
 import { epochDay } from "./time-parts";
-import { at, digitsAhead, end, monthAt, moveTo, NONE, openText, peek, take, takeNumber } from "./time-text";
+import {
+  at,
+  digitsAhead,
+  end,
+  monthAt,
+  moveTo,
+  NONE,
+  openText,
+  peek,
+  take,
+  takeNumber,
+  twoDigitsAt,
+} from "./time-text";
 import { isSign } from "./time-zone";
 
 // The bits of `CellSurvey.kinds`.
@@ -52,6 +64,15 @@ let seconds: i64 = 0;
 let fraction: i64 = 0;
 let fractionPlaces: u32 = 0;
 
+// The last time that was read in full. Its length is 0 if there is none.
+let knownStart: usize = 0;
+let knownLength: u32 = 0;
+let knownKind: u32 = 0;
+let knownMinute: i64 = 0;
+/** Where its seconds begin, and where they end with their fraction. */
+let secondsAt: u32 = 0;
+let secondsEnd: u32 = 0;
+
 // @inline
 function takeBelow(limit: u32): i32 {
   const value = takeNumber(2, 2);
@@ -71,19 +92,30 @@ function takeDay(isOfLog: bool): bool {
   return !isNaN(days);
 }
 
-/** `10:00:00`, with up to nine places. */
-function takeClock(): bool {
-  const hour = takeBelow(24);
-  const minute = take(COLON) ? takeBelow(60) : NONE;
-  const second = take(COLON) ? takeBelow(60) : NONE;
-  seconds = day * DAY_SECONDS + hour * 3600 + minute * 60 + second;
+/** `00`, with up to nine places. */
+// @inline
+function takeSeconds(): i32 {
+  const second = takeBelow(60);
   fraction = 0;
+  fractionPlaces = 0;
   if (take(DOT) || take(COMMA)) {
     const start = at;
     fraction = takeNumber(1, NANOSECOND_PLACES);
     fractionPlaces = u32(at - start);
   }
-  return (hour | minute | second) >= 0 && fraction >= 0;
+  return fraction < 0 ? NONE : second;
+}
+
+/** `10:00:00`, in the cell that begins at `start`. */
+function takeClock(start: usize): bool {
+  const hour = takeBelow(24);
+  const minute = take(COLON) ? takeBelow(60) : NONE;
+  if (!take(COLON)) return false;
+  secondsAt = u32(at - start);
+  const second = takeSeconds();
+  secondsEnd = u32(at - start);
+  seconds = day * DAY_SECONDS + hour * 3600 + minute * 60 + second;
+  return (hour | minute | second) >= 0;
 }
 
 /** `Z`, `+01:00`, `+0100` or `+01`. */
@@ -99,14 +131,35 @@ function takeUtcOffset(): bool {
   return (hours | minutes) >= 0;
 }
 
-/** Returns the kind of time that the cell is, or HAS_TEXT. */
+/** Logs are nearly in time order, so most times differ from the one before only in their seconds. */
+// @inline
+function readAlikeTime(start: usize, length: u32): bool {
+  if (length != knownLength || !sameBytes(start, knownStart, secondsAt)) return false;
+  if (!sameBytes(start + secondsEnd, knownStart + secondsEnd, length - secondsEnd)) return false;
+  openText(start + secondsAt, start + secondsEnd);
+  const second = takeSeconds();
+  seconds = knownMinute + second;
+  return second >= 0 && at == end;
+}
+
+/** Returns the kind of time that the cell is, or HAS_TEXT. Set `knownLength` to 0 before each column. */
+// @inline
 function readTime(start: usize, length: u32): u32 {
+  if (readAlikeTime(start, length)) return knownKind;
+  knownStart = start;
+  knownKind = readWholeTime(start, length);
+  knownLength = knownKind & (HAS_CLOCK_TIME | HAS_INSTANT) ? length : 0;
+  knownMinute = seconds - twoDigitsAt(start + secondsAt);
+  return knownKind;
+}
+
+function readWholeTime(start: usize, length: u32): u32 {
   const isOfLog = load<u8>(start, 2) == SLASH;
   fractionPlaces = 0;
   openText(start, start + length);
   if (length < u32("2024-03-01".length) || !takeDay(isOfLog)) return HAS_TEXT;
   if (at == end) return HAS_DATE;
-  if (!(isOfLog ? take(COLON) : take(CAPITAL_T) || take(SPACE)) || !takeClock()) return HAS_TEXT;
+  if (!(isOfLog ? take(COLON) : take(CAPITAL_T) || take(SPACE)) || !takeClock(start)) return HAS_TEXT;
   if (at == end) return HAS_CLOCK_TIME;
   return takeUtcOffset() && at == end ? HAS_INSTANT : HAS_TEXT;
 }
@@ -160,6 +213,7 @@ function surveyOther(start: usize, length: u32, survey: CellSurvey): u32 {
 
 /** Adds a column's cells to the survey. It stops at text, after which nothing else matters. */
 export function surveyCells(column: usize, count: u32, survey: CellSurvey): void {
+  knownLength = 0;
   for (let row: u32 = 0; row < count && !(survey.kinds & HAS_TEXT); row++) {
     const start = spanAt(column, row).start;
     const length = spanAt(column, row).length;
@@ -198,6 +252,7 @@ export function writeIntegers(
   width: u32,
   range: usize,
 ): usize {
+  knownLength = 0;
   let least = load<i64>(range);
   let most = load<i64>(range, sizeof<i64>());
   for (let row: u32 = 0; row < count; row++) {
