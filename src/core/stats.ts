@@ -21,8 +21,8 @@ export interface Counters {
 
 /**
  * `join` is a pass ahead of the job: over a large lookup table, the input's keys, or the names of its fields.
- * `merge` is an extra pass over spill
- * files, made only when a reducer could not read them all at once. `encode` makes a Parquet file of the rows.
+ * `merge` is an extra pass over spill files, made only when a reducer could not read them all at once. `encode` makes
+ * a Parquet file of the rows.
  */
 export type PhaseName = "plan" | "join" | "map" | "merge" | "reduce" | "encode" | "commit";
 

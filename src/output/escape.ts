@@ -26,7 +26,8 @@ const PIECE_LENGTH = 65_536;
 
 export function tsvCell(text: string): string {
   if (text.length > PIECE_LENGTH) {
-    const pieceAt = (_: unknown, index: number) => tsvCell(text.slice(index * PIECE_LENGTH, (index + 1) * PIECE_LENGTH));
+    const pieceAt = (_: unknown, index: number) =>
+      tsvCell(text.slice(index * PIECE_LENGTH, (index + 1) * PIECE_LENGTH));
     return Array.from({ length: Math.ceil(text.length / PIECE_LENGTH) }, pieceAt).join("");
   }
   return text.replace(/[\t\n\r\\]/g, (plain) => ESCAPES[plain]);

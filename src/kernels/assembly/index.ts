@@ -69,8 +69,9 @@ export { AMBIGUOUS, Notation, OTHER_MARK, Unit, writePlainNumbers } from "./plai
 export { addHashes, firstDescent } from "./order-check";
 export { OUTCOME, Outcome } from "./outcome";
 export { blankDashes, cutNextCells, listDistinct, listRowStarts, markPresent, writeByteArrays } from "./parquet-cells";
-export { CellSurvey, HAS_BOOLEAN, HAS_CLOCK_TIME, HAS_DASH, HAS_DATE, HAS_EXPONENT } from "./parquet-values";
-export { HAS_INSTANT, HAS_NUMBER, HAS_TEXT, HAS_WIDE_VALUE, surveyCells, writeIntegers } from "./parquet-values";
+export { HAS_BOOLEAN, HAS_CLOCK_TIME, HAS_DASH, HAS_DATE, HAS_EXPONENT, HAS_INSTANT } from "./parquet-kinds";
+export { HAS_NUMBER, HAS_TEXT, HAS_WIDE_VALUE } from "./parquet-kinds";
+export { CellSurvey, surveyCells, writeIntegers } from "./parquet-values";
 export { MATCH_ALL, MATCH_ANY, MATCH_CAPTURED, MATCH_END, MATCH_LABELLED, MATCH_NOT } from "./pattern";
 export { markFitting, MATCH_RANGES, MATCH_REPEATED, MATCH_RUN, PatternNode } from "./pattern";
 export { LONG_CELL_BYTES, packQuotedCells } from "./quoted-cells";

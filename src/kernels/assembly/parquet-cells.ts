@@ -1,9 +1,8 @@
 // Cuts tab-separated rows into columns for Parquet, and lists the values of a column. An empty cell is null.
-import { BACKSLASH, copy, findByte, LF, MINUS, setSpan, spanAt, TAB } from "./bytes";
+import { BACKSLASH, copy, findByte, LF, MINUS, setSpan, spanAt, TAB, VECTOR_BYTES } from "./bytes";
 import { escapedByte } from "./escapes";
 import { hashKey, sameKey, usualReach } from "./hash";
 
-const VECTOR_BYTES: u32 = 16;
 const LENGTH_BYTES: u32 = 4;
 /** So many values may be new before it counts against a dictionary. */
 const FREE_ENTRIES: u32 = 2048;

@@ -1,12 +1,26 @@
 // Writes columns as rows of CSV or JSON, with the same bytes as `output/row-writer.ts` would.
-import { BACKSLASH, COMMA, copy, DOT, EQUALS, LANES, lesser, LF, MINUS, PLUS, QUOTE, SPACE, spanAt } from "./bytes";
+import {
+  BACKSLASH,
+  COMMA,
+  copy,
+  DOT,
+  EQUALS,
+  LANES,
+  lesser,
+  LF,
+  MINUS,
+  PLUS,
+  QUOTE,
+  SPACE,
+  spanAt,
+  VECTOR_BYTES,
+} from "./bytes";
+import { CLOSE_OBJECT } from "./json-tokens";
 import { skipDigits } from "./number";
 import { outcome } from "./outcome";
 
 const SEMICOLON: u8 = 59;
 const AT_SIGN: u8 = 64;
-const CLOSE_BRACE: u8 = 125;
-const VECTOR_BYTES: u32 = 16;
 /** Two quotes, and a separator or the end of the row. */
 const FRAME_BYTES: u32 = 4;
 /** A longer cell is left to TypeScript, which writes it in pieces. */
@@ -90,7 +104,7 @@ export function packQuotedCells(
       }
     }
     if (at == 0) break;
-    if (openers) store<u8>(at++, CLOSE_BRACE);
+    if (openers) store<u8>(at++, CLOSE_OBJECT);
     store<u8>(at, LF);
     to = at + 1;
   }

@@ -58,7 +58,7 @@ export function load(): Program {
         finish() {
           // A table has its columns even without any row.
           addOwnFields();
-          const notices = context.headers.flatMap(({ notice }) => notice ?? []);
+          const notices = [...context.headers.flatMap(({ notice }) => notice ?? []), ...reader.rows.notices];
           context.findings = { names: [...names], notices } satisfies FoundFields;
         },
       };
