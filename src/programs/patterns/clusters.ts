@@ -8,7 +8,7 @@ export interface Cluster {
   tokens: Template;
   roles: Role[];
   count: number;
-  /** Some of its wildcards were learned. Otherwise all its messages have these very tokens. */
+  /** Some of its wildcards were learned. Otherwise all its messages have exactly these tokens. */
   isLearned: boolean;
 }
 

@@ -81,7 +81,7 @@ async function planPatterns(given: PatternsSettings, planning: Planning): Promis
   const { formats, textFields, query } =
     of === undefined
       ? await planTexts(step.formats, spec.query, options, planning)
-      : { ...step, ...spec, textFields: [of] };
+      : { formats: step.formats, textFields: [of], query: spec.query };
 
   const templatesPath = join(planning.scratch, TEMPLATES_FILE);
   const listsShapes = spec.by.length === 1 && spec.aggregates.every(isPlainCount) && !query.route;

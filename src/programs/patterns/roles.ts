@@ -10,7 +10,7 @@ export type Role = "mark" | "wildcard" | "value" | "name" | "symbol" | "wording"
 
 const setOf = (words: string) => new Set(words.trim().split(/\s+/));
 
-/** Words that tell one message from another. Those that end in -ed and -ing need no entry. */
+/** Words that tell one message from another, and the lone dash. Those that end in -ed and -ing need no entry. */
 const WORDING = setOf(`
   a an the no not all any some is are was were be has have had will can cannot can't could does did do to from for of in out
   on off at by with without into via as and or but if up down over under before after now still already again too only
@@ -26,6 +26,7 @@ const WORDING = setOf(`
 const INFLECTED = /^[a-z-]{3,}(?:ed|ing)$/i;
 const SYMBOL = /^[A-Z][A-Z_-]+$|[a-z][A-Z]|_.*_/;
 
+/** Values that are spelt as words, and units that change with their number. */
 const LITERALS = setOf(`
   true false null nil none undefined nan byte bytes second seconds minute minutes hour hours day days milliseconds`);
 /** A host, a file or an address for mail. */

@@ -34,12 +34,12 @@ function varyingAt(at: number, group: Cluster[], clusters: Clusters): Cluster[] 
   const fixed = fixedWords(words[0], [at]);
   const doubt = DOUBTS[fixed] ?? 1;
   const isNamed = followsNamer(tokens, at);
-  const place = isNamed ? "afterNamer" : followsPreposition(tokens, at) ? "afterPreposition" : "elsewhere";
+  const setting = isNamed ? "afterNamer" : followsPreposition(tokens, at) ? "afterPreposition" : "elsewhere";
   const hasWildcard = words.length < group.length;
 
   const areMostlyNames = names.length >= 2 * (words.length - names.length);
   if (!areMostlyNames && words.length >= LEAST_WORDINGS * doubt) return words;
-  if (names.length >= LEAST_NAMES[place] * doubt || names.length + symbols.length >= LEAST_SYMBOLS * doubt) {
+  if (names.length >= LEAST_NAMES[setting] * doubt || names.length + symbols.length >= LEAST_SYMBOLS * doubt) {
     // Among many names, one that is spelt like wording is a name too, unless it is far more frequent.
     const mostCount = names.reduce((most, { count }) => Math.max(most, count), 0);
     const isAmongNames = ({ count }: Cluster) => isNamed || (names.length >= LEAST_SYMBOLS && count <= 2 * mostCount);

@@ -29,5 +29,7 @@ test.each([
   const scores = [];
   for (const templates of templatesIn(set).values())
     scores.push(await groupingAccuracy(templates, scores.length, form === "whole lines"));
-  expect(sum(scores) / scores.length).toBeGreaterThanOrEqual(least);
+  const mean = sum(scores) / scores.length;
+  console.log(`${set}, ${form}: ${(100 * mean).toFixed(1)}%`);
+  expect(mean).toBeGreaterThanOrEqual(least);
 });

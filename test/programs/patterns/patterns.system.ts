@@ -5,7 +5,9 @@ import { describe, expect, test } from "vitest";
 import { listOf, Random } from "../../../src/benchmark/random.ts";
 import { sum } from "../../../src/core/sum.ts";
 import { MIB } from "../../../src/core/units.ts";
+import type { Planning } from "../../../src/engine/task/step.ts";
 import { patterns } from "../../../src/index.ts";
+import { patternsJob } from "../../../src/programs/patterns/plan.ts";
 import { cli, mapfold, wordsOf } from "../../helpers.ts";
 import { property, textOf } from "../../property.ts";
 import { engine, outputOf, partsOf, textOfLines } from "../sweep.ts";
@@ -86,6 +88,10 @@ describe("the options of group", () => {
   ])("%s is refused", (options, advice) => {
     expect(cli(`patterns ${options} a.log`, files, { status: 2 }).stderr).toContain(advice);
   });
+});
+
+test("a back end that can't run steps ahead, as Spark's, is refused by the plan", async () => {
+  await expect(patternsJob({}).plan({} as Planning)).rejects.toThrow("leave out --spark");
 });
 
 describe("where the message is", () => {
