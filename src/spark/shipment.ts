@@ -69,8 +69,9 @@ const SHIPPING_ADVICE: [RegExp, string][] = [
   ],
 ];
 
-/** Explains a failure that may come from what an executor lacks. */
+/** Explains a failure of the job's code that may come from what an executor lacks. */
 export function withShippingAdvice(failure: Failure): Failure {
+  if (failure.name !== "JobCodeError" && failure.name !== "JobDefinitionError") return failure;
   const advice = SHIPPING_ADVICE.find(([pattern]) => pattern.test(failure.message))?.[1];
   return advice ? { ...failure, message: `${failure.message}\n${advice}` } : failure;
 }

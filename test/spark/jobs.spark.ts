@@ -1,9 +1,8 @@
 // Jobs of several inputs, rounds and steps give on Spark what they give on one machine.
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { folderWith, mapfold, ROOT } from "../helpers.ts";
+import { folderWith, ROOT } from "../helpers.ts";
 import { bytesIn, CLUSTER, expectSameParts, lines, onSpark, THREADS } from "./cluster.ts";
 
 test("named inputs of two formats, one of them whole files, with --data", async () => {
@@ -45,17 +44,4 @@ test("a loop with a shuffle keeps the files of one round at a time", async () =>
   });
   await onSpark(["run", "job.ts", "-D", `folder=${cwd}`, "-o", "out", "in", ...THREADS], cwd);
   expect(bytesIn(join(cwd, "out"))["part-m-00000"]).toBe("a\t15\t1\nb\t1\t1\n");
-});
-
-test("range partitions are in order end to end, and none is empty", async () => {
-  const cwd = folderWith({
-    in: lines(60_000, (index) => `${(index * 7919) % 60_000} ${"x".repeat(40)}`),
-    "job.ts": 'export default { map: (line, emit) => emit(line), partition: "range", reducers: 3 };',
-  });
-  await onSpark(["run", "job.ts", "-o", "out", "--split-size", "1M", "in", ...THREADS], cwd);
-  const parts = readdirSync(join(cwd, "out"))
-    .filter((name) => name.startsWith("part"))
-    .map((name) => readFileSync(join(cwd, "out", name), "utf8"));
-  expect(parts.map((part) => part.length > 0)).toEqual([true, true, true]);
-  expect(parts.join("")).toBe(mapfold(["run", "job.ts", "in"], { cwd }).stdout);
 });

@@ -5,7 +5,7 @@
 //
 // A copy for another machine repeats this machine's tree of folders instead, so that each file keeps its neighbours:
 // ROOT/home/me/job.ts, with ROOT/home/me/job.ts.mapfold.mjs beside it. Otherwise there are no folders, since making and
-// removing them takes a tenth of a small job's time.
+// removing them takes about 10 ms.
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { builtFile } from "../../../core/paths.ts";
