@@ -52,6 +52,16 @@ function claimBatch({ splits, claim }: MapTask, index: number, { rows }: RecordR
   while (splits[++index]?.input.index === input.index && splits[index].end <= end && claimSplit(claim, index));
 }
 
+/** The hot loop stands apart, or V8 would compile all of `runMapTask` again for each task. */
+async function mapSplit(task: MapTask, index: number, mapper: Mapper, fields: FieldWatch): Promise<void> {
+  const [{ reader }, split] = [mapper, task.splits[index]];
+  while (!mapper.isSatisfied && (await nextBatch(reader, split, task.singlyFrom))) {
+    if (task.step.slowRecords) claimBatch(task, index, reader);
+    fields.look(reader);
+    await mapper.map();
+  }
+}
+
 export async function runMapTask(task: MapTask, attempt: Attempt, program: Program): Promise<MapResult | Failed> {
   const context = new MapContext(task, attempt);
   if (task.cacheSecret)
@@ -77,11 +87,7 @@ export async function runMapTask(task: MapTask, attempt: Attempt, program: Progr
         setupMs = performance.now() - startMs;
         endSetup(task.claim, setupMs);
       }
-      while (!mapper.isSatisfied && (await nextBatch(reader, split, task.singlyFrom))) {
-        if (task.step.slowRecords) claimBatch(task, index, reader);
-        fields.look(reader);
-        await mapper.map();
-      }
+      await mapSplit(task, index, mapper, fields);
     }
     await reader.close();
     await mapper.finish();
