@@ -53,7 +53,7 @@ interface WithVectors<Value, Result> extends WholeAggregator<Value, Result> {
 
 /** The numeric aggregators, and `distinct` and `top`, leave out missing values: null, undefined and NaN. */
 type Missing = null | undefined;
-type Vector = object & ArrayLike<number>;
+export type Vector = object & ArrayLike<number>;
 type Ordered = number | bigint | string | boolean | Date | Uint8Array | readonly unknown[];
 
 function described<Value, Result>(method: Method): WholeAggregator<Value, Result> {

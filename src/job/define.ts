@@ -6,7 +6,10 @@ import type { Suited, Unannotated, ValueOf } from "./types.ts";
 /** Always `Wanted`. The other two branches are there for the compiler to infer from. */
 type Reducer<A, R, Wanted> = [A] extends [unknown] ? Wanted : A | R;
 
-/** The compiler infers `I` from the inputs' formats and fields, and only then types each `map`. */
+/**
+ * The compiler infers `I` from the inputs' formats and fields, and only then types each `map`. An annotation on the
+ * first one's `emit` gives `K` and `V` for all.
+ */
 type NamedInputs<I, K, V> = {
   [Name in keyof I]: {
     [Option in keyof I[Name]]: Option extends keyof Reading
@@ -15,7 +18,7 @@ type NamedInputs<I, K, V> = {
         ? I[Name][Option]
         : never;
   } & {
-    map: NoInfer<MapFunction<RecordOfInput<I[Name]>, K, V>>;
+    map: MapFunction<NoInfer<RecordOfInput<I[Name]>>, K, V>;
   };
 };
 

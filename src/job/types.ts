@@ -1,5 +1,5 @@
 // The types that a job file sees. `any` is the default where nothing says more, so that a job needs no annotations.
-import type { Aggregator } from "./aggregators.ts";
+import type { Aggregator, Vector } from "./aggregators.ts";
 import type { JobFormatName, JobFormatOptions } from "./formats.ts";
 import type { Fields } from "./records.ts";
 import type { Resolved } from "./results.ts";
@@ -86,7 +86,7 @@ export interface JobParts<K, V, G = number | undefined> {
    * A function runs on each emit, and returns a part from 0 to `reducers - 1`. "range" makes parts of similar size that
    * are in order end to end.
    */
-  partition?: NoInfer<Partition<K, V>> | "range";
+  partition?: NoInfer<Partition<K, Assumed<V>>> | "range";
   /** Names the columns of the output, and makes an object's members cells. */
   columns?: readonly string[];
   /** The number of parts. 0 is a job with no shuffle: what `map` emits is the output. */
@@ -120,7 +120,18 @@ type Accepted<A> = [A] extends [Aggregator<infer V, unknown>]
       : unknown;
 
 /** The value type of a job whose `emit` has no annotation. Bigints or missing values for `sum` need one. */
-export type Unannotated<A, V = Accepted<A>> = {} extends V ? any : string extends V ? V : number extends V ? number : V;
+export type Unannotated<A, V = Accepted<A>> = {} extends V
+  ? any
+  : string extends V
+    ? V
+    : number | Vector extends V
+      ? number | Vector
+      : number extends V
+        ? number
+        : V;
+
+/** The compiler can't see which of the two an `emit` with no annotation is given, so what follows assumes numbers. */
+export type Assumed<V> = 0 extends 1 & V ? V : [V, number | Vector] extends [number | Vector, V] ? number : V;
 
 /** What `reduce` must be, given what it is. A text takes its place to make the compiler's message plain. */
 export type Suited<A, V, ReduceFunction> = [A] extends [Aggregators<never>]
@@ -141,7 +152,7 @@ type Emitted<R> = R extends (key: any, values: any, emit: Emit<infer K, infer V>
 
 /** The keys and values that a job with this `reduce` gives. */
 export type KeyOf<R, K, G> = R extends undefined ? K : R extends Function ? Emitted<R>[0] : GroupKey<K, G>;
-export type ValueOf<R, V> = R extends undefined ? V : R extends Function ? Emitted<R>[1] : ResultOf<R, V>;
+export type ValueOf<R, V> = R extends undefined ? V : R extends Function ? Emitted<R>[1] : ResultOf<R, Assumed<V>>;
 
 declare const types: unique symbol;
 

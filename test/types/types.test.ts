@@ -17,7 +17,8 @@ test("right jobs compile with the types that they should have, and wrong ones do
 
 test("each mistake gets one message, which names it", () => {
   const mistakes = {
-    '{ map: (line, emit) => emit(line, "1"), reduce: sum }': "'string' is not assignable to parameter of type 'number'",
+    '{ map: (line, emit) => emit(line, "1"), reduce: sum }':
+      "'string' is not assignable to parameter of type 'number | Vector'",
     "{ map: (line, emit: Emit<string, string>) => emit(line, line), reduce: sum }":
       "an aggregator that takes the values",
     "{ map() {}, reduse: sum }": "Did you mean to write 'reduce'?",
