@@ -8,6 +8,10 @@ import type { Contender } from "./timer.ts";
 const RESERVED_FLAG = /^(-j\d*|--workers|--stats)(=|$)/;
 /** The options that name where a job writes. The value follows, or is part of the same word. */
 const OUTPUT_FLAG = /^(--?output|--to)(?:=(.*))?$|^(-o)=?(.+)?$/s;
+/** Short flags that take no value may share a word with -o, as in `-nro out`. */
+const FLAGS_BEFORE_OUTPUT = /^(-[cnqr]+)(o.*)$/s;
+/** These spell long options with one dash, such as -conf. */
+const HADOOP_COMMANDS = ["streaming", "hadoop"];
 const OUTPUT_PLACEHOLDER = "{output}";
 /** A shell takes a path of these characters as it is. */
 const PLAIN_PATH = /^[\p{L}\p{N}_./:\\~+-]+$/u;
@@ -58,6 +62,11 @@ function combinations([first, ...rest]: Scan[]): ScanValues[] {
 /** Other braces, such as those of awk, stay as they are. */
 function filledIn(text: string, values: ScanValues): string {
   return text.replace(/\{([\w-]+)\}/g, (whole, name) => (Object.hasOwn(values, name) ? values[name] : whole));
+}
+
+function withOutputFlagApart(word: string): string[] {
+  const [, flags, output] = FLAGS_BEFORE_OUTPUT.exec(word) ?? [];
+  return flags ? [flags, `-${output}`] : [word];
 }
 
 /** An output is swapped for a scratch one: every run needs a new one, and the user's must stay untouched. */
@@ -112,7 +121,8 @@ export function planVariants(bench: Bench): Variant[] {
         rivalsByText.set(key, { name: `--vs '${command}'`, command, repeats, before: before(1 + index), argv });
       return rivalsByText.get(key)!;
     });
-    const [command, ...words] = job.map((word) => filledIn(word, scan));
+    const [command, ...given] = job.map((word) => filledIn(word, scan));
+    const words = HADOOP_COMMANDS.includes(command) ? given : given.flatMap(withOutputFlagApart);
     const scanned = options.flatMap((name) => (name.length > 1 ? `--${name}=${scan[name]}` : [`-${name}`, scan[name]]));
     const own = (paths: RunPaths) => [`--workers=${workers}`, `--stats=${paths.stats}`, ...scanned];
     const settings = [`--workers ${workers}`, ...Object.entries(scan).map((entry) => entry.join("="))];

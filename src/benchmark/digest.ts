@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
 import { MIB } from "../core/units.ts";
 
 const LF = 0x0a;
@@ -55,7 +57,11 @@ export async function* outputBlocks(path: string, signal?: AbortSignal): AsyncGe
         .flatMap((entry) => (/^[._]/.test(entry.name) || entry.isDirectory() ? [] : join(path, entry.name)))
         .sort()
     : [path];
-  for (const file of files) yield* createReadStream(file, { highWaterMark: MIB, signal });
+  for (const file of files) {
+    const stored = createReadStream(file, { highWaterMark: MIB, signal });
+    // The compressed bytes depend on where a sort was cut into parts. An error of either stream ends the iteration.
+    yield* file.endsWith(".gz") ? pipeline(stored, createGunzip({ chunkSize: MIB }), () => {}) : stored;
+  }
 }
 
 async function* respelled(blocks: AsyncIterable<Buffer>, respell: (lines: string) => string): AsyncGenerator<Buffer> {

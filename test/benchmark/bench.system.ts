@@ -37,7 +37,7 @@ test("--json has a row for each worker count, and says where and when", () => {
   expect(result.rows[1].peakRssBytes).toBeGreaterThan(1e7);
 });
 
-test.each(["-o out", "-oout", "--output=out", "--to out.csv"])(
+test.each(["-o out", "-oout", "-qo out", "--output=out", "--to out.csv"])(
   "a job with %s is repeated without writing there",
   (output) => {
     const run = cli(`bench --workers 1 --repeats 2 -- wordcount ${output} book.txt`, FILES);

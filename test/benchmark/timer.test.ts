@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { UsageError } from "../../src/core/errors.ts";
 import { digestOutput } from "../../src/benchmark/digest.ts";
@@ -101,4 +102,13 @@ test("a difference is found past blocks and parts, and a long line is shown arou
     line: 300_001,
     texts: [`…${start}A${end}…`, `…${start}B${end}…`],
   });
+});
+
+test("compressed parts are compared by their text, wherever they were cut", async () => {
+  const parts = (first: string, second: string) =>
+    digestOutput(folderWith({ "part-r-00000.gz": gzipSync(first), "part-r-00001.gz": gzipSync(second) }));
+  const plain = await digestOutput(fileWith("a\nb\nc\n"));
+  expect([await parts("a\n", "b\nc\n"), await parts("a\nb\nc\n", "")]).toEqual([plain, plain]);
+  expect(await parts("a\n", "b\nd\n")).not.toBe(plain);
+  await expect(digestOutput(folderWith({ "part-r-00000.gz": "no gzip" }))).rejects.toThrow();
 });
