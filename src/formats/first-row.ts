@@ -1,24 +1,11 @@
 // Tells whether a table begins with a header or with a record, when the job names no field but by number.
 import { excerpt } from "../core/wording.ts";
 import type { Address } from "../kernels/exports.ts";
+import { isValue, type Kind, kindOf } from "./cell-kind.ts";
 import { HEADER_ROWS } from "./detect.ts";
 import { type FirstRow, markedHeaders } from "./header.ts";
 import type { ReadSpec } from "./spec.ts";
 import { filledCount, type HashedLines, latin1Of, type TableHead, type TopRow } from "./table-head.ts";
-
-type Kind = "missing" | "number" | "time" | "text";
-
-/** These need only tell a value from a name, so they take more than the readers of numbers and times do. */
-const MISSING = /^(|-|\\N|n\/?a|null|none|nan)$/i;
-const NUMBER = /^[(+-]?[$€£¥]?[.,]?\d[\d.,' ]*(e[+-]?\d+)?[%)]?$/i;
-const TIME = /^\d{1,4}([/-])\d\d?\1\d|\d:\d\d|^\d\d?[ /-][a-z]{3}[ /-]\d|^\d{8}T\d{4}/i;
-
-export function kindOf(cell = ""): Kind {
-  const text = cell.trim();
-  return MISSING.test(text) ? "missing" : NUMBER.test(text) ? "number" : TIME.test(text) ? "time" : "text";
-}
-
-const isValue = (kind: Kind) => kind === "number" || kind === "time";
 
 /** "likely" rests on mixed signs, and "unknown" on none: there is no column of numbers or times. */
 type Role = "header" | "likely header" | "record" | "unknown";

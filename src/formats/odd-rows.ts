@@ -6,8 +6,8 @@ import { type Address, COMMENT, KEEP, NAME_TABLE_BYTES, SHORT_ROW, VERDICTS } fr
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate } from "../kernels/memory.ts";
 import type { CellCutter, RowShape } from "./cell-cutter.ts";
+import { kindOf } from "./cell-kind.ts";
 import { COMMENT_MARK } from "./detect.ts";
-import { kindOf } from "./first-row.ts";
 import type { Framed } from "./framing.ts";
 import { DROP, judge, RECORDS, type Rows } from "./rows.ts";
 import type { Head } from "./scanner.ts";

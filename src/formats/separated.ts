@@ -7,6 +7,7 @@ import { type Address, type Column, Span } from "../kernels/exports.ts";
 import { bytes } from "../kernels/kernel.ts";
 import { allocate, allocateBytes, BATCH_ROWS } from "../kernels/memory.ts";
 import { CellCutter, type CellSyntax } from "./cell-cutter.ts";
+import { COMMENT_MARK } from "./detect.ts";
 import type { Framed } from "./framing.ts";
 import { cellIndex, checkText } from "./header.ts";
 import { OddRows, TOTALS } from "./odd-rows.ts";
@@ -35,6 +36,15 @@ function distinctNames(cells: readonly string[]): string[] {
     names.add(names.has(name) ? `${name}_${index + 1}` : name);
   });
   return [...names];
+}
+
+/** Whether a row is a header like that one, perhaps in another order or with a few other columns. */
+function hasMostNames(cells: readonly string[], header: readonly string[]): boolean {
+  const names = new Set(header.map(looseName).filter(Boolean));
+  const shared = new Set(
+    cells.map((cell) => looseName(cell.replace(COMMENT_MARK, ""))).filter((name) => names.has(name)),
+  );
+  return 2 * shared.size > names.size;
 }
 
 class SeparatedScanner implements Scanner {
@@ -72,15 +82,35 @@ class SeparatedScanner implements Scanner {
   }
 
   open(head: Head): Header | undefined {
-    if (!this.#continuedTop) return this.#readTop(head);
-    // What there is to say of that top is said of the first part.
-    const takeBack = this.#rows.savedReports();
-    this.#readTop({ ...this.#continuedTop, file: head.file });
-    takeBack();
-    return { dataStart: head.start };
+    try {
+      return this.#continueTable(head) ?? this.#readTop(head);
+    } catch (error) {
+      if (error instanceof HeadTooShort) return undefined;
+      throw error;
+    }
   }
 
-  #readTop(head: Head): Header | undefined {
+  /** Opens a later part under the header of the first. Nothing if the first part has no header, or this one has. */
+  #continueTable(head: Head): Header | undefined {
+    if (!this.#continuedTop) return undefined;
+    const top = { ...this.#continuedTop, file: head.file };
+    // What there is to say of that top is said of the first part.
+    const takeBack = this.#rows.savedReports();
+    try {
+      this.#settled = undefined;
+      const { row } = this.#readTop(top, head);
+      if (this.#layout?.header?.start !== top.start) return undefined;
+      const own = head.start < head.end ? this.#cutter.readRow(head, head.start, this.#layout.shape) : { cells: [] };
+      if (!own) throw new HeadTooShort();
+      return hasMostNames(own.cells, this.#layout.header.cells) ? undefined : { dataStart: head.start, row };
+    } finally {
+      this.#settled = undefined;
+      takeBack();
+    }
+  }
+
+  /** `laterPart` has the rows, if `head` only lends them its header. It may throw `HeadTooShort`. */
+  #readTop(head: Head, laterPart?: Head): Header {
     const settled = this.#settled;
     if (
       settled &&
@@ -92,12 +122,7 @@ class SeparatedScanner implements Scanner {
     this.#settled = undefined;
     const { headerHas } = this.#spec;
     const asked = this.#wholeRows ? (headerHas ? [headerHas] : []) : this.fields;
-    try {
-      this.#layout = layoutOf(head, asked, this.#rows, this.#syntax, this.#cutter);
-    } catch (error) {
-      if (error instanceof HeadTooShort) return undefined;
-      throw error;
-    }
+    this.#layout = layoutOf(head, asked, this.#rows, this.#syntax, this.#cutter, laterPart);
     if (!this.#layout) return { dataStart: head.end };
     const { shape, header, dataStart } = this.#layout;
     const names = header?.cells ?? Array.from({ length: shape.width }, () => "");

@@ -28,7 +28,7 @@ export interface ReadSpec extends Omit<FormatSettings, "format"> {
   lacks?: string[];
   /** A field that the header has, when whole rows are read. */
   headerHas?: string;
-  /** The first lines of the table of which this input is a later part. They stand in for its own top. */
+  /** The first lines of the table of which this input may be a later part, without a header of its own. */
   continuesTop?: string;
   /** What to do if the first row was wrongly taken for either, where --no-header and --has-header don't apply. */
   firstRowAdvice?: { ifRecord: string; ifHeader: string };

@@ -37,20 +37,26 @@ function explain(top: Top, { titles, comments, choice }: FirstRow, shape: RowSha
   }
 }
 
-/** `fields` are those that the job names. Nothing if the input has no rows. It may throw `HeadTooShort`. */
+/**
+ * `fields` are those that the job names. `laterPart` has the rows, if `head` only lends them its header. Nothing if
+ * the input has no rows. It may throw `HeadTooShort`.
+ */
 export function layoutOf(
   head: Head,
   fields: readonly string[],
   { spec, top }: { spec: ReadSpec; top: Top },
   format: CellSyntax,
   cutter: CellCutter,
+  laterPart?: Head,
 ): TableLayout | undefined {
   const line = lineAt(head, head.start);
   const declared = spec.noHeader ? undefined : SEPARATOR_LINE.exec(latin1Of(line))?.[1];
   const start = declared ? line.next : head.start;
   const separator = spec.separator ?? format.separator ?? declared;
-  const detectTsv = () => (spec.tsvStyle ? { style: spec.tsvStyle } : tsvStyleOf({ ...head, start }, separator!));
-  const tsv = format.escapes && detectTsv();
+  const detectTsv = (rows: Head) => (spec.tsvStyle ? { style: spec.tsvStyle } : tsvStyleOf(rows, separator!));
+  let tsv = format.escapes && detectTsv({ ...head, start });
+  // That style is the default, so it may only mean that the few rows of the first part's top show no other.
+  if (laterPart && tsv?.style === "escaped") tsv = detectTsv(laterPart);
   const syntax = tsv ? { ...TSV_SYNTAX[tsv.style], separator: format.separator } : format;
 
   const table = new TableHead(head, cutter, syntax, separator, Boolean(spec.asIs));

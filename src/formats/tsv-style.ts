@@ -1,6 +1,6 @@
 // Tells from the top of tab-separated text how its cells are written: with escapes, in quotes, or as they are.
 import { kernel } from "../kernels/kernel.ts";
-import { kindOf } from "./first-row.ts";
+import { kindOf } from "./cell-kind.ts";
 import type { Head } from "./scanner.ts";
 import type { ReadSpec } from "./spec.ts";
 import { HeadTooShort, latin1Of, topOf } from "./table-head.ts";

@@ -6,6 +6,7 @@ import { detectFormat, evidentFormat, formatByName, isToldByText, linesOfHead } 
 import { type FormatId, FORMATS } from "../formats/registry.ts";
 import type { FormatSettings } from "../formats/spec.ts";
 import type { Input, Inputs } from "../input/input.ts";
+import { PartFinder } from "./table-parts.ts";
 
 /** So many openings are asked for at once, since a cluster takes a round trip for each. */
 const OPENINGS_AT_ONCE = 64;
@@ -40,12 +41,18 @@ export class Detector {
   /** Leaves out the inputs that have no text, and those that can't be looked into yet. */
   async detectAll(inputs: Inputs, onDetected: (detected: Detected) => void): Promise<void> {
     const pauses = new Pauses(this.#planning.signal);
+    const parts = new PartFinder();
+    let lastTable: Detected | undefined;
     for (let start = 0; start < inputs.length; start += OPENINGS_AT_ONCE) {
       const some = [...stretchOf(inputs, start, Math.min(start + OPENINGS_AT_ONCE, inputs.length))];
       const openings = some.map((input) => this.#openingOf(input));
       const texts = openings.every((opening) => typeof opening === "string") ? openings : await Promise.all(openings);
       for (const [index, input] of some.entries()) {
-        const format = this.#likeEarlier(input, texts[index]) ?? (await this.detect(input));
+        // Without its header, a later part of a table could pass for a log.
+        const first = parts.firstPartOf(input);
+        const ofFirstPart = first && first === lastTable?.input ? lastTable.format : undefined;
+        const format = ofFirstPart ?? this.#likeEarlier(input, texts[index]) ?? (await this.detect(input));
+        if (format && !first && FORMATS[format].isTable) lastTable = { input, format };
         if (format) onDetected({ input, format });
         if (pauses.isDue()) await pauses.pause();
       }

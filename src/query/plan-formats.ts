@@ -4,9 +4,10 @@ import type { Planning } from "../engine/task/step.ts";
 import { detectFormat, formatByName, lackingInHeader, unknownFormat } from "../formats/detect.ts";
 import { type FormatId, FORMATS } from "../formats/registry.ts";
 import { type FormatSettings, type InputFormats, isCommonField, isPosition } from "../formats/spec.ts";
-import { FormatAssigner, readSpec, type ReadSpec } from "../formats/spec.ts";
+import { forAllInputs, FormatAssigner, readSpec, type ReadSpec } from "../formats/spec.ts";
 import type { Input } from "../input/input.ts";
 import { type Detected, Detector } from "./detect-inputs.ts";
+import { PartFinder, withFirstParts } from "./table-parts.ts";
 
 /** The inputs' formats, before it is known which fields have their times. */
 export interface ChosenFormats {
@@ -16,9 +17,9 @@ export interface ChosenFormats {
   formatsFor(fields: readonly string[]): Promise<InputFormats>;
 }
 
-export function oneFormat(format: FormatId, options: FormatSettings): ChosenFormats {
+export function oneFormat(format: FormatId, options: FormatSettings, planning: Planning): ChosenFormats {
   const spec = readSpec(format, options);
-  return { kinds: [{ spec }], formatsFor: async () => [{ firstInput: 0, spec }] };
+  return { kinds: [{ spec }], formatsFor: (fields) => withFirstParts(forAllInputs(spec), fields, planning) };
 }
 
 /** Among several formats, an option of tables holds for those that take it. */
@@ -52,10 +53,13 @@ async function mixedFormats(
   const needsNames = !fields.every(isCommonField) && !fields.some(isPosition);
   const assigner = new FormatAssigner(planning.inputs.length);
   const pauses = new Pauses(planning.signal);
-  // An input that was not looked into is read like the one before.
+  const parts = new PartFinder();
+  // A later part of a table, and an input that was not looked into, are read like the one before.
   let spec: ReadSpec | undefined;
   for (const input of planning.inputs) {
-    const format = formatOf(input);
+    const first = parts.firstPartOf(input);
+    const continuesTable = first && formatOf(first) && FORMATS[formatOf(first)!].isTable;
+    const format = continuesTable ? undefined : formatOf(input);
     if (format) {
       if (FORMATS[format].isUnstructured && needsNames) throw unknownFormat(input.name);
       const lacks = mayLack && FORMATS[format].isTable ? await lackedBy(input, fields, planning) : [];
@@ -66,7 +70,7 @@ async function mixedFormats(
     if (spec) assigner.assign(input.index, spec);
     if (pauses.isDue()) await pauses.pause();
   }
-  return assigner.formats;
+  return withFirstParts(assigner.formats, fields, planning);
 }
 
 /** `fields` are those that the job names. */
@@ -84,7 +88,7 @@ export async function detectFormats(
     places[detected.input.index - firstIndex] = place < 0 ? firsts.push(detected) - 1 : place;
   });
   if (firsts.length < 2)
-    return oneFormat(firsts[0]?.format ?? detectFormat(planning.firstName, "", fields, options), options);
+    return oneFormat(firsts[0]?.format ?? detectFormat(planning.firstName, "", fields, options), options, planning);
   const kinds = firsts.map(({ format, input }) => ({ spec: specAmongOthers(format, options), input }));
   const specs = new Map<string, ReadSpec>(kinds.map(({ spec }) => [spec.format, spec]));
   const formatOf = ({ index }: Input) => firsts[places[index - firstIndex]]?.format;

@@ -55,7 +55,7 @@ async function chooseFormats(options: QuerySettings, fields: string[], planning:
   fields = [...fields, ...(options.unnest ?? [])];
   const isCut = options.separator !== undefined || fields.some((field) => !isCommonField(field));
   const format = statedFormat(options) ?? (isCut ? undefined : unnamed);
-  return format ? oneFormat(format, options) : detectFormats(fields, options, planning);
+  return format ? oneFormat(format, options, planning) : detectFormats(fields, options, planning);
 }
 
 /** `fields` are those that the command itself uses. If none needs a record cut up, the format is `unnamedFormat`, if that is given. */

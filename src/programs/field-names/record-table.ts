@@ -41,7 +41,7 @@ export async function planRecordTable(
 ): Promise<RecordTable | "json" | "jsonl" | undefined> {
   const stated = statedFormat(options);
   const fields = [...named, ...(options.unnest ?? [])];
-  const chosen = stated ? oneFormat(stated, options) : await detectFormats(fields, options, planning);
+  const chosen = stated ? oneFormat(stated, options, planning) : await detectFormats(fields, options, planning);
   const formats = chosen.kinds.map(({ spec }) => FORMATS[spec.format]);
   if (stated !== "kv" && formats.some(({ isUnstructured }) => isUnstructured)) return undefined;
   const isJson = planning.outputFormat === "jsonl" && formats.every(({ hasJsonValues }) => hasJsonValues);

@@ -1,15 +1,11 @@
 // `sort --check` in the coordinator: it joins the summaries of the tasks, which come in input order.
-import { basename, dirname } from "node:path";
 import { type RecordPlace, UsageError } from "../../core/errors.ts";
 import { dropGarbageOf } from "../../core/garbage.ts";
 import type { OrderCheck } from "../../core/stats.ts";
-import type { PlannedJob, Planning } from "../../engine/task/step.ts";
-import { FORMATS } from "../../formats/registry.ts";
-import type { InputFormats } from "../../formats/spec.ts";
+import type { PlannedJob } from "../../engine/task/step.ts";
 import type { Stretch } from "./check-program.ts";
 
 const CHECKSUM_BITS = 64;
-const PART_NAME = /^part-r-\d{5}(\.gz)?$/;
 
 /** The options that say how sorted records are written. */
 const WRITING_FLAGS = {
@@ -22,21 +18,6 @@ const WRITING_FLAGS = {
   reducers: "--reducers",
   route: "--route",
 };
-
-/** `sort` puts a table's header on its first part alone, so the other parts of that folder go by the first one's top. */
-async function continuingFirstPart(formats: InputFormats, { inputs, head }: Planning): Promise<InputFormats> {
-  const [{ spec }] = formats;
-  if (!FORMATS[spec.format].isTable || inputs.length < 2) return formats;
-  const first = inputs.at(0)!;
-  const isSibling = (name: string) => PART_NAME.test(basename(name)) && dirname(name) === dirname(first.name);
-  if (inputs.some(({ name }) => !isSibling(name))) return formats;
-  const { text } = await head({ input: first });
-  if (text === "") return formats;
-  return [
-    { firstInput: 0, spec },
-    { firstInput: 1, spec: { ...spec, continuesTop: text } },
-  ];
-}
 
 /** Turns a job that sorts into one that checks for that order. `options` are all that were given. */
 export function asOrderCheck(sort: PlannedJob, options: Record<string, unknown>): PlannedJob {
@@ -53,9 +34,8 @@ export function asOrderCheck(sort: PlannedJob, options: Record<string, unknown>)
     name: "sort --check",
     async plan(planning) {
       const [step] = await sort.plan(planning);
-      const formats = await continuingFirstPart(step.formats, planning);
       const program = { ...step.program, name: "sort-check" };
-      return [{ ...step, program, formats, reducers: 0, cut: "never", keepsHeader: false }];
+      return [{ ...step, program, reducers: 0, cut: "never", keepsHeader: false }];
     },
     takeSummary(summary, recordAt) {
       const stretch = summary as Stretch;
