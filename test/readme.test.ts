@@ -1,7 +1,8 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { filesIn, folderWith, mapfold, ROOT, wordsOf } from "./helpers.ts";
+import { examplesIn } from "./cli/manual.ts";
+import { folderWith, mapfold, ROOT, wordsOf } from "./helpers.ts";
 
 const readme = readFileSync(join(ROOT, "README.md"), "utf8");
 
@@ -12,21 +13,13 @@ test("npm start counts the words of the sample", () => {
   expect(mapfold(args).stdout).toMatch(/^the\t10\na\t7\n/);
 });
 
-test("the README's commands run", () => {
+test("the README's commands print what it shows, and draw its chart", () => {
   const cwd = folderWith();
   cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true });
-  const outputs = readme
-    .match(/^mapfold \w+ .*examples\/.*/gm)!
-    .map((command) => mapfold(wordsOf(command.replace(/ +#.*/, "")).slice(1), { cwd }).stdout);
-  expect(outputs).toEqual([
-    expect.stringContaining("format: access"),
-    expect.stringMatching(/^(\/\S*\t\d+\t\d+\n){3}$/),
-    expect.stringMatching(/^2026-03-01T10:00:00Z\t\d+\n/),
-    expect.stringMatching(/^(.*"GET \/blog.*\n)+$/),
-    "",
-  ]);
-  expect(readFileSync(join(cwd, "job.html"), "utf8")).toContain("Tasks per worker");
-  expect(Object.values(filesIn(join(cwd, "out"))).join("")).toContain("the\t10\n");
+  const examples = examplesIn(readme);
+  expect(examples).toHaveLength(3);
+  for (const [command, shown] of examples) expect(mapfold(wordsOf(command).slice(1), { cwd }).stdout).toBe(shown);
+  expect(readFileSync(join(cwd, "latency.svg"), "utf8")).toBe(readFileSync(join(ROOT, "docs/latency.svg"), "utf8"));
 });
 
 test("the README's job runs", () => {

@@ -15,12 +15,11 @@ const asOnTerminal = (command: string) =>
 
 export const PAGES = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
 
-export const EXAMPLES = PAGES.flatMap((name) =>
-  [...page(name).matchAll(/^```console\n\$ (.*)\n([^]*?)^```/gm)].map(([, command, shown]) => [
-    asOnTerminal(command),
-    shown,
-  ]),
-);
+/** Each command of a page, with what it is shown to print. */
+export const examplesIn = (text: string) =>
+  [...text.matchAll(/^```console\n\$ (.*)\n([^]*?)^```/gm)].map(([, command, shown]) => [asOnTerminal(command), shown]);
+
+export const EXAMPLES = PAGES.flatMap((name) => examplesIn(page(name)));
 
 /** Whether it is more than one call of mapfold with plain and single-quoted words. */
 export const needsShell = (command: string) => !/^mapfold (?:'[^']*'|[\w ,.:=/-])*$/.test(command);
