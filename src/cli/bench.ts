@@ -23,7 +23,7 @@ const OPTIONS = {
   scan: repeated("'option=a,b' times the job with each value, or puts it in for {option}", parseScan),
   workers: parsed("Worker counts, with commas [1, 2, 4, …; with --vs or --scan, the cores]", parseWorkers, "j"),
   repeats: count("Timed runs of each command [3]", 1),
-  warmup: count("Runs before those, which don't count [0]", 0),
+  warmup: count("Untimed runs before the timed ones [0]", 0),
   prepare: repeated("A shell command to run before each run, untimed", shellLine),
   noCheck: flag("Go on when the job's runs give different output"),
   json: flag("Print JSON instead of tables"),

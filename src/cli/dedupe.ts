@@ -3,7 +3,7 @@ import { JOB_COMMAND_OPTIONS, jobCommand } from "./job-command.ts";
 
 export const dedupeCommand = jobCommand({
   name: "dedupe",
-  describe: "Write each distinct record once",
+  describe: "Remove duplicate records",
   help: `Examples:
   mapfold dedupe urls.txt.gz
   mapfold dedupe --count urls.txt

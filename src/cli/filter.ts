@@ -4,7 +4,7 @@ import { JOB_COMMAND_OPTIONS, jobCommand } from "./job-command.ts";
 
 export const filterCommand = jobCommand({
   name: "filter",
-  describe: "Write the records that you choose, or some of their fields",
+  describe: "Print the records that match, or some of their fields",
   help: `Examples:
   mapfold filter --grep 'timed out' app.log*
   mapfold filter --where 'status>=500' --fields time,path --limit 20 access.log

@@ -23,7 +23,7 @@ ${Object.entries(KINDS)
 
 const OPTIONS = {
   size: size("How much to write [10M]"),
-  rows: count("Write exactly this many records instead; a header is none", 1, Number.MAX_SAFE_INTEGER),
+  rows: count("Write exactly N records instead, not counting a header", 1, Number.MAX_SAFE_INTEGER),
   keys: count("How many nodes, clusters, users or URLs to draw from", 1),
   seed: count("Another seed gives other data [1]", 0, MAX_SEED),
   output: text("A new file to write, instead of stdout", "o"),
@@ -31,7 +31,7 @@ const OPTIONS = {
 
 export const generateCommand: Command<typeof OPTIONS> = {
   name: "generate",
-  describe: "Write seeded test data",
+  describe: "Write reproducible test data",
   help: HELP,
   options: OPTIONS,
   async run(options, [kind, extra]) {

@@ -8,7 +8,7 @@ export const groupCommand = jobCommand({
   describe: "Count, sum and rank records by their fields",
   help: `Examples:
   mapfold group --by path --agg count,sum:bytes --where 'status>=500' --top 10 access.log*
-  mapfold group --by time:1h,req.route --agg p95:ms events.jsonl
+  mapfold group --by time:1h,req.route --agg p95:ms --to latency.svg events.jsonl
   mapfold group --by user --agg sum:amount,distinct:item sales.csv
 
 Usage: mapfold group [options] [files, folders, globs or -]

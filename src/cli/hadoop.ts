@@ -19,7 +19,7 @@ Usage: mapfold hadoop COMMAND [arguments]
   fs, dfs      Work on files. For a list: mapfold hadoop fs -help
   jar JAR      Run a job, if JAR is Hadoop's streaming jar
   streaming    The same, as in: mapred streaming
-  version
+  version      Print the Hadoop version that this stands in for
 `;
 
 const refusal = (message: string) => new SubmitError(1, message);

@@ -6,11 +6,12 @@ const MAX_COLUMNS = 110;
 
 const HELP = `Examples:
   mapfold peek access.log
+  mapfold patterns app.log
   mapfold group --by path --agg count,sum:bytes --top 10 access.log*
   mapfold run job.ts -o out people.csv
 
 Usage: mapfold COMMAND [options] [inputs]
-Each command has its own examples: mapfold COMMAND --help`;
+For examples and options, with their defaults in [brackets]: mapfold COMMAND --help`;
 
 /** Answers --help, --version, and the requests of shell completion. */
 export async function explain(commands: Omit<Command, "run">[], args: string[]): Promise<void> {

@@ -5,8 +5,8 @@ const LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
 
 /** What the command prints beside its result. */
 export const LOG_OPTIONS = section("Reporting:", {
-  quiet: flag("No progress and no summary", "q"),
-  logLevel: choice("debug, info, warn or error", LEVELS),
+  quiet: flag("Print no progress, summary or counters", "q"),
+  logLevel: choice("Log to stderr at this level: debug, info, warn or error", LEVELS),
   logJson: flag("Log as JSON lines"),
 });
 

@@ -17,11 +17,12 @@ import { runCommand } from "./run.ts";
 import { sortCommand } from "./sort.ts";
 import { wordcountCommand } from "./wordcount.ts";
 
+/** In the order of the help. */
 const COMMANDS: Command[] = [
-  groupCommand,
-  patternsCommand,
-  filterCommand,
   peekCommand,
+  patternsCommand,
+  groupCommand,
+  filterCommand,
   sortCommand,
   dedupeCommand,
   wordcountCommand,
@@ -32,8 +33,8 @@ const COMMANDS: Command[] = [
 ];
 /** Their flags are Hadoop's, which they read themselves. */
 const HADOOP_COMMANDS = [
-  { name: "streaming", describe: "Run a Hadoop Streaming job, in any language", help: "", options: {} },
   { name: "hadoop", describe: "Stand in for the hadoop, hdfs and mapred commands", help: "", options: {} },
+  { name: "streaming", describe: "Run a Hadoop Streaming job, in any language", help: "", options: {} },
 ];
 const QUESTIONS = ["help", "--help", "-h", "--version", "completion", "--get-yargs-completions"];
 

@@ -15,8 +15,8 @@ export const runCommand = jobCommand({
 Usage: mapfold run JOB.ts [options] [files, folders, globs or -]
        mapfold run --map CODE [--reduce CODE] [options] [files, folders, globs or -]`,
   options: {
-    map: text("Code that sees record (or line), emit and context"),
-    reduce: text("An aggregator, or code that sees key, values, emit and context"),
+    map: text("The body of map, with record (or line), emit and context in scope"),
+    reduce: text("An aggregator such as sum, or code with key, values, emit and context in scope"),
     namedPaths: NAMED_PATHS_OPTION,
     ...JOB_FILE_OPTIONS,
     ...JOB_COMMAND_OPTIONS,

@@ -18,10 +18,10 @@ It takes the command line of Hadoop Streaming. Commands start without a shell.
 
   -input PATH...        Files, folders or globs; repeat it, or use commas
   -output DIR           A new folder for part-00000, … and _SUCCESS
-  -mapper COMMAND       [offset, tab, line]
-  -combiner COMMAND
-  -reducer COMMAND      Or NONE, or aggregate [the sorted pairs]
-  -numReduceTasks N     0 writes what each map task prints [1]
+  -mapper COMMAND       The program that maps [writes offset, tab, line]
+  -combiner COMMAND     The program that shrinks map output before the shuffle
+  -reducer COMMAND      The program that reduces, or NONE, or aggregate [writes the sorted pairs]
+  -numReduceTasks N     The number of parts; 0 writes what each map task prints [1]
   -inputformat CLASS    TextInputFormat, KeyValueTextInputFormat, NLineInputFormat or CombineTextInputFormat
   -partitioner CLASS    HashPartitioner or KeyFieldBasedPartitioner
   -io PROTOCOL          text or keyonlytext

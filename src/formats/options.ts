@@ -32,24 +32,24 @@ function checkedUnits(...[given, option]: Parameters<typeof UNITS_BY_FIELD.parse
 
 /** Their values reach every scanner, as part of the ReadSpec. They must be plain data. */
 export const FORMAT_OPTIONS = section("Reading:", {
-  format: choice(FORMAT_NAMES.join(", "), FORMAT_NAMES),
-  separator: parsed("Between the cells of csv, or after the key of kv", delimiter),
+  format: choice(`The input format [detected]: ${FORMAT_NAMES.join(", ")}`, FORMAT_NAMES),
+  separator: parsed("The separator of csv cells, or of key and value in kv", delimiter),
   noHeader: flag("The first row is a record; fields are 1, 2, …"),
   hasHeader: flag("The first row is the header, even if it looks like a record"),
-  asIs: flag("Comment lines, repeated headers, totals and spaces after separators are data"),
-  tsvStyle: choice("How tsv writes its cells: escaped, quoted or plain [as its top shows]", [
+  asIs: flag("Keep a table's comments, repeated headers, totals and padding as data"),
+  tsvStyle: choice("How the cells of tsv input are written: escaped, quoted or plain [detected]", [
     "escaped",
     "quoted",
     "plain",
   ]),
   logFormat: text("nginx's log_format string, or Apache's LogFormat"),
-  regex: parsed("Its named groups are the fields; other records are left out", checkedRegex),
-  recordDelimiter: parsed("Ends records in place of line breaks", delimiter),
+  regex: parsed("Parse records with this expression; its named groups are the fields", checkedRegex),
+  recordDelimiter: parsed("The text that ends a record [a line break]", delimiter),
   recordStart: parsed("A regular expression for the first line of a multi-line record", checkedRegex),
-  unnest: repeated("One record for each element of this array; again for an array in it", commaList),
-  decimal: choice("The decimal mark, point or comma [as each column shows]", ["point", "comma"]),
+  unnest: repeated("Make a record of each element of this array; repeat for nested arrays", commaList),
+  decimal: choice("The decimal mark, point or comma [detected]", ["point", "comma"]),
   unit: { ...UNITS_BY_FIELD, parse: checkedUnits },
-  tz: parsed("The zone of time buckets and of stamps without one [UTC]", checkedZone),
+  tz: parsed("The time zone of buckets, and of timestamps that name none [UTC]", checkedZone),
   timeFormat: parsed("The layout of times, such as '%d/%m/%Y %H:%M', or excel", checkedLayout),
-  year: count("The year in which stamps without one begin [by the file's last change]", 1000, 9999),
+  year: count("The starting year of timestamps that have none [from the file's date]", 1000, 9999),
 });

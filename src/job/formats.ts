@@ -7,7 +7,7 @@ const JOB_FORMAT_NAMES = [...FORMAT_NAMES, "file" as const];
 
 export const JOB_FORMAT_OPTIONS = {
   ...FORMAT_OPTIONS,
-  format: { ...FORMAT_OPTIONS.format, ...choice(JOB_FORMAT_NAMES.join(", "), JOB_FORMAT_NAMES) },
+  format: { ...FORMAT_OPTIONS.format, ...choice(`The input format: ${JOB_FORMAT_NAMES.join(", ")}`, JOB_FORMAT_NAMES) },
 };
 
 export type JobFormatName = (typeof JOB_FORMAT_NAMES)[number];

@@ -50,10 +50,7 @@ function parseMoment(written: string, option: string): string {
 /** Job files take these too. */
 export const CHOOSING_OPTIONS = section("Choosing records:", {
   ...GREP_OPTIONS,
-  where: repeated(
-    "Keep records that meet it, as in 'status>=500 or ip in 10.0.0.0/8'; repeat for 'and'",
-    parseCondition,
-  ),
+  where: repeated("Keep records that meet a condition, such as 'status>=500'; repeat for 'and'", parseCondition),
   since: parsed("Keep records from this time on; 2h is two hours ago", parseMoment),
   until: parsed("Keep records before this time", parseMoment),
 });
@@ -62,9 +59,9 @@ export const QUERY_OPTIONS = {
   ...CHOOSING_OPTIONS,
   ...section("Making fields:", {
     extract: repeated("'field~REGEX' adds the named groups as fields", parseExtract),
-    let: repeated("'name=EXPR' adds a field, by JavaScript over the others", parseNamedExpression),
-    lookup: text("A table or JSON lines, whose fields are added to each record"),
-    on: parsed("The field that --lookup goes by; f=g if the table calls it g", parseOn),
+    let: repeated("'name=EXPR' adds a field, computed from the others in JavaScript", parseNamedExpression),
+    lookup: text("Add the fields of the matching row of this file; needs --on"),
+    on: parsed("The field to match for --lookup; f=g if that file calls it g", parseOn),
     lookupColumns: columnNames("Names for the columns of a --lookup table that has no header"),
   }),
   ...FORMAT_OPTIONS,

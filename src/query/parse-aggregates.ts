@@ -18,7 +18,11 @@ const OTHER_NAMES = new Map([
   ["stdev", "stddev"],
 ]);
 
-export const AGGREGATES_HELP = `count, ${OF_CONDITION.map((kind) => `${kind}:CONDITION`).join(", ")}, or ${OF_FIELD.join(" ")} with :field; name=… names the column [count]`;
+export const AGGREGATES_HELP = [
+  "Aggregates, with commas; name=… names the column [count]",
+  `count, ${OF_CONDITION.map((kind) => `${kind}:CONDITION`).join(", ")}, or one of these with :field`,
+  OF_FIELD.join(", "),
+].join("\n");
 
 function parseKind(word: string): Pick<Aggregate, "kind" | "percent"> {
   const percent = /^p\d+(\.\d{1,4})?$/.test(word) ? Number(word.slice(1)) : NaN;

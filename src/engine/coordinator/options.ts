@@ -19,44 +19,44 @@ export const INPUT_OPTIONS = section("Reading:", {
 });
 
 export const OUTPUT_OPTIONS = section("Output:", {
-  to: text("Write one file: .csv, .tsv, .jsonl, .txt (each also .gz), .parquet, or .svg for a chart"),
-  output: text("A new folder for the part files [stdout]", "o"),
+  to: text("Write one file: .csv, .tsv, .jsonl, .txt (or with .gz), .parquet, .svg (a chart)"),
+  output: text("Write part files to this new folder, as Hadoop does [stdout]", "o"),
   /** Takes the parts, in order, if there is neither `to` nor `output`. It is not ended. */
   stdout: libraryOnly<Writable>("a writable stream", (stream) => isFunction(stream.write)),
-  overwrite: flag("Replace that file, or an earlier result in that folder"),
-  outputFormat: choice(OUTPUT_FORMAT_NAMES.join(", "), OUTPUT_FORMAT_NAMES),
-  header: flag("Put the column names on top of tsv"),
-  compress: choice("gzip", ["gzip"]),
+  overwrite: flag("Replace the --to file, or an earlier result in the --output folder"),
+  outputFormat: choice(`The output format: ${OUTPUT_FORMAT_NAMES.join(", ")}`, OUTPUT_FORMAT_NAMES),
+  header: flag("Start tsv output with the column names"),
+  compress: choice("Compress the output: gzip", ["gzip"]),
 });
 
 const PART_OPTIONS = section("Output:", {
-  reducers: count("The number of parts [1]", 0, MAX_REDUCERS, "R"),
+  reducers: count("The number of part files [1]", 0, MAX_REDUCERS, "R"),
 });
 
 export const BAD_RECORD_OPTIONS = section("Bad records:", {
-  skipBad: flag("Leave out bad records, and say how many"),
-  maxBad: count("Leave out so many bad records at most", 0),
+  skipBad: flag("Leave out records that can't be parsed, and say how many"),
+  maxBad: count("Leave out at most N bad records", 0),
   rejects: text("Leave out bad records, and list them in this file"),
-  maxRecord: size("A longer record is bad [64M]"),
+  maxRecord: size("The size above which a record is bad [64M]"),
 });
 
 export const RESOURCE_OPTIONS = section("Resources:", {
-  workers: count("Threads [the cores]", 1, MAX_WORKERS, "j"),
+  workers: count("Worker threads [one for each core]", 1, MAX_WORKERS, "j"),
   memory: size("Peak memory of the process, from 256M [a quarter of the machine, up to 4G]"),
   splitSize: size("Bytes for each map task [by input size]"),
-  tmpDir: text("Where spill files go"),
+  tmpDir: text("The folder for scratch files"),
   attempts: count("Tries for a task that dies or hangs [3]", 1),
   taskTimeout: duration("How long a task may make no progress [10m]"),
 });
 
 const CACHE_OPTIONS = section("Resources:", {
-  cache: text("Keep map results in this folder, so that a later run maps only what is new"),
-  cacheSize: size("The most that the cache may hold [10G]"),
+  cache: text("Keep partial results in this folder, so that a rerun reads only what is new"),
+  cacheSize: size("The size limit of the cache [10G]"),
 });
 
 export const REPORT_OPTIONS = section("Reporting:", {
   stats: text("Write counters, phases and tasks to this JSON file"),
-  report: text("Write the same as an HTML page"),
+  report: text("Write an HTML page that shows where the time went"),
   /** Stops the job. */
   signal: libraryOnly<AbortSignal>("an AbortSignal", (signal) => isFunction(signal.throwIfAborted)),
   onProgress: libraryOnly<(progress: Progress) => void>("a function", isFunction),
@@ -67,7 +67,7 @@ export const REPORT_OPTIONS = section("Reporting:", {
 
 const SPARK_OPTIONS = section("On a cluster:", {
   spark: text("Run on this Spark master: yarn, spark://HOST:7077, 'local[2]', …"),
-  sparkConf: assignments("name=value, for spark-submit"),
+  sparkConf: assignments("name=value sets a Spark property; repeatable"),
 });
 
 /** For a job whose result goes to its caller. */

@@ -8,7 +8,7 @@ import { planRecords } from "../records-plan.ts";
 
 export const DEDUPE_OPTIONS = {
   by: repeated("Keep the first record for each value of these fields", commaList),
-  count: flag("Add a tab and how often it occurred", "c"),
+  count: flag("Add a tab and the number of occurrences to each record", "c"),
   keepOrder: flag("Write in input order"),
   ...QUERY_OPTIONS,
 };

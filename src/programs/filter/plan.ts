@@ -12,7 +12,7 @@ const { route: _route, ...UNROUTED_OPTIONS } = QUERY_OPTIONS;
 
 export const FILTER_OPTIONS = {
   fields: repeated("Write these fields as rows, in place of whole records", commaList),
-  limit: count("Stop after so many records", 1),
+  limit: count("Stop after N records", 1),
   ...UNROUTED_OPTIONS,
 };
 

@@ -5,16 +5,16 @@ import { parseCondition } from "../../query/parse-condition.ts";
 import { parseKeys } from "./keys.ts";
 
 export const GROUP_OPTIONS = {
-  by: repeated("Fields, with commas; time:5m, time:1d, time:1mo, ms:100 or ms:log makes buckets", parseKeys),
+  by: repeated("Fields to group by, with commas; time:5m, time:1d, ms:100 or ms:log makes buckets", parseKeys),
   agg: repeated(AGGREGATES_HELP, parseAggregates),
   ...section("Shaping the result:", {
-    calc: repeated("'name=EXPR' adds a column, by JavaScript over the others", parseNamedExpression),
+    calc: repeated("'name=EXPR' adds a column, computed from the others in JavaScript", parseNamedExpression),
     having: repeated("Keep the rows that meet this condition", parseCondition),
-    order: repeated("Columns, with commas: column[:num][:desc]", commaList),
-    top: count("Only the first so many rows of --order, or those with the largest first aggregate", 1),
-    per: repeated("Take --top for each value of these fields of --by", commaList),
-    pivot: text("The values of this field of --by become columns"),
-    fill: flag("Add the empty buckets"),
+    order: repeated("Sort the rows by these columns: column[:num][:desc],…", commaList),
+    top: count("Keep the first N rows, by --order or else by the largest first aggregate", 1),
+    per: repeated("Apply --top within each value of these --by fields", commaList),
+    pivot: text("Turn the values of this --by field into columns"),
+    fill: flag("Add rows for empty buckets"),
   }),
   ...QUERY_OPTIONS,
 };

@@ -8,10 +8,10 @@ import { CHOOSING_OPTIONS } from "../../query/options.ts";
 export type NamedPaths = Readonly<Record<string, Many>>;
 
 export const JOB_FILE_OPTIONS = {
-  params: { ...assignments("name=value, for context.params", "D"), flag: "define" },
+  params: { ...assignments("name=value sets context.params.name; repeatable", "D"), flag: "define" },
   /** For `context.data`: anything that `structuredClone` can copy. */
   data: libraryOnly<unknown>("a value", () => true),
-  dataFile: { ...text("A JSON file, for context.data"), flag: "data" },
+  dataFile: { ...text("A JSON file, which the job reads as context.data"), flag: "data" },
   ...CHOOSING_OPTIONS,
   ...JOB_FORMAT_OPTIONS,
 };

@@ -28,7 +28,7 @@ const PATTERN_KEY: GroupKey = { field: PATTERN_FIELD, text: PATTERN_FIELD };
 const [SHAPE_CELL, COUNT_CELL] = ["1", "2"];
 
 export const PATTERNS_OPTIONS = {
-  of: text("The field with the text; by default message or msg, or else the whole record"),
+  of: text("The field with the text [message or msg, or else the whole record]"),
   ...GROUP_OPTIONS,
 };
 

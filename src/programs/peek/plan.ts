@@ -11,7 +11,7 @@ import { specAmongOthers } from "../../query/plan-formats.ts";
 import { partFields } from "../../query/spaced-lists.ts";
 import { readingArguments } from "./next-command.ts";
 
-export const PEEK_OPTIONS = { records: count("How many records [3]", 1, 1000, "n"), ...FORMAT_OPTIONS };
+export const PEEK_OPTIONS = { records: count("How many records to show [3]", 1, 1000, "n"), ...FORMAT_OPTIONS };
 
 const LISTED_INPUTS = 10;
 

@@ -7,9 +7,9 @@ import { planRecords } from "../records-plan.ts";
 import { asOrderCheck } from "./check.ts";
 
 export const SORT_OPTIONS = {
-  by: repeated("Fields, with commas: field[:num|:time][:desc]", commaList),
-  numeric: flag("By the number that each line begins with", "n"),
-  reverse: flag("In descending order", "r"),
+  by: repeated("Sort by these fields: field[:num|:time][:desc],…", commaList),
+  numeric: flag("Sort by the number that each line begins with", "n"),
+  reverse: flag("Sort in descending order", "r"),
   check: flag("Only check the order, and print the record count and a checksum", "c"),
   ...QUERY_OPTIONS,
 };

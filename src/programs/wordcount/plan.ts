@@ -8,11 +8,8 @@ const WORD_RULES = ["unicode", "ascii", "raw"] as const;
 export type WordRule = (typeof WORD_RULES)[number];
 
 export const WORDCOUNT_OPTIONS = {
-  words: choice(
-    "unicode: letters and digits of any script; ascii: a-z0-9; raw: all between white space [unicode]",
-    WORD_RULES,
-  ),
-  top: count("Only so many of the most frequent", 1),
+  words: choice("What a word is: unicode (any script), ascii (a-z0-9), raw (any non-blank text) [unicode]", WORD_RULES),
+  top: count("Keep the N most frequent words", 1),
 };
 
 export function wordcountJob({ words = "unicode", top }: Parsed<typeof WORDCOUNT_OPTIONS>): PlannedJob {
