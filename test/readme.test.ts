@@ -27,15 +27,26 @@ test("the README's job runs", () => {
   expect(mapfold(["run", "job.ts"], { cwd, input: "b a b\n" }).stdout).toBe("a\t1\nb\t2\n");
 });
 
-test("every link in the manual leads to a file", () => {
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (path: string) =>
+  [...readFileSync(path, "utf8").matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test("every link in the manual leads to a file, and to a heading if it names one", () => {
   const docs = readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? join("docs", name) : []));
   const links = ["README.md", "CONTRIBUTING.md", ...docs].flatMap((page) =>
     [
       ...readFileSync(join(ROOT, page), "utf8")
         .replace(/```[^]*?```|`[^`]*`/g, "")
-        .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
-    ].map(([, target]) => ({ page, target })),
+        .matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)/g),
+    ].map(([, file, anchor]) => ({ page, path: file ? join(ROOT, dirname(page), file) : join(ROOT, page), anchor })),
   );
   expect(links).not.toEqual([]);
-  expect(links.filter(({ page, target }) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
+  expect(
+    links.filter(({ path, anchor }) => !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor))),
+  ).toEqual([]);
 });
