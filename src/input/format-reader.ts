@@ -8,7 +8,7 @@ import { createScanner } from "../formats/scanners.ts";
 import { isCommonField, type ReadSpec, RECORD_FIELD } from "../formats/spec.ts";
 import { fieldsToScan, Unnester } from "../formats/unnest.ts";
 import type { Column } from "../kernels/exports.ts";
-import type { ReaderOptions } from "./reader.ts";
+import type { ReaderOptions } from "./reader-options.ts";
 
 export interface FormatReader {
   spec: ReadSpec;

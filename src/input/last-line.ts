@@ -8,7 +8,7 @@ import { SHORT_ROW, VERDICTS } from "../kernels/exports.ts";
 import { bytes } from "../kernels/kernel.ts";
 import type { FormatReader } from "./format-reader.ts";
 import type { ReaderParts } from "./open-input.ts";
-import type { BadRecord } from "./reader.ts";
+import type { BadRecord } from "./reader-options.ts";
 
 const ESCAPE = /\\./g;
 

@@ -14,7 +14,7 @@ import { enterHole, passHole, passTopHole, shortestHole } from "./holes.ts";
 import type { Input } from "./input.ts";
 import { endsWithLines, hasOptionalFields } from "./last-line.ts";
 import { checkRoom, skipRecord } from "./long-records.ts";
-import type { ReaderOptions } from "./reader.ts";
+import type { ReaderOptions } from "./reader-options.ts";
 import { openSource, type Source } from "./source.ts";
 import type { TopCopy } from "./top-copy.ts";
 import type { Window } from "./window.ts";

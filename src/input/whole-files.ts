@@ -6,7 +6,8 @@ import { RECORDS } from "../formats/rows.ts";
 import { setCell } from "../kernels/columns.ts";
 import { RECORD_ROOM } from "../kernels/memory.ts";
 import type { Input, Split } from "./input.ts";
-import { type ReaderOptions, RecordReader } from "./reader.ts";
+import type { ReaderOptions } from "./reader-options.ts";
+import { RecordReader } from "./reader.ts";
 import { openSource, type Source } from "./source.ts";
 
 const FIRST_LINE = { line: 1, relative: false };
