@@ -39,4 +39,3 @@ export interface ReaderOptions {
   /** Called with an input's header, and with any later remark on that input. */
   onHeader?(header: Pick<Header, "row" | "notice">, input: Input): void;
 }
-

@@ -1,7 +1,7 @@
 // What is mapped again after each kind of change. Every run is also held against one without the cache.
 import * as fs from "node:fs";
 import { gzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { tarOf, zipOf } from "../input/archives.ts";
 import { Workplace } from "./workplace.ts";
 
@@ -216,6 +216,46 @@ describe("the same job", () => {
     expect(await output()).toBe("bbbbb\t50\n");
   });
 
+  test.each([
+    [
+      "through a helper",
+      'const read = (name) => readFileSync(join(import.meta.dirname, name)); const word = () => read("word.txt");',
+    ],
+    ["with -D", "const word = (params) => readFileSync(params.file);"],
+  ])("a file that the job names %s counts", async (_, code) => {
+    const place = new Workplace({
+      ...files,
+      "job.mjs": `import { readFileSync } from "node:fs"; import { join } from "node:path"; ${code}
+        export default { map: (_, emit, { params }) => emit(String(word(params)), 1) };`,
+      "word.txt": "old",
+    });
+    const params = code.includes("params") ? { file: place.at("word.txt") } : {};
+    const question = { job: "job.mjs", params };
+    await place.cached(question);
+    expect(await mappedAfter(place, question)).toBe(0);
+    place.write("word.txt", "new");
+    expect((await place.check(question)).result.output).toContain("new");
+  });
+
+  test("an environment variable counts if the job names it", async () => {
+    const job = "const { WORD } = process.env; export default { map: (_, emit) => emit(WORD, 1) };";
+    const place = new Workplace({ ...files, "job.mjs": job });
+    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.stubEnv("WORD", "old");
+    await place.cached({ job: "job.mjs" });
+    vi.stubEnv("OTHER_WORD", "new");
+    expect(await mappedAfter(place, { job: "job.mjs" })).toBe(0);
+    vi.stubEnv("WORD", "new");
+    expect((await place.check({ job: "job.mjs" })).result.output).toContain("new");
+  });
+
+  test("an expression that reads the clock is not cached", async () => {
+    const place = new Workplace(files);
+    const question = { by: "isLate", let: "isLate=Date.now() > 0" };
+    await place.cached(question);
+    expect(await place.check(question)).toMatchObject({ cachedBytes: 0, onCache: [expect.stringContaining("clock")] });
+  });
+
   test("named inputs, one of them of whole files, and a loop after them", async () => {
     const place = new Workplace({
       "job.mjs": `import { chain, defineJob, iterate, sum } from "mapfold";
@@ -245,6 +285,7 @@ describe("the same job", () => {
       "const seen = new Set(); export default { map(line, emit) { emit(seen.add(line).size, 1) } };",
     ],
     ["cleanup may emit", "export default { map() {}, cleanup(emit) { emit('task', 1) } };"],
+    ["reads the clock", "export default { map(line, emit) { emit(line, new Date() > 0) } };"],
     ["name of a module", "export default { map(line, emit) { emit(require('node:' + 'os'.trim()).EOL, 1) } };"],
     ["named outputs", "export default { map(line, emit, context) { context.output('all').emit(line, 1) } };"],
   ])("what can't be cached safely is mapped afresh: %s", async (reason, job) => {

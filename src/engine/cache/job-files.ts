@@ -13,7 +13,9 @@ const ROUNDING_MS = 2;
 export interface JobFiles {
   /** What stands for each of the program's files, by its path, which may differ from run to run. */
   standIns: Map<string, string>;
-  /** A digest of all the code. */
+  /** Of the job's own files and its packages, with their paths. */
+  digest: string;
+  /** As in `JobContents`. */
   code: string;
   /** Whether they are still as they were. Packages are not looked at again, since they are many and loaded by now. */
   areCurrent(): boolean;
@@ -53,14 +55,19 @@ async function examine(files: ProgramFiles, { contents, scratch, startedMs }: Jo
 
   const standIns = new Map<string, string>();
   for (const path of Object.values(files)) standIns.set(path, `${basename(path)} ${await digests.ofFile(path)}`);
-  const code: string[] = [];
-  for (const path of [...own, ...inPackages]) code.push(path, await digests.ofFile(path));
+  const summary: string[] = [];
+  for (const path of [...own, ...inPackages]) summary.push(path, await digests.ofFile(path));
   // The plan has read them before, and the workers may have too.
   const changed = [...watched, ...inPackages].find(
     (path) => statSync(systemPath(path)).ctimeMs > startedMs + ROUNDING_MS,
   );
   if (changed) return `${changed} has changed since the job began`;
-  return { standIns, code: digests.of(Buffer.from(code.join("\0"))), areCurrent: () => stampsOf(watched) === stamps };
+  return {
+    standIns,
+    digest: digests.of(Buffer.from(summary.join("\0"))),
+    code: contents?.code ?? "",
+    areCurrent: () => stampsOf(watched) === stamps,
+  };
 }
 
 /** Returns a reason instead if there is no telling what the job is made of. */

@@ -8,9 +8,8 @@ import { FILE_FIELD, type ReadSpec, specOfInput } from "../../formats/spec.ts";
 import type { Input } from "../../input/input.ts";
 import type { Step } from "../task/step.ts";
 import type { JobFiles } from "./job-files.ts";
+import { readsClock, variablesOf } from "./surroundings.ts";
 
-/** They change what `Date` and `Intl` give a job's code or an expression. */
-const VARIABLES = ["TZ", "LC_ALL", "LC_MESSAGES", "LANG"];
 const SHORT_HASH_LENGTH = 16;
 
 function hashOf(content: string | Buffer): string {
@@ -38,7 +37,7 @@ function textOf(value: unknown, replacements: Map<unknown, unknown>): string {
 function runtime(): unknown {
   const offsets = [0, 6].map((month) => new Date(2020, month).getTimezoneOffset());
   const build = readFileSync(builtFile("build-id"), "utf8");
-  return [build, process.arch, process.versions, VARIABLES.map((name) => process.env[name]), offsets];
+  return [build, process.arch, process.versions, offsets];
 }
 
 /** Only a length before now is written so by the plan, unless the user has written a time just like it. */
@@ -53,19 +52,23 @@ export class JobKey {
   readonly usesFileField: boolean;
   /** The step reads something that an earlier phase of this very run has made. */
   readonly usesScratch: boolean;
+  readonly readsClock: boolean;
   readonly #step: Step;
   readonly #formatHashes = new Map<ReadSpec, string>();
 
   /** `limits` are those of the step's tasks. */
-  constructor(step: Step, limits: object, { standIns, code }: JobFiles, scratch: string) {
+  constructor(step: Step, limits: object, { standIns, digest, code }: JobFiles, scratch: string) {
     this.#step = step;
     const replacements = new Map<unknown, unknown>(standIns);
     if (step.timeWindow) replacements.set(step.timeWindow, this.#withoutBounds(step.timeWindow));
     for (const { spec } of step.formats) this.#formatHashes.set(spec, shortHashOf(textOf(spec, replacements)));
     // Which input has which format changes with the list of inputs, so that is checked piece by piece.
     const formats = [...new Set(this.#formatHashes.values())];
-    const text = textOf([{ ...step, formats }, limits, code], replacements);
-    this.hash = hashOf(JSON.stringify(runtime()) + text);
+    const text = textOf([{ ...step, formats }, limits, digest], replacements);
+    // The step has the text of each expression.
+    const allCode = `${code}\n${text}`;
+    this.hash = hashOf(JSON.stringify([runtime(), variablesOf(allCode)]) + text);
+    this.readsClock = readsClock(allCode);
     this.usesFileField = new RegExp(String.raw`\b${FILE_FIELD}\b`).test(text);
     this.usesScratch = text.includes(JSON.stringify(scratch).slice(0, -1));
   }

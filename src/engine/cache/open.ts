@@ -43,6 +43,8 @@ export async function openCache(request: CacheRequest): Promise<MapCache | strin
   const files = await examineJobFiles(step.program.files ?? {}, request, digests);
   if (typeof files === "string") return files;
   const key = new JobKey(step, limits, files, scratch);
+  if (key.readsClock)
+    return "the job's code or an expression reads the clock, so old results may not hold; write the time in, or pass it with -D";
   if (key.usesScratch && step.program.name === "patterns")
     return "patterns reads the input twice for anything but plain counts, and new records may change the old ones' patterns";
   if (key.usesScratch)

@@ -166,10 +166,12 @@ export interface Planning {
 
 /** All that the job's result may depend on, besides mapfold. The paths are absolute and sorted. */
 export interface JobContents {
-  /** Its own modules, JSON, add-ons and tsconfig files, and the files and folders that its code names beside itself. */
+  /** Its own modules, JSON, add-ons and tsconfig files, and the files and folders that its code or `-D` names. */
   files: string[];
   /** The folders of the packages that it imports, and of those that they need. */
   packages: string[];
+  /** The text of its own modules. */
+  code: string;
   /** It works out the name of a module as it runs, so the lists may lack some of its code. */
   hasUnnamedCode: boolean;
 }

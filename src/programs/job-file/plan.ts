@@ -64,7 +64,7 @@ function plannedJob(options: JobOptions, writeCode: (scratch: string) => Promise
       return raw.map((input) => groupNamed(input.name, options));
     },
     plan: (planning) => planSteps(job, options, planning),
-    contents: () => code.contents(),
+    contents: () => code.contents(Object.values(options.params ?? {})),
   } satisfies Partial<PlannedJob>;
 }
 
@@ -111,7 +111,11 @@ export default {
     if (LOADS_MODULES.test(`${map} ${reduce}`)) return compiled(written, scratch);
     const modulePath = join(scratch, INLINE_MODULE);
     onScratch(modulePath, () => writeFileSync(modulePath, source));
-    return { source: written, modulePath, contents: () => ({ files: [], packages: [], hasUnnamedCode: false }) };
+    return {
+      source: written,
+      modulePath,
+      contents: () => ({ files: [], packages: [], code: source, hasUnnamedCode: false }),
+    };
   });
   return { ...job, name: "inline job" };
 }

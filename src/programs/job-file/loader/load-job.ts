@@ -5,6 +5,7 @@ import { builtFile } from "../../../core/paths.ts";
 import type { JobContents } from "../../../engine/task/step.ts";
 import { Compiler } from "./compiler.ts";
 import { Layout, LIBRARY } from "./layout.ts";
+import { importsFileSystem, likelyFiles } from "./likely-files.ts";
 import { packageOf, packagesBehind } from "./packages.ts";
 import { filesNamedBy, requestsOf } from "./requests.ts";
 
@@ -19,8 +20,8 @@ export interface JobSource {
 export interface CompiledJob {
   /** Its default export is the job. It imports the job's other modules, which it does not hold. */
   modulePath: string;
-  /** This reads the packages, so it takes a while. */
-  contents(): JobContents;
+  /** This reads the packages, so it takes a while. `params` are the values of `-D`. */
+  contents(params: string[]): JobContents;
 }
 
 /** Returns the module whose default export is the job. */
@@ -49,14 +50,16 @@ export function compileJob(job: JobSource, scratch: string): CompiledJob {
   const compiler = new Compiler(new Layout(realpathSync(scratch), false));
   return {
     modulePath: compileEntry(compiler, job),
-    contents() {
+    contents(params) {
       const { own, inPackages } = filesOf(compiler, job);
-      const hasUnnamedCode = [...compiler.sources.values()].some((source) => requestsOf(source).computed.length > 0);
-      const configs = [...compiler.sources.values()].flatMap((source) => source.configs);
+      const sources = [...compiler.sources.values()];
+      const configs = sources.flatMap((source) => source.configs);
+      const canOpenFiles = inPackages.length > 0 || sources.some(importsFileSystem);
       return {
-        files: [...new Set([...own, ...configs])].sort(),
+        files: [...new Set([...own, ...configs, ...(canOpenFiles ? likelyFiles(sources, params) : [])])].sort(),
         packages: packagesBehind(inPackages).folders,
-        hasUnnamedCode,
+        code: sources.map(({ code }) => code).join("\n"),
+        hasUnnamedCode: sources.some((source) => requestsOf(source).computed.length > 0),
       };
     },
   };

@@ -1,6 +1,6 @@
 // What a source asks for as it runs: modules by `import()` and `require`, and files beside itself.
 import { dirname, join, resolve, sep } from "node:path";
-import type { AnyNode } from "acorn";
+import type { AnyNode, CallExpression } from "acorn";
 import { memberName } from "../../../query/syntax.ts";
 import { type RequestKind, statusOf } from "./resolve.ts";
 import type { Source } from "./source.ts";
@@ -68,12 +68,16 @@ export function requestsOf({ nodes, code }: Source): Requests {
 /** The folder in a path's fixed beginning, such as `lib` in `lib/part-`. */
 export const folderIn = (start: string) => start.slice(0, start.lastIndexOf("/") + 1);
 
+export function isPathJoin(node: AnyNode): node is CallExpression {
+  return node.type === "CallExpression" && ["join", "resolve"].includes(calledName(node.callee)!);
+}
+
 /** The fixed part of what an expression adds to a folder, as in `join(here, "data", name)` or `${here}/a.txt`. */
 function addedPaths(node: AnyNode): string[] {
   const fixedPart = (part: AnyNode) => textOf(part) ?? folderIn(startOf(part));
   if (node.type === "NewExpression" && isName(node.callee, "URL") && node.arguments.length > 1)
     return [fixedPart(node.arguments[0])];
-  if (node.type === "CallExpression" && ["join", "resolve"].includes(calledName(node.callee)!)) {
+  if (isPathJoin(node)) {
     const parts = node.arguments.slice(1);
     const open = parts.findIndex((part) => textOf(part) === undefined);
     return [join(...parts.slice(0, open < 0 ? undefined : open + 1).map(fixedPart))];
