@@ -251,6 +251,7 @@ test.each([
   ["--lookup t.csv --on user --lookup-columns user,user", /has user twice/],
   ["--lookup t.csv --on user --lookup-columns id,team", /t\.csv has no field "user"/],
   ["--lookup a.jsonl --on user --lookup-columns user", /is for a table without a header, and a\.jsonl is jsonl/],
+  ["--lookup . --on user", /takes one file, and \. is a folder/],
   ["--lookup-columns user", /goes with --lookup/],
 ])("%s is refused", (options, message) => {
   const files = { "t.csv": "a,red\n", "a.jsonl": '{"user":"a"}\n' };

@@ -1,5 +1,6 @@
 // Plans --lookup: each worker holds the table, or it is joined through the shuffle. The result is the same.
 import { explained, InputError, LimitError, UsageError } from "../../core/errors.ts";
+import { statOf } from "../../core/file-names.ts";
 import { leadsToHdfsFolder } from "../../core/paths.ts";
 import { formatSize, MIB } from "../../core/units.ts";
 import type { Ahead } from "../../engine/task/ahead.ts";
@@ -29,7 +30,12 @@ type LookupSettings = QuerySettings & Required<Pick<QuerySettings, "lookup" | "o
 async function tableInput(name: string, planning: QueryPlanning, ahead: Ahead | undefined): Promise<Input> {
   const isInHdfs = ahead && leadsToHdfsFolder(name);
   const file = isInHdfs ? (await import("../../input/hdfs.ts")).pathInHdfs(name) : name;
-  const input = explained(InputError, `can't read ${name}`, () => describeFile(file, planning.encoding));
+  const input = explained(InputError, `can't read ${name}`, () => {
+    const stats = statOf(file);
+    if (stats.isDirectory())
+      throw new UsageError(`--lookup takes one file, and ${name} is a folder; a job writes one file with --to`);
+    return describeFile(file, planning.encoding, stats);
+  });
   if (input.access !== "pipe") return { ...input, index: 0 };
   if (!ahead) throw new UsageError(`with --spark, --lookup needs a file to ship, and ${name} is none`);
   if (STDIN_NAMES.includes(name) && planning.inputs.some(({ path }) => path === "-"))
