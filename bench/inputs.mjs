@@ -67,7 +67,9 @@ const withSpans = ({ time, trace, service, req, ms }) => ({
 });
 
 const DERIVED = {
-  ...Object.fromEntries(["access", "text", "lines", "records"].map((kind) => [`${kind}.gz`, piped(kind, createGzip)])),
+  ...Object.fromEntries(
+    ["access", "app", "text", "lines", "records"].map((kind) => [`${kind}.gz`, piped(kind, createGzip)]),
+  ),
   "sales.tsv": rewritten("sales", (line) => cellsOf(line).join("\t")),
   "sales-quoted": rewritten("sales", (line) => `"${cellsOf(line).join('","')}"`),
   "amounts.kv": rewritten("sales", (line) => line.replace(/^order.*/, "").replace(/^\d+,(\w+),.*,/, "$1\t")),

@@ -14,7 +14,7 @@ const BY_HOUR = `
   SELECT replace(hour, ' ', 'T') || ':00:00Z', level, n
   FROM (SELECT substr(line, 1, 13) AS hour, ${LEVEL} AS level, count(*) n FROM ${STAMPED} GROUP BY 1, 2) ORDER BY 1, 2`;
 /** It only masks the words that have a digit, so its patterns are not the same. */
-const MASKED = String.raw`
+export const MASKED = String.raw`
   SELECT regexp_replace(substr(line, instr(line, ' - ') + 3), '\S*\d\S*', '<*>', 'g'), count(*) FROM ${STAMPED}
   GROUP BY 1 ORDER BY 2 DESC LIMIT 20`;
 

@@ -180,7 +180,7 @@ const againstReadline = (job, targets) => ({
 });
 
 const jobFiles = [
-  againstHadoop("word-count", "text", { target: 6, goal: 10 }),
+  againstHadoop("word-count", "text", { target: 10, goal: 15 }),
   againstHadoop("sales-by-sex", "sales", { target: 3 }),
   againstHadoop("dedupe", "lines", { target: 3 }),
   againstReadline("log-bytes", { target: 3.5 }),

@@ -1,21 +1,24 @@
 // Each command through each interface, and each format, beside DuckDB. The table is ranked, worst ratio first.
 import { dropPointZero, duckdb, inProject, mapfold, mapfoldLibrary, mapfoldToFolder, piped } from "../programs.mjs";
 import * as sql from "../queries.mjs";
+import { MASKED } from "./app-log.mjs";
 
 const flagsOf = (options) => Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]);
 
 /** One way differs from flags, a plain file and stdout in one respect. Only the built-in commands have a target. */
-function ways(command, options, input, query, job) {
+function ways(command, options, input, query, job, reading) {
   const args = [command, ...flagsOf(options)];
-  const rivals = [duckdb(query)];
+  const rivals = [duckdb(query, reading)];
   const row = (way, more) => ({ name: `${command}-${way}`, input, rivals, target: 1, ...more });
   return [
     row("flags", { subject: mapfold(...args) }),
     row("folder", { subject: mapfoldToFolder(...args) }),
     row("gzip", { subject: mapfold(...args), input: `${input}.gz` }),
-    row("stdin", { subject: piped(mapfold(...args), "-"), rivals: [piped(duckdb(query), "/dev/stdin")] }),
+    row("stdin", { subject: piped(mapfold(...args), "-"), rivals: [piped(duckdb(query, reading), "/dev/stdin")] }),
     row("library", { subject: mapfoldLibrary(command, options) }),
-    row("job-file", { subject: mapfold("run", inProject(job), "--reducers", "1"), target: undefined }),
+    ...(job
+      ? [row("job-file", { subject: mapfold("run", inProject(job), "--reducers", "1"), target: undefined })]
+      : []),
   ];
 }
 
@@ -108,6 +111,8 @@ export const rows = [
   ...ways("group", { by: "path", agg: "count,sum:bytes" }, "access", sql.BYTES_BY_PATH, "bench/jobs/log-fields.ts"),
   ...ways("sort", {}, "records", sql.SORTED_LINES, "bench/jobs/sort.ts"),
   ...ways("dedupe", {}, "lines", sql.DISTINCT_LINES, "examples/dedupe.ts"),
+  ...ways("filter", { fields: "ip,path,status" }, "access", `SELECT ip, path, status FROM ${sql.LOG}`),
+  ...ways("patterns", { top: "20" }, "app", MASKED, undefined, { otherOutput: true }),
   ...formats,
   ...options,
 ];
