@@ -54,6 +54,7 @@ async function main([name, ...rest]: string[]): Promise<void> {
   if (name === "streaming") return stream(rest, false);
   if (name === "hadoop") return (await import("./hadoop.ts")).runHadoop(rest, (job) => stream(job, true));
   if (name === "help" && rest.length > 0) return main([rest[0], "--help"]);
+  if (name === "completion" && rest.length > 0) return explain(["--help"]);
   if (QUESTIONS.includes(name)) return explain([name, ...rest]);
   const command = COMMANDS.find((known) => known.name === name);
   if (!command) {

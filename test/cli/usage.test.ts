@@ -20,6 +20,7 @@ test("the help lists the commands, and a command's help opens with examples", ()
 
 test("completion offers commands and options", () => {
   expect(mapfold(["completion"]).stdout).toContain("--get-yargs-completions");
+  expect(mapfold(["completion", "--help"]).stdout).toContain("Print a script");
   expect(mapfold(["--get-yargs-completions", "mapfold", ""]).stdout).toMatch(/^dedupe/m);
   expect(mapfold(["--get-yargs-completions", "mapfold", "group", "--wh"]).stdout).toMatch(/^--where/m);
 });
