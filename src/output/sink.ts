@@ -35,6 +35,8 @@ function cannotWrite(name: string, error: unknown): OutputError {
 }
 
 export interface FileSink extends Sink {
+  /** Takes back all that was written. */
+  clear(): Promise<void>;
   /** Closes the file after a failure. */
   abandon(): Promise<void>;
 }
@@ -63,6 +65,7 @@ export async function fileSink(path: string, name: string, durable: boolean): Pr
       if (durable) await file.sync().catch(explain);
       await file.close().catch(explain);
     },
+    clear: () => file.truncate().catch(explain),
     abandon: () => file.close().catch(() => {}),
   };
 }

@@ -2,15 +2,15 @@
 //
 // The rows are cut into pieces by their bytes alone, so the file is the same with any workers or memory. A column's
 // type is known only once all pieces are seen. Each is encoded with what is known when its turn comes, and those that
-// turn out to have another type are done again.
+// turn out to have another type are done again. Since that is rare, the file is filled meanwhile.
 import { isDeepStrictEqual } from "node:util";
 import { removeScratchFile } from "../../core/platform/file-system.ts";
 import { totalBytes } from "../../core/sum.ts";
 import { MIB } from "../../core/units.ts";
-import { type Hint, joinSurveys, NO_CELLS, typeOf } from "../../output/parquet/column-types.ts";
-import type { EncodedRows } from "../../output/parquet/spec.ts";
+import { type ColumnType, type Hint, joinSurveys, NO_CELLS, typeOf } from "../../output/parquet/column-types.ts";
+import { type EncodedRows, MAGIC } from "../../output/parquet/spec.ts";
 import { columnShapes, type ResultShape } from "../../output/shape.ts";
-import { copyScratch, type Sink } from "../../output/sink.ts";
+import { copyScratch, type FileSink } from "../../output/sink.ts";
 import type { StoredRows } from "../../output/stored-rows.ts";
 import type { RunningJob } from "./running-job.ts";
 
@@ -38,44 +38,90 @@ function hintsOf(shape: ResultShape | undefined, columnCount: number): Hint[] {
   );
 }
 
-export async function runEncodePhase(job: RunningJob, rows: StoredRows, shape: ResultShape | undefined, sink: Sink) {
+function hasTypes({ groups }: EncodedRows, types: ColumnType[]): boolean {
+  return groups.every(({ chunks }) => chunks.every(({ type }, column) => isDeepStrictEqual(type, types[column])));
+}
+
+/** Moves encoded pieces into the file, in order, for as long as they have the types that the first begins with. */
+class PieceCopier {
+  readonly #pieces: Piece[];
+  readonly #sink: FileSink;
+  readonly #signal: AbortSignal;
+  readonly #buffer = Buffer.allocUnsafe(MIB);
+  #copiedCount = 0;
+  #copying: Promise<void>;
+
+  constructor(pieces: Piece[], sink: FileSink, signal: AbortSignal) {
+    this.#pieces = pieces;
+    this.#sink = sink;
+    this.#signal = signal;
+    this.#copying = sink.write(MAGIC);
+    this.#copying.catch(() => {});
+  }
+
+  async #copyReady(): Promise<void> {
+    const types = this.#pieces[0]?.encoded?.groups[0].chunks.map(({ type }) => type);
+    for (; types; this.#copiedCount++) {
+      const encoded = this.#pieces[this.#copiedCount]?.encoded;
+      if (!encoded || !hasTypes(encoded, types)) return;
+      this.#signal.throwIfAborted();
+      const bytes = totalBytes(encoded.groups.flatMap(({ chunks }) => chunks));
+      await copyScratch(encoded.path, bytes, this.#sink, this.#buffer);
+    }
+  }
+
+  /** It may be called at any time. Only the last call's result needs to be awaited. */
+  catchUp(): Promise<void> {
+    this.#copying = this.#copying.then(() => this.#copyReady());
+    this.#copying.catch(() => {});
+    return this.#copying;
+  }
+}
+
+export async function runEncodePhase(
+  job: RunningJob,
+  rows: StoredRows,
+  shape: ResultShape | undefined,
+  sink: FileSink,
+) {
   const { pool, tracker, signal } = job;
   const hints = hintsOf(shape, rows.names.length);
+  const pieces = cutIntoPieces(rows);
   let surveys = hints.map(() => NO_CELLS);
-  const encodeAll = (pieces: Piece[]) => {
-    const waiting = pieces.values();
+  let copier = new PieceCopier(pieces, sink, signal);
+  const encodeMissing = async () => {
+    const waiting = pieces.filter(({ encoded }) => !encoded).values();
     const keepEncoding = async () => {
       for (const piece of waiting) {
-        const { start, end, encoded: outdated } = piece;
-        if (outdated) removeScratchFile(outdated.path);
+        const { start, end } = piece;
         const encoded = await pool.run({ kind: "encode", rows: { path: rows.path, start, end, hints, surveys } });
         surveys = surveys.map((known, column) => joinSurveys(known, encoded.surveys[column]));
         piece.encoded = { ...encoded, surveys: [] };
+        void copier.catchUp();
       }
     };
-    return Promise.all(Array.from({ length: pool.size }, keepEncoding));
+    await Promise.all(Array.from({ length: pool.size }, keepEncoding));
+    await copier.catchUp();
   };
 
   tracker.beginPhase("encode", rows.end - rows.start);
-  const pieces = cutIntoPieces(rows);
   // The library loads while the workers encode.
-  const [, { footerOf, MAGIC }] = await Promise.all([encodeAll(pieces), import("../../output/parquet/footer.ts")]);
+  const [, { footerOf }] = await Promise.all([encodeMissing(), import("../../output/parquet/footer.ts")]);
   const types = surveys.map((survey, column) => typeOf(survey, hints[column]));
-  const hasTheseTypes = ({ encoded }: Piece) =>
-    encoded!.groups.every(({ chunks }) => chunks.every(({ type }, column) => isDeepStrictEqual(type, types[column])));
-  await encodeAll(pieces.filter((piece) => !hasTheseTypes(piece)));
+  for (const piece of pieces.filter(({ encoded }) => !hasTypes(encoded!, types))) {
+    removeScratchFile(piece.encoded!.path);
+    piece.encoded = undefined;
+  }
+  // What is in the file has the types of the first piece, so it is outdated if that is.
+  if (pieces.length > 0 && !pieces[0].encoded) {
+    await sink.clear();
+    copier = new PieceCopier(pieces, sink, signal);
+  }
+  await encodeMissing();
 
   tracker.beginPhase("commit");
   // A long file's footer needs the memory that the workers had.
-  const closed = pool.close();
-  await sink.write(MAGIC);
-  const buffer = Buffer.allocUnsafe(MIB);
-  const encoded = pieces.map((piece) => piece.encoded!);
-  for (const { path, groups } of encoded) {
-    signal.throwIfAborted();
-    await copyScratch(path, totalBytes(groups.flatMap(({ chunks }) => chunks)), sink, buffer);
-  }
-  await closed;
-  const groups = encoded.flatMap((each) => each.groups);
+  await pool.close();
+  const groups = pieces.flatMap(({ encoded }) => encoded!.groups);
   await sink.write(footerOf(rows.names, types, groups));
 }

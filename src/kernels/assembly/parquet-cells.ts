@@ -60,12 +60,12 @@ export function blankDashes(column: usize, count: u32): void {
   }
 }
 
-/** Gives each row a byte in `levels`, which is 0 for null and else 1. Returns how many are not null. */
+/** Gives each row a word in `levels`, which is 0 for null and else 1. Returns how many are not null. */
 export function markPresent(column: usize, count: u32, levels: usize): u32 {
   let present: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     const level = u32(spanAt(column, row).length != 0);
-    store<u8>(levels + row, level);
+    store<u32>(levels + (row << 2), level);
     present += level;
   }
   return present;

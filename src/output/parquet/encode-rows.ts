@@ -5,11 +5,11 @@ import { readScratch } from "../../core/files.ts";
 import type { Heartbeat } from "../../core/heartbeat.ts";
 import { MIB } from "../../core/units.ts";
 import { counted } from "../../core/wording.ts";
-import { CellSurvey, HAS_DASH, Span } from "../../kernels/exports.ts";
+import { CellSurvey, HAS_DASH, PACKED_GROUP, Span } from "../../kernels/exports.ts";
 import { bytes, kernel, view, words } from "../../kernels/kernel.ts";
 import { allocate, WORD_BYTES } from "../../kernels/memory.ts";
 import { type ColumnType, type Hint, type Survey, typeOf } from "./column-types.ts";
-import { packedIndexes, PageWriter } from "./pages.ts";
+import { levelsOf, packedIndexes, PageWriter } from "./pages.ts";
 import { INT64_BYTES, plainValues } from "./plain-values.ts";
 import type { EncodedChunk, EncodedGroup, EncodedRows, RowsToEncode } from "./spec.ts";
 import { surveyed } from "./survey.ts";
@@ -22,8 +22,7 @@ const [INT64_MIN, INT64_MAX] = [-(2n ** 63n), 2n ** 63n - 1n];
 
 class ChunkEncoder {
   readonly cells = allocate(MAX_GROUP_ROWS * Span.size);
-  readonly #levels = allocate(MAX_GROUP_ROWS);
-  readonly #indexes = allocate(MAX_GROUP_ROWS * WORD_BYTES);
+  readonly #indexes = allocate((MAX_GROUP_ROWS + PACKED_GROUP) * WORD_BYTES);
   readonly #entries = allocate(MAX_ENTRIES * Span.size);
   readonly #slots = allocate(2 * MAX_ENTRIES * WORD_BYTES);
   readonly #struct = allocate(CellSurvey.size);
@@ -72,14 +71,13 @@ class ChunkEncoder {
     let nullCount = 0;
     for (let first = 0; first < count; first += pageRows) {
       const [cells, rows] = [this.cells + first * Span.size, Math.min(pageRows, count - first)];
-      const present = kernel.markPresent(cells, rows, this.#levels);
+      const levels = levelsOf(cells, rows);
       const values =
         entryCount > 0
-          ? packedIndexes(new Int32Array(words.buffer, this.#indexes, present), entryCount)
+          ? packedIndexes(this.#indexes, rows - levels.nullCount, entryCount)
           : plainValues(cells, rows, type, this.#range);
-      const levels = bytes.subarray(this.#levels, this.#levels + rows);
-      pages.data(levels, rows - present, values, entryCount > 0 ? "RLE_DICTIONARY" : "PLAIN");
-      nullCount += rows - present;
+      pages.data(levels, values, entryCount > 0 ? "RLE_DICTIONARY" : "PLAIN");
+      nullCount += levels.nullCount;
     }
     return {
       type,

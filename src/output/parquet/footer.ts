@@ -1,10 +1,8 @@
-// The start and the end of a Parquet file. The end has the schema, and says where each chunk lies.
+// The end of a Parquet file. It has the schema, and says where each chunk lies.
 import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
 import { sum, totalBytes } from "../../core/sum.ts";
 import { type ColumnType, DECIMAL_DIGITS, MICROSECOND_PLACES, WIDE_DECIMAL_DIGITS } from "./column-types.ts";
-import { type EncodedChunk, type EncodedGroup, WIDE_DECIMAL_BYTES } from "./spec.ts";
-
-export const MAGIC = Buffer.from("PAR1");
+import { type EncodedChunk, type EncodedGroup, MAGIC, WIDE_DECIMAL_BYTES } from "./spec.ts";
 
 function decimal(precision: number, scale: number) {
   return { converted_type: "DECIMAL", precision, scale, logical_type: { type: "DECIMAL", precision, scale } } as const;

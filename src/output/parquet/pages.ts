@@ -1,34 +1,56 @@
-// Writes the pages of column chunks to a scratch file. The libraries give the headers, the runs and the compression.
+// Writes the pages of column chunks to a scratch file. The library gives their headers.
 import { ByteWriter } from "hyparquet-writer";
 import { writePageHeader } from "hyparquet-writer/src/datapage.js";
-import { writeRleBitPackedHybrid } from "hyparquet-writer/src/encoding.js";
-import { snappyCompressor } from "hysnappy";
 import { appendToScratch } from "../../core/files.ts";
 import { MIB } from "../../core/units.ts";
+import { type Address, type Column, SNAPPY_TABLE_BYTES } from "../../kernels/exports.ts";
+import { bytes, kernel } from "../../kernels/kernel.ts";
+import { allocate, SLACK_BYTES, WORD_BYTES } from "../../kernels/memory.ts";
 
-/** Only long records make a larger page. Compressing it would take two more copies, outside the worker's share. */
-const MAX_COMPRESSED_BYTES = 4 * MIB;
+/** Only long records make a larger page. It is stored as it is, so that it needs no room for a copy. */
+const MAX_COMPRESSED_BYTES = 3 * MIB;
+/** Snappy's output is at most this many times its input. */
+const WORST_GROWTH = 7 / 6;
 const NO_LEVELS = new Uint8Array();
 
-const compress = snappyCompressor();
-
-/** The places of a page's values in the chunk's dictionary. */
-export function packedIndexes(indexes: Int32Array, entryCount: number): Uint8Array {
-  const bitWidth = Math.max(1, Math.ceil(Math.log2(entryCount)));
-  const writer = new ByteWriter(Math.ceil((indexes.length * (bitWidth + 1)) / 8) + 1);
-  writer.appendUint8(bitWidth);
-  writeRleBitPackedHybrid(writer, indexes, bitWidth);
-  return writer.getBytes();
+/** Which rows of a page are null. */
+export interface Levels {
+  runs: Uint8Array;
+  rowCount: number;
+  nullCount: number;
 }
 
+/** It uses scratch memory, but the result is a copy. */
+export function levelsOf(cells: Column, rowCount: number): Levels {
+  const marks = kernel.borrowScratch(rowCount * (WORD_BYTES + 1) + 2 * SLACK_BYTES);
+  const start = marks + rowCount * WORD_BYTES + SLACK_BYTES;
+  const nullCount = rowCount - kernel.markPresent(cells, rowCount, marks);
+  return { runs: Buffer.from(bytes.subarray(start, kernel.writeRuns(start, marks, rowCount, 1))), rowCount, nullCount };
+}
+
+/** The places of a page's values in the chunk's dictionary. The result lies in scratch memory. */
+export function packedIndexes(indexes: Address, count: number, entryCount: number): Uint8Array {
+  const start = kernel.borrowScratch(count * WORD_BYTES + SLACK_BYTES);
+  const bitWidth = (bytes[start] = Math.max(1, Math.ceil(Math.log2(entryCount))));
+  return bytes.subarray(start, kernel.writeRuns(start + 1, indexes, count, bitWidth));
+}
+
+/** All values that it is given must lie in the kernel's memory. */
 export class PageWriter {
   /** What has been written, and what that would be without compression. */
   bytes = 0;
   plainBytes = 0;
   readonly #path: string;
+  readonly #compressed = allocate(MAX_COMPRESSED_BYTES * WORST_GROWTH + SLACK_BYTES);
+  readonly #snappyTable = allocate(SNAPPY_TABLE_BYTES);
 
   constructor(path: string) {
     this.#path = path;
+  }
+
+  #compress({ byteOffset, length }: Uint8Array): Uint8Array {
+    const end = kernel.compressSnappy(this.#compressed, byteOffset, length, this.#snappyTable);
+    return bytes.subarray(this.#compressed, end);
   }
 
   #write(header: Parameters<typeof writePageHeader>[1], levels: Uint8Array, stored: Uint8Array): void {
@@ -42,33 +64,30 @@ export class PageWriter {
   }
 
   dictionary(values: Uint8Array, entryCount: number): void {
-    const stored = compress(values);
+    const stored = this.#compress(values);
     const sizes = { uncompressed_page_size: values.length, compressed_page_size: stored.length };
     const about = { num_values: entryCount, encoding: "PLAIN" } as const;
     this.#write({ type: "DICTIONARY_PAGE", ...sizes, dictionary_page_header: about }, NO_LEVELS, stored);
   }
 
-  /** `levels` has a byte for each row, which is 0 for null. */
-  data(levels: Uint8Array, nullCount: number, values: Uint8Array, encoding: "PLAIN" | "RLE_DICTIONARY"): void {
-    const runs = new ByteWriter();
-    writeRleBitPackedHybrid(runs, levels, 1);
+  data({ runs, rowCount, nullCount }: Levels, values: Uint8Array, encoding: "PLAIN" | "RLE_DICTIONARY"): void {
     // Packed indexes hardly shrink any further.
     const isCompressed = encoding === "PLAIN" && values.length > 0 && values.length <= MAX_COMPRESSED_BYTES;
-    const stored = isCompressed ? compress(values) : values;
+    const stored = isCompressed ? this.#compress(values) : values;
     const header = {
       type: "DATA_PAGE_V2",
-      uncompressed_page_size: runs.offset + values.length,
-      compressed_page_size: runs.offset + stored.length,
+      uncompressed_page_size: runs.length + values.length,
+      compressed_page_size: runs.length + stored.length,
       data_page_header_v2: {
-        num_values: levels.length,
+        num_values: rowCount,
         num_nulls: nullCount,
-        num_rows: levels.length,
+        num_rows: rowCount,
         encoding,
-        definition_levels_byte_length: runs.offset,
+        definition_levels_byte_length: runs.length,
         repetition_levels_byte_length: 0,
         is_compressed: isCompressed,
       },
     } as const;
-    this.#write(header, runs.getBytes(), stored);
+    this.#write(header, runs, stored);
   }
 }

@@ -2,6 +2,8 @@
 import type { ParquetWriter } from "hyparquet-writer";
 import type { ColumnType, Hint, Survey } from "./column-types.ts";
 
+/** A file begins and ends with this. */
+export const MAGIC = Buffer.from("PAR1");
 export const WIDE_DECIMAL_BYTES = 16;
 
 type ColumnMetaData = NonNullable<ParquetWriter["row_groups"][number]["columns"][number]["meta_data"]>;

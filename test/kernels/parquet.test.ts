@@ -1,0 +1,63 @@
+import fc from "fast-check";
+import { snappyUncompress } from "hysnappy";
+import { expect, test } from "vitest";
+import { PACKED_GROUP, SNAPPY_TABLE_BYTES } from "../../src/kernels/exports.ts";
+import { bytes, kernel, words } from "../../src/kernels/kernel.ts";
+import { allocate, resetMemory, SLACK_BYTES, WORD_BYTES } from "../../src/kernels/memory.ts";
+import { property, seededRandom } from "../property.ts";
+
+/** Checks that another decoder gives the bytes back, and returns how many times as large the compressed ones are. */
+function snappyGrowth(plain: Buffer): number {
+  resetMemory();
+  const [from, to] = [plain.length, 2 * plain.length].map((length) => allocate(length + SLACK_BYTES));
+  const table = allocate(SNAPPY_TABLE_BYTES);
+  bytes.set(plain, from);
+  const stored = bytes.subarray(to, kernel.compressSnappy(to, from, plain.length, table));
+  expect(plain.equals(snappyUncompress(stored, plain.length))).toBe(true);
+  return stored.length / plain.length;
+}
+
+function noise(seed: number, length: number, kinds: number): Buffer {
+  const random = seededRandom(seed);
+  return Buffer.alloc(length).map(() => random(kinds)) as Buffer;
+}
+
+const stretch = fc.tuple(fc.nat(3), fc.oneof(fc.nat(70), fc.nat(3000)), fc.constantFrom(1, 2, 16, 256));
+
+property("Snappy's bytes come back", 40, fc.array(stretch, { minLength: 1 }), (stretches) => {
+  snappyGrowth(Buffer.concat([Buffer.from("a"), ...stretches.map((each) => noise(...each))]));
+});
+
+test("Snappy shrinks repeats and hardly grows noise, over several blocks", () => {
+  expect(snappyGrowth(Buffer.alloc(2 * 65_536 + 1, "one line\n"))).toBeLessThan(0.06);
+  expect(snappyGrowth(noise(1, 65_536 + 3, 256))).toBeLessThan(1.01);
+});
+
+function readRuns(encoded: Uint8Array, width: number): number[] {
+  const values: number[] = [];
+  let bit = 0;
+  const take = (bits: number) => {
+    let value = 0;
+    for (let place = 0; place < bits; place++, bit++) value |= ((encoded[bit >> 3] >> (bit & 7)) & 1) << place;
+    return value;
+  };
+  const takeVarint = (): number => take(7) + (take(1) ? 128 * takeVarint() : 0);
+  while (bit < 8 * encoded.length) {
+    const header = takeVarint();
+    if (header & 1) values.push(...Array.from({ length: 8 * (header >> 1) }, () => take(width)));
+    else values.push(...Array(header >> 1).fill(take(8 * Math.ceil(width / 8))));
+  }
+  return values;
+}
+
+const runs = fc.array(fc.tuple(fc.nat(65_535), fc.oneof(fc.constant(1), fc.nat(20), fc.nat(200))), { maxLength: 40 });
+
+property("runs come back at any width", 100, fc.tuple(runs, fc.integer({ min: 1, max: 16 })), ([given, width]) => {
+  const values = given.flatMap(([value, count]) => Array<number>(count).fill(value % 2 ** width));
+  resetMemory();
+  const [from, to] = [PACKED_GROUP, SLACK_BYTES].map((more) => allocate((values.length + more) * WORD_BYTES));
+  words.set(values, from / WORD_BYTES);
+  const read = readRuns(bytes.subarray(to, kernel.writeRuns(to, from, values.length, width)), width);
+  expect(read.slice(0, values.length)).toEqual(values);
+  expect(read.length - values.length).toBeLessThan(PACKED_GROUP);
+});
