@@ -4,6 +4,7 @@
 //   env                 further environment variables
 //   once                it is slow, so it runs once
 //   respell, anyOrder   how its output may differ from mapfold's (see src/benchmark/digest.ts)
+//   digest(path)        sums up its output, in place of a hash of the bytes
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";

@@ -30,6 +30,7 @@ const options = yargs(process.argv.slice(2))
         "ways",
         "questions",
         "formats",
+        "files",
         "join",
         "job-files",
         "pagerank",

@@ -1,7 +1,9 @@
-// usage: duckdb.mjs QUERY OUTPUT
+// usage: duckdb.mjs QUERY OUTPUT [OPTIONS OF COPY]
 import { DuckDBInstance } from "@duckdb/node-api";
 
-const [query, output] = process.argv.slice(2);
+const PLAIN_TSV = "FORMAT csv, HEADER false, DELIMITER '\t', QUOTE '', ESCAPE ''";
+
+const [query, output, form = PLAIN_TSV] = process.argv.slice(2);
 const connection = await (await DuckDBInstance.create()).connect();
 await connection.run(`SET temp_directory = '${output}.scratch'`);
-await connection.run(`COPY (${query}) TO '${output}' (FORMAT csv, HEADER false, DELIMITER '\t', QUOTE '', ESCAPE '')`);
+await connection.run(`COPY (${query}) TO '${output}' (${form})`);

@@ -25,6 +25,8 @@ export interface Command extends Leeway {
   env?: Record<string, string>;
   /** A line for the shell that runs before each run, and is not timed. */
   before?: string;
+  /** Sums up an output whose bytes say too little, such as a Parquet file. It is not timed. */
+  digest?(path: string): string;
 }
 
 export interface TimerOptions {
@@ -96,7 +98,7 @@ export function timeCommand(
       seconds: ending.seconds,
       peakRssBytes: Math.max(peakRssBytes ?? 0, ending.sampledRssBytes) || undefined,
       cpuSeconds,
-      digest: await digestOutput(written, timed, signal),
+      digest: timed.digest?.(written) ?? (await digestOutput(written, timed, signal)),
       stats: ownStats,
       stderr: ending.stderr,
     };
