@@ -96,6 +96,8 @@ export class CellCutter {
     this.#columns = columns;
     this.#copies = [];
     cells.forEach((cell, index) => {
+      // The table lacks that field, so its column stays empty.
+      if (cell < 0) return;
       if (targets[cell] === UNWANTED) targets[cell] = columns[index];
       else this.#copies.push({ copy: columns[index], original: targets[cell] });
     });

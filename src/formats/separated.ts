@@ -32,8 +32,9 @@ const GUESS_BYTES = 64 * KIB;
 function distinctNames(cells: readonly string[]): string[] {
   const names = new Set<string>();
   cells.forEach((cell, index) => {
-    const name = cell.trim() || String(index + 1);
-    names.add(names.has(name) ? `${name}_${index + 1}` : name);
+    let name = cell.trim() || String(index + 1);
+    while (names.has(name)) name += `_${index + 1}`;
+    names.add(name);
   });
   return [...names];
 }
@@ -120,14 +121,15 @@ class SeparatedScanner implements Scanner {
       return { dataStart: head.start + settled.line.length, row: settled.row };
     }
     this.#settled = undefined;
-    const { headerHas } = this.#spec;
-    const asked = this.#wholeRows ? (headerHas ? [headerHas] : []) : this.fields;
+    const { headerHas, foundFields } = this.#spec;
+    const takesAll = Boolean(this.#wholeRows || foundFields);
+    const asked = takesAll ? (headerHas ? [headerHas] : []) : this.fields;
     this.#layout = layoutOf(head, asked, this.#rows, this.#syntax, this.#cutter, laterPart);
     if (!this.#layout) return { dataStart: head.end };
     const { shape, header, dataStart } = this.#layout;
     const names = header?.cells ?? Array.from({ length: shape.width }, () => "");
     if (header && this.#wholeRows) checkText(header, head.file);
-    if (this.#wholeRows) shape.isStrict = true;
+    if (takesAll) shape.isStrict = true;
     const cells = this.#wholeRows ? this.#takeAll(names) : this.#indexes(names, head.file);
     this.#cutter.select(shape, cells, this.columns);
     this.#oddRows.open(shape, header);
@@ -143,9 +145,12 @@ class SeparatedScanner implements Scanner {
 
   #indexes(names: readonly string[], file: string): number[] {
     if (this.#spec.noHeader) return this.fields.map(cellAt);
+    const found = new Set(this.#spec.foundFields);
+    const places = new Map(found.size > 0 ? distinctNames(names).map((name, index) => [name, index]) : []);
     return this.fields.map((field) => {
+      if (found.has(field)) return places.get(field.trim()) ?? (isPosition(field) ? -1 : cellIndex(names, field, file));
       const index = cellIndex(names, field, file);
-      if (index >= names.length) throw new UsageError(unknownField(field, file, distinctNames(names)));
+      if (index < 0 || index >= names.length) throw new UsageError(unknownField(field, file, distinctNames(names)));
       return index;
     });
   }

@@ -28,6 +28,11 @@ export interface ReadSpec extends Omit<FormatSettings, "format"> {
   lacks?: string[];
   /** A field that the header has, when whole rows are read. */
   headerHas?: string;
+  /**
+   * Fields that a pass over whole rows has found in the inputs. A table is opened as it was then, so each has the column
+   * that it was named after. They are empty in a table that lacks them.
+   */
+  foundFields?: string[];
   /** The first lines of the table of which this input may be a later part, without a header of its own. */
   continuesTop?: string;
   /** What to do if the first row was wrongly taken for either, where --no-header and --has-header don't apply. */

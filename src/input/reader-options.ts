@@ -1,6 +1,7 @@
 // What a task asks of a reader, and what it hears back.
 import type { Heartbeat } from "../core/heartbeat.ts";
 import type { Counters } from "../core/stats.ts";
+import type { Rows } from "../formats/rows.ts";
 import type { Header, Wanted } from "../formats/scanner.ts";
 import type { InputFormats } from "../formats/spec.ts";
 import type { Input } from "./input.ts";
@@ -32,6 +33,8 @@ export interface ReaderOptions {
   countsLines?: boolean;
   /** Only if the result may be cached. */
   log?: ReadLog;
+  /** Is asked before a batch is cut into fields or checked. A batch that it has no use for is passed over. */
+  hasUseFor?(rows: Rows): boolean;
   /** Called in input order. */
   onBad(bad: BadRecord): void;
   /** Called for a live file's half-written last line, which is left out. Without it, no file counts as live. */

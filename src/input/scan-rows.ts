@@ -29,6 +29,10 @@ export function scanRows(format: FormatReader, parts: ReaderParts, framed: Frame
   const { counters, maxRecordBytes, text } = options;
   const { areAscii, unmatched = 0 } = framed;
   const { start } = window;
+  if (options.hasUseFor?.(rows) === false) {
+    rows.count = 0;
+    return;
+  }
   const mayBeInvalid = text !== "none" && !areAscii && !isUtf8(new Uint8Array(bytes.buffer, start, end - start));
   const reason = (row: number, verdict: number) => scanner.reason(verdict, row);
 

@@ -25,7 +25,6 @@ export class QueryReader {
     this.rows = this.reader.rows;
     this.scope = { ...scopeOf(context, this.rows), reader };
     this.operators = createOperators(query.operators, this.scope);
-    for (const notice of query.notices ?? []) this.scope.notice("", notice);
     if (query.route) this.#route = this.#router(query.route);
   }
 

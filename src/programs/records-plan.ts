@@ -32,12 +32,17 @@ export async function planRecords(options: QuerySettings, use: RecordUse, given:
       ? await (await import("./field-names/record-table.ts")).planRecordTable(options, use, given)
       : undefined;
   if (typeof table === "object") {
-    const { columns, fields, notices } = table;
-    const planned = await planQuery(table.options, [...new Set([...use.named, ...fields])], given, "lines");
+    const { columns, fields, adaptFormats } = table;
+    const planned = await planQuery(
+      table.options,
+      [...new Set([...use.named, ...fields])],
+      { ...given, adaptFormats },
+      "lines",
+    );
     // A found field is no mistake of the user's, even if no record that is read has a value for it.
     const requiredFields = planned.step.requiredFields!.filter((field) => use.named.includes(field));
     const step = { ...planned.step, requiredFields, columns, writesText: false, light: false };
-    return { ...planned, query: { ...planned.query, notices }, fields, step };
+    return { ...planned, fields, step };
   }
   const byName = formatByName(given.firstName);
   const unnamed = table ?? (byName && FORMATS[byName].isTable ? byName : "lines");

@@ -83,6 +83,4 @@ export interface Query {
   /** In the order in which they run. */
   operators: OperatorSpec[];
   route?: Route;
-  /** What the plan has decided about the input, and the user must hear of. */
-  notices?: string[];
 }

@@ -11,6 +11,10 @@ import { property, textOf } from "../property.ts";
 const FILES = {
   "a.csv": 'k;n\nb;2\n"a,";1\nb;2\n',
   "twice.csv": "k,k,\nx,1,2\n",
+  "thrice.csv": "k,k_3,k\nx,y,z\n",
+  "old.csv": "road,n,road_1\nx,1,y\n",
+  "new.csv": "n,road_1,zip,road\n2,Y,7,X\n",
+  "own.csv": "_file,n\nfirst.log,1\n",
   "empty.csv": "k,n\n",
   "bare.csv": "1,2\n3,4\n",
   "e.jsonl": '{"k":"b","in":{"n":2}}\n{"k":"a","list":[1,{"x":2}]}\n',
@@ -30,6 +34,11 @@ test.each([
   ["filter a.csv", "r.txt", FILES["a.csv"]],
   ["filter --where n>1 --limit 1 a.csv", "r.csv", "k,n\nb,2\n"],
   ["filter twice.csv", "r.csv", "k,k_2,3\nx,1,2\n"],
+  ["filter thrice.csv", "r.csv", "k,k_3,k_3_3\nx,y,z\n"],
+  ["filter old.csv new.csv", "r.csv", "road,n,road_1,zip\nx,1,y,\nX,2,Y,7\n"],
+  ["sort --by road old.csv new.csv", "r.csv", "road,n,road_1,zip\nX,2,Y,7\nx,1,y,\n"],
+  ["filter twice.csv l.log", "r.csv", "k,k_2,3,b,a,c\nx,1,2,,,\n,,,1,2,\n,,,,,3\n"],
+  ["filter own.csv", "r.csv", FILES["own.csv"]],
   ["filter empty.csv", "r.tsv", "k\tn\n"],
   ["filter bare.csv", "r.tsv", "1\t2\n1\t2\n3\t4\n"],
   ["filter l.log", "r.csv", "b,a,c\n1,2,\n,,3\n"],
@@ -50,6 +59,13 @@ test("a field that only the last record of a pipe has is a column too, and a bad
   const { read, stderr } = cli("filter --where a=2 --skip-bad --split-size 64K --to r.csv", {}, { input });
   expect(read("r.csv")).toBe("a,late\n2,3\n");
   expect(stderr).toBe("mapfold: left out 1 bad record\n");
+});
+
+test("a key is found far down among like records, and after a bad record that has it too", () => {
+  const like = '{"a":1,"in":{"b":2}}\n'.repeat(20_000);
+  const text = `${like}{"a":x,"in":{"c":2}}\n${like}{"a":1,"in":{"c":3}}\n${like}{"a":x,"d":1}\n`;
+  const rows = cli("filter --skip-bad --to r.csv a.jsonl", { "a.jsonl": text }).read("r.csv").split("\n");
+  expect([rows[0], rows[40_001], rows.length]).toEqual(["a,in.b,in.c", "1,,3", 60_003]);
 });
 
 test("a first row that may be a record is not taken for the header in silence", () => {
@@ -107,6 +123,8 @@ test.each([
   ["filter --limit 1 --to r.csv", '{"a":1}\n', 2, "Name them with --fields"],
   ["sort --to r.csv", jsonLines(Array.from({ length: 1001 }, (_, id) => ({ [`k${id}`]: 1 }))), 1, "over 1000 fields"],
   ["run --map emit(1,[...line]) --to r.parquet", "a\nbb\n", 2, "a later one has more"],
+  ["filter --to r.csv", '{"_file":"first.log"}\n', 2, "a field of their own named _file"],
+  ["filter --format csv --no-header --to r.csv", "a,b\nc,d,e\n", 1, "more cells"],
   ["sort --to r.svg", "a\n", 2, "needs a column of numbers"],
   ["group --agg sum:n --to r.csv", "n,m\nx,1\n", 1, "no number"],
 ])("%s fails, and leaves nothing", (command, input, status, message) => {

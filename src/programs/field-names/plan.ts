@@ -7,16 +7,6 @@ import { type Format, FORMATS } from "../../formats/registry.ts";
 import { mayHaveText } from "../../input/input.ts";
 import type { ChosenFormats } from "../../query/plan-formats.ts";
 
-/** The job's own step gives most notices again, so only a few are passed on. */
-const PASSED_NOTICES = 5;
-
-export interface FoundFields {
-  /** In the order in which they first occur. */
-  names: string[];
-  /** Such as that a row was taken for the header. A step that asks for these names has no such doubt. */
-  notices: string[];
-}
-
 export function tooManyFields(): LimitError {
   return new LimitError(
     `the records have over ${MAX_FOUND_FIELDS} fields, which is too many for the columns of a table\n` +
@@ -29,14 +19,15 @@ export function variesByRecord({ hasOpenFields, hasMessage }: Format): boolean {
   return Boolean(hasOpenFields && !hasMessage);
 }
 
-export async function findFieldNames({ kinds, formatsFor }: ChosenFormats, planning: Planning): Promise<FoundFields> {
+/** In the order in which they first occur. */
+export async function findFieldNames({ kinds, formatsFor }: ChosenFormats, planning: Planning): Promise<string[]> {
   const formats = await formatsFor([]);
   const ahead = await planning.ahead!();
   const inputs = await ahead.rereadableInputs();
   const format = FORMATS[kinds[0].spec.format];
   const isToldByTop = kinds.length === 1 && !variesByRecord(format) && (!format.isTable || inputs.length === 1);
   const first = inputs.find(mayHaveText);
-  if (!first) return { names: [], notices: [] };
+  if (!first) return [];
   const step: Step = {
     program: { name: "field-names", options: undefined },
     formats,
@@ -44,9 +35,8 @@ export async function findFieldNames({ kinds, formatsFor }: ChosenFormats, plann
     cut: "never",
     topOnly: isToldByTop ? [first.index] : undefined,
   };
-  const findings = (await ahead.map(step, inputs)).findings as FoundFields[];
-  const names = new Set(findings.flatMap((found) => found.names));
+  const findings = (await ahead.map(step, inputs)).findings as string[][];
+  const names = new Set(findings.flat());
   if (names.size > MAX_FOUND_FIELDS && !format.isTable) throw tooManyFields();
-  const notices = new Set(findings.flatMap((found) => found.notices));
-  return { names: [...names], notices: [...notices].slice(0, PASSED_NOTICES) };
+  return [...names];
 }

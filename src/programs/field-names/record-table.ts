@@ -2,7 +2,7 @@
 import { UsageError } from "../../core/errors.ts";
 import type { Planning } from "../../engine/task/step.ts";
 import { type FormatName, FORMATS } from "../../formats/registry.ts";
-import { statedFormat } from "../../formats/spec.ts";
+import { type InputFormats, isCommonField, statedFormat, withSettings } from "../../formats/spec.ts";
 import type { QuerySettings } from "../../query/options.ts";
 import { detectFormats, oneFormat } from "../../query/plan-formats.ts";
 import { findFieldNames } from "./plan.ts";
@@ -13,7 +13,7 @@ export interface RecordTable {
   fields: string[];
   /** With what it takes to read them. */
   options: QuerySettings;
-  notices: string[];
+  adaptFormats(formats: InputFormats): InputFormats;
 }
 
 export interface RecordUse {
@@ -25,12 +25,11 @@ export interface RecordUse {
   stopsEarly?: boolean;
 }
 
-/** A name that a header has twice is found as `name` and `name_2`, and both must be read by their places. */
-function tableFields(names: string[]): string[] {
-  const originalOf = (name: string) => /^(.*)_\d+$/s.exec(name)?.[1];
-  const [all, originals] = [new Set<string | undefined>(names), new Set(names.map(originalOf))];
-  const isDoubled = (name: string) => all.has(originalOf(name)) || originals.has(name);
-  return names.map((name, index) => (isDoubled(name) ? String(index + 1) : name));
+/** Lets each table give the found fields that it has. */
+function withFoundFields(formats: InputFormats, foundFields: string[]): InputFormats {
+  const changed = withSettings(formats, { foundFields });
+  for (const { spec } of changed) spec.lacks &&= spec.lacks.filter((field) => !foundFields.includes(field));
+  return changed;
 }
 
 /** Nothing for records without fields. Records that suit the file as they are give their format. */
@@ -51,10 +50,11 @@ export async function planRecordTable(
       "--to would read all of the pipe to find its columns, despite --limit\nName them with --fields.",
     );
 
-  const { names: columns, notices } = await findFieldNames(chosen, planning);
-  if (columns.length === 0) return undefined;
-  if (formats.length > 1 || !formats[0].isTable) return { columns, fields: columns, options, notices };
-  // Fields that go by their places would be taken for words.
-  const format = chosen.kinds[0].spec.format as FormatName;
-  return { columns, fields: tableFields(columns), options: { ...options, format }, notices };
+  const found = await findFieldNames(chosen, planning);
+  if (found.length === 0) return undefined;
+  const columns = found.map((field) => (isCommonField(field.trim()) ? field.trim() : field));
+  // Columns without names have their numbers, which would be taken for the places of words.
+  if (formats.length === 1 && formats[0].isTable)
+    options = { ...options, format: chosen.kinds[0].spec.format as FormatName };
+  return { columns, fields: found, options, adaptFormats: (planned) => withFoundFields(planned, found) };
 }
