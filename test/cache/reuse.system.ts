@@ -116,9 +116,9 @@ describe("files", () => {
     const pieceCount = () => place.cacheFiles.filter((path) => path.endsWith("piece")).length;
     for (let number = 0; number < 640; number++) add(number);
     await place.cached(BY_KEY);
-    expect(pieceCount()).toBe(64);
+    expect(pieceCount()).toBe(16);
     fs.rmSync(place.at("in/1333"));
-    expect((await place.check(BY_KEY)).mappedBytes).toBe(9 * rows(333, 1).length);
+    expect((await place.check(BY_KEY)).mappedBytes).toBe(39 * rows(333, 1).length);
 
     for (let number = 640; number < 648; number++) add(number);
     await place.cached({ ...BY_KEY, splitSize: MIB });

@@ -17,8 +17,10 @@ const TAIL_BYTES = 1.5 * MIB;
 const LEAST_TAILED_BYTES = 4 * MIB;
 const LEAST_TAILED_SHARE = 1 / 64;
 
-/** Where there are many inputs, several small ones share a piece, so that there are about this many. */
-const BUNDLES = 64;
+/** From so many inputs on, several small ones share a piece, which is then called a bundle. */
+const LEAST_BUNDLED_INPUTS = 128;
+/** About so many are made, unless they would be too large. Each costs a task's set-up and a run to merge. */
+const BUNDLES = 16;
 const MAX_BUNDLE_INPUTS = 1024;
 export const MAX_BUNDLE_BYTES = 32 * MIB;
 /** So many pieces are mapped again as one if they fit in a bundle, and took no longer than this. */
@@ -26,7 +28,7 @@ const CRUMBS = 8;
 const MAX_CRUMBS_MS = 500;
 
 export function inputsPerBundle({ length }: Inputs): number {
-  return clamp(Math.floor(length / BUNDLES), 1, MAX_BUNDLE_INPUTS);
+  return length < LEAST_BUNDLED_INPUTS ? 1 : Math.min(Math.floor(length / BUNDLES), MAX_BUNDLE_INPUTS);
 }
 
 export function pieceSizeFor(weight: number, workers: number): number {
