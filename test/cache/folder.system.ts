@@ -86,9 +86,8 @@ test.skipIf(!works(`unshare -rm ${MOUNT} /mnt`))("a full disk leaves the result 
 });
 
 test("a slow job on one file is kept as it goes, and goes on after a kill", async () => {
-  // The cache would take a file that the job plainly names for a part of it.
   const job = `import { count } from "mapfold"; import { existsSync } from "node:fs"; import { setTimeout } from "node:timers/promises";
-    export default { async map(line, emit) { if (!existsSync("HURRY".toLowerCase())) await setTimeout(20); emit("lines", 1); }, reduce: count };`;
+    export default { async map(line, emit) { if (!existsSync("hurry")) await setTimeout(20); emit("lines", 1); }, reduce: count };`;
   const place = new Workplace({ "job.mjs": job, "in/a": "a line\n".repeat(2000), "cache/.keep": "" });
   const args = ["run", "job.mjs", "-j", "1", "--cache", "cache", "--tmp-dir", "tmp", "in"];
   const running = started(args, place.folder);

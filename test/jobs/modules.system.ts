@@ -107,10 +107,9 @@ test("--map finds modules from the working folder", () => {
 });
 
 function contentsOf(folder: string, job: string) {
-  const { files, packages, hasUnnamedCode } = compileJob(
-    { name: job, path: join(folder, job) },
-    folderWith(),
-  ).contents();
+  const { files, packages, hasUnnamedCode } = compileJob({ name: job, path: join(folder, job) }, folderWith()).contents(
+    [],
+  );
   const within = (paths: string[]) => paths.map((path) => relative(folder, path)).filter((path) => path[0] !== ".");
   return { files: within(files), packages: within(packages), hasUnnamedCode };
 }

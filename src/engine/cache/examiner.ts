@@ -70,7 +70,7 @@ export class Examiner {
     return this.#orNothing(async () => this.#digests.of(await headOf(input, this.#digests.signal)));
   }
 
-  /** An archive may have been unpacked already when it was listed. */
+  /** A member may have been read as early as the listing, and any other input only once the map phase had begun. */
   #isSettled(input: Input): boolean {
     return isSettled(originOf(input).file, input.archive ? this.#jobStartMs : this.#mapStartMs);
   }

@@ -1,6 +1,7 @@
 // The files that a job's key rests on: those that its tasks read besides the input, and those of its code.
-import { readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, join, sep } from "node:path";
+import { statSync } from "node:fs";
+import { basename, sep } from "node:path";
+import { filesAt } from "../../core/code-files.ts";
 import { errorCode } from "../../core/errors.ts";
 import { systemPath } from "../../core/file-names.ts";
 import type { JobContents, ProgramFiles } from "../task/step.ts";
@@ -28,16 +29,6 @@ export interface JobOrigin {
   scratch: string;
 }
 
-/** The file itself, or all that lie below the folder. A package's own packages are listed apart. */
-function* filesAt(path: string, seen: Set<string>): Generator<string> {
-  const stats = statSync(systemPath(path), { throwIfNoEntry: false });
-  if (stats?.isFile()) yield path;
-  if (!stats?.isDirectory() || seen.has(realpathSync(path))) return;
-  seen.add(realpathSync(path));
-  for (const name of readdirSync(path).sort())
-    if (name !== "node_modules" && !name.startsWith(".mapfold-")) yield* filesAt(join(path, name), seen);
-}
-
 function stampsOf(paths: string[]): string | undefined {
   try {
     return paths.map(currentStamp).join();
@@ -47,8 +38,7 @@ function stampsOf(paths: string[]): string | undefined {
 }
 
 async function examine(files: ProgramFiles, { contents, scratch, startedMs }: JobOrigin, digests: Digests) {
-  const seen = new Set<string>();
-  const listed = (paths: string[] = []) => paths.flatMap((path) => [...filesAt(path, seen)]);
+  const listed = (paths: string[] = []) => paths.flatMap((path) => filesAt(path));
   const [own, inPackages] = [listed(contents?.files), listed(contents?.packages)];
   const watched = [...Object.values(files).filter((path) => !path.startsWith(scratch + sep)), ...own];
   const stamps = stampsOf(watched);
@@ -57,7 +47,7 @@ async function examine(files: ProgramFiles, { contents, scratch, startedMs }: Jo
   for (const path of Object.values(files)) standIns.set(path, `${basename(path)} ${await digests.ofFile(path)}`);
   const summary: string[] = [];
   for (const path of [...own, ...inPackages]) summary.push(path, await digests.ofFile(path));
-  // The plan has read them before, and the workers may have too.
+  // The job was loaded before these digests were taken, so they describe it only if no file has changed since.
   const changed = [...watched, ...inPackages].find(
     (path) => statSync(systemPath(path)).ctimeMs > startedMs + ROUNDING_MS,
   );

@@ -16,7 +16,7 @@ function hashOf(content: string | Buffer): string {
   return createHash("sha256").update(content).digest("hex");
 }
 
-/** Where few things are told apart, or a mix-up costs only time. */
+/** For telling a few things apart, or for a name that is only a hint. */
 export function shortHashOf(...parts: unknown[]): string {
   return hashOf(JSON.stringify(parts)).slice(0, SHORT_HASH_LENGTH);
 }
@@ -40,7 +40,7 @@ function runtime(): unknown {
   return [build, process.arch, process.versions, offsets];
 }
 
-/** Only a length before now is written so by the plan, unless the user has written a time just like it. */
+/** The plan turns a length such as `2h` into a time of this form. A user who writes that form is treated alike. */
 function isExactTime(text: string | undefined): text is string {
   return text !== undefined && new Date(text).toJSON() === text;
 }

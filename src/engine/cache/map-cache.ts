@@ -23,7 +23,7 @@ export interface CacheParts extends SurveyTools {
 export class MapCache {
   readonly #parts: CacheParts;
   readonly #entries: Entries;
-  /** Results are written one at a time, so that a task that was done again has the last word. */
+  /** Results are written one at a time, so that a task that was done again replaces its first result. */
   #writing: Promise<void> = Promise.resolve();
   #lastHead: { index: number; head: string } | undefined;
   #isWritable = true;
@@ -50,7 +50,7 @@ export class MapCache {
     return result;
   }
 
-  /** For a hit whose inputs will be mapped again all the same. */
+  /** Removes the entry of a hit whose inputs will be mapped again after all. */
   drop({ entry }: Hit): void {
     this.#entries.remove(entry);
   }

@@ -8,7 +8,7 @@ const LEAST_YEAR_MS = 365 * 24 * HOUR_MS;
 const YEAR_MARGIN_MS = 3 * HOUR_MS;
 const SECOND_MS = 1000;
 
-/** Signs that a file is the one that was mapped, which cost less to check than its text. */
+/** Seals are signs that a file is the one that was mapped, which cost less to check than its text. */
 export interface Seals {
   /** Its size, times and inode. */
   stamp?: string;

@@ -11,9 +11,9 @@ import { LEAST_TASK_BYTES, splitSizeFor, totalWeight } from "./splits.ts";
 export const LEAST_PIECES = 8;
 const MAX_PIECE_BYTES = 256 * MIB;
 
-/** The piece that sees a file's end is of no use once the file has grown, so it is short. A task reads less far ahead. */
+/** The piece that sees a file's end is of no use once the file has grown, so it is short. It is longer than a task reads ahead. */
 const TAIL_BYTES = 1.5 * MIB;
-/** What is new in a file gets such a tail only if it is so long, or a log that is asked often would be all crumbs. */
+/** What is new in a file gets such a tail only if it is so long, or frequent runs would cut a log into tiny pieces. */
 const LEAST_TAILED_BYTES = 4 * MIB;
 const LEAST_TAILED_SHARE = 1 / 64;
 
@@ -35,7 +35,7 @@ export function pieceSizeFor(weight: number, workers: number): number {
   return clamp(Math.ceil(weight / Math.max(LEAST_PIECES, workers)), LEAST_TASK_BYTES, MAX_PIECE_BYTES);
 }
 
-/** The hits that are better mapped again together. A folder that gains a small file before each run gives many. */
+/** Crumbs are hits so small that they are better mapped again as one. A folder that gains a file for each run has many. */
 export function crumbsAmong(hits: Hit[], inputs: Inputs): Set<Hit> {
   const crumbs = new Set<Hit>();
   for (let at = 0; at + CRUMBS <= hits.length; at++) {

@@ -1,8 +1,8 @@
-// The files that a job may open by itself. The cache must notice a change to one, so a file too many is the lesser evil.
+// The files that a job may open by itself. One that is missed gives a stale result, and one too many only costs time.
 import { dirname, join, resolve } from "node:path";
 import type { AnyNode } from "acorn";
-import { isPathJoin, requestsOf, textOf } from "./requests.ts";
-import { statusOf } from "./resolve.ts";
+import { statusOf } from "../../../core/code-files.ts";
+import { calledName, isPathJoin, requestsOf, textOf } from "./requests.ts";
 import type { Source } from "./source.ts";
 
 const FILE_SYSTEM = /^(node:)?fs(\/promises)?$/;
@@ -17,10 +17,20 @@ function pathsAt(node: AnyNode): string[] {
   return [textOf(node) ?? []].flat();
 }
 
+/** A file that is only tested for is taken to be a signal, such as to pause. It must not cost a killed job its work. */
+function pathsIn(nodes: AnyNode[]): string[] {
+  const tested = new Set<AnyNode>(
+    nodes.flatMap((node) =>
+      node.type === "CallExpression" && calledName(node.callee) === "existsSync" ? node.arguments : [],
+    ),
+  );
+  return nodes.filter((node) => !tested.has(node)).flatMap(pathsAt);
+}
+
 /** Those that a source's text or one of the `params` names, from the working folder or from that source's. */
 export function likelyFiles(sources: Source[], params: string[]): string[] {
   const paths = sources.flatMap(({ path, nodes }) =>
-    [...nodes.flatMap(pathsAt), ...params].flatMap((name) => [resolve(name), resolve(dirname(path), name)]),
+    [...pathsIn(nodes), ...params].flatMap((name) => [resolve(name), resolve(dirname(path), name)]),
   );
   return [...new Set(paths)].filter((path) => statusOf(path)?.isFile());
 }

@@ -1,7 +1,8 @@
 // Finds the installed packages that a job needs: those that it imports, and those that they declare or import.
 import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { foldersAbove, isPathLike, isScript, manifestIn, needsNoFile, resolveSpecifier, statusOf } from "./resolve.ts";
+import { statusOf } from "../../../core/code-files.ts";
+import { foldersAbove, isPathLike, isScript, manifestIn, needsNoFile, resolveSpecifier } from "./resolve.ts";
 
 /** It may match in a comment too, which at worst adds a package. Parsing every package would take much longer. */
 const REQUEST = /\b(?:(require)(?:\.resolve)?\s*\(|import\s*\(?|from)\s*["']([^"'\n]+)["']/g;

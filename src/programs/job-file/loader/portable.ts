@@ -1,7 +1,8 @@
 // Makes a copy of a job that runs on another machine, where nothing can be compiled: its compiled modules, its
 // packages as they are installed, and the files that its code names.
-import { copyFileSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { filesAt, statusOf } from "../../../core/code-files.ts";
 import { JobDefinitionError } from "../../../core/errors.ts";
 import { onScratch } from "../../../core/files.ts";
 import { sum } from "../../../core/sum.ts";
@@ -13,7 +14,7 @@ import { compiledName, ENDINGS, Layout } from "./layout.ts";
 import { compileEntry, filesOf, type JobSource } from "./load-job.ts";
 import { packagesBehind } from "./packages.ts";
 import { filesNamedBy, folderIn, type Request, requestsOf, textOf } from "./requests.ts";
-import { findFile, isPathLike, isScript, statusOf } from "./resolve.ts";
+import { findFile, isPathLike, isScript } from "./resolve.ts";
 import type { Unpacking } from "./restore.ts";
 import type { Source } from "./source.ts";
 
@@ -21,17 +22,6 @@ import type { Source } from "./source.ts";
 const MAX_SHIPPED_BYTES = GIB;
 const RUNNABLE_BITS = 0o111;
 const KINDS = ["import", "require"] as const;
-
-/** The files at or under a path, but for installed packages and Git's data. */
-function filesAt(path: string, above: string[] = []): string[] {
-  const status = statusOf(path);
-  if (!status?.isDirectory()) return status?.isFile() ? [path] : [];
-  const real = realpathSync(path);
-  if (above.includes(real)) return [];
-  return readdirSync(path)
-    .filter((name) => name !== "node_modules" && name !== ".git")
-    .flatMap((name) => filesAt(join(path, name), [...above, real]));
-}
 
 /** The files whose paths begin with `start`. In the folders that the source itself lies in, it looks no deeper. */
 function filesBeginningWith(start: string, source: string): string[] {

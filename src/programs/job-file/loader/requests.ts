@@ -1,8 +1,9 @@
 // What a source asks for as it runs: modules by `import()` and `require`, and files beside itself.
 import { dirname, join, resolve, sep } from "node:path";
 import type { AnyNode, CallExpression } from "acorn";
+import { statusOf } from "../../../core/code-files.ts";
 import { memberName } from "../../../query/syntax.ts";
-import { type RequestKind, statusOf } from "./resolve.ts";
+import type { RequestKind } from "./resolve.ts";
 import type { Source } from "./source.ts";
 
 export interface Request {
@@ -30,7 +31,7 @@ function startOf(node: AnyNode | undefined): string {
   return node?.type === "BinaryExpression" ? startOf(node.left) : (textOf(node) ?? "");
 }
 
-const calledName = (callee: AnyNode) => (callee.type === "Identifier" ? callee.name : memberName(callee));
+export const calledName = (callee: AnyNode) => (callee.type === "Identifier" ? callee.name : memberName(callee));
 
 function requestAt(node: AnyNode): [RequestKind, AnyNode | undefined] | undefined {
   if (node.type === "ImportExpression") return ["import", node.source];

@@ -1,9 +1,10 @@
 // Finds the file that a specifier stands for, by Node's rules and TypeScript's.
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { ResolverFactory } from "rolldown/experimental";
+import { statusOf } from "../../../core/code-files.ts";
 import { builtFile } from "../../../core/paths.ts";
 import { LIBRARY } from "./layout.ts";
 import { resolverTools } from "./tools.ts";
@@ -20,15 +21,6 @@ export const isInPackage = (path: string) => /[\\/]node_modules[\\/]/.test(path)
 
 /** Node loads it as it is written. */
 export const needsNoFile = (specifier: string) => isBuiltin(specifier) || specifier.startsWith("data:");
-
-export function statusOf(path: string) {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    // Any text of a job's may be tried as a path.
-    return undefined;
-  }
-}
 
 /** The package.json in this folder, or an empty one. */
 export function manifestIn(folder: string): Record<string, any> {
