@@ -32,7 +32,7 @@ export class CachePlanner {
     this.#inputs = inputs;
     this.#cache = cache;
     this.#spools = spools;
-    const crumbs = crumbsAmong(job.settings.splitBytes ? [] : found, inputs);
+    const crumbs = crumbsAmong(job.settings.splitBytes ? [] : found, inputs, step);
     for (const crumb of crumbs) cache.drop(crumb);
     const hits = found.filter((hit) => !crumbs.has(hit));
     const weight = sum(hitsAndGaps(hits, inputs), (each) => ("input" in each ? gapWeight(each) : 0));

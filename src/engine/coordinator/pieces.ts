@@ -5,6 +5,7 @@ import { sum } from "../../core/sum.ts";
 import { clamp, MIB } from "../../core/units.ts";
 import type { Inputs, Split } from "../../input/input.ts";
 import type { Hit } from "../cache/survey.ts";
+import type { Step } from "../task/step.ts";
 import { LEAST_TASK_BYTES, splitSizeFor, totalWeight } from "./splits.ts";
 
 /** A run's work is cut into at least so many pieces, unless they would be tiny. */
@@ -23,8 +24,9 @@ const LEAST_BUNDLED_INPUTS = 128;
 const BUNDLES = 16;
 const MAX_BUNDLE_INPUTS = 1024;
 export const MAX_BUNDLE_BYTES = 32 * MIB;
-/** So many pieces are mapped again as one if they fit in a bundle, and took no longer than this. */
+/** So many pieces are mapped again as one if they fit in a bundle. */
 const CRUMBS = 8;
+/** A job's own code may be slow on any input, so its pieces must also have taken no longer than this. */
 const MAX_CRUMBS_MS = 500;
 
 export function inputsPerBundle({ length }: Inputs): number {
@@ -36,7 +38,7 @@ export function pieceSizeFor(weight: number, workers: number): number {
 }
 
 /** Crumbs are hits so small that they are better mapped again as one. A folder that gains a file for each run has many. */
-export function crumbsAmong(hits: Hit[], inputs: Inputs): Set<Hit> {
+export function crumbsAmong(hits: Hit[], inputs: Inputs, { slowRecords }: Step): Set<Hit> {
   const crumbs = new Set<Hit>();
   for (let at = 0; at + CRUMBS <= hits.length; at++) {
     const some = hits.slice(at, at + CRUMBS);
@@ -44,7 +46,7 @@ export function crumbsAmong(hits: Hit[], inputs: Inputs): Set<Hit> {
     const areCrumbs =
       end - first <= inputsPerBundle(inputs) &&
       some.every((hit) => hit.start === 0 && hit.end === Infinity) &&
-      sum(some, ({ elapsedMs }) => elapsedMs) <= MAX_CRUMBS_MS &&
+      (!slowRecords || sum(some, ({ elapsedMs }) => elapsedMs) <= MAX_CRUMBS_MS) &&
       totalWeight(stretchOf(inputs, first, end)) <= MAX_BUNDLE_BYTES;
     if (areCrumbs) for (const hit of some) crumbs.add(hit);
   }
