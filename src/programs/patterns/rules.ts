@@ -29,11 +29,13 @@ function varyingAt(at: number, group: Cluster[], clusters: Clusters): Cluster[] 
   const words = group.filter(({ roles }) => isWord(roles[at]));
   if (words.length === 0) return [];
   const [{ tokens }] = words;
+  const isNamed = followsNamer(tokens, at);
+  // Most groups are of one, which shows nothing by itself.
+  if (group.length === 1 && !isNamed) return [];
   const names = words.filter(({ roles }) => mayWellVary(roles[at]));
   const symbols = words.filter(({ roles }) => roles[at] === "symbol");
   const fixed = fixedWords(words[0], [at]);
   const doubt = DOUBTS[fixed] ?? 1;
-  const isNamed = followsNamer(tokens, at);
   const setting = isNamed ? "afterNamer" : followsPreposition(tokens, at) ? "afterPreposition" : "elsewhere";
   const hasWildcard = words.length < group.length;
 
