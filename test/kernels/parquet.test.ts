@@ -1,37 +1,9 @@
 import fc from "fast-check";
-import { snappyUncompress } from "hysnappy";
 import { expect, test } from "vitest";
-import { PACKED_GROUP, SNAPPY_TABLE_BYTES } from "../../src/kernels/exports.ts";
+import { PACKED_GROUP } from "../../src/kernels/exports.ts";
 import { bytes, kernel, words } from "../../src/kernels/kernel.ts";
 import { allocate, resetMemory, SLACK_BYTES, WORD_BYTES } from "../../src/kernels/memory.ts";
-import { property, seededRandom } from "../property.ts";
-
-/** Checks that another decoder gives the bytes back, and returns how many times as large the compressed ones are. */
-function snappyGrowth(plain: Buffer): number {
-  resetMemory();
-  const [from, to] = [plain.length, 2 * plain.length].map((length) => allocate(length + SLACK_BYTES));
-  const table = allocate(SNAPPY_TABLE_BYTES);
-  bytes.set(plain, from);
-  const stored = bytes.subarray(to, kernel.compressSnappy(to, from, plain.length, table));
-  expect(plain.equals(snappyUncompress(stored, plain.length))).toBe(true);
-  return stored.length / plain.length;
-}
-
-function noise(seed: number, length: number, kinds: number): Buffer {
-  const random = seededRandom(seed);
-  return Buffer.alloc(length).map(() => random(kinds)) as Buffer;
-}
-
-const stretch = fc.tuple(fc.nat(3), fc.oneof(fc.nat(70), fc.nat(3000)), fc.constantFrom(1, 2, 16, 256));
-
-property("Snappy's bytes come back", 40, fc.array(stretch, { minLength: 1 }), (stretches) => {
-  snappyGrowth(Buffer.concat([Buffer.from("a"), ...stretches.map((each) => noise(...each))]));
-});
-
-test("Snappy shrinks repeats and hardly grows noise, over several blocks", () => {
-  expect(snappyGrowth(Buffer.alloc(2 * 65_536 + 1, "one line\n"))).toBeLessThan(0.06);
-  expect(snappyGrowth(noise(1, 65_536 + 3, 256))).toBeLessThan(1.01);
-});
+import { property } from "../property.ts";
 
 function readRuns(encoded: Uint8Array, width: number): number[] {
   const values: number[] = [];

@@ -72,7 +72,6 @@ export { blankDashes, cutNextCells, listDistinct, listRowStarts, markPresent, wr
 export { HAS_BOOLEAN, HAS_CLOCK_TIME, HAS_DASH, HAS_DATE, HAS_EXPONENT, HAS_INSTANT } from "./parquet-kinds";
 export { HAS_NUMBER, HAS_TEXT, HAS_WIDE_VALUE } from "./parquet-kinds";
 export { PACKED_GROUP, writeRuns } from "./parquet-runs";
-export { compressSnappy, SNAPPY_TABLE_BYTES } from "./snappy";
 export { CellSurvey, surveyCells, writeIntegers } from "./parquet-values";
 export { MATCH_ALL, MATCH_ANY, MATCH_CAPTURED, MATCH_END, MATCH_LABELLED, MATCH_NOT } from "./pattern";
 export { markFitting, MATCH_RANGES, MATCH_REPEATED, MATCH_RUN, PatternNode } from "./pattern";

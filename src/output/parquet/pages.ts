@@ -1,17 +1,18 @@
-// Writes the pages of column chunks to a scratch file. The library gives their headers.
+// Writes the pages of column chunks to a scratch file. Libraries give their headers and compress them.
 import { ByteWriter } from "hyparquet-writer";
 import { writePageHeader } from "hyparquet-writer/src/datapage.js";
+import { snappyCompressor } from "hysnappy";
 import { appendToScratch } from "../../core/files.ts";
 import { MIB } from "../../core/units.ts";
-import { type Address, type Column, SNAPPY_TABLE_BYTES } from "../../kernels/exports.ts";
+import type { Address, Column } from "../../kernels/exports.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
-import { allocate, SLACK_BYTES, WORD_BYTES } from "../../kernels/memory.ts";
+import { SLACK_BYTES, WORD_BYTES } from "../../kernels/memory.ts";
 
-/** Only long records make a larger page. It is stored as it is, so that it needs no room for a copy. */
-const MAX_COMPRESSED_BYTES = 3 * MIB;
-/** Snappy's output is at most this many times its input. */
-const WORST_GROWTH = 7 / 6;
+/** Only long records make a larger page. Compressing it would take two more copies, outside the worker's share. */
+const MAX_COMPRESSED_BYTES = 4 * MIB;
 const NO_LEVELS = new Uint8Array();
+
+const compress = snappyCompressor();
 
 /** Which rows of a page are null. */
 export interface Levels {
@@ -35,22 +36,14 @@ export function packedIndexes(indexes: Address, count: number, entryCount: numbe
   return bytes.subarray(start, kernel.writeRuns(start + 1, indexes, count, bitWidth));
 }
 
-/** All values that it is given must lie in the kernel's memory. */
 export class PageWriter {
   /** What has been written, and what that would be without compression. */
   bytes = 0;
   plainBytes = 0;
   readonly #path: string;
-  readonly #compressed = allocate(MAX_COMPRESSED_BYTES * WORST_GROWTH + SLACK_BYTES);
-  readonly #snappyTable = allocate(SNAPPY_TABLE_BYTES);
 
   constructor(path: string) {
     this.#path = path;
-  }
-
-  #compress({ byteOffset, length }: Uint8Array): Uint8Array {
-    const end = kernel.compressSnappy(this.#compressed, byteOffset, length, this.#snappyTable);
-    return bytes.subarray(this.#compressed, end);
   }
 
   #write(header: Parameters<typeof writePageHeader>[1], levels: Uint8Array, stored: Uint8Array): void {
@@ -64,7 +57,7 @@ export class PageWriter {
   }
 
   dictionary(values: Uint8Array, entryCount: number): void {
-    const stored = this.#compress(values);
+    const stored = compress(values);
     const sizes = { uncompressed_page_size: values.length, compressed_page_size: stored.length };
     const about = { num_values: entryCount, encoding: "PLAIN" } as const;
     this.#write({ type: "DICTIONARY_PAGE", ...sizes, dictionary_page_header: about }, NO_LEVELS, stored);
@@ -73,7 +66,7 @@ export class PageWriter {
   data({ runs, rowCount, nullCount }: Levels, values: Uint8Array, encoding: "PLAIN" | "RLE_DICTIONARY"): void {
     // Packed indexes hardly shrink any further.
     const isCompressed = encoding === "PLAIN" && values.length > 0 && values.length <= MAX_COMPRESSED_BYTES;
-    const stored = isCompressed ? this.#compress(values) : values;
+    const stored = isCompressed ? compress(values) : values;
     const header = {
       type: "DATA_PAGE_V2",
       uncompressed_page_size: runs.length + values.length,
