@@ -26,9 +26,14 @@ export const sparkPath = (path) => join(process.env.SPARK_HOME ?? "", path);
 export const lacksSpark = (tools) => () =>
   process.env.SPARK_HOME && existsSync(sparkPath("jars")) ? lacksTools(tools)() : "Spark (set SPARK_HOME)";
 
-/** Writes to stdout, which the timer sends to a file. */
+const hasGnuTime = ["time", "gtime"].some((name) => succeeds(name, ["--version"]));
+
+/** Writes to stdout, which the timer sends to a file. Without GNU time, its statistics tell its memory. */
 export function mapfold(...args) {
-  return { name: "mapfold", argv: (input, { stats }) => [...MAPFOLD, ...args, "--stats", stats, input] };
+  return {
+    name: "mapfold",
+    argv: (input, { stats }) => [...MAPFOLD, ...args, ...(hasGnuTime ? [] : ["--stats", stats]), input],
+  };
 }
 
 export function mapfoldToFolder(...args) {
