@@ -30,7 +30,7 @@ function row(name, input, args, ending, { query, cells, ordered }) {
   const subject = {
     name: "mapfold",
     lacks: peer.lacks,
-    argv: (path, { output, stats }) => [...MAPFOLD, ...args, "--to", `${output}.${ending}`, "--stats", stats, path],
+    argv: (path, { output }) => [...MAPFOLD, ...args, "--to", `${output}.${ending}`, path],
     digest,
   };
   const argv = (path, { output }) => [...peer.argv(path, { output: `${output}.${ending}` }), copy];

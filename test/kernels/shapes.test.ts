@@ -11,7 +11,7 @@ const WORD = /(?:[\w$%+\-/\\@]|\.(?=[\w$%+\-/\\@]))+/g;
 
 /** One character is one byte. */
 function shapeOf(text: string): string {
-  const [first] = text.split("\n");
+  const [first] = text.split(/[\n\r]/);
   const cut = () => first.slice(0, MAX_SHAPED_BYTES + 1).replace(/[^\x80-\xbf][\x80-\xbf]*$/, "");
   const line = first.length > MAX_SHAPED_BYTES ? `${cut()} 0` : first;
   return line.replaceAll(WORD, (word, at: number) => {

@@ -7,7 +7,7 @@
 //
 // The lines of a batch are gathered into one text, whose values are found 64 bytes at a time.
 import { listBits, mask64 } from "./bits";
-import { copy, DOT, EQUALS, isLetter, lesser, LF, QUOTE, setSpan, spanAt } from "./bytes";
+import { copy, CR, DOT, EQUALS, isLetter, lesser, LF, QUOTE, setSpan, spanAt, WINDOW_BYTES } from "./bytes";
 import { BATCH_ROWS } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 
@@ -39,7 +39,6 @@ const JOINT: u8 = 0xe0;
 const CONTINUATION_BITS: u8 = 0b10;
 const MOST_CONTINUATIONS: u32 = 3;
 
-const WINDOW_BYTES: u32 = 64;
 /** A stop is the end of a value, or a line feed. They are listed for so many bytes at once. */
 const STRETCH_BYTES: u32 = 32 * WINDOW_BYTES;
 const STOPS = memory.data(sizeof<u32>() * (STRETCH_BYTES + WINDOW_BYTES), 16);
@@ -142,16 +141,17 @@ function copyWindow(to: usize, from: usize): void {
 }
 
 // @inline
-function lineFeedsAt(at: usize): v128 {
-  return i8x16.eq(v128.load(at), i8x16.splat(LF));
+function lineEndsAt(at: usize): v128 {
+  const bytes = v128.load(at);
+  return v128.or(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(bytes, i8x16.splat(CR)));
 }
 
-/** Copies a whole window, and returns how many of its bytes come before a line feed. */
+/** Copies a whole window, and returns how many of its bytes come before a line end. */
 // @inline
-function copyUpToLineFeed(to: usize, from: usize): u32 {
-  const feeds = mask64(lineFeedsAt(from), lineFeedsAt(from + 16), lineFeedsAt(from + 32), lineFeedsAt(from + 48));
+function copyUpToLineEnd(to: usize, from: usize): u32 {
+  const ends = mask64(lineEndsAt(from), lineEndsAt(from + 16), lineEndsAt(from + 32), lineEndsAt(from + 48));
   copyWindow(to, from);
-  return u32(ctz(feeds));
+  return u32(ctz(ends));
 }
 
 /** Copies the first lines, each with LINE_END after it. Returns their end. */
@@ -161,7 +161,7 @@ function gatherLines(to: usize, texts: usize, count: u32): usize {
     const most = lesser(spanAt(texts, row).length, MAX_SHAPED_BYTES + 1);
     let length: u32 = 0;
     let passed: u32;
-    do length += passed = copyUpToLineFeed(to + length, start + length);
+    do length += passed = copyUpToLineEnd(to + length, start + length);
     while (passed == WINDOW_BYTES && length < most);
     length = lesser(length, most);
     if (length <= MAX_SHAPED_BYTES) to += length;
