@@ -23,13 +23,14 @@ export function writeField<S extends Struct>(struct: S, at: Pointer<S["name"]>, 
 }
 
 export function writeStruct<S extends Struct>(struct: S, at: Pointer<S["name"]>, fields: Fields<S>): void {
-  for (const field of Object.keys(struct.offsets) as Field<S>[]) writeField(struct, at, field, Number(fields[field]));
+  const { offsets } = struct;
+  for (const field in offsets) words[(at + offsets[field]) >> 2] = Number(fields[field]);
 }
 
 /** Lays out an array of structs, and returns the address of the first. */
 export function allocateStructs<S extends Struct>(struct: S, items: readonly Fields<S>[]): Pointer<S["name"]> {
   const start = allocate(items.length * struct.size);
-  items.forEach((fields, index) => writeStruct(struct, start + index * struct.size, fields));
+  for (let index = 0; index < items.length; index++) writeStruct(struct, start + index * struct.size, items[index]);
   return start;
 }
 
