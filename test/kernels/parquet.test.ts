@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { PACKED_GROUP } from "../../src/kernels/exports.ts";
 import { bytes, kernel, words } from "../../src/kernels/kernel.ts";
 import { allocate, resetMemory, SLACK_BYTES, WORD_BYTES } from "../../src/kernels/memory.ts";
