@@ -6,6 +6,7 @@
 import { findBareLevel, findLevel, found, level, NO_LEVEL } from "./app-level";
 import { areInRanges } from "./byte-class";
 import {
+  CAPITAL_Z,
   CLOSE_SQUARE,
   COLON,
   COMMA,
@@ -27,7 +28,6 @@ import { matchPattern, NO_MATCH } from "./pattern";
 import { isSign } from "./time-zone";
 
 const CAPITAL_M: u8 = 77;
-const CAPITAL_Z: u8 = 90;
 const YEAR_DIGITS: u32 = 4;
 /** The length of `Fri ` and of `01 M`. */
 const SHORT_NAME_BYTES: u32 = 4;

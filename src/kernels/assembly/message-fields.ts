@@ -1,5 +1,6 @@
 // Finds the key=value pairs and the JSON object in the running text of a log message.
 import {
+  AT_SIGN,
   COLON,
   COMMA,
   CR,
@@ -15,14 +16,12 @@ import {
   NO_BREAK_SPACE,
   OPEN_SQUARE,
   QUOTE,
+  SEMICOLON,
   UNDERSCORE,
 } from "./bytes";
 import { sameBytes, setSpan, Span, SPACE, spanAt } from "./bytes";
 import { readPair } from "./fields";
 import { CLOSE_CURLY, closerOf, OPEN_CURLY, OPEN_ROUND } from "./log-marks";
-
-const SEMICOLON: u8 = 59;
-const AT_SIGN: u8 = 64;
 
 /** A column of two rows, for the pair that `scanMessages` is at. */
 const PAIR: usize = memory.data(2 * offsetof<Span>(), 8);

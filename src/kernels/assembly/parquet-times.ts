@@ -1,13 +1,11 @@
 // Reads the times that a Parquet column holds as such: those of ISO 8601, and those of access logs.
-import { COLON, COMMA, DOT, MINUS, sameBytes, SLASH, SPACE } from "./bytes";
+import { CAPITAL_T, CAPITAL_Z, COLON, COMMA, DOT, MINUS, sameBytes, SLASH, SPACE } from "./bytes";
 import { tenTo } from "./number";
 import { HAS_CLOCK_TIME, HAS_DATE, HAS_INSTANT, HAS_TEXT } from "./parquet-kinds";
 import { epochDay } from "./time-parts";
 import { at, end, monthAt, moveTo, NONE, openText, peek, take, takeNumber, twoDigitsAt } from "./time-text";
 import { isSign } from "./time-zone";
 
-const CAPITAL_T: u8 = 84;
-const CAPITAL_Z: u8 = 90;
 const NANOSECOND_PLACES: u32 = 9;
 const DAY_SECONDS: i64 = 86_400;
 

@@ -1,5 +1,6 @@
 // Writes columns as rows of CSV or JSON, with the same bytes as `output/row-writer.ts` would.
 import {
+  AT_SIGN,
   BACKSLASH,
   COMMA,
   copy,
@@ -11,6 +12,7 @@ import {
   MINUS,
   PLUS,
   QUOTE,
+  SEMICOLON,
   SPACE,
   spanAt,
   VECTOR_BYTES,
@@ -19,8 +21,6 @@ import { CLOSE_OBJECT } from "./json-tokens";
 import { skipDigits } from "./number";
 import { outcome } from "./outcome";
 
-const SEMICOLON: u8 = 59;
-const AT_SIGN: u8 = 64;
 /** Two quotes, and a separator or the end of the row. */
 const FRAME_BYTES: u32 = 4;
 /** A longer cell is left to TypeScript, which writes it in pieces. */
