@@ -1,4 +1,5 @@
 // Tables of separated values: csv and tsv.
+import { distinctNames } from "../core/distinct-names.ts";
 import { UsageError } from "../core/errors.ts";
 import { MAX_COLUMNS } from "../core/limits.ts";
 import { clamp, KIB } from "../core/units.ts";
@@ -29,14 +30,8 @@ const OVERRUN_BYTES = BATCH_ROWS * Span.size;
 const GUESS_BYTES = 64 * KIB;
 
 /** Gives every column a name of its own: its number if it has none, added to it if the name is taken. */
-function distinctNames(cells: readonly string[]): string[] {
-  const names = new Set<string>();
-  cells.forEach((cell, index) => {
-    let name = cell.trim() || String(index + 1);
-    while (names.has(name)) name += `_${index + 1}`;
-    names.add(name);
-  });
-  return [...names];
+function fieldNames(cells: readonly string[]): string[] {
+  return distinctNames(cells.map((cell, index) => cell.trim() || String(index + 1)));
 }
 
 /** Whether a row is a header like that one, perhaps in another order or with a few other columns. */
@@ -146,11 +141,11 @@ class SeparatedScanner implements Scanner {
   #indexes(names: readonly string[], file: string): number[] {
     if (this.#spec.noHeader) return this.fields.map(cellAt);
     const found = new Set(this.#spec.foundFields);
-    const places = new Map(found.size > 0 ? distinctNames(names).map((name, index) => [name, index]) : []);
+    const places = new Map(found.size > 0 ? fieldNames(names).map((name, index) => [name, index]) : []);
     return this.fields.map((field) => {
       if (found.has(field)) return places.get(field.trim()) ?? (isPosition(field) ? -1 : cellIndex(names, field, file));
       const index = cellIndex(names, field, file);
-      if (index < 0 || index >= names.length) throw new UsageError(unknownField(field, file, distinctNames(names)));
+      if (index < 0 || index >= names.length) throw new UsageError(unknownField(field, file, fieldNames(names)));
       return index;
     });
   }
@@ -158,7 +153,7 @@ class SeparatedScanner implements Scanner {
   /** Makes a field of every cell, and returns their numbers. */
   #takeAll(names: readonly string[]): number[] {
     for (const column of this.columns) this.#rows.untrack(column);
-    this.fields = distinctNames(names);
+    this.fields = fieldNames(names);
     this.#mostRows = clamp(Math.floor(WHOLE_ROW_BYTES / Span.size / names.length), 1, BATCH_ROWS);
     this.columns = this.fields.map((_, index) =>
       this.#rows.track(this.#wholeRows! + index * Span.size * this.#mostRows),

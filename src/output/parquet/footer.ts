@@ -1,5 +1,6 @@
 // The end of a Parquet file. It has the schema, and says where each chunk lies.
 import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
+import { distinctNames } from "../../core/distinct-names.ts";
 import { sum, totalBytes } from "../../core/sum.ts";
 import { type ColumnType, DECIMAL_DIGITS, MICROSECOND_PLACES, WIDE_DECIMAL_DIGITS } from "./column-types.ts";
 import { type EncodedChunk, type EncodedGroup, MAGIC, WIDE_DECIMAL_BYTES } from "./spec.ts";
@@ -34,19 +35,13 @@ function elementOf({ name, places }: ColumnType): Omit<SchemaElement, "name"> {
 }
 
 /** Readers find a column by its name, so each needs one of its own. */
-function distinctNames(names: string[]): string[] {
-  const taken = new Set<string>();
-  return names.map((given, index) => {
-    let name = given || `column${index + 1}`;
-    while (taken.has(name)) name += `_${index + 1}`;
-    taken.add(name);
-    return name;
-  });
+function columnNames(names: string[]): string[] {
+  return distinctNames(names.map((name, index) => name || `column${index + 1}`));
 }
 
 /** The groups must lie one after another, right after `MAGIC`. */
 export function footerOf(names: string[], types: ColumnType[], groups: EncodedGroup[]): Uint8Array {
-  const elements = distinctNames(names).map((name, index): SchemaElement => ({
+  const elements = columnNames(names).map((name, index): SchemaElement => ({
     name,
     repetition_type: "OPTIONAL",
     ...elementOf(types[index]),
