@@ -1,6 +1,6 @@
 // Aggregate states of fixed size, all zeros at first. `states` is the array of addresses that `putPairs` wrote for
 // a batch, and `offset` picks one aggregate within a key's states.
-import { addDecimal, addQuickly, assign, Decimal, decimalAt, isNumber, passes } from "./decimal";
+import { addDecimal, addUsualRows, assign, Decimal, decimalAt, isNumber, passes } from "./decimal";
 import { writeInteger } from "./decimal";
 import { addWords, Squares } from "./squares";
 
@@ -45,12 +45,8 @@ export class Folds {
   count: i32;
 }
 
-/** Folds rows from `row` on for as long as they set no new extreme and leave the sum's head. Returns the first other. */
-function foldUsualRows(states: usize, row: u32, count: u32, decimals: usize, folds: Folds): u32 {
-  const sumAt = folds.sum;
-  const minAt = folds.min;
-  const maxAt = folds.max;
-  const countAt = folds.count;
+/** Passes rows from `row` on for as long as they set no new extreme. Returns the first other. */
+function passUsualRows(states: usize, row: u32, count: u32, decimals: usize, minAt: i32, maxAt: i32): u32 {
   for (; row < count; row++) {
     const state = stateAt(states, row, 0);
     const value = decimalAt(decimals, row);
@@ -58,20 +54,27 @@ function foldUsualRows(states: usize, row: u32, count: u32, decimals: usize, fol
     const head = value.head;
     if (minAt >= 0) if (passes(changetype<Decimal>(state + minAt), value, head, whole, false)) break;
     if (maxAt >= 0) if (passes(changetype<Decimal>(state + maxAt), value, head, whole, true)) break;
-    if (sumAt >= 0) if (!addQuickly(changetype<Decimal>(state + sumAt), head, whole, value.fraction)) break;
-    if (countAt >= 0) addCount(state + countAt, f64(isNumber(head)));
   }
   return row;
 }
 
 export function foldDecimals(states: usize, count: u32, decimals: usize, folds: Folds): void {
-  for (let row: u32 = 0; (row = foldUsualRows(states, row, count, decimals, folds)) < count; row++) {
-    const value = decimalAt(decimals, row);
-    if (folds.sum >= 0) foldDecimal(SUM, changetype<Decimal>(stateAt(states, row, folds.sum)), value);
-    if (folds.min >= 0) foldDecimal(MIN, changetype<Decimal>(stateAt(states, row, folds.min)), value);
-    if (folds.max >= 0) foldDecimal(MAX, changetype<Decimal>(stateAt(states, row, folds.max)), value);
-    if (folds.count >= 0) addCount(stateAt(states, row, folds.count), f64(isNumber(value.head)));
-  }
+  const minAt = folds.min;
+  const maxAt = folds.max;
+  const sumAt = folds.sum;
+  const countAt = folds.count;
+  if (minAt >= 0 || maxAt >= 0)
+    for (let row: u32 = 0; (row = passUsualRows(states, row, count, decimals, minAt, maxAt)) < count; row++) {
+      const value = decimalAt(decimals, row);
+      if (minAt >= 0) foldDecimal(MIN, changetype<Decimal>(stateAt(states, row, minAt)), value);
+      if (maxAt >= 0) foldDecimal(MAX, changetype<Decimal>(stateAt(states, row, maxAt)), value);
+    }
+  if (sumAt >= 0)
+    for (let row: u32 = 0; (row = addUsualRows(states, row, count, decimals, sumAt)) < count; row++)
+      addDecimal(changetype<Decimal>(stateAt(states, row, sumAt)), decimalAt(decimals, row));
+  if (countAt >= 0)
+    for (let row: u32 = 0; row < count; row++)
+      addCount(stateAt(states, row, countAt), f64(isNumber(decimalAt(decimals, row).head)));
 }
 
 /** Adds one key's states to `totals`. `kinds` has a byte for each. */

@@ -191,11 +191,24 @@ export function loadBigEndian(at: usize): u64 {
   return bswap<u64>(load<u64>(at));
 }
 
+// @inline
+export function sumOfLanes(lanes: v128): i32 {
+  const sums = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(lanes));
+  const front = i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
+  return front + i32x4.extract_lane(sums, 2) + i32x4.extract_lane(sums, 3);
+}
+
+/** Of the two spans in a vector. */
+// @inline
+export function sumOfLengths(spans: v128): u32 {
+  return i32x4.extract_lane(spans, 1) + i32x4.extract_lane(spans, 3);
+}
+
 export function totalLength(column: usize, count: u32): u32 {
   const end = column + (count << 3);
   let sums = i32x4.splat(0);
   for (; column + 32 <= end; column += 32) sums = i32x4.add(sums, i32x4.add(v128.load(column), v128.load(column, 16)));
-  let total: u32 = i32x4.extract_lane(sums, 1) + i32x4.extract_lane(sums, 3);
+  let total = sumOfLengths(sums);
   for (; column < end; column += 8) total += spanAt(column, 0).length;
   return total;
 }

@@ -2,7 +2,7 @@
 import { DOT, lesser, MINUS, spanAt, ZERO } from "./bytes";
 import { isMissing, numeral, readNumber, tenTo } from "./number";
 import { BAD, judge } from "./rows";
-import { hasMinus, isShort, joinEights, placesOf, shapeOf, shortDigits } from "./short-number";
+import { hasMinus, isShort, joinEightsOfTwo, placesOf, shapeOf, shortDigits } from "./short-number";
 
 const DIGITS = 18;
 const BASE: i64 = 1_000_000_000_000_000_000;
@@ -32,6 +32,17 @@ export class Decimal {
 // @inline
 export function decimalAt(decimals: usize, row: u32): Decimal {
   return changetype<Decimal>(decimals + row * offsetof<Decimal>());
+}
+
+/** The whole part and the fraction. */
+// @inline
+function partsOf(value: Decimal): v128 {
+  return v128.load(changetype<usize>(value), offsetof<Decimal>("whole"));
+}
+
+// @inline
+function setParts(value: Decimal, parts: v128): void {
+  v128.store(changetype<usize>(value), parts, offsetof<Decimal>("whole"));
 }
 
 // @inline
@@ -82,34 +93,44 @@ function parseAny(text: usize, end: usize, value: Decimal): bool {
   return true;
 }
 
-const HUNDRED_MILLION: i64 = 100_000_000;
+const BILLION: i32 = 1_000_000_000;
 
-/** Constants that are loaded before a loop stay in registers. Others are built anew in each round. */
-const SHORT_SCALES = memory.data<i64>([HUNDRED_MILLION, BASE / HUNDRED_MILLION]);
+/** For whole parts and fractions side by side: the factors up to billionths, a borrow, and the factors from there. */
+const SHORT_SCALES = memory.data<i32>([1, 10, 1, 10, -1, BILLION, -1, BILLION, 1, BILLION, 1, BILLION], 16);
 
-/** Reads rows from `row` on for as long as they are short, and returns the first that is not. */
+// @inline
+function shortHead(cell: u64, shape: u32): i64 {
+  return (u32(cell >> 32 != 0) * u32(PRESENT)) | placesOf(shape);
+}
+
+/** Reads two rows at a time from `row` on, for as long as both are short. Returns the first row that it left. */
 function parseShortDecimals(column: usize, row: u32, count: u32, decimals: usize): u32 {
-  const one = load<i64>(SHORT_SCALES);
-  const toFraction = load<i64>(SHORT_SCALES, 8);
-  const end = column + (count << 3);
-  let at = column + (row << 3);
-  for (let value = decimalAt(decimals, row); at < end; at += 8, value = decimalAt(changetype<usize>(value), 1)) {
-    const cell = load<u64>(at);
+  // Constants that are loaded before a loop stay in registers. Others are built anew in each round.
+  const toBillionths = v128.load(SHORT_SCALES);
+  const borrow = v128.load(SHORT_SCALES, 16);
+  const toBase = v128.load(SHORT_SCALES, 32);
+  for (; row + 1 < count; row += 2) {
+    const cell = load<u64>(column + (row << 3));
+    const nextCell = load<u64>(column + (row << 3), 8);
     const text = v128.load(usize(cell));
-    const length = u32(cell >> 32);
-    const shape = shapeOf(text, length);
+    const nextText = v128.load(usize(nextCell));
+    const shape = shapeOf(text, u32(cell >> 32));
+    const nextShape = shapeOf(nextText, u32(nextCell >> 32));
     const digits = shortDigits(text, shape);
-    if (!isShort(digits)) break;
-    const eights = joinEights(digits);
-    const sign = -i64(hasMinus(shape));
-    const fraction = (i64(eights >> 32) ^ sign) - sign;
-    const borrow = fraction >> 63;
-    value.fraction = (fraction + (borrow & one)) * toFraction;
-    const whole = (i64(u32(eights)) ^ sign) - sign + borrow;
-    const head = (u32(length != 0) * u32(PRESENT)) | placesOf(shape);
-    v128.store(changetype<usize>(value), i64x2.replace_lane(i64x2.splat(head), 1, whole));
+    const nextDigits = shortDigits(nextText, nextShape);
+    if (!isShort(i8x16.max_u(digits, nextDigits))) break;
+    const sizes = i32x4.mul(joinEightsOfTwo(digits, nextDigits), toBillionths);
+    const signs = i64x2.replace_lane(i64x2.splat(-i64(hasMinus(shape))), 1, -i64(hasMinus(nextShape)));
+    const signed = i32x4.sub(v128.xor(sizes, signs), signs);
+    const parts = i32x4.add(signed, v128.and(i64x2.shr_s(signed, 63), borrow));
+    const value = decimalAt(decimals, row);
+    const nextValue = decimalAt(changetype<usize>(value), 1);
+    value.head = shortHead(cell, shape);
+    setParts(value, i64x2.extmul_low_i32x4_s(parts, toBase));
+    nextValue.head = shortHead(nextCell, nextShape);
+    setParts(nextValue, i64x2.extmul_high_i32x4_s(parts, toBase));
   }
-  return u32(at - column) >> 3;
+  return row;
 }
 
 /** Returns whether any cell is too wide. A cell that is no number is a bad record. */
@@ -137,17 +158,25 @@ export function addDecimal(total: Decimal, value: Decimal): void {
   balance(total);
 }
 
-/** Adds a decimal that is given by its three words, unless that would change the total's head. Returns whether it did. */
-// @inline
-export function addQuickly(total: Decimal, head: i64, whole: i64, fraction: i64): bool {
-  const over = total.fraction + fraction - BASE;
-  const stays = over >> 63;
-  const sum = total.whole + whole + 1 + stays;
-  // A bound that is a power of two takes one shift.
-  if ((u64(sum ^ (sum >> 63)) >> QUICK_WHOLE_BITS) | u64(u64(head) > u64(u8(total.head)))) return false;
-  total.fraction = over + (stays & BASE);
-  total.whole = sum;
-  return true;
+/** What a carry adds to the whole part and the fraction. */
+const CARRY = memory.data<i64>([1, -BASE], 16);
+
+/** Adds rows from `row` on to their sums, for as long as that leaves a sum's head as it is. Returns the first other. */
+export function addUsualRows(states: usize, row: u32, count: u32, decimals: usize, offset: u32): u32 {
+  const carry = v128.load(CARRY);
+  const end = states + (count << 2);
+  let at = states + (row << 2);
+  for (let value = decimalAt(decimals, row); at < end; at += 4, value = decimalAt(changetype<usize>(value), 1)) {
+    const total = changetype<Decimal>(load<usize>(at) + offset);
+    const carried = i64x2.add(i64x2.add(partsOf(value), carry), partsOf(total));
+    const stays = i32x4.shr_s(i32x4.shuffle(carried, carried, 3, 3, 3, 3), 31);
+    const whole = i64x2.extract_lane(carried, 0);
+    // A bound that is a power of two takes one shift.
+    if (u64(whole ^ (whole >> 63)) >> QUICK_WHOLE_BITS) break;
+    if (u64(value.head) > u64(u8(total.head))) break;
+    setParts(total, i64x2.sub(carried, v128.and(stays, carry)));
+  }
+  return u32(at - states) >> 2;
 }
 
 // @inline

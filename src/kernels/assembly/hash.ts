@@ -2,9 +2,9 @@
 //
 // A branch on each key's length would often be mispredicted. So the keys of a stride all take at least the vectors that
 // its `usual` key needs, with the bytes past their end masked. Those count for nothing, so the results are the same.
-import { maskOfFirst, totalLength } from "./bytes";
+import { maskOfFirst, sumOfLengths } from "./bytes";
 
-const CHUNK_BYTES: u32 = 48;
+export const CHUNK_BYTES: u32 = 48;
 const MIX: u64 = 0x9e3779b97f4a7c15;
 /** A random odd factor for each four bytes of a chunk. */
 const FACTORS = memory.data<u32>(
@@ -15,11 +15,22 @@ const FACTORS = memory.data<u32>(
   16,
 );
 
-/** 0, 16 or 32: where the last vector of most keys begins. */
-// @inline
+/** So many of the first keys show what is usual, and more than one in RARE_AMONG of them is not rare. */
+const SAMPLED_KEYS: u32 = 32;
+const RARE_AMONG: u32 = 16;
+
+/** 0, 16 or 32: where the last vector of all but rare keys begins. */
 export function usualReach(keys: usize, count: u32): u32 {
-  const mean = totalLength(keys, count) / count;
-  return mean < 11 ? 0 : mean < 21 ? 16 : 32;
+  count = min(count, SAMPLED_KEYS);
+  let pastOne = i32x4.splat(0);
+  let pastTwo = pastOne;
+  for (const end = keys + (count << 3); keys + 16 <= end; keys += 16) {
+    const spans = v128.load(keys);
+    pastOne = i32x4.sub(pastOne, i32x4.ge_u(spans, i32x4.splat(16)));
+    pastTwo = i32x4.sub(pastTwo, i32x4.ge_u(spans, i32x4.splat(32)));
+  }
+  if (sumOfLengths(pastTwo) * RARE_AMONG > count) return 32;
+  return sumOfLengths(pastOne) * RARE_AMONG > count ? 16 : 0;
 }
 
 // @inline
@@ -39,6 +50,12 @@ function mixChunk(state: u64, at: usize, length: u32, usual: u32): u64 {
   }
   state = (state + i64x2.extract_lane(sums, 0)) ^ rotl<u64>(i64x2.extract_lane(sums, 1), 21);
   return (state ^ (state >> 32)) * MIX;
+}
+
+/** The hash of a key of up to CHUNK_BYTES, which takes no loop. */
+// @inline
+export function hashShortKey(at: usize, length: u32, usual: u32): u32 {
+  return u32(mixChunk(length, at, length, usual) >> 32);
 }
 
 // @inline

@@ -1,7 +1,19 @@
 // Keys made of several fields, such that comparing their bytes compares field by field.
 //
 // A text field ends with a 0. Within it 0 becomes 1 1, and 1 becomes 1 2. A descending field is inverted.
-import { copy, findByte, findEither, LANES, setSpan, spanAt, TAB, totalLength } from "./bytes";
+import {
+  copy,
+  findByte,
+  findEither,
+  LANES,
+  setSpan,
+  spanAt,
+  sumOfLanes,
+  TAB,
+  totalLength,
+  VECTOR_BYTES,
+  WINDOW_BYTES,
+} from "./bytes";
 import { borrowScratch, keepScratch } from "./scratch";
 
 const ESCAPE: u8 = 1;
@@ -67,21 +79,46 @@ function joinRow(to: usize, pieces: usize, piecesEnd: usize, row: u32): usize {
   return to;
 }
 
-/** Joins rows from `row` on, for as long as `writeShortText` takes all their cells. Returns the first other. */
-function joinShortTexts(to: usize, pieces: usize, piecesEnd: usize, row: u32, count: u32, joined: usize): u32 {
-  const places = v128.load(LANES);
+// @inline
+function writeText(to: usize, cell: u64): usize {
+  to = copy(to, usize(cell), u32(cell >> 32));
+  store<u8>(to, 0);
+  return to + 1;
+}
+
+/** Joins text fields without looking for bytes that need an escape. Returns the end. */
+function joinPlainTexts(to: usize, pieces: usize, piecesEnd: usize, count: u32, joined: usize): usize {
   const firstColumn = changetype<KeyPiece>(pieces).column;
-  for (; row < count; row++) {
-    let end = writeShortText(to, load<u64>(firstColumn + (row << 3)), places);
-    if (end == 0) return row;
-    for (let address = pieces + offsetof<KeyPiece>(); address < piecesEnd; address += offsetof<KeyPiece>()) {
-      end = writeShortText(end, load<u64>(changetype<KeyPiece>(address).column + (row << 3)), places);
-      if (end == 0) return row;
-    }
-    setSpan(joined, row, to, end);
-    to = end;
+  const last = piecesEnd - offsetof<KeyPiece>();
+  const lastColumn = last > pieces ? changetype<KeyPiece>(last).column : 0;
+  for (let at: u32 = 0; at < count << 3; at += 8) {
+    const start = to;
+    to = writeText(to, load<u64>(firstColumn + at));
+    for (let address = pieces + offsetof<KeyPiece>(); address < last; address += offsetof<KeyPiece>())
+      to = writeText(to, load<u64>(changetype<KeyPiece>(address).column + at));
+    if (lastColumn) to = writeText(to, load<u64>(lastColumn + at));
+    setSpan(joined + at, 0, start, to);
   }
-  return row;
+  return to;
+}
+
+/** How many bytes are 0 or ESCAPE. It overwrites the 64 after the end. */
+function countEscaped(at: usize, end: usize): u32 {
+  for (let past: u32 = 0; past < WINDOW_BYTES; past += VECTOR_BYTES) v128.store(end + past, i8x16.splat(-1));
+  const plain = i8x16.splat(ESCAPE + 1);
+  let count: u32 = 0;
+  while (at < end) {
+    // Each lane counts to 255 at most.
+    const stop = min(end, at + 63 * WINDOW_BYTES);
+    let lanes = i8x16.splat(0);
+    for (; at < stop; at += WINDOW_BYTES) {
+      const front = i8x16.add(i8x16.lt_u(v128.load(at), plain), i8x16.lt_u(v128.load(at, 16), plain));
+      const back = i8x16.add(i8x16.lt_u(v128.load(at, 32), plain), i8x16.lt_u(v128.load(at, 48), plain));
+      lanes = i8x16.sub(lanes, i8x16.add(front, back));
+    }
+    count += sumOfLanes(lanes);
+  }
+  return count;
 }
 
 /** Joins each row's cells from the columns that `pieces` lists. */
@@ -95,13 +132,12 @@ export function joinColumns(pieces: usize, pieceCount: u32, count: u32, joined: 
     if (piece.flags != DELIMITED) areTexts = false;
   }
   let to = borrowScratch(most);
+  if (areTexts) {
+    // Text seldom needs an escape, and one look at all the keys shows whether any did.
+    const end = joinPlainTexts(to, pieces, piecesEnd, count, joined);
+    if (countEscaped(to, end) == count * pieceCount) return keepScratch(end);
+  }
   for (let row: u32 = 0; row < count; row++) {
-    if (areTexts) {
-      const first = row;
-      row = joinShortTexts(to, pieces, piecesEnd, row, count, joined);
-      if (row > first) to = spanAt(joined, row - 1).start + spanAt(joined, row - 1).length;
-      if (row == count) break;
-    }
     const start = to;
     to = joinRow(to, pieces, piecesEnd, row);
     setSpan(joined, row, start, to);

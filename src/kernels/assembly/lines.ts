@@ -1,6 +1,6 @@
 // Lines as Hadoop reads them: LF, CRLF and a lone CR end one.
 import { mask64 } from "./bits";
-import { CR, ESCAPE, lesser, LF, setSpan, spanAt } from "./bytes";
+import { CR, ESCAPE, lesser, LF, setSpan, spanAt, sumOfLanes } from "./bytes";
 import { outcome } from "./outcome";
 import { RECORDS } from "./rows";
 
@@ -15,13 +15,6 @@ const UPPER_CONTROLS: u8 = 16;
 // @inline
 function notableIn(bytes: v128, notable: v128, lowerControls: v128): v128 {
   return i8x16.swizzle(notable, v128.and(bytes, lowerControls));
-}
-
-// @inline
-function sumOfLanes(lanes: v128): i32 {
-  const sums = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(lanes));
-  const front = i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
-  return front + i32x4.extract_lane(sums, 2) + i32x4.extract_lane(sums, 3);
 }
 
 /** Where the line after the terminator at `at` begins, or 0 if that depends on a byte that has not been read yet. */

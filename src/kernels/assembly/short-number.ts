@@ -65,7 +65,10 @@ export function isShort(digits: v128): bool {
 
 /** The factors that join neighbours: digits, pairs and fours. They are loaded sooner than V8 builds a constant. */
 const JOINS = memory.data<u16>(
-  [2561, 2561, 2561, 2561, 2561, 2561, 2561, 2561, 100, 1, 100, 1, 100, 1, 100, 1, 10000, 1, 10000, 1, 0, 0, 0, 0],
+  [
+    2561, 2561, 2561, 2561, 2561, 2561, 2561, 2561, 100, 1, 100, 1, 100, 1, 100, 1, 10000, 1, 10000, 1, 10000, 1, 10000,
+    1,
+  ],
   16,
 );
 
@@ -75,10 +78,20 @@ export function joinPairs(digits: v128): v128 {
   return i16x8.shr_u(i16x8.mul(digits, v128.load(JOINS)), 8);
 }
 
+// @inline
+function joinFours(digits: v128): v128 {
+  return i32x4.dot_i16x8_s(joinPairs(digits), v128.load(JOINS, 16));
+}
+
+/** For each of two numbers, a lane of 32 bits with its whole part, and one with its hundred-millionths. */
+// @inline
+export function joinEightsOfTwo(first: v128, second: v128): v128 {
+  const fours = i16x8.shuffle(joinFours(first), joinFours(second), 0, 2, 4, 6, 8, 10, 12, 14);
+  return i32x4.dot_i16x8_s(fours, v128.load(JOINS, 32));
+}
+
 /** The whole part in the low 32 bits, and the hundred-millionths in the high. */
 // @inline
 export function joinEights(digits: v128): u64 {
-  const fours = i32x4.dot_i16x8_s(joinPairs(digits), v128.load(JOINS, 16));
-  const narrow = i16x8.shuffle(fours, fours, 0, 2, 4, 6, 8, 10, 12, 14);
-  return i64x2.extract_lane(i32x4.dot_i16x8_s(narrow, v128.load(JOINS, 32)), 0);
+  return i64x2.extract_lane(joinEightsOfTwo(digits, digits), 0);
 }

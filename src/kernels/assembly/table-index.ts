@@ -4,7 +4,7 @@
 //   bucket   four slots. The top bits of a key's hash give its bucket, and it takes the first free slot from there on.
 import { Span, spanAt } from "./bytes";
 import { FETCHED_BYTES, fetchingAddresses, LINE_BYTES, MOST_WARMED, warm } from "./cache";
-import { hashKey, sameKey } from "./hash";
+import { CHUNK_BYTES, hashKey, hashShortKey, sameKey } from "./hash";
 import { Record, Table } from "./table";
 
 export const SLOT_BYTES: u32 = 8;
@@ -25,11 +25,20 @@ export function hasKey(record: Record, key: usize, length: u32, usual: u32): boo
   return record.keyLength == length && sameKey(record.key, key, length, usual);
 }
 
-// @inline
+/** Hashes keys from `at` on for as long as they are short, and returns the first other. */
+function hashShortKeys(keys: usize, at: u32, end: u32, usual: u32): u32 {
+  for (; at < end; at += 4) {
+    const key = load<u64>(keys + 2 * at);
+    if (u32(key >> 32) > CHUNK_BYTES) break;
+    store<u32>(at, hashShortKey(usize(key), u32(key >> 32), usual), HASHES);
+  }
+  return at;
+}
+
 export function findBuckets(table: Table, keys: usize, end: u32, usual: u32): void {
   const index = table.index;
   const shift = 32 - table.indexBits;
-  for (let at: u32 = 0; at < end; at += 4) {
+  for (let at = hashShortKeys(keys, 0, end, usual); at < end; at += 4) {
     const key = load<u64>(keys + 2 * at);
     store<u32>(at, hashKey(usize(key), u32(key >> 32), usual), HASHES);
   }

@@ -48,6 +48,22 @@ function place(table: Table, key: Span, hash: u32, stateBytes: u32, values: usiz
 }
 
 /**
+ * Takes candidates from `at` on for as long as they have their keys, and returns the first other. The loop has no
+ * call, which would cost it its registers.
+ */
+function takeCandidates(keys: usize, at: u32, end: u32, usual: u32, states: usize): u32 {
+  for (; at < end; at += 4) {
+    const key = load<u64>(keys + 2 * at);
+    const length = u32(key >> 32);
+    const record = load<Record>(at, CANDIDATES);
+    if (changetype<usize>(record) == 0) break;
+    if (!hasKey(record, usize(key), length, usual)) break;
+    store<usize>(states + at, record.key + length);
+  }
+  return at;
+}
+
+/**
  * Finds or makes the record of each key, and writes the address of its value to `states`. A new record's value is
  * `stateBytes` of zeros, then the row's cell of `values` if that is not 0. `keep` says which cell wins.
  */
@@ -70,14 +86,10 @@ export function putPairs(
     findCandidates(table, end);
     warmCandidates(strideKeys, end, stateBytes);
     for (let at: u32 = 0; at < end; at += 4) {
-      const key = load<u64>(strideKeys + 2 * at);
-      const length = u32(key >> 32);
-      let record = load<Record>(at, CANDIDATES);
-      if (keep != KEEP_FIRST || changetype<usize>(record) == 0 || !hasKey(record, usize(key), length, usual)) {
-        const row = first + (at >> 2);
-        record = place(table, spanAt(keys, row), load<u32>(at, HASHES), stateBytes, values, row, keep);
-      }
-      store<usize>(strideStates + at, record.key + length);
+      if (keep == KEEP_FIRST) if ((at = takeCandidates(strideKeys, at, end, usual, strideStates)) == end) break;
+      const row = first + (at >> 2);
+      const record = place(table, spanAt(keys, row), load<u32>(at, HASHES), stateBytes, values, row, keep);
+      store<usize>(strideStates + at, record.value);
     }
   }
 }
