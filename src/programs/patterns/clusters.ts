@@ -1,11 +1,17 @@
 // The templates so far, while they are being learned.
+import { groupsOf, type Hashed, hashOf, hashWithWildcards, withWildcards } from "./alike.ts";
 import { type Role, roleOf } from "./roles.ts";
-import type { Template } from "./templates.ts";
-import { patternText, wildcardFor } from "./tokens.ts";
+import { patternText, tokensOf } from "./tokens.ts";
+import { textsOf, type Token, Vocabulary } from "./vocabulary.ts";
+
+export interface CountedShape {
+  shape: string;
+  count: number;
+}
 
 /** The messages that have one template. */
-export interface Cluster {
-  tokens: Template;
+export interface Cluster extends Hashed {
+  /** Those that `roleAt` has worked out. Most clusters join others after a look at a few words. */
   roles: Role[];
   count: number;
   /** Some of its wildcards were learned. Otherwise all its messages have exactly these tokens. */
@@ -15,76 +21,65 @@ export interface Cluster {
 /** For each cluster, the places that are to become wildcards. */
 export type Changes = Map<Cluster, number[]>;
 
-/** No token has it. */
-const SEPARATOR = "\n";
+const NO_PLACES: number[] = [];
 
-/** Returns the groups of items that have the same tokens. */
-export function groupsOf<Item>(items: readonly Item[], tokensOf: (item: Item) => Template): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = tokensOf(item).join(SEPARATOR);
-    if (groups.has(key)) groups.get(key)!.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
+export function roleAt({ tokens, roles }: Cluster, at: number): Role {
+  const { kind, variedAfter } = tokens[at];
+  if (kind !== "word") return kind;
+  return variedAfter?.has(tokens[at - 1]?.text) ? "value" : (roles[at] ??= roleOf(tokens, at));
 }
 
-export function withWildcards(tokens: Template, places: readonly number[]): Template {
-  const copy = [...tokens];
-  for (const at of places) copy[at] = wildcardFor(copy[at]);
-  return copy;
-}
-
-export function placesOf({ roles }: Cluster, test: (role: Role, at: number) => boolean): number[] {
+export function placesOf(cluster: Cluster, test: (role: Role) => boolean): number[] {
   const places = [];
-  for (let at = 0; at < roles.length; at++) if (test(roles[at], at)) places.push(at);
+  for (let at = 0; at < cluster.tokens.length; at++) if (test(roleAt(cluster, at))) places.push(at);
   return places;
 }
 
 export class Clusters {
+  /** After any change, this is another array. */
   all: Cluster[] = [];
+  readonly #vocabulary = new Vocabulary();
   /** The text of each template that there has been. */
   readonly #texts = new Set<string>();
-  /** For each word that has turned out to vary, the tokens after which it did. It is a value after those in any message. */
-  readonly #variedAfter = new Map<string, Set<string>>();
 
-  add(messages: readonly Pick<Cluster, "tokens" | "count">[]): void {
-    for (const { tokens, count } of messages) this.all.push({ tokens, count, roles: [], isLearned: false });
-    this.#settle();
+  add(shapes: readonly CountedShape[]): void {
+    this.#vocabulary.keepOnly(this.all.map(({ tokens }) => tokens));
+    shapes.forEach(({ shape, count }) => {
+      const texts = tokensOf(shape);
+      const tokens = this.#vocabulary.tokensFor(texts);
+      this.#texts.add(patternText(texts));
+      this.all.push({ tokens, hash: hashOf(tokens), roles: [], count, isLearned: false });
+    });
+    this.#joinSame();
   }
 
   /** Whether some messages read, or once read, as this template does. Their wildcards may stand for other tokens. */
-  hasTextOf(template: Template): boolean {
-    return this.#texts.has(patternText(template));
+  hasTextOf(template: readonly Token[]): boolean {
+    return this.#texts.has(patternText(textsOf(template)));
   }
 
   apply(changes: Changes): void {
-    for (const [cluster, places] of changes) {
-      const { tokens, roles } = cluster;
-      for (const at of places.filter((place) => roles[place] !== "value"))
-        this.#variedAfter.set(tokens[at], (this.#variedAfter.get(tokens[at]) ?? new Set<string>()).add(tokens[at - 1]));
+    if (changes.size === 0) return;
+    changes.forEach((places, cluster) => {
+      const { tokens } = cluster;
+      for (const at of places)
+        if (roleAt(cluster, at) !== "value") this.#vocabulary.noteVaried(tokens[at], tokens[at - 1]);
+      cluster.hash = hashWithWildcards(cluster, places);
       cluster.tokens = withWildcards(tokens, places);
       cluster.roles = [];
       cluster.isLearned = true;
-    }
-    if (changes.size > 0) this.#settle();
+    });
+    this.#joinSame();
+    for (const cluster of this.all) if (changes.has(cluster)) this.#texts.add(patternText(textsOf(cluster.tokens)));
   }
 
-  /** Joins the clusters that have become the same, and gives roles to those that have none. */
-  #settle(): void {
-    this.all = groupsOf(this.all, ({ tokens }) => tokens).map(([cluster, ...others]) => {
-      const { tokens } = cluster;
-      for (const { count, isLearned } of others) {
-        cluster.count += count;
-        cluster.isLearned ||= isLearned;
-      }
-      if (cluster.roles.length === 0) {
-        cluster.roles = tokens.map((_, at) => roleOf(tokens, at));
-        this.#texts.add(patternText(tokens));
-      }
-      for (const [at, token] of tokens.entries())
-        if (this.#variedAfter.get(token)?.has(tokens[at - 1])) cluster.roles[at] = "value";
-      return cluster;
-    });
+  #joinSame(): void {
+    this.all = groupsOf(this.all, () => NO_PLACES).map((group) => group.reduce(joined));
   }
+}
+
+function joined(cluster: Cluster, other: Cluster): Cluster {
+  cluster.count += other.count;
+  cluster.isLearned ||= other.isLearned;
+  return cluster;
 }

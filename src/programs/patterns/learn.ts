@@ -3,15 +3,10 @@
 import { dropGarbage } from "../../core/garbage.ts";
 import { sum } from "../../core/sum.ts";
 import { KIB } from "../../core/units.ts";
-import { Clusters } from "./clusters.ts";
+import { Clusters, type CountedShape } from "./clusters.ts";
 import { fittingOthers, RULES } from "./rules.ts";
 import { type Template, Templates } from "./templates.ts";
-import { tokensOf } from "./tokens.ts";
-
-export interface CountedShape {
-  shape: string;
-  count: number;
-}
+import { textsOf } from "./vocabulary.ts";
 
 /** An instalment ends at either of these. */
 const INSTALMENT_LENGTH = 128 * KIB;
@@ -46,16 +41,15 @@ export function learnTemplates(shapes: Iterable<CountedShape>): Template[] {
   const clusters = new Clusters();
   for (const instalment of instalmentsOf(shapes)) {
     const isFirst = clusters.all.length === 0;
-    // The tokens are copied. If V8 saw the arrays of `tokensOf` last, it would put all later ones in the old heap.
-    clusters.add(instalment.map(({ shape, count }) => ({ tokens: tokensOf(shape).slice(), count })));
+    clusters.add(instalment);
     if (!isFirst) clusters.apply(fittingOthers(clusters));
     applyRules(clusters);
     if (!isFirst) dropGarbage();
     if (sum(clusters.all, ({ tokens }) => tokens.length) > MOST_TOKENS) break;
   }
-  const learned = clusters.all.filter(({ isLearned }) => isLearned).map(({ tokens }) => tokens);
+  const learned = clusters.all.filter(({ isLearned }) => isLearned).map(({ tokens }) => textsOf(tokens));
   // A message that the rules have kept apart from a template which it fits needs one of its own.
   const templates = new Templates(learned);
-  const keptApart = clusters.all.filter(({ tokens, isLearned }) => !isLearned && templates.find(tokens));
-  return [...learned, ...keptApart.map(({ tokens }) => tokens)];
+  const others = clusters.all.filter(({ isLearned }) => !isLearned).map(({ tokens }) => textsOf(tokens));
+  return [...learned, ...others.filter((tokens) => templates.find(tokens))];
 }

@@ -1,8 +1,10 @@
 // The rules that turn tokens into wildcards, where messages differ in little else. Each judges all clusters as they
 // stand before any is changed, so their order has no say.
-import { type Changes, type Cluster, type Clusters, groupsOf, placesOf, withWildcards } from "./clusters.ts";
+import { groupsBy, groupsOf, withWildcards } from "./alike.ts";
+import { type Changes, type Cluster, type Clusters, placesOf, roleAt } from "./clusters.ts";
 import { followsNamer, followsPreposition, type Role } from "./roles.ts";
 import { type Template, Templates } from "./templates.ts";
+import { textsOf, type Token } from "./vocabulary.ts";
 
 /** So many different words in one place show that it varies. For names it depends on the word before. */
 const LEAST_NAMES = { afterNamer: 2, afterPreposition: 3, elsewhere: 4 };
@@ -15,25 +17,36 @@ const DOUBTS = [16, 2];
 /** Messages may differ in so many words at once, if there are enough of them. */
 const MOST_RARE_WORDS = 4;
 const LEAST_WITH_RARE_WORDS = 6;
+/** No rule asks for more. */
+const ENOUGH_FIXED_WORDS = Math.max(TELLING_WORDS, DOUBTS.length, MOST_RARE_WORDS - 1);
 
 const isWord = (role: Role) => role !== "mark" && role !== "wildcard";
 const mayWellVary = (role: Role) => role === "name" || role === "value";
 
-/** How many words are left to tell the message by, if these places vary. */
+/** How many words are left to tell the message by, if these places vary. It stops counting at enough. */
 function fixedWords(cluster: Cluster, varying: readonly number[]): number {
-  return placesOf(cluster, (role, at) => isWord(role) && role !== "value" && !varying.includes(at)).length;
+  let count = 0;
+  for (let at = 0; at < cluster.tokens.length && count < ENOUGH_FIXED_WORDS; at++) {
+    const role = roleAt(cluster, at);
+    if (isWord(role) && role !== "value" && !varying.includes(at)) count++;
+  }
+  return count;
+}
+
+function agreeAt(group: Cluster[], at: number): boolean {
+  const token = group[0].tokens[at];
+  for (let index = 1; index < group.length; index++) if (group[index].tokens[at] !== token) return false;
+  return true;
 }
 
 /** Of clusters that differ only at this place, returns those whose word there is a value. */
 function varyingAt(at: number, group: Cluster[], clusters: Clusters): Cluster[] {
-  const words = group.filter(({ roles }) => isWord(roles[at]));
+  const words = group.filter(({ tokens }) => tokens[at].kind === "word");
   if (words.length === 0) return [];
-  const [{ tokens }] = words;
+  const { tokens } = words[0];
   const isNamed = followsNamer(tokens, at);
-  // Most groups are of one, which shows nothing by itself.
-  if (group.length === 1 && !isNamed) return [];
-  const names = words.filter(({ roles }) => mayWellVary(roles[at]));
-  const symbols = words.filter(({ roles }) => roles[at] === "symbol");
+  const names = words.filter((each) => mayWellVary(roleAt(each, at)));
+  const symbols = words.filter((each) => roleAt(each, at) === "symbol");
   const fixed = fixedWords(words[0], [at]);
   const doubt = DOUBTS[fixed] ?? 1;
   const setting = isNamed ? "afterNamer" : followsPreposition(tokens, at) ? "afterPreposition" : "elsewhere";
@@ -45,7 +58,7 @@ function varyingAt(at: number, group: Cluster[], clusters: Clusters): Cluster[] 
     // Among many names, one that is spelt like wording is a name too, unless it is far more frequent.
     const mostCount = names.reduce((most, { count }) => Math.max(most, count), 0);
     const isAmongNames = ({ count }: Cluster) => isNamed || (names.length >= LEAST_SYMBOLS && count <= 2 * mostCount);
-    return words.filter((each) => each.roles[at] !== "wording" || (areMostlyNames && isAmongNames(each)));
+    return words.filter((each) => roleAt(each, at) !== "wording" || (areMostlyNames && isAmongNames(each)));
   }
   if (fixed === 0) return [];
   if (isNamed) return hasWildcard || clusters.hasTextOf(withWildcards(tokens, [at])) ? [...names, ...symbols] : [];
@@ -55,12 +68,24 @@ function varyingAt(at: number, group: Cluster[], clusters: Clusters): Cluster[] 
 /** Clusters that differ in one word. */
 function differingWords(clusters: Clusters): Changes {
   const changes: Changes = new Map();
-  let candidates = clusters.all;
-  for (let at = 0; (candidates = candidates.filter(({ roles }) => at < roles.length)).length > 0; at++) {
-    const unmarked = candidates.filter(({ roles }) => roles[at] !== "mark");
-    for (const group of groupsOf(unmarked, ({ tokens }) => withWildcards(tokens, [at])))
-      for (const each of varyingAt(at, group, clusters)) changes.set(each, [...(changes.get(each) ?? []), at]);
-  }
+  const judge = (branch: Cluster[], at: number) => {
+    const places = [at];
+    const unmarked = branch.filter(({ tokens }) => tokens[at].kind !== "mark");
+    groupsOf(unmarked, () => places).forEach((group) => {
+      // Most groups are of one, which shows nothing by itself.
+      if (group.length === 1 && !followsNamer(group[0].tokens, at)) return;
+      varyingAt(at, group, clusters).forEach((each) => changes.set(each, changes.get(each)?.concat(at) ?? places));
+    });
+  };
+  // The clusters of a branch have the same tokens before `at`. Only where it forks can they differ in one word.
+  const follow = (branch: Cluster[], at: number) => {
+    for (const { tokens } = branch[0]; at < tokens.length; at++) {
+      const forks = !agreeAt(branch, at);
+      if (forks || followsNamer(tokens, at)) judge(branch, at);
+      if (forks) return groupsBy(branch, (each) => each.tokens[at]).forEach((twig) => follow(twig, at + 1));
+    }
+  };
+  for (const branch of groupsBy(clusters.all, ({ tokens }) => tokens.length)) follow(branch, 0);
   return changes;
 }
 
@@ -69,8 +94,8 @@ function differingValues(clusters: Clusters): Changes {
   const changes: Changes = new Map();
   const valuesOf = (cluster: Cluster) => placesOf(cluster, (role) => role === "value");
   const worded = clusters.all.filter((cluster) => fixedWords(cluster, []) > 0);
-  for (const group of groupsOf(worded, (cluster) => withWildcards(cluster.tokens, valuesOf(cluster)))) {
-    const differs = group[0].tokens.map((token, at) => group.some(({ tokens }) => tokens[at] !== token));
+  for (const group of groupsOf(worded, valuesOf)) {
+    const differs = group[0].tokens.map((_, at) => !agreeAt(group, at));
     for (const cluster of group) {
       const values = valuesOf(cluster);
       // A value beside a wildcard joins it, so the messages that it is like may have fewer tokens.
@@ -83,31 +108,43 @@ function differingValues(clusters: Clusters): Changes {
   return changes;
 }
 
-/** Clusters that differ in several words, which are then their rarest: the fewest others have them in those places. */
-function differingRareWords({ all }: Clusters, rareCount: number): Changes {
-  const frequencies: Map<string, number>[][] = [];
-  const tallyOf = ({ tokens }: Cluster, at: number) => ((frequencies[tokens.length] ??= [])[at] ??= new Map());
-  const frequencyOf = (cluster: Cluster, at: number) => tallyOf(cluster, at).get(cluster.tokens[at]) ?? 0;
-  for (const cluster of all)
-    for (const at of placesOf(cluster, isWord))
-      tallyOf(cluster, at).set(cluster.tokens[at], frequencyOf(cluster, at) + 1);
+/** For each cluster, the places of its words but for wording. First come those that the fewest others have there. */
+function rarestPlaces(all: Cluster[]): number[][] {
+  const frequencies: Map<Token, number>[][] = [];
+  for (const { tokens } of all) {
+    const tallies = (frequencies[tokens.length] ??= tokens.map(() => new Map()));
+    for (let at = 0; at < tokens.length; at++)
+      if (tokens[at].kind === "word") tallies[at].set(tokens[at], (tallies[at].get(tokens[at]) ?? 0) + 1);
+  }
+  return all.map((cluster) => {
+    const { tokens } = cluster;
+    const frequencyAt = (at: number) => frequencies[tokens.length][at].get(tokens[at])!;
+    const places = placesOf(cluster, (role) => isWord(role) && role !== "wording");
+    return places.sort((a, b) => frequencyAt(a) - frequencyAt(b));
+  });
+}
 
-  const candidates = all.flatMap((cluster) => {
-    const rare = placesOf(cluster, (role) => isWord(role) && role !== "wording")
-      .sort((a, b) => frequencyOf(cluster, a) - frequencyOf(cluster, b))
-      .slice(0, rareCount);
+/** The next rule runs for several numbers of words, and needs these anew only if the clusters have changed. */
+const knownRarestPlaces = new WeakMap<Cluster[], number[][]>();
+
+/** Clusters that differ in several words, which are then their rarest. */
+function differingRareWords({ all }: Clusters, rareCount: number): Changes {
+  const rarest = knownRarestPlaces.get(all) ?? rarestPlaces(all);
+  knownRarestPlaces.set(all, rarest);
+  const candidates = all.flatMap((cluster, index) => {
+    const rare = rarest[index].slice(0, rareCount);
     const isTelling = rare.length === rareCount && fixedWords(cluster, rare) >= Math.max(TELLING_WORDS, rareCount - 1);
-    return isTelling ? { cluster, rare } : [];
+    return isTelling ? { cluster, rare, tokens: cluster.tokens, hash: cluster.hash } : [];
   });
   const changes: Changes = new Map();
-  for (const group of groupsOf(candidates, ({ cluster, rare }) => withWildcards(cluster.tokens, rare))) {
+  for (const group of groupsOf(candidates, ({ rare }) => rare)) {
     if (group.length < LEAST_WITH_RARE_WORDS) continue;
     const varieties = group[0].cluster.tokens.map(
       (_, at) => new Set(group.map(({ cluster }) => cluster.tokens[at])).size,
     );
     for (const { cluster, rare } of group) {
       const places = rare.filter((at) => varieties[at] > 1);
-      const varies = (at: number) => cluster.roles[at] === "value" || varieties[at] >= LEAST_NAMES.elsewhere;
+      const varies = (at: number) => roleAt(cluster, at) === "value" || varieties[at] >= LEAST_NAMES.elsewhere;
       if (places.length > 1 && places.every(varies)) changes.set(cluster, places);
     }
   }
@@ -117,17 +154,20 @@ function differingRareWords({ all }: Clusters, rareCount: number): Changes {
 /** Clusters that fit the template of another. */
 export function fittingOthers({ all }: Clusters): Changes {
   const changes: Changes = new Map();
-  const templates = new Templates(all.flatMap(({ tokens, roles }) => (roles.includes("wildcard") ? [tokens] : [])));
-  for (const cluster of all) {
-    const { tokens, roles } = cluster;
-    const coveredBy = (template: Template) => placesOf(cluster, (_, at) => template[at] !== tokens[at]);
-    const mayVary = (at: number) => mayWellVary(roles[at]) || followsNamer(tokens, at);
-    const found = templates.find(tokens, (template) => {
+  const texts = all.map(({ tokens }) => textsOf(tokens));
+  const hasWildcard = ({ tokens }: Cluster) => tokens.some(({ kind }) => kind === "wildcard");
+  const templates = new Templates(texts.filter((_, index) => hasWildcard(all[index])));
+  all.forEach((cluster, index) => {
+    const { tokens } = cluster;
+    const coveredBy = (template: Template) => [...tokens.keys()].filter((at) => template[at] !== tokens[at].text);
+    const mayVary = (at: number) => mayWellVary(roleAt(cluster, at)) || followsNamer(tokens, at);
+    const found = templates.find(texts[index], (template) => {
+      if (template === texts[index]) return false;
       const places = coveredBy(template);
-      return places.length > 0 && places.every(mayVary) && fixedWords(cluster, places) >= TELLING_WORDS;
+      return places.every(mayVary) && fixedWords(cluster, places) >= TELLING_WORDS;
     });
     if (found) changes.set(cluster, coveredBy(found));
-  }
+  });
   return changes;
 }
 

@@ -6,7 +6,8 @@ import { MIB } from "../../core/units.ts";
 import { type Address, MAX_SHAPED_BYTES } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
 import { allocate, DOUBLE_BYTES, WORD_BYTES } from "../../kernels/memory.ts";
-import type { CountedShape } from "./learn.ts";
+import { MIX } from "./alike.ts";
+import type { CountedShape } from "./clusters.ts";
 
 /** A wildcard is three times as long as the shortest value. */
 export const MOST_SHAPE_BYTES = 3 * MAX_SHAPED_BYTES;
@@ -22,8 +23,6 @@ const sizeOf = (candidate: Address) => SHAPE_OFFSET + view.getUint32(candidate +
 
 /** Its multiples spread evenly between whole numbers, and so stand in for random ones. */
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
-/** An odd number that mixes bits well. */
-const MIX = 0x9e3779b1;
 const FAMILY_BITS = 16;
 /** 1 for a space, and for each mark that is seldom part of a name. */
 const IS_PUNCTUATION = new Uint8Array(256);

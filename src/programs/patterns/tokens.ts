@@ -1,9 +1,9 @@
 // Cuts a shape into tokens: words, wildcards and marks, each with the space before it if it has one.
 import { joinValues, shapeRegex, WILDCARD, withWholeValues } from "./values.ts";
 
-const SPACED_WILDCARD = ` ${WILDCARD}`;
+export const SPACED_WILDCARD = ` ${WILDCARD}`;
 /** The rest of a longer message is one wildcard. */
-const MAX_TOKENS = 120;
+export const MAX_TOKENS = 120;
 
 const MARKS = "=,;:()[\\]{}<>\"'`|&?!#*";
 /** A dot or an apostrophe within a word belongs to it. */

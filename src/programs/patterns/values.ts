@@ -47,6 +47,8 @@ export function joinValues(text: string): string {
 /** White space becomes single spaces, too. */
 export function withWholeValues(shape: string): string {
   let text = shape.replace(UNTIDY_SPACE, " ").trim();
-  for (const { sign, value } of PIECES) if (sign?.test(text) ?? true) text = text.replace(value, WILDCARD);
+  PIECES.forEach(({ sign, value }) => {
+    if (sign?.test(text) ?? true) text = text.replace(value, WILDCARD);
+  });
   return joinValues(text);
 }
