@@ -64,18 +64,35 @@ export function squareOf({ digits, places }: Decimal): Decimal {
   return { digits: digits * digits, places: 2 * places };
 }
 
+/** A quotient is worked out to so many binary places. */
+const QUOTIENT_BITS = 256n;
+const QUOTIENT_SCALE = Number(1n << QUOTIENT_BITS);
+/** From here on, a whole number has more bits than a double, and two to round by. */
+const LEAST_ROUNDED = 2 ** 55;
+
+/** The nearest double, unless the quotient is very large or small. Neither number may be negative. */
+function nearestQuotient(dividend: bigint, divisor: bigint): number | undefined {
+  const shifted = dividend << QUOTIENT_BITS;
+  const quotient = shifted / divisor;
+  // The last bit stands for any remainder, so that no more than a tie is rounded as one.
+  const scaled = Number(quotient * divisor === shifted ? quotient : quotient | 1n);
+  return scaled === 0 || (scaled >= LEAST_ROUNDED && scaled < Infinity) ? scaled / QUOTIENT_SCALE : undefined;
+}
+
 /** The standard deviation of a sample: the root of the double nearest to its exact variance. Beyond the doubles, it is text. */
-export function deviationValue(total: string, squares: string, count: number): number | string {
+export function deviationValue(total: string, squares: Decimal, count: number): number | string {
   const size = BigInt(count);
-  const { digits: squared, places } = parseDecimal(squares);
-  const spread = addDecimals({ digits: squared * size, places }, squareOf(parseDecimal(total)), -1);
-  // The quotient of two exact doubles is the nearest one.
-  const [dividend, divisor] = [Number(spread.digits), Number(timesTenTo(size * (size - 1n), spread.places))];
-  if (Number.isSafeInteger(dividend) && Number.isSafeInteger(divisor)) return Math.sqrt(dividend / divisor);
+  const spread = addDecimals(
+    { digits: squares.digits * size, places: squares.places },
+    squareOf(parseDecimal(total)),
+    -1,
+  );
+  const variance = nearestQuotient(spread.digits, timesTenTo(size * (size - 1n), spread.places));
+  if (variance !== undefined) return Math.sqrt(variance);
   const digits = timesTenTo(spread.digits, EXTRA_PLACES) / (size * (size - 1n));
   // The variance of very large or small numbers lies beyond the doubles, so an even power of ten is set aside.
   const power = String(digits).length - spread.places - EXTRA_PLACES;
-  const aside = digits > 0n && Math.abs(power) > MAX_DOUBLE_POWER ? power >> 1 : 0;
+  const aside = Math.abs(power) > MAX_DOUBLE_POWER ? power >> 1 : 0;
   const root = Math.sqrt(Number(`${digits}e${-spread.places - EXTRA_PLACES - 2 * aside}`));
   return aside === 0 ? root : `${root}e${aside > 0 ? "+" : ""}${aside}`;
 }

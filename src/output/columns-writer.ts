@@ -13,13 +13,12 @@ function columnOf(texts: readonly string[]): Column {
 /** Returns a function that writes a batch as rows with a cell from each column. A kernel writes the usual rows. */
 export function columnsWriter(out: RowWriter, columns: Column[]): (count: number) => void {
   const list = allocateWords(columns);
-  const isQuoted = out.style === "csv" || out.style === "jsonl";
   const openers = out.openers ? columnOf(out.openers) : 0;
   return (count) => {
     let row = 0;
     const pack = (to: Address, limit: Address) => {
       const first = row;
-      row = isQuoted
+      row = out.quotesCells
         ? kernel.packQuotedCells(to, limit, list, columns.length, openers, first, count)
         : kernel.packCells(to, limit, list, columns.length, first, count);
       return row - first;

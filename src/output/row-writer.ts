@@ -42,6 +42,11 @@ export class RowWriter {
     this.#out = new Cursor(bytes, this.#start, this.#limit + 4 * PIECE_BYTES);
   }
 
+  /** In these styles, text and numbers are written in different ways. The others part cells with tabs. */
+  get quotesCells(): boolean {
+    return this.style === "csv" || this.style === "jsonl";
+  }
+
   get openers(): readonly string[] | undefined {
     return this.#openers;
   }
@@ -116,7 +121,7 @@ export class RowWriter {
     const out = this.#out;
     const { style } = this;
     this.beginCell();
-    if (style === "csv" || style === "jsonl") return this.#writeQuoted(start, length);
+    if (this.quotesCells) return this.#writeQuoted(start, length);
     for (const end = start + length; ; this.#flush()) {
       const piece = Math.min(PIECE_BYTES, end - start);
       if (style === "text") kernel.copyBytes(out.at, start, piece);

@@ -1,6 +1,6 @@
 // The aggregates of `group`, one descriptor each. A descriptor says what to keep for a group, by asking for
 // accumulators, and how its cell follows from them. Aggregates that ask for the same accumulator share it.
-import { deviationValue, meanValue } from "../encoding/decimal.ts";
+import { type Decimal, deviationValue, meanValue } from "../encoding/decimal.ts";
 import type { RowWriter } from "../output/row-writer.ts";
 import type { Condition } from "./condition.ts";
 
@@ -28,8 +28,8 @@ export interface Accumulators {
   decimal(kind: "sum" | "min" | "max", field: string): ExactNumber;
   distinct(field: string): Count;
   percentile(field: string, percent: number): Cell;
-  /** The sum of the squares, as text. */
-  squares(field: string): { readonly text: string };
+  /** The sum of the squares. */
+  squares(field: string): { readonly value: Decimal };
   /** The first or last in input order, or the earliest or latest in time. */
   text(which: Kept, field: string): Cell;
 }
@@ -106,7 +106,7 @@ const DESCRIPTORS = {
     isDouble: true,
     cell(group, { field }) {
       const [total, squares, count] = [group.decimal("sum", field), group.squares(field), group.numbers(field)];
-      return computed(() => (count.value > 1 ? deviationValue(total.text!, squares.text, count.value) : undefined));
+      return computed(() => (count.value > 1 ? deviationValue(total.text!, squares.value, count.value) : undefined));
     },
   },
   /** Written with its percent, as in `p99.9`. */

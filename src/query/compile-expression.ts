@@ -145,6 +145,7 @@ class ExpressionCompiler {
       code: `($$needed, ${inputs.map((_, index) => `$$${index}`).join()}) => (${code}${source.slice(copied, tree.end)})`,
       inputs,
       givesNumbers: isFormatted || types.of(tree) === "number",
+      isArithmetic: types.of(tree) === "number" && inputs.every(({ use }) => use === "number"),
       givesText: !isFormatted && ["text", "field"].includes(types.of(tree)),
     };
   }

@@ -14,23 +14,11 @@ import type { Compute, ComputeInput } from "./spec.ts";
 import { decodable } from "./texts.ts";
 import { cached, type Computation } from "./value-cache.ts";
 
-/** Null, undefined, and a number that is not finite are missing values. */
+/** For any result but a finite number. Null, undefined, and the other numbers are missing values. */
 function textOf(result: unknown): string {
   if (typeof result === "string") return result;
-  if (typeof result === "number") return Number.isFinite(result) ? String(result) : "";
   if (result instanceof Date) return result.toJSON() ?? "";
-  return result === undefined || result === null ? "" : toJson(result);
-}
-
-/** A column with the field's numbers in plain spelling, and the parser that fills it. */
-function plainNumbers(rows: Rows, field: string): [Column, Parser] {
-  const column = allocateColumn();
-  const [unused] = allocateDoubles();
-  const read = (numbers: Column) => {
-    kernel.parseDoubles(numbers, rows.count, unused);
-    copyColumn(column, numbers, rows.count);
-  };
-  return [column, numberParser(rows, field, read)];
+  return result === undefined || result === null || typeof result === "number" ? "" : toJson(result);
 }
 
 /** Every text but the empty one is true to JavaScript. */
@@ -39,30 +27,42 @@ function truthOf(text: string): unknown {
   return /^0(\.0+)?$/.test(text) ? 0 : text;
 }
 
-/** Returns a function that makes an input's arguments of its cells. */
-function argumentReader({
-  field,
-  use,
-  isOptional,
-}: ComputeInput): (cells: Column, count: number) => ArrayLike<unknown> {
-  // A missing value is undefined if the expression has a default for it. Otherwise it is NaN, or empty text.
-  if (use === "number") {
-    const [, values] = allocateDoubles();
-    return (cells, count) => {
-      readDoubles(cells, count, values);
-      return isOptional
-        ? Array.from(values.subarray(0, count), (value) => (Number.isNaN(value) ? undefined : value))
-        : values;
-    };
-  }
-  return (cells, count) => {
+/** One of an expression's inputs. */
+interface Argument {
+  /** The batch's cells, once `parse` has run. */
+  column: Column;
+  parse?: Parser;
+  /** The values of that column, or of one that has some of its cells. */
+  read(cells: Column, count: number): ArrayLike<unknown>;
+}
+
+/** A missing value is undefined if the expression has a default for it, and otherwise NaN. */
+function numberArgument(rows: Rows, { field, isOptional }: ComputeInput): Argument {
+  const column = allocateColumn();
+  const [, values] = allocateDoubles();
+  const parse = numberParser(rows, field, (plain) => {
+    readDoubles(plain, rows.count, values);
+    copyColumn(column, plain, rows.count);
+  });
+  const read = (cells: Column, count: number) => {
+    if (cells !== column) readDoubles(cells, count, values);
+    if (!isOptional) return values;
+    return Array.from(values.subarray(0, count), (value) => (Number.isNaN(value) ? undefined : value));
+  };
+  return { column, parse, read };
+}
+
+/** A missing value is undefined if the expression has a default for it, and otherwise empty text. */
+function textArgument(rows: Rows, { field, use, isOptional }: ComputeInput): Argument {
+  const read = (cells: Column, count: number) => {
     const texts = columnTexts(decodable(field, cells, count), count);
     return use === "truth" ? texts.map(truthOf) : isOptional ? texts.map((text) => text || undefined) : texts;
   };
+  return { column: rows.field(field), read };
 }
 
 /** Its outputs are the result, and the message of what the expression threw. */
-function computation({ code, inputs }: Compute): Computation {
+function computation(code: string, inputs: Argument[]): Computation {
   const rowArguments = inputs.map((_, index) => `all[${index}][row]`).join();
   let lacksNumber = false;
   const needed = (value: number) => ((lacksNumber ||= Number.isNaN(value)), value);
@@ -71,38 +71,50 @@ function computation({ code, inputs }: Compute): Computation {
     expression,
     needed,
   ) as (all: ArrayLike<unknown>[], row: number) => unknown;
-  const readers = inputs.map(argumentReader);
-  return (columns, [results, faults], count) => {
-    const all = readers.map((read, index) => read(columns[index], count));
-    clearColumns([faults], count);
+  const all: ArrayLike<unknown>[] = inputs.map(() => []);
+  /** The results that are numbers, with NaN for the others. */
+  const [address, numbers] = allocateDoubles();
+  const evaluateRows = (results: Column, faults: Column, count: number) => {
     for (let row = 0; row < count; row++) {
       lacksNumber = false;
       let text = "";
       try {
         const result = evaluate(all, row);
-        if (typeof result === "number" && !lacksNumber && kernel.setDoubleCell(results, row, result)) continue;
+        if (typeof result === "number" && Number.isFinite(result) && !lacksNumber) {
+          numbers[row] = result;
+          continue;
+        }
         text = textOf(result);
       } catch (error) {
         if (!lacksNumber) setCellText(faults, row, excerpt(String(error)) || "it threw");
       }
+      numbers[row] = NaN;
       setCellText(results, row, lacksNumber ? "" : text);
     }
+  };
+  return (columns, [results, faults], count) => {
+    inputs.forEach(({ read }, index) => (all[index] = read(columns[index], count)));
+    clearColumns([faults], count);
+    evaluateRows(results, faults, count);
+    for (let row = 0; (row = kernel.setDoubleCells(results, row, count, address)) < count; row++)
+      setCellText(results, row, String(numbers[row]));
   };
 }
 
 /** A row for which the expression throws is a bad record. */
 export function computeOperator(spec: Compute, { rows }: Scope): { run(): void } {
-  const parsers: Parser[] = [];
-  const columns = spec.inputs.map(({ field, use }) => {
-    if (use !== "number") return rows.field(field);
-    const [column, parse] = plainNumbers(rows, field);
-    parsers.push(parse);
-    return column;
-  });
+  const inputs = spec.inputs.map((input) => (input.use === "number" ? numberArgument : textArgument)(rows, input));
+  const parsers = inputs.flatMap(({ parse }) => parse ?? []);
+  const columns = inputs.map(({ column }) => column);
   const mayQuoteInput = spec.givesText && spec.inputs.some(({ use }) => use === "text");
   rows.madeFields.set(spec.name, mayQuoteInput ? undefined : { kind: "point" });
   const faults = allocateColumn();
-  const compute = cached(columns, [rows.field(spec.name), faults], computation(spec));
+  const outputs = [rows.field(spec.name), faults];
+  const evaluate = computation(spec.code, inputs);
+  // Arithmetic takes less time than looking up its result would.
+  const compute = spec.isArithmetic
+    ? (count: number) => evaluate(columns, outputs, count)
+    : cached(columns, outputs, evaluate);
   return {
     run() {
       parseAll(parsers);

@@ -64,6 +64,8 @@ export interface Compute {
   /** As far as the expression's form shows. It may show neither. */
   givesNumbers: boolean;
   givesText: boolean;
+  /** It works out a number from nothing but numbers. */
+  isArithmetic: boolean;
 }
 
 /** The operators that add fields, and those that take rows out. */

@@ -1,9 +1,9 @@
 // Runs JavaScript once for each distinct value. Paths, agents and loggers repeat, and finding an earlier result in a
 // table is many times quicker than making a string and working it out again.
 import { MIB } from "../core/units.ts";
-import { cellLength, cellStart, joiner } from "../kernels/columns.ts";
+import { joiner } from "../kernels/columns.ts";
 import { type Column, Span } from "../kernels/exports.ts";
-import { kernel, view, words } from "../kernels/kernel.ts";
+import { kernel } from "../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS, freeBytes, WORD_BYTES } from "../kernels/memory.ts";
 import { Table } from "../shuffle/table.ts";
 
@@ -80,26 +80,24 @@ class ValueCache {
     this.#trialMisses = 0;
   }
 
-  #computeNew(count: number): void {
-    this.#inputs.forEach((column, index) => kernel.gatherCells(this.#newInputs[index], column, this.#newRows, count));
-    this.#compute(this.#newInputs, this.#newOutputs, count);
-    for (let index = 0; index < count; index++) {
-      const state = words[(this.#table.states >> 2) + words[(this.#newRows >> 2) + index]];
-      for (let output = 0; output < this.#newOutputs.length; output++) {
-        const length = cellLength(this.#newOutputs[output], index);
-        const start = this.#stored(cellStart(this.#newOutputs[output], index), length);
-        // A state follows its key, so it is not aligned as a column is.
-        view.setInt32(state + Span.size * output + Span.offsets.start, start, true);
-        view.setInt32(state + Span.size * output + Span.offsets.length, length, true);
-      }
-    }
-  }
-
   /** What the store has no room for stays where it is. That lasts for this batch, after which the cache is emptied. */
-  #stored(start: number, length: number): number {
-    const copy = this.#store + this.#storedBytes;
-    if ((this.#storedBytes += length) > this.#size) return length > 0 ? start : this.#store;
-    kernel.copyBytes(copy, start, length);
-    return copy;
+  #computeNew(count: number): void {
+    const rows = this.#newRows;
+    const { states } = this.#table;
+    this.#inputs.forEach((column, index) => kernel.gatherCells(this.#newInputs[index], column, rows, count));
+    this.#compute(this.#newInputs, this.#newOutputs, count);
+    this.#newOutputs.forEach((column, index) => {
+      const offset = Span.size * index;
+      this.#storedBytes = kernel.storeSpans(
+        column,
+        count,
+        states,
+        rows,
+        offset,
+        this.#store,
+        this.#storedBytes,
+        this.#size,
+      );
+    });
   }
 }

@@ -56,7 +56,7 @@ export class SplitPlanner {
     const splitBytes = this.#step.topOnly ? Infinity : settings.splitBytes;
     if (this.#index === start)
       this.#spool = new SpoolTasks(this.#job, this.#spools.start(this.#inputs.at(this.#index++)!));
-    else if (!splitBytes) this.#tasks = evenTasks(inputs, pool.size);
+    else if (!splitBytes) this.#tasks = evenTasks(inputs, pool.size, pool.startedCount);
     else {
       this.#tasks = (function* () {
         for (const split of splitsOf(inputs, splitBytes)) yield { splits: [split] };

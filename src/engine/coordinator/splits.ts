@@ -6,6 +6,8 @@ import type { MapResult, MapTask } from "../task/task.ts";
 
 /** Less is not worth starting another worker for, unless the job proves slow. */
 export const LEAST_TASK_BYTES = 2 * MIB;
+/** A worker that runs already is worth giving this much. */
+const LEAST_WARM_TASK_BYTES = LEAST_TASK_BYTES / 8;
 /** Splits are small, so that a task can give some away at a late moment. */
 const SPLITS_PER_TASK = 64;
 /** A task holds a copy of each of its inputs, and so does the coordinator until the task is accepted. */
@@ -52,14 +54,14 @@ export function splitSizeFor(taskBytes: number): number {
 }
 
 /** How many workers the inputs can keep busy from the start. */
-export function workersFor(inputs: Iterable<Input>, most: number): number {
+export function workersFor(inputs: Iterable<Input>, most: number, leastBytes = LEAST_TASK_BYTES): number {
   let [readers, weight] = [0, 0];
   for (const input of inputs) {
     readers += input.access === "file" ? most : 1;
     weight += totalWeight([input]);
-    if (readers >= most && weight >= most * LEAST_TASK_BYTES) break;
+    if (readers >= most && weight >= most * leastBytes) break;
   }
-  return clamp(Math.floor(weight / LEAST_TASK_BYTES), 1, Math.min(most, readers));
+  return clamp(Math.floor(weight / leastBytes), 1, Math.min(most, readers));
 }
 
 /** In input order. An empty input has one split, and so has a stream, which only one task can decode. */
@@ -73,9 +75,9 @@ export function* splitsOf(inputs: Iterable<Input>, splitBytes: number): Generato
 }
 
 /** One task for each worker, as equal as they can be: a task's table combines more the longer it lives. */
-export function* evenTasks(inputs: Iterable<Input>, workers: number): Generator<PlannedTask> {
+export function* evenTasks(inputs: Iterable<Input>, workers: number, started = 1): Generator<PlannedTask> {
   const total = totalWeight(inputs);
-  const taskWeight = total / workersFor(inputs, workers);
+  const taskWeight = total / Math.max(workersFor(inputs, workers), workersFor(inputs, started, LEAST_WARM_TASK_BYTES));
   let task: Split[] = [];
   let room = taskWeight;
   for (const split of splitsOf(inputs, splitSizeFor(total / workers))) {

@@ -43,12 +43,20 @@ export function writeDouble(to: usize, value: f64): usize {
   return writePlaces(to + 1, scaled & ((u64(1) << bits) - 1), bits);
 }
 
-/** Puts the text in scratch. False if `writeDouble` leaves the number to the caller. */
-export function setDoubleCell(column: usize, row: u32, value: f64): bool {
-  const start = borrowScratch(MOST_BYTES);
-  const end = writeDouble(start, value);
-  if (end == 0) return false;
-  keepScratch(end);
-  setSpan(column, row, start, end);
-  return true;
+/**
+ * From `row` on, gives each row the text of its double, in scratch. A row with NaN keeps its cell. Returns the first row
+ * that `writeDouble` leaves to the caller.
+ */
+export function setDoubleCells(column: usize, row: u32, count: u32, doubles: usize): u32 {
+  let start = borrowScratch(MOST_BYTES * (count - row));
+  for (; row < count; row++) {
+    const value = load<f64>(doubles + (row << 3));
+    if (isNaN(value)) continue;
+    const end = writeDouble(start, value);
+    if (end == 0) break;
+    setSpan(column, row, start, end);
+    start = end;
+  }
+  keepScratch(start);
+  return row;
 }

@@ -21,10 +21,19 @@ export { NO_BREAK_GAP, readPair, scanLogfmt, scanWords } from "./fields";
 export { endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
 export { endOfNuls, rowsBeforeHole } from "./holes";
 export { markNetworks, Network, setNetwork } from "./networks";
-export { fillEmptyCells, gatherCells, listNewStates, listRows, loadSpans, maskCells, repeatCell } from "./selection";
+export {
+  fillEmptyCells,
+  gatherCells,
+  listNewStates,
+  listRows,
+  loadSpans,
+  maskCells,
+  repeatCell,
+  storeSpans,
+} from "./selection";
 export { addSquares, pickUnsquared, SQUARED_PLACES, Squares } from "./squares";
 export { KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "./table-put";
-export { setDoubleCell, writeDouble } from "./double-text";
+export { setDoubleCells, writeDouble } from "./double-text";
 export { COUNT_CELL, JobRows, MAX_CELL, MEAN_CELL, MIN_CELL, packJobRows, SUM_CELL } from "./job-rows";
 export { TALLY_MARK, TYPED_KEY } from "./job-rows";
 export { scanJson, scanJsonCells } from "./json";

@@ -1,5 +1,5 @@
 // Copies of a column that have only some of its cells, for conditions and for the cache of computed values.
-import { spanAt } from "./bytes";
+import { copy, setSpan, spanAt } from "./bytes";
 import { warm } from "./cache";
 import { BATCH_ROWS } from "./rows";
 
@@ -44,6 +44,31 @@ export function listNewStates(states: usize, count: u32, rowList: usize): u32 {
     store<u32>(rowList + (listed++ << 2), row);
   }
   return listed;
+}
+
+/**
+ * Copies a column's texts to the `size` bytes at `texts`, of which `used` are taken, and puts their spans at
+ * `offset` in the states of the listed rows. A text that finds no room stays where it is, and counts all the same.
+ * Returns the new `used`.
+ */
+export function storeSpans(
+  column: usize,
+  count: u32,
+  states: usize,
+  rowList: usize,
+  offset: u32,
+  texts: usize,
+  used: u32,
+  size: u32,
+): u32 {
+  for (let index: u32 = 0; index < count; index++) {
+    const cell = spanAt(column, index);
+    let start = texts + min(used, size);
+    if ((used += cell.length) <= size) copy(start, cell.start, cell.length);
+    else if (cell.length > 0) start = cell.start;
+    setSpan(load<usize>(states + (load<u32>(rowList + (index << 2)) << 2)) + offset, 0, start, start + cell.length);
+  }
+  return used;
 }
 
 const STARTS = memory.data(BATCH_ROWS * sizeof<usize>(), 16);

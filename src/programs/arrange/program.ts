@@ -10,6 +10,7 @@ import { allocate, allocateColumn } from "../../kernels/memory.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
 import { allocateMask } from "../../query/masks.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
+import { recordsWriter } from "../records.ts";
 import type { ArrangeSpec, OrderKey, ShownColumn } from "./plan.ts";
 import { ResultReader } from "./result-reader.ts";
 
@@ -83,6 +84,16 @@ function writeRows(pairs: Pairs, out: RowWriter, spec: ArrangeSpec): void {
   }
 }
 
+/** Where numbers are written as text is, and every row is wanted, whole batches can be. */
+function writeAll(pairs: Pairs, out: RowWriter, spec: ArrangeSpec): void {
+  if (out.quotesCells || spec.packedAt !== undefined || spec.top !== undefined) return writeRows(pairs, out, spec);
+  const write = recordsWriter(
+    out,
+    spec.shown.map(({ name }) => name),
+  );
+  for (let count; (count = pairs.next()) > 0;) write(pairs.values, count);
+}
+
 export function load(spec: ArrangeSpec): Program {
   const { columns, operators, order, shown, top, perCount } = spec;
   return {
@@ -114,6 +125,6 @@ export function load(spec: ArrangeSpec): Program {
         finish: () => table.flush(),
       };
     },
-    reduce: (pairs, context) => writeRows(pairs, context.output(), spec),
+    reduce: (pairs, context) => writeAll(pairs, context.output(), spec),
   };
 }

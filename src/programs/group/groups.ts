@@ -7,7 +7,7 @@ import type { Table } from "../../shuffle/table.ts";
 
 /** The cache of recent keys is judged after so many rows. If it misses more than its share, it rests for longer. */
 const TRIAL_ROWS = 32 * BATCH_ROWS;
-const MOST_MISSED_SHARE = 0.3;
+const MOST_MISSED_SHARE = 0.1;
 const RESTING_ROWS = 64 * TRIAL_ROWS;
 
 /** Where there are few groups, a cache of recent keys answers for most rows, and the table sees only the others. */

@@ -78,9 +78,8 @@ export class GroupReducer {
   /** The kernel can write rows whose aggregates are all plain states, in the styles that have tabs. */
   #shapeForKernel({ keys, values, shared }: Pairs): Address | undefined {
     const { states, cells } = this.#layout;
-    const hasTabs = this.#out.style !== "csv" && this.#out.style !== "jsonl";
     const hasTextKeys = this.#fieldCount > 0 && !this.#areNumbers.includes(true);
-    if (!hasTabs || !hasTextKeys || !cells.every((cell) => cell instanceof State)) return undefined;
+    if (this.#out.quotesCells || !hasTextKeys || !cells.every((cell) => cell instanceof State)) return undefined;
     return allocateStruct(GroupShape, {
       keys,
       values,

@@ -1,5 +1,5 @@
 // The accumulators of fixed size. They lie side by side in the value of a group's main pair.
-import { addDecimals, formatDecimal, parseDecimal } from "../../encoding/decimal.ts";
+import { addDecimals, type Decimal as ExactDecimal, formatDecimal, parseDecimal } from "../../encoding/decimal.ts";
 import {
   type Address,
   COUNT,
@@ -127,9 +127,9 @@ export class SquaresState extends State {
     return (states) => kernel.addSquares(states, batch.rows.count, this.offset, address);
   }
 
-  get text(): string {
+  get value(): ExactDecimal {
     const word = (name: keyof typeof Squares.offsets) => view.getBigUint64(this.address + Squares.offsets[name], true);
     const own = { digits: (word("high") << 128n) | (word("middle") << 64n) | word("low"), places: 2 * SQUARED_PLACES };
-    return formatDecimal(this.#wide.folded ? addDecimals(own, this.#wide.folded.squares) : own, true);
+    return this.#wide.folded ? addDecimals(own, this.#wide.folded.squares) : own;
   }
 }
