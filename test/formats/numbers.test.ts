@@ -169,6 +169,7 @@ describe("units", () => {
   test.each<[string, string[], unknown[]]>([
     ["ms", ["12ms", "1.2s", "1m30s", "300\u00b5s", "300\u03bcs", "7"], ["12", "1200", "90000", "0.3", "0.3", "7"]],
     ["s", ["-1h 2min", "1.5e-05s", "0s", "1d", "NA"], ["-3720", "0.000015", "0", "86400", ""]],
+    ["ns", ["12345678901234s", "5.ms", "12 us", "0.0s"], ["12345678901234000000000", "5000000", "12000", "0"]],
     ["s", ["1m30", "30s1m", "1s 2s"], Array(3).fill(bad("no number"))],
     ["B", ["3KB", "2MiB", "1,234.5 kB", "5B"], ["3000", "2097152", "1234500", "5"]],
     ["B", ["3K", "3Mb", "3s"], Array(3).fill(bad("it takes PiB"))],
@@ -176,7 +177,7 @@ describe("units", () => {
     expect(await valuesOf(cells, ",", { unit: { n: unit as "s" } })).toEqual(expected);
   });
 
-  const amount = fc.stringMatching(/^\d{1,22}(\.\d{1,22})?$/);
+  const amount = fc.oneof(fc.stringMatching(/^\d{1,22}(\.\d{1,22})?$/), fc.stringMatching(/^[05]{1,7}(\.[05]{1,7})?$/));
   const NANOSECONDS = { h: 3600e9, m: 60e9, s: 1e9, ms: 1e6, us: 1e3, ns: 1 };
   const BYTES = { PiB: 2 ** 50, TB: 1e12, GiB: 2 ** 30, MB: 1e6, KiB: 1024, B: 1 };
   for (const [unit, sizes, places] of [
@@ -184,7 +185,7 @@ describe("units", () => {
     ["B", BYTES, 0],
   ] as const) {
     const terms = fc
-      .subarray(Object.entries(sizes), { minLength: 1 })
+      .oneof(...[1, 6].map((maxLength) => fc.subarray(Object.entries(sizes), { minLength: 1, maxLength })))
       .chain((units) => fc.tuple(...units.map(([name, size]) => amount.map((text) => ({ text, name, size })))));
     property(`values in ${unit} are those of BigInt`, 60, fc.array(terms, { maxLength: 10 }), async (cells) => {
       const totals = cells.map((cell) =>

@@ -1,11 +1,25 @@
 // Rewrites numbers with thousands marks, a decimal comma or a unit, and nginx's lists, as `number.ts` reads them.
-import { COLON, COMMA, copy, DOT, findEither, MINUS, PLUS, QUOTE, setSpan, skipBlanks, spanAt, ZERO } from "./bytes";
+import {
+  COLON,
+  COMMA,
+  copy,
+  DOT,
+  findEither,
+  MINUS,
+  PLUS,
+  QUOTE,
+  setSpan,
+  skipBlanks,
+  SPACE,
+  spanAt,
+  ZERO,
+} from "./bytes";
 import { numeral, readNumber, skipDigits } from "./number";
 import { endOfDigits, endOfExponent, FITS_COMMA, FITS_POINT, marksFitting } from "./number-marks";
 import { skipSign, writeDigits } from "./number-marks";
 import { BAD, judge } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
-import { addTerm, MAX_SUM_BYTES, writeTerms } from "./term-sum";
+import { addTerm, MAX_SUM_BYTES, writeShifted, writeTerms } from "./term-sum";
 
 /** The verdict on a number such as 1,234 whose value depends on a decimal mark that is not known. */
 export const AMBIGUOUS: u8 = BAD + 1;
@@ -97,6 +111,22 @@ function addQuantities(to: usize, written: usize, end: usize, notation: Notation
   return false;
 }
 
+/**
+ * Writes the commonest quantity, such as `12.5ms`: a plain number, and a unit that only moves its point. `marks` is
+ * from `marksAmongDigits`. Returns the end, or 0 for any other cell.
+ */
+// @inline
+function writeSimpleQuantity(to: usize, text: usize, end: usize, marks: u32, notation: Notation): usize {
+  const point = text + ctz(marks);
+  if (notation.unitCount == 0 || point == text || load<u8>(text) == MINUS) return 0;
+  const hasPoint = load<u8>(point) == DOT && notation.markIfPoint == FITS_POINT;
+  const stop = hasPoint ? text + ctz(marks & (marks - 1)) : point;
+  const name = stop + u32(load<u8>(stop) == SPACE);
+  const unit = changetype<Unit>(name < end ? unitNamed(name, u32(end - name), notation) : 0);
+  if (changetype<usize>(unit) == 0 || unit.factor != 1) return 0;
+  return writeShifted(to, text, point, stop, unit.power);
+}
+
 /** Writes a cell that is not blank. Returns the end, or 0. */
 function writeCell(to: usize, at: usize, end: usize, notation: Notation): usize {
   const digits = skipSign(at, end);
@@ -159,7 +189,8 @@ export function writePlainNumbers(column: usize, count: u32, notation: Notation,
       v128.store(start, v128.load(text));
       store<u8>(start + (markAt - text), DOT);
       written += end - text;
-    } else {
+    } else if ((written = writeSimpleQuantity(start, text, end, marks, notation)) == 0) {
+      written = start;
       const at = skipBlanks(text, end);
       if (notation.sumsLists && findEither(at, end, COMMA, COLON) < end) written = writeList(start, at, end);
       else if (at < end) written = writeCell(start, at, end, notation);

@@ -1,5 +1,5 @@
 // The exact sum of the few terms that one cell has, as in 1m30s. It is kept as a byte for each decimal digit.
-import { DOT, ZERO } from "./bytes";
+import { copy, DOT, maskOfFirst, VECTOR_BYTES, ZERO } from "./bytes";
 import { numeral } from "./number";
 
 /** A term's digits lie within this many places of the point. */
@@ -52,4 +52,29 @@ export function writeTerms(to: usize, places: i32): usize {
   }
   lowest = highest = ONES;
   return to;
+}
+
+/** Where `writeShifted` lays out its digits. Zeros lie on both sides, as far as a point can move. */
+const SHIFTED: usize = memory.data(6 * VECTOR_BYTES, 16) + 2 * VECTOR_BYTES;
+memory.fill(SHIFTED - 2 * VECTOR_BYTES, ZERO, 6 * VECTOR_BYTES);
+
+/**
+ * Writes what `writeTerms` would for one term whose factor is 1, and whose power is at most 16 either way. Its text is
+ * up to 16 bytes from `start` to `end`, and its whole part ends at `point`. Returns the end.
+ */
+// @inline
+export function writeShifted(to: usize, start: usize, point: usize, end: usize, power: i32): usize {
+  const whole = u32(point - start);
+  const count = u32(end - start) - u32(point < end);
+  const digits = v128.bitselect(v128.load(start), v128.load(start, 1), v128.load(maskOfFirst(whole)));
+  v128.store(SHIFTED, v128.bitselect(digits, i8x16.splat(ZERO), v128.load(maskOfFirst(count))));
+  const places = SHIFTED + whole + power;
+  let first = min(SHIFTED, places - 1);
+  let last = SHIFTED + count;
+  while (load<u8>(first) == ZERO && first < places - 1) first++;
+  while (last > places && load<u8>(last - 1) == ZERO) last--;
+  to = copy(to, first, u32(places - first));
+  if (last <= places) return to;
+  store<u8>(to, DOT);
+  return copy(to + 1, places, u32(last - places));
 }
