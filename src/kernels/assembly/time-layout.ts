@@ -1,8 +1,9 @@
 // Reads a time by the steps that TypeScript has made of a `--time-format`.
-import { DOT, MINUS } from "./bytes";
+import { DOT, MINUS, SPACE } from "./bytes";
 import { readNumber } from "./number";
 import { epochIn, readSerialDay } from "./time-number";
 import { clearParts, FIXED_OFFSET, parts, takeHalf, timeOfParts } from "./time-parts";
+import { addByte, addNumber, clearPicture, takePicture } from "./time-picture";
 import { forgetStamp } from "./time-stamp";
 import { at, digitsAhead, end, moveTo, NONE, take, takeBlanks, takeFraction } from "./time-text";
 import { takeMonthName, takeNumber, takeWeekday } from "./time-text";
@@ -89,14 +90,39 @@ function takeStep(step: TimeStep, isLast: bool): bool {
   }
 }
 
+// @inline
+function stepAt(steps: usize, index: u32): TimeStep {
+  return changetype<TimeStep>(steps + index * offsetof<TimeStep>());
+}
+
+function draw(step: TimeStep): bool {
+  if (step.kind == STEP_NUMBER) return addNumber(step.operand, step.most);
+  return step.kind == STEP_BLANKS ? addByte(SPACE) : step.kind == STEP_BYTE && addByte(step.operand);
+}
+
+/** How many steps the picture stands for. */
+let picturedSteps: u32 = 0;
+
+/** Comes before `readByLayout`, and draws the picture of the first steps. */
+export function openLayout(steps: usize, count: u32): void {
+  clearPicture();
+  picturedSteps = 0;
+  for (let index: u32 = 0; index < count; index++) {
+    const step = stepAt(steps, index);
+    if (!draw(step)) return;
+    // More blanks may follow the picture's last space, so that step is then taken too.
+    picturedSteps = index + u32(step.kind != STEP_BLANKS);
+  }
+}
+
 /** The whole second, as from `timeOfParts`. If it is NaN and no fault is noted, the text has another shape. */
 export function readByLayout(steps: usize, count: u32): f64 {
   forgetStamp();
   if (changetype<TimeStep>(steps).kind == STEP_SERIAL_DAY) return readSerialDay();
   clearParts();
   hasEpoch = false;
-  for (let index: u32 = 0; index < count; index++)
-    if (!takeStep(changetype<TimeStep>(steps + index * offsetof<TimeStep>()), index == count - 1)) return NaN;
+  for (let index = takePicture() ? picturedSteps : 0; index < count; index++)
+    if (!takeStep(stepAt(steps, index), index == count - 1)) return NaN;
   if (at != end) return NaN;
   if (!hasEpoch) return timeOfParts();
   // A count since 1970 is the same in any zone that stands beside it.

@@ -88,7 +88,7 @@ export const DAYS_TO_EPOCH = 719_468;
 /** Days since 1970, or NaN if there is no such date. */
 // @inline
 export function epochDay(year: i32, month: i32, day: i32): f64 {
-  const days = month == 2 ? 28 + i32(isLeap(year)) : 30 + ((month + (month >> 3)) & 1);
+  const days = 30 + ((month + (month >> 3)) & 1) - i32(month == 2) * (2 - i32(isLeap(year)));
   if (year < 1 || month < 1 || month > 12 || day < 1 || day > days) return NaN;
   // Years that begin in March have their leap day last.
   const years = u32(year) - u32(month < 3);
@@ -96,6 +96,7 @@ export function epochDay(year: i32, month: i32, day: i32): f64 {
   return f64(i32(years * 365 + years / 4 - years / 100 + years / 400 + dayOfYear) - DAYS_TO_EPOCH);
 }
 
+// @inline
 function dayIn(year: i32): f64 {
   if (parts.dayOfYear == UNSTATED) return epochDay(year, parts.month, parts.day);
   return u32(parts.dayOfYear - 1) < 365 + u32(isLeap(year)) ? epochDay(year, 1, 1) + parts.dayOfYear - 1 : NaN;

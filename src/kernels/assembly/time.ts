@@ -4,7 +4,7 @@ import { isMissing } from "./number";
 import { BAD, judge } from "./rows";
 import { model, readAlike } from "./time-alike";
 import { COMPACT_DATE_DIGITS } from "./time-date";
-import { readByLayout } from "./time-layout";
+import { openLayout, readByLayout } from "./time-layout";
 import { readDigits, readEpoch } from "./time-number";
 import { FIXED_OFFSET, LOCAL_ZONE, NANOSECONDS_A_MS, parts, SECOND_MS } from "./time-parts";
 import { forgetStamp, isLikeLastStamp, readKnownStamp, readStamp } from "./time-stamp";
@@ -66,6 +66,7 @@ export function parseTimes(column: usize, count: u32, reading: TimeReading): boo
   let nameLength: u32 = 0;
   let anyZone: usize = 0;
   forgetStamp();
+  if (hasLayout) openLayout(reading.steps, reading.stepCount);
   for (let row: u32 = 0; row < count; row++) {
     let start = spanAt(column, row).start;
     let stop = start + spanAt(column, row).length;
