@@ -170,6 +170,52 @@ describe("fields in a message", () => {
       expect(read).toEqual(names.map((name) => expected[name] ?? ""));
     },
   );
+
+  const PAIR = /(?<=^|[ \t,;:([{<\u00a0])([\w.@-]+)=/;
+  const IN_QUOTES = /^"((?:[^"\\]|\\.)*)"(?![a-z\d])|^'((?:[^'\\]|\\.|(?<!=)'(?![ \t]|$))*)'(?=[ \t]|$)/i;
+
+  /** Reads every pair in turn, for text in which nothing opens a bracket or an object. */
+  function pairsOf(text: string): Record<string, string> {
+    const pair = PAIR.exec(text);
+    if (!pair) return {};
+    const rest = text.slice(pair.index + pair[0].length);
+    const inQuotes = IN_QUOTES.exec(rest);
+    if (!inQuotes && rest.startsWith('"')) return {};
+    const [written] = inQuotes ?? /^[^ \t\u00a0]*/.exec(rest)!;
+    const value = inQuotes
+      ? written.slice(1, -1).replaceAll(`\\${written[0]}`, written[0])
+      : written.replace(/[,;)]+$/, "");
+    return { [pair[1]]: value, ...pairsOf(rest.slice(written.length)) };
+  }
+
+  const keys = [" a=", " a=", " ab=", " ba=", " q=", "a=", ' q="x a=1 y"', ' a="x"', " q='x a=2'"];
+  const marks = ['"', "'", '\\"', " ", "\t", "\u00a0", "£", ",", ")", "=", "x", "7", "y".repeat(29)];
+  const messages = fc.array(textOf([...keys, ...marks], 12), { maxLength: 30, size: "max" });
+  const wanted = fc.subarray(["a", "ab", "ba", "q", "x a"], { minLength: 1 });
+
+  property("are the same whichever are asked for", 100, fc.tuple(messages, wanted), ([texts, fields]) => {
+    const text = texts.map((message) => `2024-03-01T10:00:00.1Z stdout F ${message}\n`).join("");
+    const expected = texts.map(pairsOf).map((pairs) => fields.map((field) => pairs[field] ?? ""));
+    return expectReading(text, { format: "cri" }, fields, WHOLE, expected);
+  });
+
+  const front = fc.array(fc.constantFrom("a=1 ", "thread=pool-1-thread-12 ", "at=10:00 ", 'q="x" '), { maxLength: 7 });
+  const levels = "INFO ~[info] ~(info) ~<info> ~info:~info\t~info|~info  ~info - ~a=b.INFO: ~:INFO ~]INFO ";
+  const marked = fc.constantFrom(...levels.split("~"), "info ", "info=", "a= INFO ");
+  const lines = fc.array(fc.tuple(front, marked, fc.nat(40)), { maxLength: 30, size: "max" });
+
+  property("give way to a level among the first six parts", 30, lines, (all) => {
+    const written = all.map(([pairs, word, length]) => `${pairs.join("")}${word}${"x".repeat(length + 1)} level=own`);
+    const text = written.map((message) => `2024-03-01T10:00:00.1Z stdout F ${message}\n`).join("");
+    const hasLevel = all.map(([pairs, word]) => pairs.length < 6 && levels.split("~").includes(word));
+    return expectReading(
+      text,
+      { format: "cri" },
+      ["level"],
+      WHOLE,
+      hasLevel.map((has) => [has ? "INFO" : "own"]),
+    );
+  });
 });
 
 test.each([

@@ -1,8 +1,8 @@
 // Looks for fields in log messages: in a JSON object, in key=value pairs, or in the head of a further log line.
 import { cellEnd, cellLength, cellStart, cellText, copyColumn } from "../../kernels/columns.ts";
-import { type Column, Span } from "../../kernels/exports.ts";
+import { type Column, Span, WantedKey } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
-import { allocate, allocateBytes, allocateColumn, allocateWords } from "../../kernels/memory.ts";
+import { allocate, allocateBytes, allocateColumn } from "../../kernels/memory.ts";
 import { allocateStructs } from "../../kernels/structs.ts";
 import { jsonCellReader } from "../json-paths.ts";
 import { fromJson } from "../jsonl.ts";
@@ -52,8 +52,12 @@ export class MessageFields {
     );
     const names = [...new Set(sought.map(({ name }) => name))];
     const [fromPairs, fromObjects] = [names.map(allocateColumn), names.map(allocateColumn)];
-    const keys = names.map(allocateBytes).map(([start, length]) => ({ start, length }));
-    const [keyColumn, targets, objects] = [allocateStructs(Span, keys), allocateWords(fromPairs), allocateColumn()];
+    const keys = names
+      .map(allocateBytes)
+      .map(([name, length], index) => ({ name, length, column: fromPairs[index] }))
+      .filter(({ name, length }) => kernel.isKey(name, length));
+    const [wantedKeys, objects] = [allocateStructs(WantedKey, keys), allocateColumn()];
+    const found = [...fromPairs, objects];
     const readObjects = jsonCellReader(names, fromObjects);
     const readsHead = names.some((name) => this.#head.has(name));
     const fills = sought.flatMap(({ name, column }) =>
@@ -63,8 +67,8 @@ export class MessageFields {
     );
     return (count) => {
       if (readsHead) this.#cutHeads(0, count);
-      clearColumns(fromPairs, count);
-      kernel.scanMessages(this.#messages, count, keyColumn, targets, names.length, objects);
+      clearColumns(found, count);
+      kernel.scanMessages(this.#messages, count, wantedKeys, keys.length, objects);
       readObjects(objects, count);
       for (const { column, source } of fills) kernel.fillLacking(column, source, count);
     };

@@ -3,7 +3,9 @@
 import {
   CLOSE_SQUARE,
   COLON,
+  CR,
   DOT,
+  EQUALS,
   isBlank,
   isDigit,
   isLetter,
@@ -16,7 +18,7 @@ import {
   SPACE,
   TAB,
 } from "./bytes";
-import { BAR, byteAt, closerOf, OPEN_CURLY, skipSeparators } from "./log-marks";
+import { BAR, byteAt, closerOf, findMark, OPEN_CURLY, skipSeparators } from "./log-marks";
 import { findWord, isUpperCase, lettersAt, LEVEL_SIGN, LEVEL_WORD, LogWord, RARE_LEVEL_WORD } from "./log-words";
 
 export const NO_LEVEL: usize = 0;
@@ -26,6 +28,7 @@ const MOST_PARTS: u32 = 6;
 const NUMBERS_BEFORE_SIGN: u32 = 2;
 const LONGEST_WORD: u32 = 16;
 const FIRST_NON_ASCII: u32 = 0x80;
+const PART_ENDS = memory.data<u8>([SPACE, 0, 0, 0, 0, 0, 0, 0, 0, TAB, LF, 0, BAR, CR, 0, 0], 16);
 
 /** The level that the last successful search found. */
 export let level = changetype<LogWord>(0);
@@ -78,6 +81,7 @@ function isLevelInBrackets(words: usize, start: usize, stop: usize): bool {
 }
 
 /** Monolog's `app.ERROR:`, or a level after a prefix of Postgres that has no blanks. */
+// @inline
 function endsWithLevel(words: usize, start: usize, stop: usize): bool {
   if (load<u8>(--stop) != COLON) return false;
   const word = markedWordBefore(start, stop, DOT, COLON);
@@ -138,8 +142,14 @@ export function findLevel(words: usize, at: usize, end: usize): usize {
   for (let part: u32 = 0; part < MOST_PARTS; part++) {
     at = skipSeparators(at, end);
     const length = lettersAt(at, end);
-    const word = findWord(words, at, length);
     const next = byteAt(at + length, end);
+    let stop = findMark(at, end, PART_ENDS);
+    // Many messages begin with pairs, whose keys are neither levels nor running text.
+    if (next == EQUALS && stop > at + length + 1 && load<u8>(stop - 1) != COLON) {
+      at = stop;
+      continue;
+    }
+    const word = findWord(words, at, length);
     if (word.kind == LEVEL_WORD && standsAsLevel(at, length, end, followsWord)) {
       if (isUpperCase(at, length) || !isBeforeLevel(words, at + length, end, true)) return found(word, at + length);
     }
@@ -153,15 +163,13 @@ export function findLevel(words: usize, at: usize, end: usize): usize {
     const closer = closerOf(first);
     if (closer != 0) {
       if (first == OPEN_CURLY && byteAt(at + 1, end) == QUOTE) break;
-      const stop = findCloser(at, end, closer);
+      stop = findCloser(at, end, closer);
       if (stop == end) break;
       if (isLevelInBrackets(words, at + 1, stop)) return stop + 1;
       at = stop + 1;
       continue;
     }
 
-    let stop = at + length;
-    for (let byte = next; !isBlank(byte) && byte != BAR && byte != LF;) byte = byteAt(++stop, end);
     if (endsWithLevel(words, at, stop)) return stop;
     numbers += u32(isDigit(first));
     // A plain word may have one mark after it, as in a sentence.

@@ -22,6 +22,7 @@ import {
   SLASH,
 } from "./bytes";
 import { SPACE, spanAt } from "./bytes";
+import { isPairsWithoutLevel } from "./level-signs";
 import { byteAt, OPEN_CURLY, skipSeparators } from "./log-marks";
 import { CLOCK_WORD, findWord, isUpperCase, lettersAt, LEVEL_SIGN, LEVEL_WORD, RARE_LEVEL_WORD } from "./log-words";
 import { matchPattern, NO_MATCH } from "./pattern";
@@ -185,7 +186,7 @@ function cutLine(lines: AppLines, row: u32, start: usize, end: usize): void {
   let message = start;
   if (at == NO_MATCH) {
     setSpan(lines.times, row, 0, 0);
-    if (first != OPEN_CURLY) levelEnd = findLevel(words, start, end);
+    if (first != OPEN_CURLY && !isPairsWithoutLevel(start, end)) levelEnd = findLevel(words, start, end);
     if (levelEnd != NO_LEVEL) message = skipSeparators(levelEnd, end);
   } else {
     const isOpen = stamp != start && leavesHeadOpen(start, stamp);

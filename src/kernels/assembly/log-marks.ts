@@ -1,5 +1,6 @@
 // The punctuation of log lines.
-import { CLOSE_SQUARE, COLON, CR, isBlank, LF, MINUS, OPEN_SQUARE } from "./bytes";
+import { lanesBefore } from "./byte-class";
+import { CLOSE_SQUARE, COLON, CR, isBlank, LF, MINUS, OPEN_SQUARE, VECTOR_BYTES } from "./bytes";
 
 export const OPEN_ROUND: u8 = 40;
 export const CLOSE_ROUND: u8 = 41;
@@ -35,4 +36,23 @@ export function skipSeparators(at: usize, end: usize): usize {
     at = last;
   }
   return at;
+}
+
+/** Each byte's entry in a table of sixteen, by its low four bits. */
+// @inline
+export function entriesOf(bytes: v128, table: v128): v128 {
+  return i8x16.swizzle(table, v128.and(bytes, i8x16.splat(15)));
+}
+
+/** For a table's first entry, where a 0 would make a mark of NUL. */
+export const NO_MARK: u8 = 1;
+
+/** The first of some marks from `at` on, or `end`. `marks` is a table for `entriesOf`, in which each is its own entry. */
+// @inline
+export function findMark(at: usize, end: usize, marks: usize): usize {
+  const table = v128.load(marks);
+  let passed: u32;
+  do at += passed = lanesBefore(i8x16.eq(entriesOf(v128.load(at), table), v128.load(at)));
+  while (passed == VECTOR_BYTES && at < end);
+  return min(at, end);
 }

@@ -1,5 +1,6 @@
 // Finds the key=value pairs and the JSON object in the running text of a log message.
 import {
+  APOSTROPHE,
   AT_SIGN,
   COLON,
   COMMA,
@@ -17,18 +18,27 @@ import {
   OPEN_SQUARE,
   QUOTE,
   SEMICOLON,
+  TAB,
   UNDERSCORE,
 } from "./bytes";
-import { sameBytes, setSpan, Span, SPACE, spanAt } from "./bytes";
+import { setSpan, Span, SPACE, spanAt } from "./bytes";
 import { readPair } from "./fields";
-import { CLOSE_CURLY, closerOf, OPEN_CURLY, OPEN_ROUND } from "./log-marks";
-
-/** A column of two rows, for the pair that `scanMessages` is at. */
-const PAIR: usize = memory.data(2 * offsetof<Span>(), 8);
+import { CLOSE_CURLY, closerOf, findMark, OPEN_CURLY, OPEN_ROUND } from "./log-marks";
 
 // @inline
-function isInKey(byte: u32): bool {
+export function isInKey(byte: u32): bool {
   return isLetter(byte) || isDigit(byte) || byte == UNDERSCORE || byte == DOT || byte == MINUS || byte == AT_SIGN;
+}
+
+// @inline
+export function startOfKey(start: usize, end: usize): usize {
+  while (end > start && isInKey(load<u8>(end - 1))) end--;
+  return end;
+}
+
+/** Whether a pair can have this key. */
+export function isKey(start: usize, length: u32): bool {
+  return length > 0 && startOfKey(start, start + length) == start;
 }
 
 // @inline
@@ -43,13 +53,18 @@ function opensObject(at: usize, end: usize): bool {
   return at + 1 < end && load<u8>(at) == OPEN_CURLY && (load<u8>(at, 1) == QUOTE || load<u8>(at, 1) <= SPACE);
 }
 
+const BARE_VALUE_ENDS = memory.data<u8>([SPACE, 0, u8(NO_BREAK_SPACE), 0, 0, 0, 0, 0, 0, TAB, 0, 0, 0, 0, 0, 0], 16);
+
+/** A value without quotes ends at a blank or a no-break space. */
 // @inline
-function findNoBreakSpace(at: usize, end: usize): usize {
-  while ((at = findByte(at, end, u8(NO_BREAK_SPACE))) < end && load<u16>(at) != NO_BREAK_SPACE) at++;
+function endOfBareValue(at: usize, end: usize): usize {
+  while ((at = findMark(at, end, BARE_VALUE_ENDS)) < end && !isBlank(load<u8>(at)) && load<u16>(at) != NO_BREAK_SPACE)
+    at++;
   return at;
 }
 
 /** Drops a list's punctuation from the end of a bare value, as in `(a=1, b=2)`. A bracket that it opened stays. */
+// @inline
 function trimValue(value: Span): void {
   for (; value.length > 0; value.length--) {
     const end = value.start + value.length;
@@ -71,6 +86,7 @@ export function endOfFields(start: usize, end: usize): usize {
  * Finds the next pair from `start` on, and returns its end, or 0 if there is none. Its key goes to row 0 of the column
  * `pair`, and its value to row 1. What may be a JSON object, up to the last `}`, is a value with an empty key.
  */
+// @inline
 export function findMessageField(start: usize, end: usize, pair: usize): usize {
   for (let at = start; (at = findEither(at, end, EQUALS, OPEN_CURLY)) < end; at++) {
     if (load<u8>(at) == OPEN_CURLY) {
@@ -83,53 +99,19 @@ export function findMessageField(start: usize, end: usize, pair: usize): usize {
       setSpan(pair, 1, at, stop);
       return stop;
     }
-    let key = at;
-    while (key > start && isInKey(load<u8>(key - 1))) key--;
+    const key = startOfKey(start, at);
     if (key == at || !mayBeginField(key, start)) continue;
-    const stop = readPair(key, end, pair);
-    // After a quote that is not closed, there is no telling a pair from quoted text.
-    if (stop == 0 || spanAt(pair, 1).start != at + 1) return stop;
-    const valueEnd = findNoBreakSpace(at + 1, stop);
+    if (load<u8>(at, 1) == QUOTE || load<u8>(at, 1) == APOSTROPHE) {
+      const stop = readPair(at, end, pair);
+      setSpan(pair, 0, key, at);
+      // After a quote that is not closed, there is no telling a pair from quoted text.
+      if (stop == 0 || spanAt(pair, 1).start != at + 1) return stop;
+    }
+    const valueEnd = endOfBareValue(at + 1, end);
+    setSpan(pair, 0, key, at);
     setSpan(pair, 1, at + 1, valueEnd);
     trimValue(spanAt(pair, 1));
     return valueEnd;
   }
   return 0;
-}
-
-/**
- * `names` is a column of the wanted keys, and `columns` has the addresses of theirs, which must be cleared beforehand.
- * `objects` gets each message's JSON object.
- */
-export function scanMessages(
-  messages: usize,
-  count: u32,
-  names: usize,
-  columns: usize,
-  nameCount: u32,
-  objects: usize,
-): void {
-  const key = spanAt(PAIR, 0);
-  for (let row: u32 = 0; row < count; row++) {
-    let at = spanAt(messages, row).start;
-    const end = endOfFields(at, at + spanAt(messages, row).length);
-    setSpan(objects, row, 0, 0);
-    while (at < end && (at = findMessageField(at, end, PAIR)) != 0) {
-      const value = load<u64>(PAIR, offsetof<Span>());
-      if (key.length == 0) store<u64>(objects + (row << 3), value);
-      for (let index: u32 = 0; index < nameCount; index++) {
-        const name = spanAt(names, index);
-        if (name.length == key.length && sameBytes(name.start, key.start, key.length))
-          store<u64>(load<usize>(columns + (index << 2)) + (row << 3), value);
-      }
-    }
-  }
-}
-
-/** Where a row lacks the field, it gets the cell of `other`. */
-export function fillLacking(column: usize, other: usize, count: u32): void {
-  for (let offset: u32 = 0; offset < count << 3; offset += 8) {
-    const cell = load<u64>(column + offset);
-    store<u64>(column + offset, select(cell, load<u64>(other + offset), u32(cell) != 0));
-  }
 }
