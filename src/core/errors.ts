@@ -54,6 +54,11 @@ export class TaskError extends MapfoldError {
   override name = "TaskError";
 }
 
+/** The input has disproved what the plan guessed of it. The job then begins again, so no user sees this. */
+export class WrongGuess extends MapfoldError {
+  override name = "WrongGuess";
+}
+
 const CLASSES = {
   MapfoldError,
   UsageError,
@@ -64,6 +69,7 @@ const CLASSES = {
   OutputError,
   LimitError,
   TaskError,
+  WrongGuess,
 };
 
 /** An error as plain data, because a thrown one loses its class on the way out of a thread. */

@@ -3,8 +3,10 @@ import { cellLength, cellText } from "../kernels/columns.ts";
 import { MAX_NESTING } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
 import { buildPaths } from "./json-paths.ts";
+import { guessChecker } from "./json-shapes.ts";
 import { BAD, RECORDS, type Rows } from "./rows.ts";
 import { clearColumns, type Scanner, type Wanted } from "./scanner.ts";
+import type { ReadSpec } from "./spec.ts";
 
 /** Of a record that is itself an array. */
 const MAX_LISTED_ELEMENTS = 100;
@@ -53,16 +55,18 @@ function faultOf(line: string): string {
   return slip && line.length <= MAX_REJECT_BYTES ? `: ${slip[1]}` : "";
 }
 
-export function jsonScanner(rows: Rows, wanted: Wanted): Scanner {
+export function jsonScanner(rows: Rows, wanted: Wanted, spec?: ReadSpec): Scanner {
   const fields = wanted === "all" ? [] : wanted;
   const columns = fields.map((field) => rows.field(field));
   const root = buildPaths(fields, columns);
+  const checkGuess = spec?.guessedFields && guessChecker(spec.guessedFields);
   return {
     fields,
     columns,
     scan(count) {
       clearColumns(columns, count);
       kernel.scanJson(count, root);
+      checkGuess?.(count);
     },
     reason(verdict, row) {
       if (verdict !== BAD) return `JSON that nests over ${MAX_NESTING} deep`;

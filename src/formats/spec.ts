@@ -33,6 +33,8 @@ export interface ReadSpec extends Omit<FormatSettings, "format"> {
    * that it was named after. They are empty in a table that lacks them.
    */
   foundFields?: string[];
+  /** For JSON lines: the plan has guessed that no record has other fields. One that does throws a `WrongGuess`. */
+  guessedFields?: string[];
   /** The first lines of the table of which this input may be a later part, without a header of its own. */
   continuesTop?: string;
   /** What to do if the first row was wrongly taken for either, where --no-header and --has-header don't apply. */

@@ -6,18 +6,22 @@
 import { isDeepStrictEqual } from "node:util";
 import { removeScratchFile } from "../../core/platform/file-system.ts";
 import { totalBytes } from "../../core/sum.ts";
-import { MIB } from "../../core/units.ts";
+import { clamp, MIB } from "../../core/units.ts";
 import { type ColumnType, type Hint, joinSurveys, NO_CELLS, typeOf } from "../../output/parquet/column-types.ts";
+import { footerOf } from "../../output/parquet/footer.ts";
 import { type EncodedRows, MAGIC } from "../../output/parquet/spec.ts";
 import { columnShapes, type ResultShape } from "../../output/shape.ts";
 import { copyScratch, type FileSink } from "../../output/sink.ts";
 import type { StoredRows } from "../../output/stored-rows.ts";
 import type { RunningJob } from "./running-job.ts";
 
-/** The smallest worker has room for a piece. The first few are smaller, so that a short result uses several cores. */
+/** The smallest worker has room for a piece. */
 const PIECE_BYTES = 8 * MIB;
-const FIRST_PIECES = 8;
-const FIRST_PIECE_BYTES = 2 * MIB;
+/** A short result is halved again and again into smaller ones, which 2, 4 or 8 cores share evenly. */
+const MAX_SMALL_PIECES = 8;
+const LEAST_PIECE_BYTES = MIB;
+/** The footer of more chunks needs the memory that the workers had. */
+const SHORT_FOOTER_CHUNKS = 1000;
 
 interface Piece {
   start: number;
@@ -26,9 +30,12 @@ interface Piece {
 }
 
 function cutIntoPieces(rows: StoredRows): Piece[] {
+  const bytes = rows.end - rows.start;
+  const smallCount = clamp(2 ** Math.floor(Math.log2(bytes / LEAST_PIECE_BYTES)), 1, MAX_SMALL_PIECES);
+  const pieceBytes = Math.min(PIECE_BYTES, Math.ceil(bytes / smallCount));
   const pieces: Piece[] = [];
   for (let { start } = rows; start < rows.end; start = pieces.at(-1)!.end)
-    pieces.push({ start, end: rows.rowEnd(start + (pieces.length < FIRST_PIECES ? FIRST_PIECE_BYTES : PIECE_BYTES)) });
+    pieces.push({ start, end: rows.rowEnd(start + pieceBytes) });
   return pieces;
 }
 
@@ -105,8 +112,7 @@ export async function runEncodePhase(
   };
 
   tracker.beginPhase("encode", rows.end - rows.start);
-  // The library loads while the workers encode.
-  const [, { footerOf }] = await Promise.all([encodeMissing(), import("../../output/parquet/footer.ts")]);
+  await encodeMissing();
   const types = surveys.map((survey, column) => typeOf(survey, hints[column]));
   for (const piece of pieces.filter(({ encoded }) => !hasTypes(encoded!, types))) {
     removeScratchFile(piece.encoded!.path);
@@ -120,8 +126,8 @@ export async function runEncodePhase(
   await encodeMissing();
 
   tracker.beginPhase("commit");
-  // A long file's footer needs the memory that the workers had.
-  await pool.close();
   const groups = pieces.flatMap(({ encoded }) => encoded!.groups);
+  const closing = pool.close();
+  if (groups.length * types.length > SHORT_FOOTER_CHUNKS) await closing;
   await sink.write(footerOf(rows.names, types, groups));
 }

@@ -1,4 +1,5 @@
 // How every job runs, on any back end: check, plan, run the steps, commit, clean up.
+import { WrongGuess } from "../../core/errors.ts";
 import { firstOf } from "../../core/paged-list.ts";
 import type { Stats } from "../../core/stats.ts";
 import { plannedFormats } from "../../formats/regex-plans.ts";
@@ -25,7 +26,8 @@ function noteInputs({ inputs, notices }: Listing, stats: Stats): void {
   }));
 }
 
-async function runToCommit(backend: Backend, { job, settings, tracker, stop: { signal } }: JobSetup): Promise<void> {
+async function runToCommit(backend: Backend, { job, settings, tracker, stop }: JobSetup, mayGuess: boolean) {
+  const { signal } = stop;
   let listing = await backend.listInputs(job.inputGroups ?? [settings.input]);
   if (!job.load) listing = await backend.unpackInputs([]);
   const isInput = inputTest(listing.identities, job);
@@ -50,6 +52,7 @@ async function runToCommit(backend: Backend, { job, settings, tracker, stop: { s
     reducers,
     outputFormat,
     isToFile: settings.to !== undefined,
+    mayGuess,
     encoding,
     firstName: first?.name ?? "",
   });
@@ -61,11 +64,8 @@ async function runToCommit(backend: Backend, { job, settings, tracker, stop: { s
   await backend.commit();
 }
 
-export async function execute(job: PlannedJob, options: EngineOptions, ChosenBackend: BackendClass): Promise<Stats> {
-  const settings = resolveSettings(options, job);
-  const tracker = new Tracker(job.name, settings);
-  const stop = new AbortController();
-  const setup = { job, options, settings, tracker, stop };
+async function runOnce(setup: JobSetup, ChosenBackend: BackendClass, mayGuess: boolean): Promise<Stats> {
+  const { settings, tracker, stop } = setup;
   const backend = new ChosenBackend(setup);
   if (settings.encoding !== undefined) await (await import("../../input/decode.ts")).checkEncoding(settings.encoding);
 
@@ -73,7 +73,7 @@ export async function execute(job: PlannedJob, options: EngineOptions, ChosenBac
   const forwardAbort = () => stop.abort(settings.signal!.reason);
   settings.signal?.addEventListener("abort", forwardAbort);
   try {
-    await runToCommit(backend, setup);
+    await runToCommit(backend, setup, mayGuess);
   } catch (error) {
     stop.signal.throwIfAborted();
     if (!(error instanceof ReaderClosed)) throw error;
@@ -83,4 +83,21 @@ export async function execute(job: PlannedJob, options: EngineOptions, ChosenBac
     await backend.close();
   }
   return tracker.finish();
+}
+
+export async function execute(job: PlannedJob, options: EngineOptions, ChosenBackend: BackendClass): Promise<Stats> {
+  const settings = resolveSettings(options, job);
+  const startMs = performance.now();
+  const run = (mayGuess: boolean) => {
+    const tracker = new Tracker(job.name, settings, startMs);
+    return runOnce({ job, options, settings, tracker, stop: new AbortController() }, ChosenBackend, mayGuess);
+  };
+  try {
+    // Rejects may go to a pipe, which can't take them back.
+    return await run(settings.rejects === undefined);
+  } catch (error) {
+    if (!(error instanceof WrongGuess)) throw error;
+    settings.logger?.info({ cause: error.message }, "beginning again");
+    return run(false);
+  }
 }

@@ -28,13 +28,14 @@ export class Tracker {
   readonly #settings: Settings;
   readonly #namedOutputs = new Set<string>();
   readonly #soughtMembers = new Map<string, boolean>();
-  readonly #startMs = performance.now();
+  readonly #startMs: number;
   readonly #userCounters: UserCounters = new Map();
   #totalBytes: number | undefined;
   #finishedBytes = 0;
   #sampleEveryMs = 1;
 
-  constructor(job: string, settings: Settings) {
+  constructor(job: string, settings: Settings, startMs = performance.now()) {
+    this.#startMs = startMs;
     this.#settings = settings;
     this.stats = {
       job,

@@ -137,6 +137,8 @@ export interface Planning {
   encoding: string | undefined;
   /** With --cache. The first step's results can be kept only if no step runs ahead of it. */
   isCached?: boolean;
+  /** The plan may rest on a guess that its tasks check. After a `WrongGuess`, the job is planned again without this. */
+  mayGuess?: boolean;
   /** A folder that lasts as long as the job. */
   scratch: string;
   /** The tasks run on other machines, which get only the programs' `files`, and mapfold as an installed package. */

@@ -42,6 +42,7 @@ export { AFTER_ARRAY, CUT_OFF, NO_COMMA, NO_VALUE, OPEN_STRING } from "./json-fr
 export { classifyJsonCells, JSON_COPIED, JSON_FALSE, JSON_MISSING, JSON_NULL, JSON_NUMBER } from "./json-kinds";
 export { areJsonObjects, JSON_OBJECT, JSON_STRING, JSON_TRUE, maskJsonNumbers } from "./json-kinds";
 export { hashJsonKeys } from "./json-keys";
+export { listParsedRecords } from "./json-parsed";
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";
 export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitColumns, splitKey } from "./keys";
@@ -78,11 +79,12 @@ export { FITS_COMMA, FITS_POINT, keepFirstOfEachKind, marksOfCell, PLAIN_POINT_S
 export { AMBIGUOUS, Notation, OTHER_MARK, Unit, writePlainNumbers } from "./plain-numbers";
 export { addHashes, firstDescent } from "./order-check";
 export { OUTCOME, Outcome } from "./outcome";
-export { blankDashes, cutNextCells, listDistinct, listRowStarts, markPresent, writeByteArrays } from "./parquet-cells";
+export { countValues, cutNextCells, dropDashes, haveMoreCells, indexRows, RowCursor } from "./parquet-cells";
+export { listDistinct } from "./parquet-dictionary";
 export { HAS_BOOLEAN, HAS_CLOCK_TIME, HAS_DASH, HAS_DATE, HAS_EXPONENT, HAS_INSTANT } from "./parquet-kinds";
 export { HAS_NUMBER, HAS_TEXT, HAS_WIDE_VALUE } from "./parquet-kinds";
 export { PACKED_GROUP, writeRuns } from "./parquet-runs";
-export { CellSurvey, surveyCells, writeIntegers } from "./parquet-values";
+export { CellSurvey, surveyCells, writeByteArrays, writeIntegers } from "./parquet-values";
 export { MATCH_ALL, MATCH_ANY, MATCH_CAPTURED, MATCH_END, MATCH_LABELLED, MATCH_NOT } from "./pattern";
 export { markFitting, MATCH_RANGES, MATCH_REPEATED, MATCH_RUN, PatternNode } from "./pattern";
 export { LONG_CELL_BYTES, packQuotedCells } from "./quoted-cells";

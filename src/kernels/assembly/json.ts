@@ -6,10 +6,11 @@
 // as do all lines for a while once skeletons have proved of little use.
 import { maskOfFirst, QUOTE, sameBytes, setSpan, spanAt } from "./bytes";
 import { parseListed } from "./json-indexed";
+import { noteParsed, startNotingParsed } from "./json-parsed";
 import { nextRecordNumber, parseInner, parseText, skipContainer, skipSpaceUpTo } from "./json-parser";
 import { clearFields, Path, storeValue } from "./json-paths";
 import { containerBytes, FixedPiece, hasDottedKeys, learning, pieceAt, pieceCount } from "./json-skeleton";
-import { forgetEscapes, isOpener, skipBareValue, skipString } from "./json-tokens";
+import { forgetEscapes, isOpener, OPEN_OBJECT, skipBareValue, skipString } from "./json-tokens";
 import { judge, KEEP, RECORDS } from "./rows";
 
 /** Lines are compared with a skeleton this many at a time, so that they stay in the nearest cache. */
@@ -55,6 +56,7 @@ function walkOpenPiece(piece: FixedPiece, fittingEnd: usize): usize {
     const isUnsure = hasDottedKeys && (load<u8>(start) == QUOTE || isOpener(load<u8>(start)));
     const fits = !isUnsure && sameBytes(walker.at, piece.text, piece.textLength);
     nextRecordNumber();
+    noteParsed(lines, walker.row);
     walker.at = fits ? parseInner(start, lineEnd(walker.row), walker.row, piece.path) : 0;
     if (walker.at == 0) {
       postpone(walker.row);
@@ -85,8 +87,10 @@ function walkPiece(piece: FixedPiece, fittingEnd: usize): usize {
       const first = load<u8>(start);
       if (column) forgetEscapes();
       if (first == QUOTE) stop = skipString(start + 1);
-      else if (isOpener(first)) stop = skipContainer(start, lineEnd(u32(both >> 32)));
-      else stop = skipBareValue(start);
+      else if (isOpener(first)) {
+        if (first == OPEN_OBJECT) noteParsed(lines, u32(both >> 32));
+        stop = skipContainer(start, lineEnd(u32(both >> 32)));
+      } else stop = skipBareValue(start);
     }
     if (stop == 0) {
       postpone(u32(both >> 32));
@@ -125,6 +129,7 @@ function walkSkeleton(): void {
 
 /** Returns whether the line is valid. */
 function parseLine(row: u32, root: Path, learns: bool): bool {
+  noteParsed(lines, row);
   const verdict = parseText(spanAt(lines, row).start, lineEnd(row), row, root, learns);
   if (verdict == KEEP) return true;
   if (lines == RECORDS) judge(row, verdict);
@@ -166,6 +171,7 @@ function scanPending(root: Path): void {
     root.nextRest = hasPaid ? 0 : min(2 * root.nextRest + 1, MAX_RESTING_STRIDES);
     for (let pending = PENDING; pending < pendingEnd; pending += 4) clearFields(root, load<u32>(pending));
   }
+  for (let pending = PENDING; pending < pendingEnd; pending += 4) noteParsed(lines, load<u32>(pending));
   pendingEnd = parseListed(lines, PENDING, pendingEnd, root);
   for (let pending = PENDING; pending < pendingEnd; pending += 4) parseLine(load<u32>(pending), root, false);
 }
@@ -173,6 +179,7 @@ function scanPending(root: Path): void {
 /** Scans the batch's records, and gives verdicts. The wanted columns must be cleared beforehand. */
 export function scanJson(count: u32, root: Path): void {
   lines = RECORDS;
+  startNotingParsed(count);
   for (let first: u32 = 0; first < count; first += STRIDE) {
     pendingEnd = PENDING;
     for (let row = first; row < min(count, first + STRIDE); row++) postpone(row);

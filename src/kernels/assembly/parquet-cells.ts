@@ -1,124 +1,125 @@
-// Cuts tab-separated rows into columns for Parquet, and lists the values of a column. An empty cell is null.
-import { BACKSLASH, copy, findByte, LF, MINUS, setSpan, spanAt, TAB, VECTOR_BYTES } from "./bytes";
+// Cuts tab-separated rows into columns for Parquet. An empty cell is null, and a column lists only the others.
+//
+// One pass over the text notes where its rows lie, and sets a bit for each byte that ends a cell. A column is then cut
+// from those bits alone, which stay in cache where the text does not.
+import { mask64, nextBit } from "./bits";
+import { BACKSLASH, findByte, LF, MINUS, setSpan, Span, TAB, WINDOW_BYTES } from "./bytes";
 import { escapedByte } from "./escapes";
-import { hashKey, sameKey, usualReach } from "./hash";
+import { outcome } from "./outcome";
 
-const LENGTH_BYTES: u32 = 4;
-/** So many values may be new before it counts against a dictionary. */
-const FREE_ENTRIES: u32 = 2048;
+/** No address has this bit. */
+const HAS_ESCAPES: usize = 1 << 31;
 
-/** Fills `cursors` with the starts of up to `most` rows and of what follows them. Returns the number of rows. */
-export function listRowStarts(at: usize, end: usize, most: u32, cursors: usize): u32 {
-  let count: u32 = 0;
-  for (; at < end && count < most; at = findByte(at, end, LF) + 1) store<usize>(cursors + (count++ << 2), at);
-  store<usize>(cursors + (count << 2), at);
-  return count;
+@unmanaged
+export class RowCursor {
+  /** Where the row's next cell begins. */
+  at: usize;
+  /** The place of its line feed, perhaps with the bit HAS_ESCAPES. */
+  end: usize;
 }
 
 // @inline
-function nextMark(at: usize): usize {
-  let hits = 0;
-  for (; ; at += VECTOR_BYTES) {
-    const bytes = v128.load(at);
-    const ends = v128.or(i8x16.eq(bytes, i8x16.splat(TAB)), i8x16.eq(bytes, i8x16.splat(LF)));
-    hits = i8x16.bitmask(v128.or(ends, i8x16.eq(bytes, i8x16.splat(BACKSLASH))));
-    if (hits != 0) break;
-  }
-  return at + ctz(hits);
+function cursorAt(cursors: usize, row: u32): RowCursor {
+  return changetype<RowCursor>(cursors + row * offsetof<RowCursor>());
+}
+
+// @inline
+function lineFeedsOr(at: usize, byte: u8): v128 {
+  const bytes = v128.load(at);
+  return v128.or(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(bytes, i8x16.splat(byte)));
+}
+
+// @inline
+function maskOfLineFeedsOr(window: usize, byte: u8): u64 {
+  const a = lineFeedsOr(window, byte);
+  const b = lineFeedsOr(window + 16, byte);
+  return mask64(a, b, lineFeedsOr(window + 32, byte), lineFeedsOr(window + 48, byte));
 }
 
 /**
- * Takes the next cell of each row, and undoes its escapes in place. A row that has ended gives empty cells. Returns how
- * many rows have more cells.
+ * Gives up to `most` rows from `start` on a cursor each, and returns their number. `outcome.framedEnd` is where they
+ * end. `cellEnds` is where the bit of address 0 would be.
  */
-export function cutNextCells(cursors: usize, count: u32, column: usize): u32 {
-  let unfinished: u32 = 0;
-  for (let row: u32 = 0; row < count; row++) {
-    const start = load<usize>(cursors + (row << 2));
-    let at = nextMark(start);
-    let end = at;
-    while (load<u8>(at) == BACKSLASH) {
-      store<u8>(end++, escapedByte(load<u8>(at, 1), BACKSLASH));
-      const rest = at + 2;
-      at = nextMark(rest);
-      memory.copy(end, rest, at - rest);
-      end += at - rest;
+export function indexRows(start: usize, end: usize, most: u32, cursors: usize, cellEnds: usize): u32 {
+  let count: u32 = 0;
+  let flag: usize = 0;
+  let window = start & ~(WINDOW_BYTES - 1);
+  for (let wanted = ~u64(0) << (start - window); window < end; window += WINDOW_BYTES, wanted = ~u64(0)) {
+    store<u64>(cellEnds + (window >> 3), maskOfLineFeedsOr(window, TAB));
+    for (let marks = maskOfLineFeedsOr(window, BACKSLASH) & wanted; marks != 0; marks &= marks - 1) {
+      const mark = window + usize(ctz(marks));
+      if (load<u8>(mark) == BACKSLASH) {
+        flag = HAS_ESCAPES;
+        continue;
+      }
+      cursorAt(cursors, count).at = start;
+      cursorAt(cursors, count).end = mark | flag;
+      start = mark + 1;
+      flag = 0;
+      if (++count < most) if (start < end) continue;
+      outcome.framedEnd = start;
+      return count;
     }
-    const goesOn = u32(load<u8>(at) == TAB);
-    setSpan(column, row, start, end);
-    store<usize>(cursors + (row << 2), at + goesOn);
-    unfinished += goesOn;
   }
-  return unfinished;
+  outcome.framedEnd = end;
+  return count;
 }
 
-/** Makes null of each cell that is a lone `-`. */
-export function blankDashes(column: usize, count: u32): void {
-  for (let row: u32 = 0; row < count; row++) {
-    const cell = spanAt(column, row);
-    if (cell.length == 1 && load<u8>(cell.start) == MINUS) cell.length = 0;
-  }
-}
-
-/** Gives each row a word in `levels`, which is 0 for null and else 1. Returns how many are not null. */
-export function markPresent(column: usize, count: u32, levels: usize): u32 {
-  let present: u32 = 0;
-  for (let row: u32 = 0; row < count; row++) {
-    const level = u32(spanAt(column, row).length != 0);
-    store<u32>(levels + (row << 2), level);
-    present += level;
-  }
-  return present;
-}
-
-/**
- * Lists the distinct cells in the column `entries`, and for each cell that is not null its place there in `indexes`.
- * `slots` is a hash table of `slotCount` words, a power of two above `most`. Returns the number of entries, or 0 if
- * there would be over `most`, or if few cells repeat.
- */
-export function listDistinct(
-  column: usize,
-  count: u32,
-  entries: usize,
-  most: u32,
-  indexes: usize,
-  slots: usize,
-  slotCount: u32,
-): u32 {
-  memory.fill(slots, 0, slotCount << 2);
-  const usual = usualReach(column, count);
-  let entryCount: u32 = 0;
-  for (let row: u32 = 0; row < count; row++) {
-    const start = spanAt(column, row).start;
-    const length = spanAt(column, row).length;
-    if (length == 0) continue;
-    let slot = hashKey(start, length, usual) & (slotCount - 1);
-    // A slot holds an entry's place plus 1.
-    let number = load<u32>(slots + (slot << 2));
-    for (; number != 0; number = load<u32>(slots + (slot << 2))) {
-      const entry = spanAt(entries, number - 1);
-      if (entry.length == length && sameKey(entry.start, start, length, usual)) break;
-      slot = (slot + 1) & (slotCount - 1);
-    }
-    if (number == 0) {
-      if (entryCount == most || entryCount > FREE_ENTRIES + row - (row >> 2)) return 0;
-      setSpan(entries, entryCount, start, start + length);
-      number = ++entryCount;
-      store<u32>(slots + (slot << 2), number);
-    }
-    store<u32>(indexes, number - 1);
-    indexes += sizeof<u32>();
-  }
-  return entryCount;
-}
-
-/** Writes each cell that is not null after its length, and returns the end. */
-export function writeByteArrays(to: usize, column: usize, count: u32): usize {
-  for (let row: u32 = 0; row < count; row++) {
-    const length = spanAt(column, row).length;
-    if (length == 0) continue;
-    store<u32>(to, length);
-    to = copy(to + LENGTH_BYTES, spanAt(column, row).start, length);
+/** Undoes a cell's escapes in place, and returns its new end. */
+function unescape(start: usize, end: usize): usize {
+  let to = findByte(start, end, BACKSLASH);
+  for (let at = to; at < end;) {
+    store<u8>(to++, escapedByte(load<u8>(at, 1), BACKSLASH));
+    const rest = at + 2;
+    at = findByte(rest, end, BACKSLASH);
+    memory.copy(to, rest, at - rest);
+    to += at - rest;
   }
   return to;
+}
+
+/**
+ * Takes the next cell of each row. Those that are not null go to `values`, and their number is returned. Each row gets
+ * a word in `levels`, which is 0 for null and else 1. A row that has ended gives nulls.
+ */
+export function cutNextCells(cursors: usize, count: u32, cellEnds: usize, values: usize, levels: usize): u32 {
+  let valueCount: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const cursor = cursorAt(cursors, row);
+    const rowEnd = cursor.end;
+    const start = cursor.at - u32(cursor.at > (rowEnd & ~HAS_ESCAPES));
+    let end = nextBit(cellEnds, start);
+    cursor.at = end + 1;
+    store<u32>(levels + (row << 2), u32(end != start));
+    if (end == start) continue;
+    if (rowEnd & HAS_ESCAPES) end = unescape(start, end);
+    setSpan(values, valueCount++, start, end);
+  }
+  return valueCount;
+}
+
+export function haveMoreCells(cursors: usize, count: u32): bool {
+  for (let row: u32 = 0; row < count; row++)
+    if (cursorAt(cursors, row).at <= (cursorAt(cursors, row).end & ~HAS_ESCAPES)) return true;
+  return false;
+}
+
+/** Makes null of each value that is a lone `-`. Returns how many values are left. */
+export function dropDashes(values: usize, levels: usize, rowCount: u32): u32 {
+  let kept: u32 = 0;
+  for (let row: u32 = 0, next = values; row < rowCount; row++) {
+    if (load<u32>(levels + (row << 2)) == 0) continue;
+    const value = changetype<Span>(next);
+    next += offsetof<Span>();
+    if (value.length == 1 && load<u8>(value.start) == MINUS) store<u32>(levels + (row << 2), 0);
+    else setSpan(values, kept++, value.start, value.start + value.length);
+  }
+  return kept;
+}
+
+/** How many of these rows are not null. */
+export function countValues(levels: usize, rowCount: u32): u32 {
+  let count: u32 = 0;
+  for (let row: u32 = 0; row < rowCount; row++) count += load<u32>(levels + (row << 2));
+  return count;
 }

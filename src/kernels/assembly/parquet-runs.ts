@@ -37,12 +37,12 @@ function writePacked(to: usize, from: usize, end: usize, width: u32): usize {
 }
 
 /**
- * Writes `count` words of 1 to 16 bits each, and returns the end. It clears a group of words after the last, and may
+ * Writes `count` words of 1 to 16 bits each, and returns the end. It clears the rest of their last group, and may
  * write 16 bytes past the end.
  */
 export function writeRuns(to: usize, values: usize, count: u32, width: u32): usize {
   const end = values + (count << 2);
-  memory.fill(end, 0, GROUP_BYTES);
+  memory.fill(end, 0, (values - end) & (GROUP_BYTES - 1));
   while (values < end) {
     const first = values;
     if (isOneValue(first)) {

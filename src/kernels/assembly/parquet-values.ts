@@ -1,17 +1,21 @@
-// Tells which types can hold a column's cells, and writes them as integers.
+// Tells which types can hold a column's cells, and writes them as integers or strings. No cell is empty.
 //
 // The forms are strict on purpose. Input is read generously, but here a value such as `007` or `03/04/2024` must stay
 // text, since a type would lose or guess something.
-import { compareBytes, DOT, isDigit, LETTER_E, LOWER_CASE_BIT, MINUS, spanAt, ZERO } from "./bytes";
+import { compareBytes, copy, DOT, isDigit, LETTER_E, LOWER_CASE_BIT, MINUS, spanAt, ZERO } from "./bytes";
 import { tenTo } from "./number";
 import { HAS_BOOLEAN, HAS_DASH, HAS_DATE, HAS_EXPONENT, HAS_NUMBER, HAS_TEXT, HAS_WIDE_VALUE } from "./parquet-kinds";
 import { forgetKnownTime, fractionPlaces, readTime, scaledTime, seconds } from "./parquet-times";
+import { hasMinus, isShort, joinEights, shapeOf, shortDigits } from "./short-number";
 import { at, digitsAhead, end, moveTo, openText, peek, take } from "./time-text";
 import { isSign } from "./time-zone";
 
 /** The first four bytes of `true` and of `false`. */
 const TRUE_WORD: u32 = 0x65757274;
 const FALS_WORD: u32 = 0x736c6166;
+const LENGTH_BYTES: u32 = 4;
+/** A short number comes with its fraction in so many places. */
+const SHORT_PLACES: u32 = 8;
 const INT64_DIGITS: u32 = 19;
 /** The digits of 2^63 - 1. */
 const INT64_MAX = memory.data<u8>([57, 50, 50, 51, 51, 55, 50, 48, 51, 54, 56, 53, 52, 55, 55, 53, 56, 48, 55]);
@@ -83,12 +87,23 @@ export function surveyCells(column: usize, count: u32, survey: CellSurvey): void
   for (let row: u32 = 0; row < count && !(survey.kinds & HAS_TEXT); row++) {
     const start = spanAt(column, row).start;
     const length = spanAt(column, row).length;
-    if (length > 0 && !surveyNumber(start, length, survey)) survey.kinds |= surveyOther(start, length, survey);
+    if (!surveyNumber(start, length, survey)) survey.kinds |= surveyOther(start, length, survey);
   }
 }
 
 // @inline
 function scaledNumber(start: usize, length: u32, places: u32): i64 {
+  const text = v128.load(start);
+  const shape = shapeOf(text, length);
+  const digits = shortDigits(text, shape);
+  if (!isShort(digits) || places > SHORT_PLACES) return scaledLongNumber(start, length, places);
+  const parts = joinEights(digits);
+  const value = i64(u32(parts)) * i64(tenTo(places)) + i64(u32(parts >> 32) / u32(tenTo(SHORT_PLACES - places)));
+  const minus = i64(hasMinus(shape));
+  return (value ^ -minus) + minus;
+}
+
+function scaledLongNumber(start: usize, length: u32, places: u32): i64 {
   const stop = start + length;
   const isNegative = load<u8>(start) == MINUS;
   let place = start + u32(isNegative);
@@ -100,7 +115,7 @@ function scaledNumber(start: usize, length: u32, places: u32): i64 {
 }
 
 /**
- * Writes each cell that is not null as an integer of `width` bytes, and returns the end. A number, or the seconds of
+ * Writes each cell as an integer of `width` bytes, and returns the end. A number, or the seconds of
  * a time since 1970, is scaled to have no `places`. A date is its day. The two i64 at `range` are widened to hold them all.
  */
 export function writeIntegers(
@@ -118,7 +133,6 @@ export function writeIntegers(
   for (let row: u32 = 0; row < count; row++) {
     const start = spanAt(column, row).start;
     const length = spanAt(column, row).length;
-    if (length == 0) continue;
     const value = areTimes ? scaledTime(start, length, places) : scaledNumber(start, length, places);
     least = min(least, value);
     most = max(most, value);
@@ -127,5 +141,15 @@ export function writeIntegers(
   }
   store<i64>(range, least);
   store<i64>(range, most, sizeof<i64>());
+  return to;
+}
+
+/** Writes each cell after its length, and returns the end. */
+export function writeByteArrays(to: usize, column: usize, count: u32): usize {
+  for (let row: u32 = 0; row < count; row++) {
+    const length = spanAt(column, row).length;
+    store<u32>(to, length);
+    to = copy(to + LENGTH_BYTES, spanAt(column, row).start, length);
+  }
   return to;
 }

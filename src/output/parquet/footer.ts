@@ -1,5 +1,6 @@
 // The end of a Parquet file. It has the schema, and says where each chunk lies.
-import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
+import { ByteWriter, type SchemaElement } from "hyparquet-writer";
+import { writeMetadata } from "hyparquet-writer/src/metadata.js";
 import { distinctNames } from "../../core/distinct-names.ts";
 import { sum, totalBytes } from "../../core/sum.ts";
 import { type ColumnType, DECIMAL_DIGITS, MICROSECOND_PLACES, WIDE_DECIMAL_DIGITS } from "./column-types.ts";
@@ -46,9 +47,7 @@ export function footerOf(names: string[], types: ColumnType[], groups: EncodedGr
     repetition_type: "OPTIONAL",
     ...elementOf(types[index]),
   }));
-  const writer = new ByteWriter();
   const schema = [{ name: "root", num_children: names.length }, ...elements];
-  const file = new ParquetWriter({ writer, schema, createdBy: "mapfold" });
   let offset = MAGIC.length;
   const place = ({ bytes, plainBytes, dictionaryBytes, statistics }: EncodedChunk, column: number, rows: number) => {
     const start = offset;
@@ -69,13 +68,15 @@ export function footerOf(names: string[], types: ColumnType[], groups: EncodedGr
       },
     };
   };
-  file.num_rows = BigInt(sum(groups, ({ rowCount }) => rowCount));
-  file.row_groups = groups.map(({ rowCount, chunks }) => ({
+  const row_groups = groups.map(({ rowCount, chunks }) => ({
     columns: chunks.map((chunk, column) => place(chunk, column, rowCount)),
     num_rows: BigInt(rowCount),
     total_byte_size: BigInt(sum(chunks, ({ plainBytes }) => plainBytes)),
     total_compressed_size: BigInt(totalBytes(chunks)),
   }));
-  void file.finish();
-  return writer.getBytes().subarray(MAGIC.length);
+  const num_rows = BigInt(sum(groups, ({ rowCount }) => rowCount));
+  const writer = new ByteWriter();
+  writeMetadata(writer, { version: 2, created_by: "mapfold", schema, num_rows, row_groups, metadata_length: 0 });
+  writer.appendBytes(MAGIC);
+  return writer.getBytes();
 }

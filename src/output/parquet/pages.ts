@@ -3,13 +3,15 @@ import { ByteWriter } from "hyparquet-writer";
 import { writePageHeader } from "hyparquet-writer/src/datapage.js";
 import { snappyCompressor } from "hysnappy";
 import { appendToScratch } from "../../core/files.ts";
-import { MIB } from "../../core/units.ts";
-import type { Address, Column } from "../../kernels/exports.ts";
+import { KIB, MIB } from "../../core/units.ts";
+import type { Address } from "../../kernels/exports.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
 import { SLACK_BYTES, WORD_BYTES } from "../../kernels/memory.ts";
 
 /** Only long records make a larger page. Compressing it would take two more copies, outside the worker's share. */
 const MAX_COMPRESSED_BYTES = 4 * MIB;
+/** Small pages are gathered, and written together. */
+const GATHERED_BYTES = 256 * KIB;
 const NO_LEVELS = new Uint8Array();
 
 const compress = snappyCompressor();
@@ -21,12 +23,11 @@ export interface Levels {
   nullCount: number;
 }
 
-/** It uses scratch memory, but the result is a copy. */
-export function levelsOf(cells: Column, rowCount: number): Levels {
-  const marks = kernel.borrowScratch(rowCount * (WORD_BYTES + 1) + 2 * SLACK_BYTES);
-  const start = marks + rowCount * WORD_BYTES + SLACK_BYTES;
-  const nullCount = rowCount - kernel.markPresent(cells, rowCount, marks);
-  return { runs: Buffer.from(bytes.subarray(start, kernel.writeRuns(start, marks, rowCount, 1))), rowCount, nullCount };
+/** `levels` has a word for each row. This uses scratch memory, but the result is a copy. */
+export function packedLevels(levels: Address, rowCount: number, valueCount: number): Levels {
+  const start = kernel.borrowScratch(rowCount + SLACK_BYTES);
+  const runs = Buffer.from(bytes.subarray(start, kernel.writeRuns(start, levels, rowCount, 1)));
+  return { runs, rowCount, nullCount: rowCount - valueCount };
 }
 
 /** The places of a page's values in the chunk's dictionary. The result lies in scratch memory. */
@@ -41,19 +42,28 @@ export class PageWriter {
   bytes = 0;
   plainBytes = 0;
   readonly #path: string;
+  readonly #gathered = new ByteWriter();
 
   constructor(path: string) {
     this.#path = path;
   }
 
   #write(header: Parameters<typeof writePageHeader>[1], levels: Uint8Array, stored: Uint8Array): void {
-    const writer = new ByteWriter();
-    writePageHeader(writer, header);
-    this.bytes += writer.offset + header.compressed_page_size;
-    this.plainBytes += writer.offset + header.uncompressed_page_size;
-    writer.appendBytes(levels);
-    appendToScratch(this.#path, writer.getBytes());
+    const gathered = this.#gathered;
+    const start = gathered.offset;
+    writePageHeader(gathered, header);
+    this.bytes += gathered.offset - start + header.compressed_page_size;
+    this.plainBytes += gathered.offset - start + header.uncompressed_page_size;
+    gathered.appendBytes(levels);
+    if (gathered.index + stored.length <= GATHERED_BYTES) return gathered.appendBytes(stored);
+    this.flush();
     appendToScratch(this.#path, stored);
+  }
+
+  /** It must come after the last page. */
+  flush(): void {
+    appendToScratch(this.#path, this.#gathered.getBytes());
+    this.#gathered.index = 0;
   }
 
   dictionary(values: Uint8Array, entryCount: number): void {

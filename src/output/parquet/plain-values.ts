@@ -1,4 +1,4 @@
-// Writes cells in Parquet's plain encoding, which leaves out the nulls.
+// Writes the cells that are not null in Parquet's plain encoding.
 import { cellLength, cellText } from "../../kernels/columns.ts";
 import type { Address, Column } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
@@ -9,7 +9,7 @@ import { WIDE_DECIMAL_BYTES } from "./spec.ts";
 export const INT64_BYTES = BigInt64Array.BYTES_PER_ELEMENT;
 
 function writeEach(to: Address, cells: Column, count: number, write: (at: Address, text: string) => Address): Address {
-  for (let row = 0; row < count; row++) if (cellLength(cells, row) > 0) to = write(to, cellText(cells, row));
+  for (let row = 0; row < count; row++) to = write(to, cellText(cells, row));
   return to;
 }
 
@@ -30,13 +30,9 @@ function writeWideDecimal(at: Address, text: string, places: number): Address {
 /** A bit for each, from the lowest up. */
 function writeBooleans(to: Address, cells: Column, count: number): Address {
   kernel.clearBytes(to, count);
-  let bit = 0;
-  for (let row = 0; row < count; row++) {
-    const length = cellLength(cells, row);
-    if (length === "true".length) bytes[to + (bit >> 3)] |= 1 << (bit & 7);
-    if (length > 0) bit++;
-  }
-  return to + Math.ceil(bit / 8);
+  for (let row = 0; row < count; row++)
+    if (cellLength(cells, row) === "true".length) bytes[to + (row >> 3)] |= 1 << (row & 7);
+  return to + Math.ceil(count / 8);
 }
 
 function write(to: Address, cells: Column, count: number, { name, places }: ColumnType, range: Address): Address {

@@ -5,7 +5,7 @@ import { type FormatName, FORMATS } from "../../formats/registry.ts";
 import { type InputFormats, isCommonField, statedFormat, withSettings } from "../../formats/spec.ts";
 import type { QuerySettings } from "../../query/options.ts";
 import { detectFormats, oneFormat } from "../../query/plan-formats.ts";
-import { findFieldNames } from "./plan.ts";
+import { type FieldNames, findFieldNames } from "./plan.ts";
 
 export interface RecordTable {
   columns: string[];
@@ -26,8 +26,8 @@ export interface RecordUse {
 }
 
 /** Lets each table give the found fields that it has. */
-function withFoundFields(formats: InputFormats, foundFields: string[]): InputFormats {
-  const changed = withSettings(formats, { foundFields });
+function withFoundFields(formats: InputFormats, { names: foundFields, isGuess }: FieldNames): InputFormats {
+  const changed = withSettings(formats, { foundFields, guessedFields: isGuess ? foundFields : undefined });
   for (const { spec } of changed) spec.lacks &&= spec.lacks.filter((field) => !foundFields.includes(field));
   return changed;
 }
@@ -50,11 +50,12 @@ export async function planRecordTable(
       "--to would read all of the pipe to find its columns, despite --limit\nName them with --fields.",
     );
 
-  const found = await findFieldNames(chosen, planning);
-  if (found.length === 0) return undefined;
-  const columns = found.map((field) => (isCommonField(field.trim()) ? field.trim() : field));
+  const scansAll = !stopsEarly && !options.grep?.length && !options.unnest?.length && !planning.isCached;
+  const found = await findFieldNames(chosen, planning, Boolean(planning.mayGuess) && scansAll);
+  if (found.names.length === 0) return undefined;
+  const columns = found.names.map((field) => (isCommonField(field.trim()) ? field.trim() : field));
   // Columns without names have their numbers, which would be taken for the places of words.
   if (formats.length === 1 && formats[0].isTable)
     options = { ...options, format: chosen.kinds[0].spec.format as FormatName };
-  return { columns, fields: found, options, adaptFormats: (planned) => withFoundFields(planned, found) };
+  return { columns, fields: found.names, options, adaptFormats: (planned) => withFoundFields(planned, found) };
 }
