@@ -54,6 +54,7 @@ function rolldownBundle(): RolldownOptions {
 export default defineConfig([
   bundle({ cli: "src/cli/main.ts" }, "cli-", "cjs", ["cli.cjs"]),
   bundle({ worker: "src/worker/main.ts" }, "worker-", "cjs", [
+    "chunks/worker-encode-rows.cjs",
     "chunks/worker-engine.cjs",
     "chunks/worker-map-source.cjs",
   ]),

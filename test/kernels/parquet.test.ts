@@ -1,9 +1,12 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { PACKED_GROUP } from "../../src/kernels/exports.ts";
+import { cellText } from "../../src/kernels/columns.ts";
+import { PACKED_GROUP, RowCursor, Span } from "../../src/kernels/exports.ts";
 import { bytes, kernel, words } from "../../src/kernels/kernel.ts";
-import { allocate, resetMemory, SLACK_BYTES, WORD_BYTES } from "../../src/kernels/memory.ts";
-import { property } from "../property.ts";
+import { allocate, allocateBytes, resetMemory, SLACK_BYTES, WORD_BYTES } from "../../src/kernels/memory.ts";
+import { outcome } from "../../src/kernels/structs.ts";
+import { tsvCell } from "../../src/output/escape.ts";
+import { property, textOf } from "../property.ts";
 
 function readRuns(encoded: Uint8Array, width: number): number[] {
   const values: number[] = [];
@@ -33,3 +36,31 @@ property("runs come back at any width", 100, fc.tuple(runs, fc.integer({ min: 1,
   expect(read.slice(0, values.length)).toEqual(values);
   expect(read.length - values.length).toBeLessThan(PACKED_GROUP);
 });
+
+const COLUMNS = 4;
+const table = fc.array(fc.array(textOf(["a", "\t", "\n", "\\", "é"], 3), { minLength: 1, maxLength: COLUMNS + 1 }));
+
+property(
+  "rows are cut into columns in groups of any size",
+  100,
+  fc.tuple(table, fc.integer({ min: 1, max: 9 })),
+  ([rows, most]) => {
+    resetMemory();
+    const [start, length] = allocateBytes(rows.map((cells) => `${cells.map(tsvCell).join("\t")}\n`).join(""));
+    const cellEnds = allocate(length >> 3) - (start >> 3);
+    const [cursors, values, levels] = [RowCursor.size, Span.size, WORD_BYTES].map((size) => allocate(most * size));
+    for (let at = start, first = 0; first < rows.length; at = outcome.framedEnd, first += most) {
+      const group = rows.slice(first, first + most);
+      expect(kernel.indexRows(at, start + length, most, cursors, cellEnds)).toBe(group.length);
+      for (let column = 0; column < COLUMNS; column++) {
+        const count = kernel.cutNextCells(cursors, group.length, cellEnds, values, levels);
+        const cells = group.map((row) => row[column] ?? "");
+        expect(Array.from({ length: count }, (_, index) => cellText(values, index))).toEqual(cells.filter(Boolean));
+        expect(cells.map((_, row) => words[levels / WORD_BYTES + row])).toEqual(
+          cells.map((cell) => Number(cell !== "")),
+        );
+      }
+      expect(Boolean(kernel.haveMoreCells(cursors, group.length))).toBe(group.some((row) => row.length > COLUMNS));
+    }
+  },
+);

@@ -22,6 +22,10 @@ export function packCells(to: usize, limit: usize, columns: usize, columnCount: 
         special = i8x16.splat(1);
         break;
       }
+      if (length == 0) {
+        store<u8>(at++, TAB);
+        continue;
+      }
       let done: u32 = 0;
       do {
         const bytes = v128.load(start + done);
