@@ -67,7 +67,8 @@ export class SparkBackend implements Backend {
     return this.#listing!;
   }
 
-  async open(inputs: Inputs): Promise<PlanningTools> {
+  async open(): Promise<PlanningTools> {
+    const { inputs } = this.#listing!;
     const { settings, tracker, stop } = this.#setup;
     const { output, overwrite = false, memoryBytes, taskTimeoutMs } = settings;
     const { driver, files, scratch } = this.#connection!;

@@ -33,7 +33,7 @@ export interface Backend {
    */
   unpackInputs(rawGroups: number[]): Promise<Listing>;
   /** Checks the output's place, and makes the folders to work in. `isInput` is for paths on this machine. */
-  open(inputs: Inputs, isInput: (path: string) => boolean): Promise<PlanningTools>;
+  open(isInput: (path: string) => boolean): Promise<PlanningTools>;
   /** For tasks that run elsewhere: copies the programs' files there, and returns steps that name the copies. */
   ship?(steps: Step[]): Promise<Step[]>;
   /** Only the last step writes the job's result. */

@@ -37,7 +37,7 @@ async function runToCommit(backend: Backend, { job, settings, tracker, stop }: J
     tracker.stats.notices.push(`${output} is a folder of parts; for one file, use --to ${output}`);
   signal.throwIfAborted();
 
-  const tools = await backend.open(listing.inputs, isInput);
+  const tools = await backend.open(isInput);
   listing.identities.clear();
   if (job.load) listing = await backend.unpackInputs(await job.load(tools));
   noteInputs(listing, tracker.stats);

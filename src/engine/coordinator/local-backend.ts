@@ -2,13 +2,10 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { onScratch } from "../../core/files.ts";
-import type { PagedList } from "../../core/paged-list.ts";
 import { removeFolder } from "../../core/platform/file-system.ts";
-import type { Input, Inputs, Listing } from "../../input/input.ts";
-import { describeFile, listGroups, type LocalListing } from "../../input/list.ts";
-import { Openings } from "../../input/opening.ts";
+import type { Input, Listing } from "../../input/input.ts";
+import { describeFile } from "../../input/list.ts";
 import { TO_NEXT_STEP } from "../../output/formats.ts";
-import type { OutputFile } from "../../output/output-file.ts";
 import { OutputFolder } from "../../output/output-folder.ts";
 import { makeScratch } from "../../output/owned-folder.ts";
 import { streamSink } from "../../output/sink.ts";
@@ -16,6 +13,7 @@ import type { Step } from "../task/step.ts";
 import { PART } from "../task/task.ts";
 import { type Backend, handedOverName, type JobSetup, type PlanningTools, type StartedStep } from "./backend.ts";
 import { divideMemory, listingBytes, workersHolding } from "./budget.ts";
+import { LocalInputs } from "./local-inputs.ts";
 import { runMapPhase } from "./map-phase.ts";
 import { runMergePhase } from "./merge-phase.ts";
 import { type Destination, partFileName, PartWriter } from "./part-writer.ts";
@@ -44,15 +42,11 @@ function scratchDestination(path: string): Destination {
 
 export class LocalBackend implements Backend {
   readonly #setup: JobSetup;
-  readonly #openings = new Openings();
+  readonly #inputs = new LocalInputs();
+  /** The places of `--output` and `--to`. */
   #folder: OutputFolder | undefined;
-  #file: OutputFile | undefined;
-  #resultFile: ResultFile | undefined;
-  #resultShape: Step["shape"];
+  #file: ResultFile | undefined;
   #scratch: string | undefined;
-  readonly #deferred: NonNullable<Listing["deferred"]> = new Map();
-  #unpacked: LocalListing["unpacked"] | undefined;
-  #listing: Listing<PagedList<Input>> | undefined;
   #job: RunningJob | undefined;
   /** The writer of the current step. */
   #parts: PartWriter | undefined;
@@ -65,43 +59,37 @@ export class LocalBackend implements Backend {
     return (this.#scratch ??= makeScratch(this.#setup.settings.tmpDir));
   }
 
-  async listInputs(groups: readonly string[][]) {
-    const { settings, stop } = this.#setup;
-    const unpacking = { scratch: () => this.#scratchFolder(), memoryBytes: settings.memoryBytes, signal: stop.signal };
-    const { unpacked, ...listing } = await listGroups(groups, settings.encoding, unpacking, this.#openings);
-    this.#unpacked = unpacked;
-    return (this.#listing = listing);
+  listInputs(groups: readonly string[][]): Promise<Listing> {
+    return this.#inputs.list(groups, this.#setup, () => this.#scratchFolder());
   }
 
-  async unpackInputs(rawGroups: number[]) {
-    const listing = (this.#listing = await this.#unpacked!(rawGroups));
-    this.#unpacked = undefined;
-    for (const [index, open] of listing.deferred ?? []) this.#deferred.set(index, open);
-    return listing;
+  unpackInputs(rawGroups: number[]): Promise<Listing> {
+    return this.#inputs.unpack(rawGroups);
   }
 
-  async open(_: Inputs, isInput: (path: string) => boolean): Promise<PlanningTools> {
-    const { inputs } = this.#listing!;
+  async open(isInput: (path: string) => boolean): Promise<PlanningTools> {
+    const inputs = this.#inputs.current;
     const { settings, tracker, stop } = this.#setup;
     const { output, to, overwrite = false } = settings;
     if (output !== undefined) this.#folder = new OutputFolder(output, overwrite, isInput);
-    if (to !== undefined)
-      this.#file = new (await import("../../output/output-file.ts")).OutputFile(to, overwrite, isInput);
     const scratch = this.#scratchFolder();
     const planningBytes = (this.#setup.job.planningBytes ?? 0) + listingBytes(inputs.length);
     const budget = divideMemory(settings.memoryBytes, settings.workers, planningBytes);
     tracker.stats.workers = budget.workers;
     const pool = new Pool(budget, settings, tracker, scratch, stop);
-    const streams = new Streams(stop.signal, this.#deferred);
+    const streams = new Streams(stop.signal, this.#inputs.deferred);
     const job = (this.#job = { settings, pool, tracker, streams, scratch, spareBuffers: [], signal: stop.signal });
     // The threads start up while the job makes its plan.
     pool.warm(workersFor(inputs, pool.size));
-    if (this.#file) this.#resultFile = await (await import("./result-file.ts")).openResultFile(job, this.#file);
+    if (to !== undefined) {
+      this.#file = new (await import("./result-file.ts")).ResultFile(settings, isInput);
+      await this.#file.open(scratch);
+    }
     return {
       scratch,
       isCached: settings.cache !== undefined,
-      head: (how) => streams.head(how?.input ? [how.input] : this.#listing!.inputs, how?.isStreamed),
-      opening: this.#openings.of,
+      head: (how) => streams.head(how?.input ? [how.input] : this.#inputs.current, how?.isStreamed),
+      opening: this.#inputs.openings.of,
       workersHolding: (heldBytes) => workersHolding(budget, heldBytes),
       describe: pool.describe,
       ahead: async () => new (await import("./steps-ahead.ts")).StepsAhead(job, inputs),
@@ -111,7 +99,7 @@ export class LocalBackend implements Backend {
   #resultDestination({ settings, signal }: RunningJob): Destination {
     const place = this.#folder
       ? { path: this.#folder.draft, name: settings.output!, durable: true }
-      : (this.#resultFile?.sink ?? streamSink(settings.stdout!, signal));
+      : (this.#file?.sink ?? streamSink(settings.stdout!, signal));
     return { ...outputFormOf(settings), place };
   }
 
@@ -120,8 +108,8 @@ export class LocalBackend implements Backend {
     const planned = this.#setup.job;
     const isCached = index === 0 && job.settings.cache !== undefined;
     if (isCached) checkCacheSuits(step, isLast);
-    this.#openings.clear();
-    this.#resultShape = step.shape;
+    this.#inputs.openings.clear();
+    if (this.#file) this.#file.shape = step.shape;
     const folderOf = (stepIndex: number) => join(job.scratch, `step${stepIndex}`);
     const own = isLast ? this.#resultDestination(job) : scratchDestination(folderOf(index));
     const named = this.#folder && this.#resultDestination(job);
@@ -148,12 +136,12 @@ export class LocalBackend implements Backend {
 
   async commit(): Promise<void> {
     await this.#folder?.commit(this.#setup.settings.marksSuccess);
-    await this.#resultFile?.commit(this.#resultShape);
+    await this.#file?.commit(this.#job!);
   }
 
   async close(): Promise<void> {
     await this.#parts?.abandon();
-    await this.#resultFile?.sink.abandon();
+    await this.#file?.sink?.abandon();
     // Threads that still ran could write into the folders while they are being removed.
     await this.#job?.pool.close();
     const left = [
