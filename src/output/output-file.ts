@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, linkSync, lstatSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { causeOf, explained, OutputError, UsageError } from "../core/errors.ts";
-import { makeFolders, removeFolder, renamePatiently, syncFolder } from "../core/platform/file-system.ts";
-import { makeOwnedFolder } from "./owned-folder.ts";
+import { renamePatiently, syncFolder } from "../core/platform/file-system.ts";
+import { DraftHolder } from "./draft-holder.ts";
 
 const PERMISSION_BITS = 0o777;
 
@@ -13,7 +13,7 @@ export class OutputFile {
   readonly #name: string;
   readonly #path: string;
   readonly #overwrite: boolean;
-  readonly #holder: string;
+  readonly #holder: DraftHolder;
 
   /** `isInput` tells whether a path is one of the job's inputs. */
   constructor(name: string, overwrite: boolean, isInput: (path: string) => boolean) {
@@ -22,12 +22,14 @@ export class OutputFile {
     this.#path = existsSync(name) ? realpathSync(name) : resolve(name);
     if (existsSync(name) && isInput(name))
       throw new UsageError(`--to would write over the input ${name}\nName another file.`);
-    this.#holder = this.#explained(() => {
-      makeFolders(dirname(this.#path));
-      this.#replaceableFile();
-      return makeOwnedFolder(dirname(this.#path));
-    });
-    this.draft = join(this.#holder, "new");
+    this.#holder = this.#explained(() => new DraftHolder(dirname(this.#path)));
+    try {
+      this.#explained(() => this.#replaceableFile());
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+    this.draft = join(this.#holder.path, "new");
   }
 
   #explained<T>(action: () => T): T {
@@ -68,6 +70,6 @@ export class OutputFile {
 
   /** Removes the draft. Returns the folder that is left, if that fails. */
   dispose(): string | undefined {
-    return removeFolder(this.#holder) ? undefined : this.#holder;
+    return this.#holder.dispose();
   }
 }

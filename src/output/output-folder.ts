@@ -2,9 +2,10 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, statSync }
 import { basename, dirname, join, resolve } from "node:path";
 import { causeOf, errorCode, explained, OutputError, UsageError } from "../core/errors.ts";
 import { withFile } from "../core/files.ts";
-import { makeFolders, removeFolder, renamePatiently, syncFolder } from "../core/platform/file-system.ts";
+import { renamePatiently, syncFolder } from "../core/platform/file-system.ts";
+import { DraftHolder } from "./draft-holder.ts";
 import { checkReplacedEntry, checkReplacing, holdsInput } from "./overwriting.ts";
-import { disown, makeOwnedFolder } from "./owned-folder.ts";
+import { disown } from "./owned-folder.ts";
 
 const SUCCESS = "_SUCCESS";
 
@@ -15,7 +16,7 @@ export class OutputFolder {
   readonly #name: string;
   readonly #path: string;
   readonly #overwrite: boolean;
-  readonly #holder: string;
+  readonly #holder: DraftHolder;
   #isKept = false;
 
   /** `isInput` tells whether a path is one of the job's inputs. */
@@ -28,11 +29,8 @@ export class OutputFolder {
     }
     const input = this.#explained(() => this.#replaceableFiles()).find(isInput);
     if (input) throw holdsInput(name, input);
-    this.#holder = this.#explained(() => {
-      makeFolders(dirname(this.#path));
-      return makeOwnedFolder(dirname(this.#path));
-    });
-    this.draft = join(this.#holder, "new");
+    this.#holder = this.#explained(() => new DraftHolder(dirname(this.#path)));
+    this.draft = join(this.#holder.path, "new");
     this.#explained(() => mkdirSync(this.draft));
   }
 
@@ -56,7 +54,7 @@ export class OutputFolder {
       syncFolder(this.draft);
     });
     // Another job may put its result there at any moment. Whichever rename comes last wins, whole.
-    for (let round = 0; !(await this.#tryRename(join(this.#holder, `old${round}`))); round++);
+    for (let round = 0; !(await this.#tryRename(join(this.#holder.path, `old${round}`))); round++);
     this.#explained(() => syncFolder(dirname(this.#path)));
   }
 
@@ -93,8 +91,8 @@ export class OutputFolder {
   /** Saves the finished result from removal, and the earlier one if it is still `aside`. The error says where they are. */
   #keep(cause: unknown, aside: string | undefined): OutputError {
     this.#isKept = true;
-    const kept = disown(this.#holder);
-    const placeOf = (path: string) => join(kept ?? this.#holder, basename(path));
+    const kept = disown(this.#holder.path);
+    const placeOf = (path: string) => join(kept ?? this.#holder.path, basename(path));
     const whereabouts = aside
       ? ", and the earlier result can't be put back\n" +
         `The earlier result is in ${placeOf(aside)}, and the new one is in ${placeOf(this.draft)}. Move the one that you want`
@@ -107,6 +105,6 @@ export class OutputFolder {
 
   /** Removes the draft, or the replaced result. Returns the folder that is left, if that fails. */
   dispose(): string | undefined {
-    return this.#isKept || removeFolder(this.#holder) ? undefined : this.#holder;
+    return this.#isKept ? undefined : this.#holder.dispose();
   }
 }
