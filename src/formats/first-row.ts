@@ -53,6 +53,24 @@ function looksLikeTitle(table: TableHead, readings: TopRow[]): boolean {
   });
 }
 
+/** The row below this one, if it has no value of its own, and text above a column of values. */
+function secondHeaderRow(table: TableHead, row: TopRow): string[] | undefined {
+  const [second, ...below] = table.rowsBelow(row).filter((cells) => String(cells) !== String(row.cells));
+  const kinds = second?.map((cell) => kindOf(cell)) ?? [];
+  const isName = (kind: Kind, index: number) => {
+    const column = below.map((cells) => kindOf(cells[index]));
+    return signOf(kind, column, index === 0) === "name";
+  };
+  return !kinds.some(isValue) && kinds.some(isName) ? second : undefined;
+}
+
+/** A spreadsheet names a group of columns in its first cell alone, and the second row has a name for each column. */
+function namesGroups({ cells }: TopRow, second: string[]): boolean {
+  const names = second.slice(0, second.findLastIndex((cell) => cell.trim()) + 1);
+  const hasGap = names.some((_, index) => index > 0 && !cells[index]?.trim());
+  return hasGap && new Set(names).size === names.length && names.slice(1).every((name) => kindOf(name) === "text");
+}
+
 /** The first row that is no comment, or if all begin with #, the last of those. */
 function usualRow(table: TableHead, { starts, below }: HashedLines): TopRow | undefined {
   return below[0] ?? (starts.length > 0 ? table.readings(starts.at(-1)!)[0] : undefined);
@@ -94,6 +112,11 @@ function choiceOf({ row, role }: Candidate, { ifRecord, ifHeader } = USUAL_ADVIC
   return { sentence, isInDoubt: true };
 }
 
+function doubtOfSecondRow({ separator }: TopRow, second: string[]): FirstRow["choice"] {
+  const took = `took "${excerpt(second.join(separator))}" for a record, though it has text above numbers or times`;
+  return { sentence: `${took}; if it is the header, name one of its columns in the command`, isInDoubt: true };
+}
+
 /** `positions` are the fields that the job names. Nothing if the input has no rows. */
 export function findFirstRow(
   table: TableHead,
@@ -115,9 +138,12 @@ export function findFirstRow(
     const found: FirstRow = isHeader
       ? { row: chosen.row, isHeader, titles, comments: comments + chosen.comments }
       : { row: usual, isHeader, titles: 0, comments: 0 };
-    if (!hasHeader) found.choice = choiceOf(chosen, firstRowAdvice);
+    const second = isEvident || hasHeader ? undefined : secondHeaderRow(table, found.row);
+    if (!hasHeader)
+      found.choice = second && isHeader ? doubtOfSecondRow(found.row, second) : choiceOf(chosen, firstRowAdvice);
     first ??= found;
-    if (isEvident || chosen.row !== usual || !looksLikeTitle(table, lines.below)) {
+    const isAboveHeader = () => (second && namesGroups(usual, second)) || looksLikeTitle(table, lines.below);
+    if (isEvident || chosen.row !== usual || !isAboveHeader()) {
       // A narrow row may be a record too. Only a header below it shows it to be a title.
       const isSure = chosen.role === "header" || chosen.role === "likely header";
       return isSure || (isHeader && (hasHeader || guessesHeader)) ? found : first;

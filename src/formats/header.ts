@@ -82,6 +82,16 @@ export function findHeader(table: TableHead, start: Address, named: readonly str
   throw noSuchField(table, nearest, lacking(nearest)[0]);
 }
 
+/** Like `findHeader`, but it gives nothing if no row has the fields. Other code then says what is wrong with them. */
+export function tryHeader(table: TableHead, start: Address, named: readonly string[]): FirstRow | undefined {
+  try {
+    return named.length > 0 ? findHeader(table, start, named) : undefined;
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
 export function checkText({ start, end }: TopRow, file: string): void {
   if (!isUtf8(bytes.subarray(start, end))) {
     throw new InputError(

@@ -28,6 +28,8 @@ export interface Scanner {
   readonly fields: readonly string[];
   /** The column of each of those fields. */
   readonly columns: readonly Column[];
+  /** For a whole table's rows: how many fields its first row vouches for. The others may be trailing separators. */
+  readonly sureFieldCount?: number;
   /** A whole record is its text, not an object of fields. */
   readonly hasPlainRecords?: boolean;
   /** It needs each record to be UTF-8. */

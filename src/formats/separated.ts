@@ -77,6 +77,10 @@ class SeparatedScanner implements Scanner {
       throw new UsageError(`with --no-header the fields are 1, 2, 3, …, not "${named}"`);
   }
 
+  get sureFieldCount(): number | undefined {
+    return this.#layout?.shape.leastCells;
+  }
+
   open(head: Head): Header | undefined {
     try {
       return this.#continueTable(head) ?? this.#readTop(head);

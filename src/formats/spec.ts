@@ -28,6 +28,8 @@ export interface ReadSpec extends Omit<FormatSettings, "format"> {
   lacks?: string[];
   /** A field that the header has, when whole rows are read. */
   headerHas?: string;
+  /** The fields that a command names besides taking whole rows. The header is the row that has them, if any does. */
+  namedFields?: string[];
   /**
    * Fields that a pass over whole rows has found in the inputs. A table is opened as it was then, so each has the column
    * that it was named after. They are empty in a table that lacks them.

@@ -3,7 +3,7 @@ import { counted } from "../core/wording.ts";
 import type { Address } from "../kernels/exports.ts";
 import type { CellCutter, CellSyntax, RowShape } from "./cell-cutter.ts";
 import { findFirstRow } from "./first-row.ts";
-import { findHeader, type FirstRow } from "./header.ts";
+import { findHeader, type FirstRow, tryHeader } from "./header.ts";
 import type { Head } from "./scanner.ts";
 import { isPosition, type ReadSpec } from "./spec.ts";
 import { latin1Of, lineAt, TableHead, type TopRow } from "./table-head.ts";
@@ -61,7 +61,10 @@ export function layoutOf(
 
   const table = new TableHead(head, cutter, syntax, separator, Boolean(spec.asIs));
   const named = fields.filter((field) => !isPosition(field));
-  const first = named.length > 0 ? findHeader(table, start, named) : findFirstRow(table, start, fields, spec);
+  const first =
+    named.length > 0
+      ? findHeader(table, start, named)
+      : (tryHeader(table, start, spec.namedFields ?? []) ?? findFirstRow(table, start, fields, spec));
   if (!first) return undefined;
   const { row, isHeader } = first;
   const shape = {

@@ -1,9 +1,10 @@
-import { chmodSync, linkSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { filter } from "#dist/index.js";
+import { sum } from "../../src/core/sum.ts";
 import { csvCell } from "../../src/output/escape.ts";
 import { cli, filesIn, folderWith, mapfold, wordsOf } from "../helpers.ts";
 import { property, textOf } from "../property.ts";
@@ -16,6 +17,9 @@ const FILES = {
   "new.csv": "n,road_1,zip,road\n2,Y,7,X\n",
   "own.csv": "_file,n\nfirst.log,1\n",
   "empty.csv": "k,n\n",
+  "groups.csv": "Who,,Values\nuser,item,n\na,x,1\nb,y,2\n",
+  "spans.csv": "Who,Who,Values\nuser,item,n\na,x,1\nb,y,2\n",
+  "trailing.csv": "k,n,\nx,1,\ny,2,\n",
   "bare.csv": "1,2\n3,4\n",
   "e.jsonl": '{"k":"b","in":{"n":2}}\n{"k":"a","list":[1,{"x":2}]}\n',
   "e.json": '[\n {"k":\n  1},\n {"k": 2}\n]\n',
@@ -40,6 +44,12 @@ test.each([
   ["filter twice.csv l.log", "r.csv", "k,k_2,3,b,a,c\nx,1,2,,,\n,,,1,2,\n,,,,,3\n"],
   ["filter own.csv", "r.csv", FILES["own.csv"]],
   ["filter empty.csv", "r.tsv", "k\tn\n"],
+  ["filter groups.csv", "r.csv", "user,item,n\na,x,1\nb,y,2\n"],
+  ["filter --where n>1 spans.csv", "r.csv", "user,item,n\nb,y,2\n"],
+  ["filter --let m=n*2 --where m>2 spans.csv", "r.csv", "user,item,n\nb,y,2\n"],
+  ["sort --by user spans.csv", "r.csv", "user,item,n\na,x,1\nb,y,2\n"],
+  ["filter trailing.csv", "r.csv", "k,n\nx,1\ny,2\n"],
+  ["dedupe trailing.csv a.csv --by k --keep-order", "r.tsv", "k\tn\nx\t1\ny\t2\nb\t2\na,\t1\n"],
   ["filter bare.csv", "r.tsv", "1\t2\n1\t2\n3\t4\n"],
   ["filter l.log", "r.csv", "b,a,c\n1,2,\n,,3\n"],
   ["filter e.json", "r.jsonl", '{"k":1}\n{"k": 2}\n'],
@@ -71,6 +81,47 @@ test("a key is found far down among like records, and after a bad record that ha
 test("a first row that may be a record is not taken for the header in silence", () => {
   const { stderr } = cli("sort --to r.tsv", {}, { input: "Doe,Jo\nRoe,Al\n" });
   expect(stderr).toMatch(/^mapfold: .*--no-header.*\n$/);
+});
+
+test("a second row that may be the header is not taken for a record in silence", () => {
+  expect(cli("filter --to r.csv spans.csv", FILES).stderr).toMatch(/took "user,item,n" for a record.*name one of its/);
+});
+
+test("a last column without a name is kept if even the last row alone fills it", () => {
+  const files = { "a.csv": `k,n,,\n${"x,1,,\n".repeat(50_000)}y,2,late,\n` };
+  expect(cli("filter --where n=2 --split-size 64K --to r.csv a.csv", files).read("r.csv")).toBe("k,n,3\ny,2,late\n");
+});
+
+describe("in JSON lines so large that their fields are guessed", () => {
+  const usual = `{"a":1,"in":{"b":2},"pad":"${"x".repeat(1000)}"}\n`;
+  /** The odd lines lie past the top, and between two probes. */
+  async function resultWith(odd: string, after = 16_000) {
+    const cwd = folderWith({ "a.jsonl": `${usual.repeat(18_000)}${odd}\n${usual.repeat(after)}` });
+    const [input, to] = ["a.jsonl", "r.csv"].map((name) => join(cwd, name));
+    const { counters, tasks } = await filter({ input, to, where: "a=2", skipBad: true });
+    const bytesAhead = sum(tasks, ({ name, bytes }) => (name === "join" ? bytes : 0));
+    return { text: readFileSync(to, "utf8"), counters, bytesAhead, files: readdirSync(cwd) };
+  }
+
+  test.each([
+    ["no new key", '{"in":{"b":3},"a":2}', "\n2,3,\n"],
+    ["a new key", '{"a":2,"in":{"b":3},"pad":"","c":4}', ",c\n2,3,,4\n"],
+    ["a new inner key", '{"a":2,"in":{"c":3},"pad":""}', ",in.c\n2,,,3\n"],
+    ["an object for a value", '{"a":2,"in":{"b":3},"pad":{"c":4}}', ',pad.c\n2,3,"{""c"":4}",4\n'],
+    ["a value for an object", '{"a":2,"in":3,"pad":""}', ",in\n2,,,3\n"],
+    ["a new key of a bad record", '{"a":2,"c":x}\n{"a":2}', "\n2,,\n"],
+  ])("%s gives the right columns", async (_, odd, rest) => {
+    const { text, counters, bytesAhead, files } = await resultWith(odd);
+    expect(text).toBe(`a,in.b,pad${rest}`);
+    // Only a new column takes a pass over all the input.
+    expect(bytesAhead > counters.inputBytes / 2).toBe(rest.startsWith(","));
+    expect([counters.mapInputRecords, files]).toEqual([34_000 + odd.split("\n").length, ["a.jsonl", "r.csv"]]);
+  });
+
+  test("a key of the last line alone is a column", async () => {
+    const { text } = await resultWith(`${usual.repeat(16_000)}{"a":2,"late":3}`, 0);
+    expect(text).toBe("a,in.b,pad,late\n2,,,3\n");
+  });
 });
 
 test("a job's long text is escaped all through", () => {
@@ -125,12 +176,23 @@ test.each([
   ["run --map emit(1,[...line]) --to r.parquet", "a\nbb\n", 2, "a later one has more"],
   ["filter --to r.csv", '{"_file":"first.log"}\n', 2, "a field of their own named _file"],
   ["filter --format csv --no-header --to r.csv", "a,b\nc,d,e\n", 1, "more cells"],
+  ["filter --format jsonl --to r.csv", "[\n{\n", 1, "use --format json"],
+  ["group --agg sum:n --to new/er/r.csv", "n,m\nx,1\n", 1, "no number"],
+  ["group --agg sum:n --output new/er/out", "n,m\nx,1\n", 1, "no number"],
+  [`sort --to new/${"long".repeat(100)}.csv`, "a\n", 1, "too long"],
   ["sort --to r.svg", "a\n", 2, "needs a column of numbers"],
   ["group --agg sum:n --to r.csv", "n,m\nx,1\n", 1, "no number"],
 ])("%s fails, and leaves nothing", (command, input, status, message) => {
   const { stderr, cwd } = cli(command, {}, { input, status });
   expect(stderr).toContain(message);
   expect(readdirSync(cwd)).toEqual([]);
+});
+
+test("a failure leaves the empty folders that were there before it", () => {
+  const cwd = folderWith({ "bad.csv": "n\nx\n" });
+  mkdirSync(join(cwd, "old"));
+  mapfold(wordsOf("group --agg sum:n bad.csv --to old/new/r.csv"), { cwd, status: 1 });
+  expect(readdirSync(join(cwd, "old"))).toEqual([]);
 });
 
 describe("a file that is there", () => {

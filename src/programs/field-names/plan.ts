@@ -5,6 +5,7 @@ import { MAX_FOUND_FIELDS } from "../../core/limits.ts";
 import { MIB } from "../../core/units.ts";
 import type { Planning, Step } from "../../engine/task/step.ts";
 import { type Format, FORMATS } from "../../formats/registry.ts";
+import { withSettings } from "../../formats/spec.ts";
 import { mayHaveText } from "../../input/input.ts";
 import type { ChosenFormats } from "../../query/plan-formats.ts";
 import { isWorthGuessing, probeFields } from "./guess.ts";
@@ -23,6 +24,8 @@ export interface Findings {
   names: string[];
   /** How much it has read since the last new name. */
   settledBytes: number;
+  /** Its last table ends with a column that has no name, and no value so far. */
+  mayHaveMore: boolean;
 }
 
 export interface FieldNames {
@@ -44,13 +47,17 @@ export function variesByRecord({ hasOpenFields, hasMessage }: Format): boolean {
   return Boolean(hasOpenFields && !hasMessage);
 }
 
-/** `mayGuess` says that the job will scan every record, and can thereby check a guess. */
+/**
+ * `namedFields` tell which row of a table is its header. `mayGuess` says that the job will scan every record, and can
+ * thereby check a guess.
+ */
 export async function findFieldNames(
   { kinds, formatsFor }: ChosenFormats,
+  namedFields: string[],
   planning: Planning,
   mayGuess: boolean,
 ): Promise<FieldNames> {
-  const formats = await formatsFor([]);
+  const formats = withSettings(await formatsFor([]), { namedFields });
   const ahead = await planning.ahead!();
   const isGuessable = kinds.length === 1 && kinds[0].spec.format === "jsonl";
   // This comes first, since the copy of a pipe is a file too.
@@ -78,7 +85,9 @@ export async function findFieldNames(
   }
   const format = FORMATS[kinds[0].spec.format];
   const isToldByTop = kinds.length === 1 && !variesByRecord(format) && (!format.isTable || inputs.length === 1);
-  const names = new Set((await read(isToldByTop ? 0 : undefined)).flatMap((findings) => findings.names));
+  const ofTop = isToldByTop ? await read(0) : undefined;
+  const all = ofTop && !ofTop[0].mayHaveMore ? ofTop : await read();
+  const names = new Set(all.flatMap((findings) => findings.names));
   if (names.size > MAX_FOUND_FIELDS && !format.isTable) throw tooManyFields();
   return { names: [...names], isGuess: false };
 }

@@ -7,6 +7,7 @@ import { JsonShapes } from "../../formats/json-shapes.ts";
 import { FORMATS } from "../../formats/registry.ts";
 import { RECORDS, type Rows } from "../../formats/rows.ts";
 import { isCommonField } from "../../formats/spec.ts";
+import { kernel } from "../../kernels/kernel.ts";
 import { type FieldNamesSpec, type Findings, tooManyFields, variesByRecord } from "./plan.ts";
 
 function hiddenField(name: string): UsageError {
@@ -22,16 +23,23 @@ export function load({ topBytes }: FieldNamesSpec): Program {
       const shapes = new JsonShapes();
       const isJson = (rows: Rows) => FORMATS[rows.spec.format].hasJsonValues;
       // With --unnest, the shapes that are learned are not those of the input's records.
-      const mayHaveNew = (rows: Rows) => !isJson(rows) || Boolean(rows.spec.unnest?.length) || shapes.hasNew(RECORDS, rows.count);
+      const mayHaveNew = (rows: Rows) =>
+        !isJson(rows) || Boolean(rows.spec.unnest?.length) || shapes.hasNew(RECORDS, rows.count);
       const isPastTop = (): boolean => topBytes !== undefined && reader.position >= topBytes;
       const hasUseFor = (rows: Rows) => isPastTop() || mayHaveNew(rows);
       const reader = context.read("all", "fields", { tolerant: true, hasUseFor, onBad() {}, onUnfinished() {} });
       const names = new Set<string>();
       let lastNewAt = 0;
-      const addOwnFields = () => {
+      let mayHaveMore = false;
+      const addOwnFields = (rowCount: number) => {
         if (variesByRecord(FORMATS[reader.spec.format])) return;
+        const { fields, columns, sureFieldCount = fields.length } = reader.scanner;
+        // A last column without a name counts only once it has a value.
+        let count = fields.length;
+        while (count > sureFieldCount && kernel.totalLength(columns[count - 1], rowCount) === 0) count--;
         // A header's names match despite outer spaces, so one more tells its `_file` from the one that every format has.
-        for (const field of reader.scanner.fields) names.add(isCommonField(field) ? `${field} ` : field);
+        for (const field of fields.slice(0, count)) names.add(isCommonField(field) ? `${field} ` : field);
+        mayHaveMore = fields.slice(count).some((field) => !names.has(field));
       };
       const addFieldsOfRecords = () => {
         const { rows, scanner } = reader;
@@ -50,13 +58,17 @@ export function load({ topBytes }: FieldNamesSpec): Program {
         isSatisfied: false,
         map() {
           if (variesByRecord(FORMATS[reader.spec.format])) addFieldsOfRecords();
-          else addOwnFields();
+          else addOwnFields(reader.rows.count);
           mapper.isSatisfied = isPastTop();
         },
         finish() {
           // A table has its columns even without any row.
-          addOwnFields();
-          context.findings = { names: [...names], settledBytes: reader.position - lastNewAt } satisfies Findings;
+          addOwnFields(0);
+          context.findings = {
+            names: [...names],
+            settledBytes: reader.position - lastNewAt,
+            mayHaveMore,
+          } satisfies Findings;
         },
       };
       return mapper;

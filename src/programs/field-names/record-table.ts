@@ -2,9 +2,19 @@
 import { UsageError } from "../../core/errors.ts";
 import type { Planning } from "../../engine/task/step.ts";
 import { type FormatName, FORMATS } from "../../formats/registry.ts";
-import { type InputFormats, isCommonField, statedFormat, withSettings } from "../../formats/spec.ts";
+import {
+  type InputFormats,
+  isCommonField,
+  isPosition,
+  RECORD_FIELD,
+  statedFormat,
+  withSettings,
+} from "../../formats/spec.ts";
 import type { QuerySettings } from "../../query/options.ts";
+import { orderOperators } from "../../query/order-operators.ts";
 import { detectFormats, oneFormat } from "../../query/plan-formats.ts";
+import { planExpressions } from "../../query/plan.ts";
+import type { Where } from "../../query/spec.ts";
 import { type FieldNames, findFieldNames } from "./plan.ts";
 
 export interface RecordTable {
@@ -26,10 +36,21 @@ export interface RecordUse {
 }
 
 /** Lets each table give the found fields that it has. */
-function withFoundFields(formats: InputFormats, { names: foundFields, isGuess }: FieldNames): InputFormats {
-  const changed = withSettings(formats, { foundFields, guessedFields: isGuess ? foundFields : undefined });
+function withFoundFields(
+  formats: InputFormats,
+  { names: foundFields, isGuess }: FieldNames,
+  namedFields: string[],
+): InputFormats {
+  const changed = withSettings(formats, { namedFields, foundFields, guessedFields: isGuess ? foundFields : undefined });
   for (const { spec } of changed) spec.lacks &&= spec.lacks.filter((field) => !foundFields.includes(field));
   return changed;
+}
+
+/** The fields that the options take from the input. Among them may be some of a `--lookup` table. */
+async function fieldsReadFor({ where = [], extract = [], let: lets = [], route }: QuerySettings, named: string[]) {
+  const makers = [...extract, ...(await planExpressions(lets, "--let"))];
+  const tests = where.map((condition): Where => ({ kind: "where", condition }));
+  return orderOperators(makers, tests, route ? [...named, route.field] : named).inputFields;
 }
 
 /** Nothing for records without fields. Records that suit the file as they are give their format. */
@@ -39,7 +60,9 @@ export async function planRecordTable(
   planning: Planning,
 ): Promise<RecordTable | "json" | "jsonl" | undefined> {
   const stated = statedFormat(options);
-  const fields = [...named, ...(options.unnest ?? [])];
+  const read = await fieldsReadFor(options, named);
+  const namedFields = options.noHeader ? [] : read.filter((field) => !isCommonField(field) && !isPosition(field));
+  const fields = [...named, ...(options.lookup ? [] : namedFields), ...(options.unnest ?? [])];
   const chosen = stated ? oneFormat(stated, options, planning) : await detectFormats(fields, options, planning);
   const formats = chosen.kinds.map(({ spec }) => FORMATS[spec.format]);
   if (stated !== "kv" && formats.some(({ isUnstructured }) => isUnstructured)) return undefined;
@@ -51,11 +74,20 @@ export async function planRecordTable(
     );
 
   const scansAll = !stopsEarly && !options.grep?.length && !options.unnest?.length && !planning.isCached;
-  const found = await findFieldNames(chosen, planning, Boolean(planning.mayGuess) && scansAll);
-  if (found.names.length === 0) return undefined;
+  const found = await findFieldNames(chosen, namedFields, planning, Boolean(planning.mayGuess) && scansAll);
+  const asDetected = { ...options, format: chosen.kinds[0].spec.format as FormatName };
+  if (found.names.length === 0) {
+    // JSON without any field may be all bad records, which must not pass as plain lines.
+    if (formats.length > 1 || !formats[0].hasJsonValues) return undefined;
+    return { columns: ["record"], fields: [RECORD_FIELD], options: asDetected, adaptFormats: (planned) => planned };
+  }
   const columns = found.names.map((field) => (isCommonField(field.trim()) ? field.trim() : field));
   // Columns without names have their numbers, which would be taken for the places of words.
-  if (formats.length === 1 && formats[0].isTable)
-    options = { ...options, format: chosen.kinds[0].spec.format as FormatName };
-  return { columns, fields: found.names, options, adaptFormats: (planned) => withFoundFields(planned, found) };
+  if (formats.length === 1 && formats[0].isTable) options = asDetected;
+  return {
+    columns,
+    fields: found.names,
+    options,
+    adaptFormats: (planned) => withFoundFields(planned, found, namedFields),
+  };
 }
