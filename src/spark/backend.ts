@@ -7,7 +7,7 @@ import { Pool } from "../engine/coordinator/pool.ts";
 import { outputFormOf } from "../engine/coordinator/settings.ts";
 import { firstText } from "../engine/coordinator/streams.ts";
 import type { Step } from "../engine/task/step.ts";
-import type { Inputs, Listing } from "../input/input.ts";
+import type { Listing } from "../input/input.ts";
 import { OPENING_BYTES, textOfOpening } from "../input/opening.ts";
 import { TO_NEXT_STEP } from "../output/formats.ts";
 import { makeScratch } from "../output/owned-folder.ts";
