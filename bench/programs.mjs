@@ -80,6 +80,21 @@ export function duckdb(query, more) {
   };
 }
 
+/** DuckDB works in floating point where mapfold is exact, and writes 10 as `10.0`. */
+export const ROUNDED = {
+  respell: (lines) =>
+    lines.replace(/(?<=^|\t)-?\d+\.\d+(?=\t|$)/gm, (number) => `${Number(Number(number).toPrecision(9))}`),
+};
+
+/** A row that holds a command against a query. */
+export const asking = (name, input, args, query, more) => ({
+  name,
+  input,
+  subject: { ...mapfold(...args), respell: more?.respell },
+  rivals: [duckdb(query, more)],
+  target: 1,
+});
+
 export function polars(queryName, more) {
   return {
     name: "Polars",

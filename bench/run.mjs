@@ -29,6 +29,7 @@ const options = yargs(process.argv.slice(2))
         "shapes",
         "ways",
         "questions",
+        "groups",
         "formats",
         "files",
         "join",

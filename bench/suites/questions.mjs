@@ -1,20 +1,6 @@
 // Each option of a question, beside DuckDB. The table is ranked, worst ratio first.
-import { duckdb, mapfold } from "../programs.mjs";
+import { asking, ROUNDED } from "../programs.mjs";
 import * as sql from "../queries.mjs";
-
-/** DuckDB works in floating point where mapfold is exact, and writes 10 as `10.0`. */
-const ROUNDED = {
-  respell: (lines) =>
-    lines.replace(/(?<=^|\t)-?\d+\.\d+(?=\t|$)/gm, (number) => `${Number(Number(number).toPrecision(9))}`),
-};
-
-const asking = (name, input, args, query, more) => ({
-  name,
-  input,
-  subject: { ...mapfold(...args), respell: more?.respell },
-  rivals: [duckdb(query, more)],
-  target: 1,
-});
 
 const REQUEST = "req: 'STRUCT(method VARCHAR, route VARCHAR, \"user\" BIGINT)'";
 

@@ -1,5 +1,14 @@
 // Each command through each interface, and each format, beside DuckDB. The table is ranked, worst ratio first.
-import { dropPointZero, duckdb, inProject, mapfold, mapfoldLibrary, mapfoldToFolder, piped } from "../programs.mjs";
+import {
+  asking,
+  dropPointZero,
+  duckdb,
+  inProject,
+  mapfold,
+  mapfoldLibrary,
+  mapfoldToFolder,
+  piped,
+} from "../programs.mjs";
 import * as sql from "../queries.mjs";
 import { MASKED } from "./app-log.mjs";
 
@@ -21,14 +30,6 @@ function ways(command, options, input, query, job, reading) {
       : []),
   ];
 }
-
-const asking = (name, input, args, query, more) => ({
-  name,
-  input,
-  subject: mapfold(...args),
-  rivals: [duckdb(query, more)],
-  target: 1,
-});
 
 const BY_ITEM = ["group", "--by", "item", "--agg", "sum:amount"];
 const byItem = (table) => `SELECT item, sum(amount) FROM ${table} GROUP BY 1 ORDER BY 1`;

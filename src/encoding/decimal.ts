@@ -6,6 +6,21 @@ export interface Decimal {
   places: number;
 }
 
+/** An exact sum, in the two forms that a mean or a deviation starts from. */
+export interface Total {
+  readonly text: string | undefined;
+  /** `digits / scale`, where the scale is a power of ten. Both are exact if they are safe integers. */
+  readonly digits: number;
+  readonly scale: number;
+}
+
+/** A sum of squares, none of which has more places than the square of their `Total` has. */
+export interface Squares {
+  readonly exact: Decimal;
+  /** No more than a few roundings off, or NaN. */
+  readonly near: number;
+}
+
 /** The powers that ordinary numbers need. Working one out takes longer than all else that is done with it. */
 const POWERS = Array.from({ length: 20 }, (_, exponent) => 10n ** BigInt(exponent));
 
@@ -45,19 +60,14 @@ export function formatDecimal({ digits, places }: Decimal, shortest: boolean): s
 const EXTRA_PLACES = 60;
 const MAX_DOUBLE_POWER = 300;
 
-/** The double nearest to `total / count`. */
-function meanOf(total: string, count: number): number {
-  const point = total.indexOf(".");
-  const divisor = count * Number(POWERS[point < 0 ? 0 : total.length - point - 1]);
-  if (total.length <= 15 && Number.isSafeInteger(divisor)) return Number(total.replace(".", "")) / divisor;
-  const { digits, places } = parseDecimal(total);
-  return Number(`${timesTenTo(digits, EXTRA_PLACES) / BigInt(count)}e-${places + EXTRA_PLACES}`);
-}
-
-/** The same, but a mean beyond the doubles is given by its whole digits. */
-export function meanValue(total: string, count: number): number | string {
-  const mean = meanOf(total, count);
-  return Number.isFinite(mean) ? mean : String(BigInt(total.split(".")[0]) / BigInt(count));
+/** The double nearest to `total / count`. A mean beyond the doubles is given by its whole digits. */
+export function meanValue(total: Total, count: number): number | string {
+  // The quotient of two exact doubles is the nearest one.
+  const [dividend, divisor] = [total.digits, count * total.scale];
+  if (Number.isSafeInteger(dividend) && Number.isSafeInteger(divisor)) return dividend / divisor;
+  const { digits, places } = parseDecimal(total.text!);
+  const mean = Number(`${timesTenTo(digits, EXTRA_PLACES) / BigInt(count)}e-${places + EXTRA_PLACES}`);
+  return Number.isFinite(mean) ? mean : String(digits / timesTenTo(BigInt(count), places));
 }
 
 export function squareOf({ digits, places }: Decimal): Decimal {
@@ -79,12 +89,27 @@ function nearestQuotient(dividend: bigint, divisor: bigint): number | undefined 
   return scaled === 0 || (scaled >= LEAST_ROUNDED && scaled < Infinity) ? scaled / QUOTIENT_SCALE : undefined;
 }
 
+/** A whole number below this is still the nearest one after a few roundings. */
+const SURELY_WHOLE = 2 ** 48;
+
+/** The nearest double, if doubles can hold every step exactly. */
+function smallVariance({ digits, scale }: Total, { near }: Squares, count: number): number | undefined {
+  const squares = Math.round(near * scale * scale);
+  const divisor = count * (count - 1) * scale * scale;
+  // The square of the total is never the larger.
+  const isExact = squares < SURELY_WHOLE && Number.isSafeInteger(count * squares) && Number.isSafeInteger(divisor);
+  return isExact && Number.isSafeInteger(digits) ? (count * squares - digits * digits) / divisor : undefined;
+}
+
 /** The standard deviation of a sample: the root of the double nearest to its exact variance. Beyond the doubles, it is text. */
-export function deviationValue(total: string, squares: Decimal, count: number): number | string {
+export function deviationValue(total: Total, squares: Squares, count: number): number | string {
+  const small = smallVariance(total, squares, count);
+  if (small !== undefined) return Math.sqrt(small);
   const size = BigInt(count);
+  const { exact } = squares;
   const spread = addDecimals(
-    { digits: squares.digits * size, places: squares.places },
-    squareOf(parseDecimal(total)),
+    { digits: exact.digits * size, places: exact.places },
+    squareOf(parseDecimal(total.text!)),
     -1,
   );
   const variance = nearestQuotient(spread.digits, timesTenTo(size * (size - 1n), spread.places));

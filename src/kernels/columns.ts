@@ -71,6 +71,12 @@ export function setCellText(column: Column, row: number, text: string | undefine
   setCell(column, row, start, length);
 }
 
+/** Gives each row the text of its number, which lies in kernel memory. A row with NaN keeps its cell. */
+export function setDoubleCells(column: Column, numbers: Float64Array, count: number): void {
+  for (let row = 0; (row = kernel.setDoubleCells(column, row, count, numbers.byteOffset)) < count; row++)
+    setCellText(column, row, String(numbers[row]));
+}
+
 export function fillColumn(column: Column, start: Address, length: number): void {
   for (let row = 0; row < BATCH_ROWS; row++) setCell(column, row, start, length);
 }

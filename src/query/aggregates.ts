@@ -1,6 +1,6 @@
 // The aggregates of `group`, one descriptor each. A descriptor says what to keep for a group, by asking for
 // accumulators, and how its cell follows from them. Aggregates that ask for the same accumulator share it.
-import { type Decimal, deviationValue, meanValue } from "../encoding/decimal.ts";
+import { deviationValue, meanValue, type Squares, type Total } from "../encoding/decimal.ts";
 import type { RowWriter } from "../output/row-writer.ts";
 import type { Condition } from "./condition.ts";
 
@@ -13,10 +13,8 @@ export interface Count extends Cell {
   readonly value: number;
 }
 
-export interface ExactNumber extends Cell {
-  /** Nothing if the group has no value. */
-  readonly text: string | undefined;
-}
+/** Its `text` is nothing if the group has no value. */
+export interface ExactNumber extends Cell, Total {}
 
 export type Kept = "first" | "last" | "earliest" | "latest";
 
@@ -28,8 +26,7 @@ export interface Accumulators {
   decimal(kind: "sum" | "min" | "max", field: string): ExactNumber;
   distinct(field: string): Count;
   percentile(field: string, percent: number): Cell;
-  /** The sum of the squares. */
-  squares(field: string): { readonly value: Decimal };
+  squares(field: string): Squares;
   /** The first or last in input order, or the earliest or latest in time. */
   text(which: Kept, field: string): Cell;
 }
@@ -98,7 +95,7 @@ const DESCRIPTORS = {
     isDouble: true,
     cell(group, { field }) {
       const [total, count] = [group.decimal("sum", field), group.numbers(field)];
-      return computed(() => (count.value > 0 ? meanValue(total.text!, count.value) : undefined));
+      return computed(() => (count.value > 0 ? meanValue(total, count.value) : undefined));
     },
   },
   stddev: {
@@ -106,7 +103,7 @@ const DESCRIPTORS = {
     isDouble: true,
     cell(group, { field }) {
       const [total, squares, count] = [group.decimal("sum", field), group.squares(field), group.numbers(field)];
-      return computed(() => (count.value > 1 ? deviationValue(total.text!, squares.value, count.value) : undefined));
+      return computed(() => (count.value > 1 ? deviationValue(total, squares, count.value) : undefined));
     },
   },
   /** Written with its percent, as in `p99.9`. */

@@ -5,7 +5,7 @@ import { numberParser, readDoubles } from "../formats/numbers.ts";
 import { allocateDoubles, parseAll, type Parser } from "../formats/parser.ts";
 import { BAD, judge, type Rows } from "../formats/rows.ts";
 import { clearColumns } from "../formats/scanner.ts";
-import { cellLength, cellText, columnTexts, copyColumn, setCellText } from "../kernels/columns.ts";
+import { cellLength, cellText, columnTexts, copyColumn, setCellText, setDoubleCells } from "../kernels/columns.ts";
 import type { Column } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
 import { allocateColumn } from "../kernels/memory.ts";
@@ -73,7 +73,7 @@ function computation(code: string, inputs: Argument[]): Computation {
   ) as (all: ArrayLike<unknown>[], row: number) => unknown;
   const all: ArrayLike<unknown>[] = inputs.map(() => []);
   /** The results that are numbers, with NaN for the others. */
-  const [address, numbers] = allocateDoubles();
+  const [, numbers] = allocateDoubles();
   const evaluateRows = (results: Column, faults: Column, count: number) => {
     for (let row = 0; row < count; row++) {
       lacksNumber = false;
@@ -96,8 +96,7 @@ function computation(code: string, inputs: Argument[]): Computation {
     inputs.forEach(({ read }, index) => (all[index] = read(columns[index], count)));
     clearColumns([faults], count);
     evaluateRows(results, faults, count);
-    for (let row = 0; (row = kernel.setDoubleCells(results, row, count, address)) < count; row++)
-      setCellText(results, row, String(numbers[row]));
+    setDoubleCells(results, numbers, count);
   };
 }
 

@@ -21,6 +21,11 @@ export abstract class Pairs {
     return kernel.countKeys(this.shared + WORD_BYTES * first, end - first);
   }
 
+  /** The first row after this one whose key has other first bytes, or `count`. */
+  endOfPrefix(row: number, count: number, prefixBytes: number): number {
+    return kernel.endOfPrefix(this.keys, this.shared, row, count, prefixBytes);
+  }
+
   repeatsKey(row: number): boolean {
     return this.sharedBytes(row) === SAME_KEY;
   }

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { group } from "../../dist/index.js";
 import { formatDecimal } from "../../src/encoding/decimal.ts";
-import { hadoopPart } from "../models.ts";
+import { groupBy, hadoopPart } from "../models.ts";
 import { property } from "../property.ts";
 import { AGGREGATES, KEYS, model, textOf } from "./group-model.ts";
 import { CSV_HEADER, format, refined, refining, sales, written } from "./records.ts";
@@ -65,6 +65,78 @@ property(
       const sorted = numbers.toSorted((a, b) => Number(a.value > b.value) - Number(a.value < b.value));
       return [String(key), ...percents.map((percent) => sorted[Math.ceil((percent * sorted.length) / 100) - 1].text)];
     });
+    expect((await outputOf(group, options, ["k,n", ...lines])).text).toBe(textOf(expected));
+  },
+);
+
+/** Texts on both sides of the length that a group's state has room for, which differ only near their ends. */
+const keptRow = fc.record({
+  key: fc.nat(5),
+  text: fc.tuple(fc.constantFrom(0, 0, 44, 45, 46, 47, 300), fc.stringMatching(/^[ab]{0,3}$/)),
+  second: fc.option(fc.nat(2)),
+  zeros: fc.constantFrom(1, 2, 15, 16, 17, 18, 19, 30),
+});
+
+property(
+  "a kept text is the right one, whether it and its rivals are short or long",
+  8,
+  fc.tuple(fc.array(keptRow, { minLength: 20, maxLength: 90, size: "max" }), engine),
+  async ([drawn, settings]) => {
+    const rows = drawn.map(({ key, text: [front, end], second, zeros }) => ({
+      k: String(key),
+      v: "x".repeat(front) + end,
+      t: second === null ? "" : `2024-03-01T10:00:0${second}.${"0".repeat(zeros)}Z`,
+    }));
+    const options = { format: "jsonl", by: "k", agg: "first:v,last:v,earliest:t,latest:t" };
+    const { parts } = await partsOf(
+      group,
+      options,
+      settings,
+      rows.map((row) => JSON.stringify(row)),
+    );
+    const expected = [...groupBy(rows, ({ k }) => k)].map(([key, members]) => {
+      const texts = members.map(({ v }) => v).filter(Boolean);
+      const times = members
+        .map(({ t }) => t)
+        .filter(Boolean)
+        .sort();
+      return [key, texts[0], texts.at(-1), times[0], times.at(-1)].map((cell) => cell ?? "");
+    });
+    expect(parts).toEqual([textOf(expected.sort())]);
+  },
+);
+
+/** A group's numbers lie close together, at a size where doubles may or may not hold their sums and squares exactly. */
+const closeNumbers = fc
+  .record({
+    power: fc.nat(19),
+    places: fc.nat(11),
+    sign: fc.constantFrom(1n, -1n),
+    offsets: fc.array(fc.bigInt(-999n, 999n), { minLength: 2, maxLength: 6 }),
+  })
+  .map(({ power, places, sign, offsets }) => ({
+    places,
+    all: offsets.map((offset) => sign * 3n * 10n ** BigInt(power) + offset),
+  }));
+
+property(
+  "means and variances are the doubles nearest to the exact ones",
+  3,
+  fc.array(closeNumbers, { minLength: 300, maxLength: 300 }),
+  async (groups) => {
+    const keyOf = (index: number) => String(1000 + index);
+    const lines = groups.flatMap(({ all, places }, index) =>
+      all.map((digits) => `${keyOf(index)},${formatDecimal({ digits, places }, index % 2 === 0)}`),
+    );
+    const nearest = (top: bigint, bottom: bigint, places: number) =>
+      Number(`${(top * 10n ** 90n) / bottom}e-${90 + places}`);
+    const expected = groups.map(({ all, places }, index) => {
+      const count = BigInt(all.length);
+      const [total, squares] = [1n, 2n].map((power) => all.reduce((sum, each) => sum + each ** power, 0n));
+      const variance = nearest(count * squares - total * total, count * (count - 1n), 2 * places);
+      return [keyOf(index), String(nearest(total, count, places)), String(Math.sqrt(variance))];
+    });
+    const options = { format: "csv", decimal: "point", by: "k", agg: "mean:n,stddev:n" };
     expect((await outputOf(group, options, ["k,n", ...lines])).text).toBe(textOf(expected));
   },
 );

@@ -2,6 +2,7 @@
 // a batch, and `offset` picks one aggregate within a key's states.
 import { addDecimal, addUsualRows, assign, Decimal, decimalAt, isNumber, passes } from "./decimal";
 import { writeInteger } from "./decimal";
+import { KEPT_BYTES, keepText, keptLength } from "./kept-text";
 import { addWords, Squares } from "./squares";
 
 /** A count is a double, which TypeScript reads as it is. */
@@ -12,6 +13,8 @@ export const MAX: u32 = 3;
 export const SQUARES: u32 = 4;
 /** An `OpenList`, which is not merged. It has the size of a count. */
 export const LIST: u32 = 5;
+/** A kept text has this kind plus the number of what it keeps. */
+export const KEPT: u32 = 6;
 
 // @inline
 function stateAt(states: usize, row: u32, offset: u32): usize {
@@ -81,14 +84,22 @@ export function foldDecimals(states: usize, count: u32, decimals: usize, folds: 
 export function mergeStates(totals: usize, states: usize, kinds: usize, kindCount: u32): void {
   for (let index: u32 = 0, offset: u32 = 0; index < kindCount; index++) {
     const kind = load<u8>(kinds + index);
-    if (kind == COUNT) addCount(totals + offset, load<f64>(states + offset));
-    else if (kind == SQUARES) {
-      const more = changetype<Squares>(states + offset);
-      addWords(changetype<Squares>(totals + offset), more.low, more.middle, more.high);
-    } else if (kind != LIST)
-      foldDecimal(kind, changetype<Decimal>(totals + offset), changetype<Decimal>(states + offset));
-    offset +=
-      kind == COUNT || kind == LIST ? sizeof<f64>() : kind == SQUARES ? offsetof<Squares>() : offsetof<Decimal>();
+    const total = totals + offset;
+    const state = states + offset;
+    if (kind == COUNT || kind == LIST) {
+      if (kind == COUNT) addCount(total, load<f64>(state));
+      offset += sizeof<f64>();
+    } else if (kind == SQUARES) {
+      const more = changetype<Squares>(state);
+      addWords(changetype<Squares>(total), more.low, more.middle, more.high);
+      offset += offsetof<Squares>();
+    } else if (kind >= KEPT) {
+      keepText(kind - KEPT, total, state, keptLength(state));
+      offset += KEPT_BYTES;
+    } else {
+      foldDecimal(kind, changetype<Decimal>(total), changetype<Decimal>(state));
+      offset += offsetof<Decimal>();
+    }
   }
 }
 

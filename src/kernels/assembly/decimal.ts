@@ -204,6 +204,19 @@ export function assign(to: Decimal, from: Decimal): void {
   to.fraction = from.fraction;
 }
 
+/** Ten to the number of its places. */
+export function decimalScale(value: Decimal): f64 {
+  return f64(tenTo(u32(value.head & PLACES)));
+}
+
+/** The value times its `decimalScale`. That is exact if it is a safe integer, and so is the scale. */
+export function decimalDigits(value: Decimal): f64 {
+  if (value.head >> 8 != 0) return NaN;
+  const places = u32(value.head & PLACES);
+  const whole = f64(value.whole) * decimalScale(value);
+  return abs(whole) > f64.MAX_SAFE_INTEGER ? NaN : whole + f64(u64(value.fraction) / tenTo(DIGITS - places));
+}
+
 const EIGHT_DIGITS: u64 = 100_000_000;
 
 /** A byte for each of eight digits, the first lowest. Each step halves all pieces at once, dividing by a multiplication. */

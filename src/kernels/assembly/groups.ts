@@ -81,8 +81,14 @@ export function packGroups(to: usize, limit: usize, shape: GroupShape, row: u32,
   return row;
 }
 
-/** The first pair from `row` on whose key shares less than `prefixBytes` with the one before. */
-export function endOfPrefix(shared: usize, row: u32, count: u32, prefixBytes: u32): u32 {
-  while (row < count && load<u32>(shared + (row << 2)) >= prefixBytes) row++;
+/** The first pair after `row` whose key does not begin with the first `prefixBytes` of that one's. */
+export function endOfPrefix(keys: usize, shared: usize, row: u32, count: u32, prefixBytes: u32): u32 {
+  const prefix = spanAt(keys, row).start;
+  while (++row < count) {
+    // What a key shares with the one before may have been rounded down.
+    if (load<u32>(shared + (row << 2)) >= prefixBytes) continue;
+    const key = spanAt(keys, row);
+    if (key.length < prefixBytes || !sameBytes(key.start, prefix, prefixBytes)) break;
+  }
   return row;
 }

@@ -5,7 +5,7 @@
 //   an unmanaged class  is a layout in `../exports.ts`, with `size` and `offsets`; `../structs.ts` fills one by name
 //
 // To add one, export it from its file and list it here. A second result goes into `Outcome`.
-export { COUNT, Folds, LIST, MAX, MIN, SQUARES, SUM, Tally } from "./aggregate";
+export { COUNT, Folds, KEPT, LIST, MAX, MIN, SQUARES, SUM, Tally } from "./aggregate";
 export { countMet, countRows, foldDecimals, mergeStates, tallyDoubles, writeCount } from "./aggregate";
 export { ByteClass } from "./byte-class";
 export { clearBytes, compare, copyBytes, fillBytes, findEither, Span, totalLength, VECTOR_BYTES } from "./bytes";
@@ -13,7 +13,7 @@ export { packCells } from "./cells";
 export { scanSeparated } from "./csv";
 export { findNames, learnNames, NAME_TABLE_BYTES } from "./csv-names";
 export { afterByteOrderMark, COMMENT, Dialect, dropPadding, scanRow, SHORT_ROW } from "./csv-row";
-export { Decimal, isTooWide, parseDecimals, writeDecimal } from "./decimal";
+export { Decimal, decimalDigits, decimalScale, isTooWide, parseDecimals, writeDecimal } from "./decimal";
 export { BLANKS, CellTarget, cutDirected, DIRECTED_CELLS, emptyCells, joinStamps } from "./directed";
 export { MAX_DIRECTED_CELLS, rowsOfOneKind, scanDirected, startsWithDirective } from "./directed";
 export { copyEscaped, copyPlain, hasStrayBackslash, unescapeColumn } from "./escapes";
@@ -70,9 +70,10 @@ export { endOfFields, findMessageField, isKey } from "./message-fields";
 export { fillLacking, scanMessages, WantedKey } from "./message-search";
 export { CRI_WRAPPER, DOCKER_WRAPPER, dropLineEnds, GOES_ON, hasLoneReturn, joinPieces, markPieces } from "./pieces";
 export { feedRun, MAX_FAN_IN, mergePairs, NO_RUN, startMerge } from "./merge";
+export { keepTexts, KEPT_BYTES, keptLength, pickLongTexts } from "./kept-text";
 export { LONG_LENGTH_BYTES } from "./lengths";
 export { LIST_BYTES, listNumbers, measureList, narrowSurvey } from "./number-lists";
-export { OpenList, Survey, surveyNumbers } from "./number-lists";
+export { FEW_NUMBERS, OpenList, selectAmongFew, Survey, surveyNumbers } from "./number-lists";
 export { findRecentKeys, noteRecentKeys, RECENT_KEYS_BYTES } from "./recent-keys";
 export { orderNumbers, parseDoubles } from "./number";
 export { FITS_COMMA, FITS_POINT, keepFirstOfEachKind, marksOfCell, PLAIN_POINT_SEEN } from "./number-marks";

@@ -2,13 +2,24 @@
 //
 //   list     numbers, then zeros to its end
 //   number   its length as in `lengths.ts`, then its bytes
-import { commonPrefix, copy, maskOfFirst, sameBytes, setSpan, Span, spanAt } from "./bytes";
+import {
+  commonPrefix,
+  compareBytes,
+  copy,
+  loadBigEndian,
+  maskOfFirst,
+  sameBytes,
+  setSpan,
+  Span,
+  spanAt,
+} from "./bytes";
 import { bytesAfterLength, LONG, LONG_LENGTH_BYTES, writeLength } from "./lengths";
 import { borrowScratch } from "./scratch";
 import { appendBlank, Table } from "./table";
 
-/** A group's first list holds one number. Each further one is GROWTH times the last, up to this and one number. */
+/** A list has room for one number and further bytes: FIRST_BYTES, and then GROWTH times the last list, up to this. */
 export const LIST_BYTES: u32 = 256;
+const FIRST_BYTES: u32 = 24;
 const GROWTH: u32 = 4;
 
 /** Among a group's states: the list that it is filling. It means nothing outside its table. */
@@ -29,9 +40,10 @@ function addNumber(table: Table, list: OpenList, number: Span, key: Span, sideNu
     const sideKey = borrowScratch(key.length + 1);
     store<u8>(copy(sideKey, key.start, key.length), sideNumber);
     setSpan(SIDE_KEY, 0, sideKey, sideKey + key.length + 1);
-    list.at = appendBlank(table, spanAt(SIDE_KEY, 0), bytes + list.nextBytes);
-    list.freeBytes = list.nextBytes;
-    list.nextBytes = u16(min(LIST_BYTES, GROWTH * (bytes + list.nextBytes)));
+    const further = max<u32>(FIRST_BYTES, list.nextBytes);
+    list.at = appendBlank(table, spanAt(SIDE_KEY, 0), bytes + further);
+    list.freeBytes = u16(further);
+    list.nextBytes = u16(min(LIST_BYTES, GROWTH * (bytes + further)));
   } else list.freeBytes -= u16(bytes);
   memory.copy(writeLength(list.at, number.length), number.start, number.length);
   list.at += bytes;
@@ -67,6 +79,33 @@ export function listNumbers(
     list.at = at + bytes;
     list.freeBytes = u16(free - bytes);
   }
+}
+
+/** Up to so many numbers are sorted sooner than they are surveyed. */
+export const FEW_NUMBERS: u32 = 48;
+/** For each number in order: its first eight bytes as a word, and what `bytesAfterLength` gives. */
+const SORTED: usize = memory.data(16 * FEW_NUMBERS, 16);
+
+/** Where the number at a rank begins, counted from 1, among up to FEW_NUMBERS that lie side by side. */
+export function selectAmongFew(at: usize, end: usize, rank: u32): usize {
+  for (let sortedEnd = SORTED; at < end; sortedEnd += 16) {
+    const number = bytesAfterLength(at);
+    const length = u32(number >> 32);
+    at = usize(number) + length;
+    // No number is a prefix of another, so the bytes past a short one decide only among its equals.
+    const front = loadBigEndian(usize(number));
+    let place = sortedEnd;
+    for (; place > SORTED; place -= 16) {
+      const before = v128.load(place - 16);
+      const otherFront = u64(i64x2.extract_lane(before, 0));
+      if (otherFront < front) break;
+      const other = i64x2.extract_lane(before, 1);
+      if (otherFront == front) if (compareBytes(usize(other), u32(other >> 32), usize(number), length) <= 0) break;
+      v128.store(place, before);
+    }
+    v128.store(place, i64x2.replace_lane(i64x2.splat(front), 1, number));
+  }
+  return load<usize>(SORTED + 16 * (rank - 1), 8);
 }
 
 /** What is known of the numbers that begin with a prefix. */

@@ -5,6 +5,7 @@ import type { Rows } from "../../formats/rows.ts";
 import { positionsOf } from "../../input/positions.ts";
 import { cellBytes, cellEnd, cellLength, cellStart, cellText, copyColumn, joiner } from "../../kernels/columns.ts";
 import { ACCEPTS_LESS, type Column, Span } from "../../kernels/exports.ts";
+import { HeldBytes } from "../../kernels/held-bytes.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateColumn } from "../../kernels/memory.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
@@ -68,15 +69,20 @@ function writeRow(out: RowWriter, cells: Column, { columns, shown, packedAt }: A
 function writeRows(pairs: Pairs, out: RowWriter, spec: ArrangeSpec): void {
   const { shown, top = Infinity, perCount = 0 } = spec;
   const cells = allocate(Span.size * Math.max(shown.length, perCount));
-  let section = Buffer.alloc(0);
+  const section = new HeldBytes();
   let left = top;
   for (let count; (left > 0 || perCount > 0) && (count = pairs.next()) > 0;) {
     for (let row = 0; row < count; row++) {
       const key = cellStart(pairs.keys, row);
-      const sectionEnd = perCount && kernel.splitKey(key, cellEnd(pairs.keys, row), perCount, cells);
-      if (perCount > 0 && section.compare(bytes, key, sectionEnd) !== 0)
-        [section, left] = [Buffer.from(bytes.subarray(key, sectionEnd)), top];
-      if (left === 0) continue;
+      const sectionBytes = perCount && kernel.splitKey(key, cellEnd(pairs.keys, row), perCount, cells) - key;
+      if (section.compareTo(key, sectionBytes) !== 0) {
+        section.hold(key, sectionBytes);
+        left = top;
+      }
+      if (left === 0) {
+        row = pairs.endOfPrefix(row, count, sectionBytes) - 1;
+        continue;
+      }
       left--;
       kernel.splitKey(cellStart(pairs.values, row), cellEnd(pairs.values, row), shown.length, cells);
       writeRow(out, cells, spec);

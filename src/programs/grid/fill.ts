@@ -35,8 +35,8 @@ function filler({ columns, keyCount, axis, buckets, emptyCells }: FillSpec, cont
   };
   return {
     addToAxis(name) {
-      first ||= name;
-      last = name;
+      last = name.toString();
+      first ||= last;
     },
     beginLine(cells) {
       if (first && bucketsBetween(buckets, first, last) > MAX_FILLED_BUCKETS) {

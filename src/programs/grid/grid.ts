@@ -6,8 +6,9 @@
 //   a row                 key: ROW, the other keys, the axis likewise    value: all its cells
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Mapper } from "../../engine/task/program.ts";
-import { cellEnd, cellStart, cellText, constantColumn, joiner } from "../../kernels/columns.ts";
+import { cellBytes, cellEnd, cellStart, constantColumn, joiner } from "../../kernels/columns.ts";
 import { type Column, Span } from "../../kernels/exports.ts";
+import { HeldBytes } from "../../kernels/held-bytes.ts";
 import { bytes, kernel } from "../../kernels/kernel.ts";
 import { allocate } from "../../kernels/memory.ts";
 import type { OperatorSpec } from "../../query/spec.ts";
@@ -28,8 +29,8 @@ export interface GridSpec {
 }
 
 export interface GridWriter {
-  /** Gets the axis in order, each value once, before any line. */
-  addToAxis(value: string): void;
+  /** Gets the axis in order, each value once, before any line. The bytes are valid only during the call. */
+  addToAxis(value: Buffer): void;
   /** Gets the cells of a line's first row. They are valid only during a call. */
   beginLine(cells: Column): void;
   /** Gets each row of the line, in the order of the axis. */
@@ -67,24 +68,23 @@ export function gridMapper(context: MapContext, { columns, keyCount, axis, opera
 
 export function walkGrid(pairs: Pairs, { columns, keyCount }: GridSpec, writer: GridWriter): void {
   const cells = allocate(Span.size * columns.length);
-  let line: string | undefined;
+  const line = new HeldBytes();
   for (let count; (count = pairs.next()) > 0;) {
     for (let row = 0; row < count; row++) {
       const key = cellStart(pairs.keys, row);
       if (bytes[key] === AXIS) {
-        if (!pairs.repeatsKey(row)) writer.addToAxis(cellText(pairs.values, row));
+        if (!pairs.repeatsKey(row)) writer.addToAxis(cellBytes(pairs.values, row));
         continue;
       }
       const lineEnd = kernel.splitKey(key + 1, cellEnd(pairs.keys, row), keyCount - 1, cells);
       kernel.splitKey(cellStart(pairs.values, row), cellEnd(pairs.values, row), columns.length, cells);
-      const lineKey = bytes.toString("latin1", key, lineEnd);
-      if (lineKey !== line) {
-        if (line) writer.endLine();
-        line = lineKey;
+      if (line.compareTo(key, lineEnd - key) !== 0) {
+        if (line.length > 0) writer.endLine();
+        line.hold(key, lineEnd - key);
         writer.beginLine(cells);
       }
       writer.addRow(cells);
     }
   }
-  if (line) writer.endLine();
+  if (line.length > 0) writer.endLine();
 }

@@ -5,9 +5,10 @@ import { orderedTimes } from "../../formats/times.ts";
 import { joiner } from "../../kernels/columns.ts";
 import { type Address, type Column, Decimal, Folds, type Pointer } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
-import { allocate, BATCH_ROWS } from "../../kernels/memory.ts";
+import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
 import { allocateStruct, writeField } from "../../kernels/structs.ts";
 import type { Condition } from "../../query/condition.ts";
+import { allocateMask, markFilled } from "../../query/masks.ts";
 import { createPredicate } from "../../query/predicate.ts";
 import type { Scope } from "../../query/scope.ts";
 import type { Update } from "./states.ts";
@@ -21,12 +22,6 @@ export interface Decimals {
   hasWide: boolean;
 }
 
-/** A field's times in sortable form: alone, and each followed by its text. */
-interface Stamps {
-  times: Column;
-  withTexts: Column;
-}
-
 /** A batch's fields in the forms that keys and aggregates ask for. `parse` fills them all, and takes bad rows out. */
 export class BatchValues {
   readonly rows: Rows;
@@ -34,7 +29,7 @@ export class BatchValues {
   readonly #decimals = new Map<string, Decimals>();
   readonly #folds = new Map<string, Pointer<"Folds">>();
   readonly #ordered = new Map<string, Column>();
-  readonly #stamps = new Map<string, Stamps>();
+  readonly #stamps = new Map<string, Column>();
   readonly #scope: Scope;
 
   constructor(scope: Scope) {
@@ -86,14 +81,21 @@ export class BatchValues {
     return column;
   }
 
-  stamps(field: string): Stamps {
+  /** Each time in sortable form, followed by its text. A missing time is an empty cell. */
+  stamps(field: string): Column {
     const known = this.#stamps.get(field);
     if (known) return known;
-    const { column: times, parse } = orderedTimes(this.rows, field);
-    const join = joiner([{ column: times }, { column: this.rows.field(field) }]);
-    const stamps = { times, withTexts: join(0) };
+    const { rows } = this;
+    const { column: times, parse } = orderedTimes(rows, field);
+    const join = joiner([{ column: times }, { column: rows.field(field) }]);
+    const [stamps, hasTime] = [allocateColumn(), allocateMask()];
     this.#stamps.set(field, stamps);
-    this.addParser(() => parse() && (join(this.rows.count), true));
+    this.addParser(() => {
+      if (!parse()) return false;
+      markFilled(hasTime, times, rows.count);
+      kernel.maskCells(stamps, join(rows.count), hasTime, rows.count);
+      return true;
+    });
     return stamps;
   }
 

@@ -3,10 +3,18 @@ import { parseDecimal } from "../../encoding/decimal.ts";
 import { numberParser } from "../../formats/numbers.ts";
 import { allocateDoubles } from "../../formats/parser.ts";
 import { timeField } from "../../formats/times.ts";
-import { cellBytes, cellLength, cellStart, cellText, copyColumn, setCell, setCellText } from "../../kernels/columns.ts";
-import type { Address, Column } from "../../kernels/exports.ts";
-import { bytes, kernel } from "../../kernels/kernel.ts";
-import { allocate, allocateColumn, BATCH_ROWS } from "../../kernels/memory.ts";
+import {
+  cellLength,
+  cellStart,
+  cellText,
+  copyColumn,
+  setCell,
+  setCellText,
+  setDoubleCells,
+} from "../../kernels/columns.ts";
+import type { Column } from "../../kernels/exports.ts";
+import { kernel } from "../../kernels/kernel.ts";
+import { allocateColumn } from "../../kernels/memory.ts";
 import type { BatchValues } from "./batch-values.ts";
 import { numberBound, timeBound, timeText } from "./bucket-bounds.ts";
 import { areNumberBuckets, type Buckets, type NumberBuckets, type TimeBuckets } from "./keys.ts";
@@ -15,9 +23,6 @@ import { areNumberBuckets, type Buckets, type NumberBuckets, type TimeBuckets } 
 const SAFE_DIGITS = 15;
 const SAFE_WHOLE = 10 ** SAFE_DIGITS;
 const SECOND_MS = 1000;
-const KNOWN_BOUNDS = 16_384;
-/** Room for a length, a sign, a zero, a point and those digits. */
-const BOUND_BYTES = SAFE_DIGITS + 4;
 
 /** The key is the bucket's name, which sorts as the time does. */
 function timeKeys(batch: BatchValues, field: string, buckets: TimeBuckets): Column {
@@ -48,40 +53,18 @@ function timeKeys(batch: BatchValues, field: string, buckets: TimeBuckets): Colu
   return column;
 }
 
-/** Returns a function that numbers the bucket of a double, or gives NaN where doubles are not exact enough for that. */
-function bucketNumbering(buckets: NumberBuckets): (value: number) => number {
-  if (buckets.kind === "log") return (value) => (value < 1 ? 0 : value < 2 ** 32 ? 32 - Math.clz32(value) : NaN);
+/** Returns a function that gives the lower bound of a double's bucket, or NaN where doubles are not exact enough. */
+function quickBound(buckets: NumberBuckets): (value: number) => number {
+  if (buckets.kind === "log")
+    return (value) => (value < 1 ? 0 : value < 2 ** 32 ? (2 ** 31) >>> Math.clz32(value) : NaN);
   const { digits, places } = parseDecimal(buckets.width);
   const [units, scale] = [Number(digits), places <= SAFE_DIGITS ? 10 ** places : NaN];
+  const boundOf = (bucket: number) => (bucket * units) / scale;
   return (value) => {
     const guess = Math.floor((value * scale) / units);
-    if (!((Math.abs(guess) + 1) * units < SAFE_WHOLE)) return NaN;
-    return guess - Number((guess * units) / scale > value) + Number(((guess + 1) * units) / scale <= value);
+    if (!((Math.abs(guess) + 2) * units < SAFE_WHOLE)) return NaN;
+    return boundOf(guess - Number(boundOf(guess) > value) + Number(boundOf(guess + 1) <= value));
   };
-}
-
-/** The bounds of numbered buckets, as text in kernel memory, since working one out exactly is slow. */
-class BoundTexts {
-  readonly #start = allocate(KNOWN_BOUNDS * BOUND_BYTES);
-  /** Each place begins with the length of its text. */
-  readonly #places = new Map<number, Address>();
-
-  /** Comes between batches, whose cells point here. */
-  makeRoom(): void {
-    if (this.#places.size > KNOWN_BOUNDS - BATCH_ROWS) this.#places.clear();
-  }
-
-  copyTo(column: Column, row: number, bucket: number): boolean {
-    const place = this.#places.get(bucket);
-    if (place !== undefined) setCell(column, row, place + 1, bytes[place]);
-    return place !== undefined;
-  }
-
-  remember(bucket: number, column: Column, row: number): void {
-    const place = this.#start + this.#places.size * BOUND_BYTES;
-    bytes[place] = cellBytes(column, row).copy(bytes, place + 1);
-    this.#places.set(bucket, place);
-  }
 }
 
 /** The key is the bucket's lower bound as `orderNumbers` gives it. */
@@ -93,19 +76,16 @@ function numberKeys(batch: BatchValues, field: string, buckets: NumberBuckets): 
     kernel.parseDoubles(numbers, rows.count, address);
     copyColumn(texts, numbers, rows.count);
   });
-  const numberOf = bucketNumbering(buckets);
-  const bounds = new BoundTexts();
+  const boundOf = quickBound(buckets);
   batch.addParser(() => {
     if (!parse()) return false;
-    // Each text gives way to its bucket's bound.
-    bounds.makeRoom();
+    // Each number gives way to its bucket's bound, and then so does its text.
     for (let row = 0; row < rows.count; row++) {
       if (Number.isNaN(values[row])) continue;
-      const number = cellLength(texts, row) <= SAFE_DIGITS ? numberOf(values[row]) : NaN;
-      if (bounds.copyTo(texts, row, number)) continue;
-      setCellText(texts, row, numberBound(buckets, cellText(texts, row)));
-      if (!Number.isNaN(number)) bounds.remember(number, texts, row);
+      values[row] = cellLength(texts, row) <= SAFE_DIGITS ? boundOf(values[row]) : NaN;
+      if (Number.isNaN(values[row])) setCellText(texts, row, numberBound(buckets, cellText(texts, row)));
     }
+    setDoubleCells(texts, values, rows.count);
     kernel.orderNumbers(texts, rows.count, keys, false);
     return !rows.settle(() => `the bucket of ${field} begins at a number of too many digits`);
   });

@@ -12,8 +12,9 @@ import {
   type Kept,
 } from "../../query/aggregates.ts";
 import type { Condition } from "../../query/condition.ts";
+import { KeptState, LongText } from "./kept-text.ts";
 import { ListState, Percentiles } from "./percentiles.ts";
-import { DistinctTexts, KeptText, type SideKey, WideNumbers } from "./side-keys.ts";
+import { DistinctTexts, type SideKey, WideNumbers } from "./side-keys.ts";
 import { CountState, type DecimalFold, DecimalState, SquaresState, State } from "./states.ts";
 
 /** A side key's number is one byte. */
@@ -84,6 +85,7 @@ export class GroupLayout implements Accumulators {
   }
 
   text(which: Kept, field: string): Cell {
-    return this.#shared([which, field], () => new KeptText(which, field));
+    const long = this.#shared(["long", which, field], () => new LongText(which, field));
+    return this.#shared([which, field], () => new KeptState(which, field)).cell(long);
   }
 }

@@ -50,7 +50,7 @@ export class GroupMapper implements Mapper {
     );
   }
 
-  #sideUpdate({ cells, keep, pick }: SideValues, number: number): () => void {
+  #sideUpdate({ cells, keep, isCounted, pick }: SideValues, number: number): () => void {
     const keeps = keep !== undefined;
     const { rows } = this.#input;
     const values = keeps ? allocateColumn() : 0;
@@ -75,8 +75,8 @@ export class GroupMapper implements Mapper {
         kernel.compactColumn(values, rows.count);
       }
       clearVerdicts();
-      table.put(keys, values, count, keeps ? 0 : COUNT_BYTES, keep, 1 + number);
-      if (!keeps) kernel.countRows(table.states, count, 0);
+      table.put(keys, values, count, isCounted ? COUNT_BYTES : 0, keep, 1 + number);
+      if (isCounted) kernel.countRows(table.states, count, 0);
       // The table has copied the keys, so the next side key can use their room.
       kernel.keepScratch(scratch);
     };

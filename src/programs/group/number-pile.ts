@@ -3,7 +3,7 @@ import { appendToScratch, readScratch } from "../../core/files.ts";
 import { removeScratchFile } from "../../core/platform/file-system.ts";
 import { orderedNumberText } from "../../encoding/decimal.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
-import { type Address, type Pointer, Survey } from "../../kernels/exports.ts";
+import { type Address, FEW_NUMBERS, type Pointer, Survey } from "../../kernels/exports.ts";
 import { bytes, doubles, kernel } from "../../kernels/kernel.ts";
 import { allocate, DOUBLE_BYTES } from "../../kernels/memory.ts";
 import { allocateStruct, readField, writeField } from "../../kernels/structs.ts";
@@ -107,6 +107,8 @@ export class NumberPile {
    * begin with those are copied aside if they fit, so that the next round looks at no others.
    */
   select(rank: number): string {
+    if (this.count <= FEW_NUMBERS && !this.#path)
+      return orderedNumberText(bytes, kernel.selectAmongFew(this.#start, this.#end, rank));
     let inQuestion: Stretch | undefined;
     this.#set("depth", this.#commonBytes);
     for (let isNarrower = false; ;) {

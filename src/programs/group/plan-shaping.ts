@@ -162,13 +162,20 @@ export async function planShaping(
     };
     before.push({ name: "fill", options: spec });
   }
+  const isArranged = written.length + operators.length > 0;
   if (pivot) {
     const [aggregate] = aggregates;
     const grid = { columns: grouped, keyCount: by.length, axis: by.indexOf(pivot), operators: cellTests };
     const addsUp = AGGREGATES[aggregate.kind].addsUp === true;
     before.push({
       name: "pivot",
-      options: { ...grid, named: others, addsUp, emptyCell: emptyCell(aggregate) } satisfies PivotSpec,
+      options: {
+        ...grid,
+        named: others,
+        addsUp,
+        emptyCell: emptyCell(aggregate),
+        isLast: !isArranged,
+      } satisfies PivotSpec,
     });
   }
 
@@ -199,6 +206,9 @@ export async function planShaping(
     // Rows can be ordered, filled or pivoted only within one part, so all go to the first unless they are routed.
     const reducers = !route && (pivot || order.length > 0) ? 1 : first.reducers;
     const steps = before.map((program) => resultStep(program, reducers, notation));
-    return [{ ...first, reducers }, ...steps, arrangeStep(arrange, first.reducers, notation)];
+    const arranging = arrangeStep(arrange, first.reducers, notation);
+    // A pivoted result is in the order of its keys already.
+    const last = pivot && !isArranged ? { ...arranging, ...steps.pop(), reducers: first.reducers } : arranging;
+    return [{ ...first, reducers }, ...steps, last];
   };
 }

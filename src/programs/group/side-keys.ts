@@ -2,14 +2,12 @@
 // group's own: the group's fields, the number of the side key, and perhaps the value. So they spill and merge like
 // any other pairs.
 import { addDecimals, type Decimal, isLess, parseDecimal, squareOf } from "../../encoding/decimal.ts";
-import { ORDERED_TIME_BYTES } from "../../formats/times.ts";
-import { cellEnd, cellLength, cellStart, copyColumn } from "../../kernels/columns.ts";
-import { type Address, type Column, KEEP_FIRST, KEEP_GREATEST, KEEP_LAST, KEEP_LEAST } from "../../kernels/exports.ts";
+import { cellEnd, cellStart, copyColumn } from "../../kernels/columns.ts";
+import { type Address, type Column } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
-import { allocateColumn, allocate, RECORD_ROOM } from "../../kernels/memory.ts";
+import { allocateColumn } from "../../kernels/memory.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
-import type { Cell, Count, Kept } from "../../query/aggregates.ts";
-import { markFilled } from "../../query/masks.ts";
+import type { Count } from "../../query/aggregates.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import type { BatchValues } from "./batch-values.ts";
 
@@ -18,9 +16,11 @@ export interface SideValues {
   cells: Column;
   /**
    * One cell is kept for each group, as the pair's value, and this tells the table which. Otherwise the cell ends the
-   * key, and the value counts it.
+   * key.
    */
   keep?: number;
+  /** The pair's value counts how often its key came. */
+  isCounted?: true;
   /** Writes 1 for each row that has a pair, or returns false if none has. Left out, every cell that isn't empty has. */
   pick?(picked: Address): boolean;
 }
@@ -54,7 +54,7 @@ export class DistinctTexts implements SideKey, Count {
   }
 
   take(pairs: Pairs, row: number, count: number, prefixBytes: number): number {
-    const end = kernel.endOfPrefix(pairs.shared, row + 1, count, prefixBytes);
+    const end = pairs.endOfPrefix(row, count, prefixBytes);
     this.value += pairs.keysBetween(row, end);
     return end;
   }
@@ -103,7 +103,7 @@ export class WideNumbers implements SideKey {
       if (hasAny) copyColumn(cells, decimals.texts, rows.count);
       return hasAny;
     };
-    return { cells, pick };
+    return { cells, pick, isCounted: true };
   }
 
   take(pairs: Pairs, row: number, _count: number, prefixBytes: number): number {
@@ -118,57 +118,5 @@ export class WideNumbers implements SideKey {
 
   reset(): void {
     this.folded = undefined;
-  }
-}
-
-const KEEPS = { first: KEEP_FIRST, last: KEEP_LAST, earliest: KEEP_LEAST, latest: KEEP_GREATEST };
-
-/**
- * One text of a field. For the earliest and the latest, its time stands before it in sortable form. It is held in
- * kernel memory, so that it counts against the cap.
- */
-export class KeptText implements SideKey, Cell {
-  readonly #keep: number;
-  readonly #timeBytes: number;
-  readonly #field: string;
-  #start: Address = 0;
-  #length = 0;
-  #capacity = 0;
-
-  constructor(which: Kept, field: string) {
-    this.#keep = KEEPS[which];
-    this.#timeBytes = which === "earliest" || which === "latest" ? ORDERED_TIME_BYTES : 0;
-    this.#field = field;
-  }
-
-  valuesOf(batch: BatchValues): SideValues {
-    const keep = this.#keep;
-    if (this.#timeBytes === 0) return { cells: batch.rows.field(this.#field), keep };
-    const { times, withTexts } = batch.stamps(this.#field);
-    return { cells: withTexts, keep, pick: (picked) => (markFilled(picked, times, batch.rows.count), true) };
-  }
-
-  #isReplacedBy(start: Address, length: number): boolean {
-    if (this.#length === 0 || this.#keep === KEEP_LAST) return true;
-    if (this.#keep === KEEP_FIRST) return false;
-    return kernel.compare(start, length, this.#start, this.#length) < 0 === (this.#keep === KEEP_LEAST);
-  }
-
-  take({ values }: Pairs, row: number): number {
-    const [start, length] = [cellStart(values, row), cellLength(values, row)];
-    if (!this.#isReplacedBy(start, length)) return row + 1;
-    if (length > this.#capacity)
-      this.#start = allocate((this.#capacity = Math.max(length, Math.min(2 * length, RECORD_ROOM))));
-    kernel.copyBytes(this.#start, start, (this.#length = length));
-    return row + 1;
-  }
-
-  reset(): void {
-    this.#length = 0;
-  }
-
-  write(out: RowWriter): void {
-    if (this.#length > 0) out.bytes(this.#start + this.#timeBytes, this.#length - this.#timeBytes);
-    else out.missing();
   }
 }

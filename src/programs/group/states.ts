@@ -13,6 +13,7 @@ import {
   SUM,
 } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
+import { WORD_BYTES } from "../../kernels/memory.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
 import type { Count, ExactNumber } from "../../query/aggregates.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
@@ -102,12 +103,22 @@ export class DecimalState extends State implements ExactNumber {
     return wide ? formatDecimal(own ? foldWide(this.#fold, wide, parseDecimal(own)) : wide, this.#isShortest) : own;
   }
 
+  get digits(): number {
+    return this.#wide.folded ? NaN : kernel.decimalDigits(this.address);
+  }
+
+  get scale(): number {
+    return kernel.decimalScale(this.address);
+  }
+
   write(out: RowWriter): void {
     if (this.#wide.folded) out.literal(this.text!);
     else if (this.#hasValue) out.endNumber(kernel.writeDecimal(out.beginCell(), this.address, this.#isShortest));
     else out.missing();
   }
 }
+
+const SQUARED_SCALE = Number(`1e${2 * SQUARED_PLACES}`);
 
 /** The sum of a field's squares. It has no cell of its own. */
 export class SquaresState extends State {
@@ -127,7 +138,15 @@ export class SquaresState extends State {
     return (states) => kernel.addSquares(states, batch.rows.count, this.offset, address);
   }
 
-  get value(): ExactDecimal {
+  get near(): number {
+    if (this.#wide.folded) return NaN;
+    let units = 0;
+    for (let at = this.size - WORD_BYTES; at >= 0; at -= WORD_BYTES)
+      units = units * 2 ** 32 + view.getUint32(this.address + at, true);
+    return units / SQUARED_SCALE;
+  }
+
+  get exact(): ExactDecimal {
     const word = (name: keyof typeof Squares.offsets) => view.getBigUint64(this.address + Squares.offsets[name], true);
     const own = { digits: (word("high") << 128n) | (word("middle") << 64n) | word("low"), places: 2 * SQUARED_PLACES };
     return this.#wide.folded ? addDecimals(own, this.#wide.folded.squares) : own;
