@@ -5,6 +5,7 @@ import { patternText, tokensOf } from "./tokens.ts";
 import { textsOf, type Token, Vocabulary } from "./vocabulary.ts";
 
 export interface CountedShape {
+  id: number;
   shape: string;
   count: number;
 }
@@ -14,6 +15,7 @@ export interface Cluster extends Hashed {
   /** Those that `roleAt` has worked out. Most clusters join others after a look at a few words. */
   roles: Role[];
   count: number;
+  shapeIds: number[];
   /** Some of its wildcards were learned. Otherwise all its messages have exactly these tokens. */
   isLearned: boolean;
 }
@@ -44,11 +46,11 @@ export class Clusters {
 
   add(shapes: readonly CountedShape[]): void {
     this.#vocabulary.keepOnly(this.all.map(({ tokens }) => tokens));
-    shapes.forEach(({ shape, count }) => {
+    shapes.forEach(({ id, shape, count }) => {
       const texts = tokensOf(shape);
       const tokens = this.#vocabulary.tokensFor(texts);
       this.#texts.add(patternText(texts));
-      this.all.push({ tokens, hash: hashOf(tokens), roles: [], count, isLearned: false });
+      this.all.push({ tokens, hash: hashOf(tokens), roles: [], count, shapeIds: [id], isLearned: false });
     });
     this.#joinSame();
   }
@@ -80,6 +82,7 @@ export class Clusters {
 
 function joined(cluster: Cluster, other: Cluster): Cluster {
   cluster.count += other.count;
+  for (const id of other.shapeIds) cluster.shapeIds.push(id);
   cluster.isLearned ||= other.isLearned;
   return cluster;
 }

@@ -37,7 +37,7 @@ function createMapper(context: MapContext, { group, textFields, areShapes, templ
   const shapes = [areShapes ? rows.field(textFields[0]) : addShapes(input, textFields)];
   const patterns = [rows.field(PATTERN_FIELD)];
   const label = labeller(templatesPath);
-  // The survey lists each shape once, so only records are worth a cache.
+  // The survey lists no shape twice, so only records are worth a cache.
   const fill = areShapes ? (count: number) => label(shapes, patterns, count) : cached(shapes, patterns, label);
   input.addOperator(() => fill(rows.count));
   rows.madeFields.set(PATTERN_FIELD, undefined);

@@ -8,6 +8,12 @@ import { fittingOthers, RULES } from "./rules.ts";
 import { type Template, Templates } from "./templates.ts";
 import { textsOf } from "./vocabulary.ts";
 
+export interface Learned {
+  templates: Template[];
+  /** Groups of shapes that are sure to have one pattern, by their ids. Other shapes may have it too. */
+  alike: number[][];
+}
+
 /** An instalment ends at either of these. */
 const INSTALMENT_LENGTH = 128 * KIB;
 const INSTALMENT_SHAPES = 4000;
@@ -36,8 +42,20 @@ function applyRules(clusters: Clusters): void {
   }
 }
 
+function learnedBy({ all }: Clusters): Learned {
+  const learned = all.filter(({ isLearned }) => isLearned);
+  const templates = learned.map(({ tokens }) => textsOf(tokens));
+  // A message that the rules have kept apart from a template which it fits needs one of its own.
+  const learnedTree = new Templates(templates);
+  const others = all.filter(({ isLearned }) => !isLearned).map(({ tokens }) => textsOf(tokens));
+  for (const tokens of others) if (learnedTree.find(tokens)) templates.push(tokens);
+  const wholeTree = new Templates(templates);
+  const alike = learned.filter((_, index) => wholeTree.isUnrivalled(templates[index])).map(({ shapeIds }) => shapeIds);
+  return { templates, alike };
+}
+
 /** Takes the shapes that matter most first. A message that fits none of the templates is a pattern as it is. */
-export function learnTemplates(shapes: Iterable<CountedShape>): Template[] {
+export function learnTemplates(shapes: Iterable<CountedShape>): Learned {
   const clusters = new Clusters();
   for (const instalment of instalmentsOf(shapes)) {
     const isFirst = clusters.all.length === 0;
@@ -47,9 +65,5 @@ export function learnTemplates(shapes: Iterable<CountedShape>): Template[] {
     if (!isFirst) dropGarbage();
     if (sum(clusters.all, ({ tokens }) => tokens.length) > MOST_TOKENS) break;
   }
-  const learned = clusters.all.filter(({ isLearned }) => isLearned).map(({ tokens }) => textsOf(tokens));
-  // A message that the rules have kept apart from a template which it fits needs one of its own.
-  const templates = new Templates(learned);
-  const others = clusters.all.filter(({ isLearned }) => !isLearned).map(({ tokens }) => textsOf(tokens));
-  return [...learned, ...others.filter((tokens) => templates.find(tokens))];
+  return learnedBy(clusters);
 }

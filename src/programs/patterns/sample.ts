@@ -2,6 +2,7 @@
 // the result. Most logs have fewer shapes than that. The choice depends only on the sorted shapes and their counts.
 //
 //   candidate   its priority f64, its count f64, the length of its shape u32, the shape
+import { sum } from "../../core/sum.ts";
 import { MIB } from "../../core/units.ts";
 import { type Address, MAX_SHAPED_BYTES } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
@@ -19,6 +20,8 @@ const COUNT_OFFSET = DOUBLE_BYTES;
 const LENGTH_OFFSET = COUNT_OFFSET + DOUBLE_BYTES;
 const SHAPE_OFFSET = LENGTH_OFFSET + WORD_BYTES;
 const priorityOf = (candidate: Address) => view.getFloat64(candidate, true);
+const countOf = (candidate: Address) => view.getFloat64(candidate + COUNT_OFFSET, true);
+const setCount = (candidate: Address, count: number) => view.setFloat64(candidate + COUNT_OFFSET, count, true);
 const sizeOf = (candidate: Address) => SHAPE_OFFSET + view.getUint32(candidate + LENGTH_OFFSET, true);
 
 /** Its multiples spread evenly between whole numbers, and so stand in for random ones. */
@@ -36,13 +39,21 @@ function familyOf(shape: Address, length: number): number {
   return hash >>> (32 - FAMILY_BITS);
 }
 
+export type TakeShape = (shape: Address, length: number, count: number) => void;
+
 export class Sample {
+  readonly #release: TakeShape;
   readonly #start = allocate(CANDIDATES_BYTES + SHAPE_OFFSET + MOST_SHAPE_BYTES);
   #end = this.#start;
   /** The highest priority that was turned away. */
   #bar = 0;
   #offered = 0;
   readonly #familySizes = new Uint32Array(2 ** FAMILY_BITS);
+
+  /** `release` gets the shapes back: when they are turned away or dropped, or else on `close`. */
+  constructor(release: TakeShape) {
+    this.#release = release;
+  }
 
   /**
    * A shape's chance grows with its count. It falls with its place in its family, so that a flood of one kind of message
@@ -51,23 +62,35 @@ export class Sample {
   offer(shape: Address, length: number, count: number): void {
     const placeInFamily = ++this.#familySizes[familyOf(shape, length)];
     const priority = count / placeInFamily / ((++this.#offered * GOLDEN_RATIO) % 1);
-    if (priority <= this.#bar) return;
+    if (priority <= this.#bar) return this.#release(shape, length, count);
     view.setFloat64(this.#end, priority, true);
-    view.setFloat64(this.#end + COUNT_OFFSET, count, true);
+    setCount(this.#end, count);
     view.setUint32(this.#end + LENGTH_OFFSET, length, true);
     kernel.copyBytes(this.#end + SHAPE_OFFSET, shape, length);
     this.#end += SHAPE_OFFSET + length;
     if (this.#end - this.#start > CANDIDATES_BYTES) this.#trim();
   }
 
-  /** The candidates that the sample has room for, the highest priority first. */
+  /** Returns the candidates that the sample has room for, the highest priority first, and releases the others. */
   #best(): Address[] {
+    const candidates = this.#candidates().sort((a, b) => priorityOf(b) - priorityOf(a));
+    for (let size = this.#end - this.#start; size > SAMPLE_BYTES; size -= sizeOf(candidates.pop()!)) {
+      this.#bar = priorityOf(candidates.at(-1)!);
+      this.#releaseCandidate(candidates.at(-1)!);
+    }
+    return candidates;
+  }
+
+  #candidates(): Address[] {
     const candidates: Address[] = [];
     for (let at = this.#start; at < this.#end; at += sizeOf(at)) candidates.push(at);
-    candidates.sort((a, b) => priorityOf(b) - priorityOf(a));
-    for (let size = this.#end - this.#start; size > SAMPLE_BYTES; size -= sizeOf(candidates.pop()!))
-      this.#bar = priorityOf(candidates.at(-1)!);
     return candidates;
+  }
+
+  /** Its count is zero from then on. */
+  #releaseCandidate(at: Address): void {
+    if (countOf(at) > 0) this.#release(at + SHAPE_OFFSET, sizeOf(at) - SHAPE_OFFSET, countOf(at));
+    setCount(at, 0);
   }
 
   #trim(): void {
@@ -83,7 +106,17 @@ export class Sample {
   *shapes(): Generator<CountedShape> {
     for (const at of this.#best()) {
       const shape = bytes.toString("utf8", at + SHAPE_OFFSET, at + sizeOf(at));
-      yield { shape, count: view.getFloat64(at + COUNT_OFFSET, true) };
+      yield { id: at, shape, count: countOf(at) };
     }
+  }
+
+  /** Releases all that it holds. Of each group of ids, one shape stands for all, with the sum of their counts. */
+  close(groups: number[][]): void {
+    for (const group of groups) {
+      const total = sum(group, countOf);
+      for (const at of group) setCount(at, 0);
+      setCount(group[0], total);
+    }
+    for (const at of this.#candidates()) this.#releaseCandidate(at);
   }
 }

@@ -15,7 +15,7 @@ interface Shared {
 export interface SurveySpec extends Shared {
   kind: "survey";
   query: Query;
-  /** It writes a row for each shape, with its count. */
+  /** It writes rows of a shape and a count. One shape may stand for several that have the same pattern. */
   listsShapes: boolean;
 }
 

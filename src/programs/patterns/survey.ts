@@ -5,14 +5,13 @@ import { onScratch } from "../../core/files.ts";
 import type { MapContext } from "../../engine/task/map-context.ts";
 import type { Mapper, Program } from "../../engine/task/program.ts";
 import { cellLength, cellStart } from "../../kernels/columns.ts";
-import type { Address } from "../../kernels/exports.ts";
 import { kernel, view } from "../../kernels/kernel.ts";
 import { allocate } from "../../kernels/memory.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
 import { QueryReader } from "../query-reader.ts";
 import { learnTemplates } from "./learn.ts";
-import { MOST_SHAPE_BYTES, Sample } from "./sample.ts";
+import { MOST_SHAPE_BYTES, Sample, type TakeShape } from "./sample.ts";
 import { addShapes } from "./shapes.ts";
 import { type SurveySpec, TEMPLATES_FILE } from "./spec.ts";
 
@@ -34,7 +33,7 @@ function createMapper(context: MapContext, { query, textFields }: SurveySpec): M
   };
 }
 
-function forEachShape(pairs: Pairs, take: (shape: Address, length: number, total: number) => void): void {
+function forEachShape(pairs: Pairs, take: TakeShape): void {
   // The shape is copied, since its pairs may go on in the next batch.
   const shape = allocate(MOST_SHAPE_BYTES);
   let [length, total] = [0, 0];
@@ -57,14 +56,14 @@ export function load(spec: SurveySpec): Program {
     createMapper: (context) => createMapper(context, spec),
     reduce(pairs, context) {
       const out = spec.listsShapes ? context.output() : undefined;
-      const sample = new Sample();
-      forEachShape(pairs, (shape, length, total) => {
-        sample.offer(shape, length, total);
+      const sample = new Sample((shape, length, count) => {
         out?.bytes(shape, length);
-        out?.count(total);
+        out?.count(count);
         out?.endRow();
       });
-      const templates = learnTemplates(sample.shapes());
+      forEachShape(pairs, (shape, length, total) => sample.offer(shape, length, total));
+      const { templates, alike } = learnTemplates(sample.shapes());
+      sample.close(alike);
       const templatesPath = join(dirname(context.attempt.pathPrefix), TEMPLATES_FILE);
       onScratch(templatesPath, () => writeFileSync(templatesPath, JSON.stringify(templates)));
     },

@@ -50,4 +50,13 @@ export class Templates {
   find(tokens: readonly string[], isWanted?: Test): Template | undefined {
     return search(this.#trees.get(tokens.length), tokens, isWanted);
   }
+
+  /** Whether `find` is sure to give this one of its templates for every message that fits it. */
+  isUnrivalled(template: Template): boolean {
+    // A search leaves the way to it only where it has a wildcard, and another template has a word.
+    let tree = this.#trees.get(template.length)!;
+    for (; "at" in tree; tree = tree.branches.get(template[tree.at])!)
+      if (template[tree.at] === wildcardFor(template[tree.at])) return false;
+    return true;
+  }
 }

@@ -46,3 +46,13 @@ test("values become wildcards, and near twins stay apart", () => {
   ];
   expect(stdout.trimEnd().split("\n").sort()).toEqual(rows.sort());
 });
+
+test("a message that fits two patterns counts for the one that keeps an earlier word", () => {
+  const lines = [
+    "user cy closed the 7 for 8",
+    ...each("gus flo", "user cy closed the door for _"),
+    "user bo closed the door for gus",
+  ];
+  const { stdout } = cli("patterns", {}, { input: `${lines.join("\n")}\n` });
+  expect(stdout).toBe("user cy closed the <*> for <*>\t3\nuser <*> closed the door for gus\t1\n");
+});
