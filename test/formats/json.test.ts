@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/core/errors.ts";
 import { looksLikeJsonDocuments } from "../../src/formats/json-detect.ts";
-import { damaged, property } from "../property.ts";
+import { damaged, property, textOf } from "../property.ts";
 import { cellOf, cellsAt, jsonTexts, opened, parsedCell, PATHS, STRAYS, valueAt } from "./json-texts.ts";
 import { type Cutting, cutting, readCut } from "./read.ts";
 
@@ -123,6 +123,28 @@ property(
     const comparable = (cells: string[]) => cells.filter((_, index) => isComparable(named[index]));
     const found = records.map((cells) => named.map((path) => parsedCell(cells[wanted.indexOf(path)])));
     expect({ rows: found.map(comparable), bad }).toEqual({ rows: expected.map(comparable), bad: [] });
+  },
+);
+
+const tricky = textOf(["}", "{", ",", ", ", '"', "a", "]", "\\", "},{", "y".repeat(40)], 5);
+const element = fc.oneof(
+  tricky,
+  fc.dictionary(tricky, fc.oneof(tricky, fc.array(fc.dictionary(tricky, tricky), { maxLength: 2 })), { maxKeys: 2 }),
+);
+
+property(
+  "--unnest ends no element inside a string or another element",
+  100,
+  fc.tuple(fc.array(element), fc.constantFrom(",", ", ")),
+  async ([elements, comma]) => {
+    const written = elements.map((value) => JSON.stringify(value));
+    const { records } = await readCut(
+      `{"v":[${written.join(comma)}]}`,
+      { format: "jsonl", unnest: ["v"] },
+      ["v"],
+      UNCUT,
+    );
+    expect(records.flat()).toEqual(elements.map(cellOf));
   },
 );
 

@@ -1,9 +1,10 @@
 // Makes a row of each element of the arrays in a column.
-import { copy, QUOTE, setSpan, spanAt } from "./bytes";
+import { bytesBeforeStop } from "./byte-class";
+import { COMMA, copy, isLetter, QUOTE, setSpan, SPACE, spanAt, WINDOW_BYTES } from "./bytes";
 import { endOfValue } from "./json-framing";
 import { parseText, skipSpaceUpTo } from "./json-parser";
 import { NO_PATH, storeValue } from "./json-paths";
-import { CLOSE_ARRAY, forgetEscapes, OPEN_ARRAY, skipString } from "./json-tokens";
+import { CLOSE_ARRAY, CLOSE_OBJECT, forgetEscapes, OPEN_ARRAY, OPEN_OBJECT, skipString } from "./json-tokens";
 import { BAD, BATCH_ROWS, DROP, judge, KEEP, recordEnd, RECORDS } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
 
@@ -38,6 +39,26 @@ export function judgeArrays(arrays: usize, count: u32, areJson: bool, needsValue
 }
 
 /**
+ * The end of an element that is an object with none inside, or 0 if that is not plain to see. The array is valid, so
+ * strings need not be followed: no letter comes after a string's closing quote, and `{"a` is therefore outside any.
+ */
+// @inline
+function endOfFlatObject(start: usize, arrayEnd: usize): usize {
+  if (load<u8>(start) != OPEN_OBJECT) return 0;
+  const brace = i8x16.splat(OPEN_OBJECT);
+  let next = start + 1;
+  let passed: u32;
+  do next += passed = bytesBeforeStop(next, WINDOW_BYTES, brace, brace);
+  while (passed == WINDOW_BYTES && next < arrayEnd);
+  let stop = arrayEnd - 1;
+  if (next < arrayEnd) {
+    stop = next - 1 - u32(load<u8>(next - 1) == SPACE);
+    if (load<u8>(stop) != COMMA || load<u8>(next, 1) != QUOTE || !isLetter(load<u8>(next, 2))) return 0;
+  }
+  return load<u8>(stop - 1) == CLOSE_OBJECT ? stop : 0;
+}
+
+/**
  * Lists the next elements as they were written, and the row of each. It stops once the records that they make, each
  * with the rest of its row, come to `mostBytes`. Returns how many it has listed.
  */
@@ -49,7 +70,8 @@ export function listElements(batch: Unnesting, elements: usize, rowList: usize, 
     const array = spanAt(batch.arrays, row);
     const end = array.start + array.length;
     const start = skipSpaceUpTo((at == 0 ? array.start : at) + 1, end);
-    const stop = endOfValue(start, end, true);
+    let stop = endOfFlatObject(start, end);
+    if (stop == 0) stop = endOfValue(start, end, true);
     setSpan(elements, listed, start, stop);
     store<u32>(rowList + (listed << 2), row);
     total += u32(stop - start) + max(spanAt(batch.records, row).length, array.length) - array.length;
@@ -68,8 +90,10 @@ export function listElements(batch: Unnesting, elements: usize, rowList: usize, 
 export function storeElements(column: usize, elements: usize, count: u32): void {
   for (let row: u32 = 0; row < count; row++) {
     const element = spanAt(elements, row);
-    forgetEscapes();
-    if (load<u8>(element.start) == QUOTE) skipString(element.start + 1);
+    if (load<u8>(element.start) == QUOTE) {
+      forgetEscapes();
+      skipString(element.start + 1);
+    }
     storeValue(column, row, element.start, element.start + element.length);
   }
 }
@@ -95,10 +119,12 @@ export function spliceElements(arrays: usize, elements: usize, count: u32): void
  * before these, as a span, and is brought up to date.
  */
 export function numberElements(places: usize, count: u32, last: usize): void {
-  const before = spanAt(last, 0);
+  let record = spanAt(last, 0).start;
+  let number = spanAt(last, 0).length;
   for (let row: u32 = 0; row < count; row++) {
     const place = spanAt(places, row);
-    before.length = place.length = place.start == before.start ? before.length + 1 : 0;
-    before.start = place.start;
+    place.length = number = (number + 1) * u32(place.start == record);
+    record = place.start;
   }
+  setSpan(last, 0, record, record + number);
 }
