@@ -73,19 +73,31 @@ function placesOf(window: usize, byte: v128): u64 {
   return mask64(a, b, i8x16.eq(v128.load(window, 32), byte), i8x16.eq(v128.load(window, 48), byte));
 }
 
-/** Fills PLACES, and returns whether the line has `width` cells. */
+// @inline
+function quotesIn(window: usize): v128 {
+  const quote = i8x16.splat(QUOTE);
+  const front = v128.or(i8x16.eq(v128.load(window), quote), i8x16.eq(v128.load(window, 16), quote));
+  return v128.or(front, v128.or(i8x16.eq(v128.load(window, 32), quote), i8x16.eq(v128.load(window, 48), quote)));
+}
+
+/** Fills PLACES, and returns whether the line has `width` cells, and no quotes that count. */
 // @inline
 function listPlaces(start: usize, end: usize, separator: u32, width: u32): bool {
+  const used = separatorOf(start, end, separator);
+  const quotesCount = separator == BLANKS && used == SPACE;
   const last = PLACES + (width << 2);
   let list = PLACES + 4;
+  let quotes = i8x16.splat(0);
   store<usize>(PLACES, start - 1);
   for (let window = start; window < end && list <= last; window += WINDOW_BYTES) {
-    let bits = placesOf(window, i8x16.splat(i8(separator)));
+    let bits = placesOf(window, i8x16.splat(i8(used)));
+    if (quotesCount) quotes = v128.or(quotes, quotesIn(window));
     if (end - window < WINDOW_BYTES) bits &= (u64(1) << (end - window)) - 1;
     list = listBits(list, window, bits);
   }
   store<usize>(list, end);
-  return list == last;
+  // The last window may have seen the quotes of the next line.
+  return list == last && (!v128.any_true(quotes) || findByte(start, end, QUOTE) == end);
 }
 
 /** The quote that closes a value, or `end`. It must end a word. */
@@ -117,18 +129,12 @@ function cutWords(at: usize, end: usize, width: u32): bool {
   return false;
 }
 
-// @inline
-function hasQuotes(start: usize, end: usize, separator: u32, used: u32): bool {
-  return separator == BLANKS && used == SPACE && findByte(start, end, QUOTE) < end;
-}
-
 /** Puts all cells of one record in DIRECTED_CELLS, and returns whether they are `width`. */
 export function cutDirected(row: u32, separator: u32, width: u32): bool {
   const start = spanAt(RECORDS, row).start;
   const end = recordEnd(row);
-  const used = separatorOf(start, end, separator);
-  if (hasQuotes(start, end, separator, used) || !listPlaces(start, end, used, width))
-    return separator == BLANKS && used == SPACE && cutWords(start, end, width);
+  if (!listPlaces(start, end, separator, width))
+    return separator == BLANKS && separatorOf(start, end, separator) == SPACE && cutWords(start, end, width);
   for (let cell: u32 = 0; cell < width; cell++)
     setSpan(DIRECTED_CELLS, cell, load<usize>(PLACES + (cell << 2)) + 1, load<usize>(PLACES + (cell << 2), 4));
   return true;
@@ -144,8 +150,7 @@ export function scanDirected(count: u32, separator: u32, width: u32, targets: us
       judge(row, DROP);
       continue;
     }
-    const used = separatorOf(start, end, separator);
-    const isPlain = !hasQuotes(start, end, separator, used) && listPlaces(start, end, used, width);
+    const isPlain = listPlaces(start, end, separator, width);
     if (!isPlain && !cutDirected(row, separator, width)) {
       judge(row, BAD);
       continue;
