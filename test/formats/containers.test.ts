@@ -5,7 +5,7 @@ import { detectFormat } from "../../src/formats/detect.ts";
 import { MAX_GROUP_RECORDS } from "../../src/formats/messages/pieces.ts";
 import { cli } from "../helpers.ts";
 import { damaged, property, textOf } from "../property.ts";
-import { byLine, cutting, expectReading, fileOf, readCut } from "./read.ts";
+import { byLine, cutting, expectReading, fileOf, readCut, readLine } from "./read.ts";
 
 interface Piece {
   stream: string;
@@ -98,6 +98,11 @@ describe.each(["cri", "docker"] as const)("%s", (format) => {
 test("a progress bar in CRI's first line ends no line", () => {
   const [text, cut] = ["\r5% stdout P ", { splitBytes: 2 ** 30, readBytes: 2 ** 30 }];
   return expectReading(`${timeOf(0)} stdout F ${text}\n`, { format: "cri" }, ["message"], cut, [[text]]);
+});
+
+test.each([{}, { attrs: { tag: "web" } }])("Docker's messages lose their colours, with %j", async (more) => {
+  const line = JSON.stringify({ log: "a=\x1b[31m5\x1b[0m\n", stream: "stdout", ...more, time: timeOf(0) });
+  expect(await readLine(line, { format: "docker" }, ["message", "a"])).toEqual(["a=5", "5"]);
 });
 
 test("a job that names Docker's own keys reads JSON lines", () => {

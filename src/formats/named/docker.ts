@@ -1,6 +1,6 @@
 // The files of Docker's default logging driver, json-file.
 import { cellStart, cellText, copyColumn } from "../../kernels/columns.ts";
-import { type Column, DOCKER_WRAPPER } from "../../kernels/exports.ts";
+import { type Column, DOCKER_WRAPPER, HAS_CODES, HAS_OTHERS } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
 import { buildPaths } from "../json-paths.ts";
@@ -19,7 +19,8 @@ export function dockerScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scann
     const asRead = allocateColumn();
     const scan = (count: number) => {
       clearColumns(columns, count);
-      if (kernel.cutDockerLines(count, time, stream, message, others)) {
+      const findings = kernel.cutDockerLines(count, time, stream, message, others);
+      if (findings & HAS_OTHERS) {
         copyColumn(asRead, others, count);
         kernel.scanJsonCells(others, count, paths);
         for (let row = 0; row < count; row++) {
@@ -29,7 +30,7 @@ export function dockerScanner(rows: Rows, wanted: Wanted, spec: ReadSpec): Scann
       }
       kernel.dropLineEnds(message, count);
       // Colour codes are escaped in the file, so framing has not seen them.
-      kernel.dropCodes(message, 0, count);
+      if (findings & (HAS_CODES | HAS_OTHERS)) kernel.dropCodes(message, 0, count);
     };
     const reason = () => "not a line of Docker's json-file log, which is one JSON object";
     return withJoinedPieces(DOCKER_WRAPPER, { scan, reason }, message, rows, spec);

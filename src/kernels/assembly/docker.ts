@@ -1,7 +1,7 @@
 // Docker's json-file lines in the form that Docker gives them. They are cut much sooner than by the JSON parser, since
 // the end of the text is found from the line's end, and its many escapes are passed only once.
 import { mask64 } from "./bits";
-import { BACKSLASH, copy, findEither, QUOTE, setSpan, SPACE, spanAt, WINDOW_BYTES } from "./bytes";
+import { BACKSLASH, copy, ESCAPE, findEither, QUOTE, setSpan, SPACE, spanAt, WINDOW_BYTES } from "./bytes";
 import { escapedByte } from "./escapes";
 import { RECORDS } from "./rows";
 import { borrowScratch, keepScratch } from "./scratch";
@@ -29,6 +29,11 @@ const STREAM_END: u32 = 18;
 const TIME_AT: u32 = 28;
 /** The length of `","stream":"stdout","time":"2024-03-01T10:00:00Z"}`. */
 const SHORTEST_ENDING: u32 = 50;
+
+/** The bits of what `cutDockerLines` returns: some records are left to the JSON parser; some message has an escape byte. */
+export const HAS_OTHERS: u32 = 1;
+export const HAS_CODES: u32 = 2;
+let findings: u32 = 0;
 
 /** The quote that closes the line's `log`, or 0 if Docker did not write the line. */
 // @inline
@@ -78,6 +83,7 @@ function unescapeText(to: usize, from: usize, end: usize): usize {
       }
       if (escapedUnit(at, end) < 0) return 0;
       const codePoint = escapedCodePoint(at, end);
+      if (codePoint == ESCAPE) findings |= HAS_CODES;
       to = writeUtf8(to, codePoint);
       window = (from = at + escapeBytes(codePoint)) - WINDOW_BYTES;
       break;
@@ -86,9 +92,9 @@ function unescapeText(to: usize, from: usize, end: usize): usize {
   return copy(to, from, u32(end - from));
 }
 
-/** `others` gets the records that are left to the JSON parser, and lacks the rest. Returns whether there are any. */
-export function cutDockerLines(count: u32, times: usize, streams: usize, messages: usize, others: usize): bool {
-  let hasOthers = false;
+/** `others` gets the records that are left to the JSON parser, and lacks the rest. */
+export function cutDockerLines(count: u32, times: usize, streams: usize, messages: usize, others: usize): u32 {
+  findings = 0;
   for (let row: u32 = 0; row < count; row++) {
     const start = spanAt(RECORDS, row).start;
     const end = start + spanAt(RECORDS, row).length;
@@ -97,7 +103,7 @@ export function cutDockerLines(count: u32, times: usize, streams: usize, message
     const stop = ending != 0 && hasUsualEnding(ending, end) ? unescapeText(message, start + OPENING_BYTES, ending) : 0;
     if (stop == 0) {
       setSpan(others, row, start, end);
-      hasOthers = true;
+      findings |= HAS_OTHERS;
       continue;
     }
     keepScratch(stop);
@@ -106,5 +112,5 @@ export function cutDockerLines(count: u32, times: usize, streams: usize, message
     setSpan(streams, row, ending + STREAM_AT, ending + STREAM_END);
     setSpan(times, row, ending + TIME_AT, end - 2);
   }
-  return hasOthers;
+  return findings;
 }

@@ -61,7 +61,7 @@ export { addPairs, findPairs } from "./unique-table";
 export { packRows, unpackRows } from "./lookup";
 export { Chunk, ChunkList, Scatter, scatterEntries } from "./scatter";
 export { blankMarkers } from "./markers";
-export { cutDockerLines } from "./docker";
+export { cutDockerLines, HAS_CODES, HAS_OTHERS } from "./docker";
 export { AppLines, cutAppLines } from "./app-line";
 export { messagesAsWritten, plainHeads } from "./log-typography";
 export { addWord, CLOCK_WORD, LEVEL_SIGN, LEVEL_WORD, RARE_LEVEL_WORD } from "./log-words";
