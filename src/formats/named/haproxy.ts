@@ -42,12 +42,13 @@ function templates(cut: ReadonlySet<string>): Template[] {
     "]: ",
   );
   const usualPrefix = { run: run(/[^\]]/), text: "]: " };
-  const anyPrefix = any(all(usualPrefix.run, usualPrefix.text), repeated(not(connection), word));
+  const otherPrefix = repeated(not(connection), word);
+  const anyPrefix = any(all(usualPrefix.run, usualPrefix.text), otherPrefix);
   const findTag = before(repeated(not(tag), not(connection), word), tag);
   const prefix: TemplateStep =
     cut.has("pid") || cut.has("process_name")
       ? { general: all(optional(findTag), anyPrefix) }
-      : { plain: usualPrefix, general: anyPrefix };
+      : { plain: usualPrefix, general: otherPrefix };
   const headers = (field: string) => optional(before("{"), "{", captured(field, run(/[^}]/, 0)), any("} ", "}", END));
   const beforeRequest: TemplateStep = {
     plain: { text: '"' },
@@ -72,11 +73,7 @@ function templates(cut: ReadonlySet<string>): Template[] {
     all("haproxy", any("[", ": ")),
     all(any("[NOTICE]", "[WARNING]", "[ALERT]", "Proxy ", "Server "), run(ANYTHING, 0)),
   );
-  const notice = all(
-    not(repeated(not(connection), word), connection),
-    repeated(not(signs), word),
-    captured(NO_RECORD, signs),
-  );
+  const notice = all(not(otherPrefix, connection), repeated(not(signs), word), captured(NO_RECORD, signs));
   return [
     [...start, ...route, ...stepsOf(HTTP, shapes), beforeRequest, request],
     [...start, ...route, ...stepsOf(TCP, shapes, "backend_queue")],
