@@ -20,7 +20,7 @@ export function columnsWriter(out: RowWriter, columns: Column[]): (count: number
       const first = row;
       row = out.quotesCells
         ? kernel.packQuotedCells(to, limit, list, columns.length, openers, first, count)
-        : kernel.packCells(to, limit, list, columns.length, first, count);
+        : kernel.packCells(to, limit, list, columns.length, out.style !== "text", first, count);
       return row - first;
     };
     for (; row < count; row++) {

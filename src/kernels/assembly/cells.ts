@@ -1,14 +1,34 @@
 // Writes columns as tab-separated rows.
 import { BACKSLASH, lesser, LF, SPACE, spanAt, TAB, VECTOR_BYTES } from "./bytes";
+import { copyEscaped } from "./escapes";
 import { outcome } from "./outcome";
 
 const ADDRESS_BYTES: u32 = 4;
 
+/** Returns the row's end, or 0 if that might not lie before `limit`. */
+function packEscapedRow(to: usize, limit: usize, columns: usize, columnsEnd: usize, row: u32): usize {
+  for (let column = columns; column < columnsEnd; column += ADDRESS_BYTES) {
+    const cell = spanAt(load<usize>(column), row);
+    if (to + 2 * cell.length >= limit) return 0;
+    to = copyEscaped(to, cell.start, cell.length);
+    store<u8>(to++, TAB);
+  }
+  return to;
+}
+
 /**
- * `columns` lists the address of each column. From `row` on, this writes rows that end before `limit`, and stops at
- * one with a backslash or a control character, which may need an escape. Returns the first row that is left.
+ * `columns` lists the address of each column. From `row` on, this writes rows that end before `limit`. Unless it
+ * `escapes`, it stops at one with a backslash or a control character. Returns the first row that is left.
  */
-export function packCells(to: usize, limit: usize, columns: usize, columnCount: u32, row: u32, count: u32): u32 {
+export function packCells(
+  to: usize,
+  limit: usize,
+  columns: usize,
+  columnCount: u32,
+  escapes: bool,
+  row: u32,
+  count: u32,
+): u32 {
   const places = v128(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   const columnsEnd = columns + ADDRESS_BYTES * columnCount;
   for (; row < count; row++) {
@@ -38,7 +58,10 @@ export function packCells(to: usize, limit: usize, columns: usize, columnCount: 
       store<u8>(at + length, TAB);
       at += length + 1;
     }
-    if (v128.any_true(special)) break;
+    if (v128.any_true(special)) {
+      at = escapes ? packEscapedRow(to, limit, columns, columnsEnd, row) : 0;
+      if (at == 0) break;
+    }
     store<u8>(at - 1, LF);
     to = at;
   }

@@ -5,6 +5,7 @@
 import { compareBytes, copy, DOT, isDigit, LETTER_E, LOWER_CASE_BIT, MINUS, spanAt, ZERO } from "./bytes";
 import { tenTo } from "./number";
 import { HAS_BOOLEAN, HAS_DASH, HAS_DATE, HAS_EXPONENT, HAS_NUMBER, HAS_TEXT, HAS_WIDE_VALUE } from "./parquet-kinds";
+import { HAS_CLOCK_TIME, HAS_INSTANT } from "./parquet-kinds";
 import { forgetKnownTime, fractionPlaces, readTime, scaledTime, seconds } from "./parquet-times";
 import { hasMinus, isShort, joinEights, shapeOf, shortDigits } from "./short-number";
 import { at, digitsAhead, end, moveTo, openText, peek, take } from "./time-text";
@@ -72,6 +73,7 @@ function surveyNumber(start: usize, length: u32, survey: CellSurvey): bool {
   return true;
 }
 
+// @inline
 function surveyOther(start: usize, length: u32, survey: CellSurvey): u32 {
   if (length == 1 && load<u8>(start) == MINUS) return HAS_DASH;
   if (length == 4 && load<u32>(start) == TRUE_WORD) return HAS_BOOLEAN;
@@ -87,7 +89,9 @@ export function surveyCells(column: usize, count: u32, survey: CellSurvey): void
   for (let row: u32 = 0; row < count && !(survey.kinds & HAS_TEXT); row++) {
     const start = spanAt(column, row).start;
     const length = spanAt(column, row).length;
-    if (!surveyNumber(start, length, survey)) survey.kinds |= surveyOther(start, length, survey);
+    // A number among times makes the column text, as any other text does.
+    const hasTimes = (survey.kinds & (HAS_CLOCK_TIME | HAS_INSTANT)) != 0;
+    if (hasTimes || !surveyNumber(start, length, survey)) survey.kinds |= surveyOther(start, length, survey);
   }
 }
 
