@@ -17,7 +17,7 @@ import type { RunningJob } from "./running-job.ts";
 
 /** The smallest worker has room for a piece. */
 const PIECE_BYTES = 8 * MIB;
-/** A short result is halved again and again into smaller ones, which 2, 4 or 8 cores share evenly. */
+/** A short result is cut into 2, 4 or 8 smaller pieces of one size, so that several cores share it evenly. */
 const MAX_SMALL_PIECES = 8;
 const LEAST_PIECE_BYTES = MIB;
 /** The footer of more chunks needs the memory that the workers had. */

@@ -21,7 +21,7 @@ export function isWorthGuessing(inputs: Inputs): boolean {
   return bytes >= LEAST_INPUT_BYTES;
 }
 
-/** The lines that begin in the bytes before `end`. */
+/** The lines that begin shortly before `end`. The last may be cut off. */
 function linesBefore({ path }: Input, end: number): string[] {
   const probe = Buffer.alloc(Math.min(end, PROBE_BYTES));
   try {

@@ -46,9 +46,11 @@ function withFoundFields(
   return changed;
 }
 
-/** The fields that the options take from the input. Among them may be some of a `--lookup` table. */
-async function fieldsReadFor({ where = [], extract = [], let: lets = [], route }: QuerySettings, named: string[]) {
-  const makers = [...extract, ...(await planExpressions(lets, "--let"))];
+/** The fields that the options surely take from the input. With `--lookup`, any but its key may be the table's. */
+async function fieldsReadFor(options: QuerySettings, named: string[]): Promise<string[]> {
+  const { where = [], extract = [], route, on } = options;
+  const makers = [...extract, ...(await planExpressions(options.let ?? [], "--let"))];
+  if (on) return orderOperators(makers, [], [on.field]).inputFields;
   const tests = where.map((condition): Where => ({ kind: "where", condition }));
   return orderOperators(makers, tests, route ? [...named, route.field] : named).inputFields;
 }
@@ -62,7 +64,7 @@ export async function planRecordTable(
   const stated = statedFormat(options);
   const read = await fieldsReadFor(options, named);
   const namedFields = options.noHeader ? [] : read.filter((field) => !isCommonField(field) && !isPosition(field));
-  const fields = [...named, ...(options.lookup ? [] : namedFields), ...(options.unnest ?? [])];
+  const fields = [...named, ...namedFields, ...(options.unnest ?? [])];
   const chosen = stated ? oneFormat(stated, options, planning) : await detectFormats(fields, options, planning);
   const formats = chosen.kinds.map(({ spec }) => FORMATS[spec.format]);
   if (stated !== "kv" && formats.some(({ isUnstructured }) => isUnstructured)) return undefined;
