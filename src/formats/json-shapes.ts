@@ -6,6 +6,7 @@ import { kernel } from "../kernels/kernel.ts";
 import { allocateColumn } from "../kernels/memory.ts";
 import { fieldsOf } from "./json-fields.ts";
 import { allocateDoubles } from "./parser.ts";
+import type { Scanner } from "./scanner.ts";
 
 const MAX_KNOWN_SHAPES = 50_000;
 
@@ -46,14 +47,16 @@ export class JsonShapes {
 /** The shapes that have only these fields. They outlast a task, which may be too short to meet any twice. */
 let checked: { fields: string; shapes: Set<number> } | undefined;
 
-/** Returns a function to call after `scanJson`, which throws if a record has a field besides these. */
-export function guessChecker(guessed: readonly string[]): (count: number) => void {
+/** Makes a function that calls `scanJson` throw if a record has a field besides the `guessed`. */
+export function checkingGuess(scan: Scanner["scan"], guessed: readonly string[]): Scanner["scan"] {
   const fields = JSON.stringify(guessed);
   if (checked?.fields !== fields) checked = { fields, shapes: new Set() };
   const shapes = new JsonShapes(checked.shapes);
   const names = new Set(guessed);
   const records = allocateColumn();
   return (count) => {
+    kernel.startNotingParsed(count);
+    scan(count);
     for (const row of shapes.learn(records, kernel.listParsedRecords(count, records))) {
       const isGuessed = fieldsOf(JSON.parse(cellText(records, row))).every((field) => names.has(field));
       if (!isGuessed) throw new WrongGuess("a record has a field that the top of the input lacks");

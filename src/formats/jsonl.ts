@@ -3,7 +3,7 @@ import { cellLength, cellText } from "../kernels/columns.ts";
 import { MAX_NESTING } from "../kernels/exports.ts";
 import { kernel } from "../kernels/kernel.ts";
 import { buildPaths } from "./json-paths.ts";
-import { guessChecker } from "./json-shapes.ts";
+import { checkingGuess } from "./json-shapes.ts";
 import { BAD, RECORDS, type Rows } from "./rows.ts";
 import { clearColumns, type Scanner, type Wanted } from "./scanner.ts";
 import type { ReadSpec } from "./spec.ts";
@@ -59,15 +59,14 @@ export function jsonScanner(rows: Rows, wanted: Wanted, spec?: ReadSpec): Scanne
   const fields = wanted === "all" ? [] : wanted;
   const columns = fields.map((field) => rows.field(field));
   const root = buildPaths(fields, columns);
-  const checkGuess = spec?.guessedFields && guessChecker(spec.guessedFields);
+  const scan = (count: number) => {
+    clearColumns(columns, count);
+    kernel.scanJson(count, root);
+  };
   return {
     fields,
     columns,
-    scan(count) {
-      clearColumns(columns, count);
-      kernel.scanJson(count, root);
-      checkGuess?.(count);
-    },
+    scan: spec?.guessedFields ? checkingGuess(scan, spec.guessedFields) : scan,
     reason(verdict, row) {
       if (verdict !== BAD) return `JSON that nests over ${MAX_NESTING} deep`;
       const isBracket = cellLength(RECORDS, row) === 1 && "[]{}".includes(cellText(RECORDS, row));

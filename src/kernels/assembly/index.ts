@@ -42,7 +42,7 @@ export { AFTER_ARRAY, CUT_OFF, NO_COMMA, NO_VALUE, OPEN_STRING } from "./json-fr
 export { classifyJsonCells, JSON_COPIED, JSON_FALSE, JSON_MISSING, JSON_NULL, JSON_NUMBER } from "./json-kinds";
 export { areJsonObjects, JSON_OBJECT, JSON_STRING, JSON_TRUE, maskJsonNumbers } from "./json-kinds";
 export { hashJsonKeys } from "./json-keys";
-export { listParsedRecords } from "./json-parsed";
+export { listParsedRecords, startNotingParsed } from "./json-parsed";
 export { MAX_NESTING } from "./json-parser";
 export { Edge, Path } from "./json-paths";
 export { DELIMITED, DESCENDING, hadoopHash, joinColumns, KeyPiece, splitColumns, splitKey } from "./keys";

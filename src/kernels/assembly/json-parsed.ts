@@ -5,8 +5,12 @@ import { BATCH_ROWS, KEEP, recordEnd, RECORDS, VERDICTS } from "./rows";
 
 /** A byte for each row. */
 const PARSED: usize = memory.data(BATCH_ROWS, 16);
+/** Most jobs have no use for the notes. Unless this holds, they are not complete. */
+export let isNoting = false;
 
+/** Comes before `scanJson`. */
 export function startNotingParsed(count: u32): void {
+  isNoting = true;
   memory.fill(PARSED, 0, count);
 }
 
@@ -18,6 +22,7 @@ export function noteParsed(lines: usize, row: u32): void {
 
 /** After `scanJson`: lists the valid ones among those records in `column`, and returns their number. */
 export function listParsedRecords(count: u32, column: usize): u32 {
+  isNoting = false;
   let listed: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     if (load<u8>(PARSED + row) && load<u8>(VERDICTS + row) == KEEP)

@@ -6,7 +6,7 @@
 // as do all lines for a while once skeletons have proved of little use.
 import { maskOfFirst, QUOTE, sameBytes, setSpan, spanAt } from "./bytes";
 import { parseListed } from "./json-indexed";
-import { noteParsed, startNotingParsed } from "./json-parsed";
+import { isNoting, noteParsed } from "./json-parsed";
 import { nextRecordNumber, parseInner, parseText, skipContainer, skipSpaceUpTo } from "./json-parser";
 import { clearFields, Path, storeValue } from "./json-paths";
 import { containerBytes, FixedPiece, hasDottedKeys, learning, pieceAt, pieceCount } from "./json-skeleton";
@@ -171,7 +171,7 @@ function scanPending(root: Path): void {
     root.nextRest = hasPaid ? 0 : min(2 * root.nextRest + 1, MAX_RESTING_STRIDES);
     for (let pending = PENDING; pending < pendingEnd; pending += 4) clearFields(root, load<u32>(pending));
   }
-  for (let pending = PENDING; pending < pendingEnd; pending += 4) noteParsed(lines, load<u32>(pending));
+  if (isNoting) for (let pending = PENDING; pending < pendingEnd; pending += 4) noteParsed(lines, load<u32>(pending));
   pendingEnd = parseListed(lines, PENDING, pendingEnd, root);
   for (let pending = PENDING; pending < pendingEnd; pending += 4) parseLine(load<u32>(pending), root, false);
 }
@@ -179,7 +179,6 @@ function scanPending(root: Path): void {
 /** Scans the batch's records, and gives verdicts. The wanted columns must be cleared beforehand. */
 export function scanJson(count: u32, root: Path): void {
   lines = RECORDS;
-  startNotingParsed(count);
   for (let first: u32 = 0; first < count; first += STRIDE) {
     pendingEnd = PENDING;
     for (let row = first; row < min(count, first + STRIDE); row++) postpone(row);
