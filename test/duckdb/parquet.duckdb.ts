@@ -166,6 +166,19 @@ test("a long result has the same bytes with any workers, and its last row has a 
   expect(Number(groups.rows[0][0])).toBeGreaterThan(3);
 });
 
+test.each([",,", ",,-"])("columns of few values have their types, with %j at the top", async (early) => {
+  const rare: Record<number, string> = { 10: early, 200_000: "1,7,", 390_000: ",0.5,true" };
+  const rows = Array.from({ length: 400_000 }, (_, id) => `${id},some text,${rare[id] ?? ",,"}\n`);
+  const { cwd } = cli("filter --to r.parquet a.csv", { "a.csv": `id,text,a,b,c\n${rows.join("")}` });
+  const found = await query(`select id, a, b, c from '${join(cwd, "r.parquet")}' where concat(a, b, c) != ''`);
+  expect(found.types).toEqual(["BIGINT", "BIGINT", "DECIMAL(18,1)", "BOOLEAN"]);
+  expect(found.rows).toEqual([
+    ["200000", "1", "7.0", null],
+    ["390000", null, "0.5", "true"],
+  ]);
+  expect((await read(cwd, "count(*), sum(id)")).rows).toEqual([["400000", "79999800000"]]);
+});
+
 test("very short rows make several row groups of one piece", async () => {
   const { cwd } = cli("filter --fields n --to r.parquet a.csv", { "a.csv": `n\n${"1\n2\n".repeat(300_000)}0.5\n` });
   expect((await read(cwd, "count(*), sum(n)")).rows).toEqual([["600001", "900000.5"]]);

@@ -46,16 +46,27 @@ function hintsOf(shape: ResultShape | undefined, columnCount: number): Hint[] {
 }
 
 function hasTypes({ groups }: EncodedRows, types: ColumnType[]): boolean {
-  return groups.every(({ chunks }) => chunks.every(({ type }, column) => isDeepStrictEqual(type, types[column])));
+  return groups.every(({ chunks }) =>
+    chunks.every(({ type }, column) => !type || isDeepStrictEqual(type, types[column])),
+  );
 }
 
-/** Moves encoded pieces into the file, in order, for as long as they have the types that the first begins with. */
+/** Gives each column that has no type yet the first that it has in these rows. */
+function withTypesOf({ groups }: EncodedRows, known: ColumnType[]): ColumnType[] {
+  const types = [...known];
+  for (const { chunks } of groups) for (const [column, { type }] of chunks.entries()) if (type) types[column] ??= type;
+  return types;
+}
+
+/** Moves encoded pieces into the file, in order, for as long as each column keeps the type that it had first. */
 class PieceCopier {
   readonly #pieces: Piece[];
   readonly #sink: FileSink;
   readonly #signal: AbortSignal;
   readonly #buffer = Buffer.allocUnsafe(MIB);
   #copiedCount = 0;
+  /** Of what is in the file. A column that has been empty so far has none. */
+  #types: ColumnType[] = [];
   #copying: Promise<void>;
 
   constructor(pieces: Piece[], sink: FileSink, signal: AbortSignal) {
@@ -67,14 +78,19 @@ class PieceCopier {
   }
 
   async #copyReady(): Promise<void> {
-    const types = this.#pieces[0]?.encoded?.groups[0].chunks.map(({ type }) => type);
-    for (; types; this.#copiedCount++) {
-      const encoded = this.#pieces[this.#copiedCount]?.encoded;
-      if (!encoded || !hasTypes(encoded, types)) return;
+    for (let encoded; (encoded = this.#pieces[this.#copiedCount]?.encoded); this.#copiedCount++) {
+      const types = withTypesOf(encoded, this.#types);
+      if (!hasTypes(encoded, types)) return;
+      this.#types = types;
       this.#signal.throwIfAborted();
       const bytes = totalBytes(encoded.groups.flatMap(({ chunks }) => chunks));
       await copyScratch(encoded.path, bytes, this.#sink, this.#buffer);
     }
+  }
+
+  /** The pieces that are in the file. Their scratch files are gone. */
+  get copied(): Piece[] {
+    return this.#pieces.slice(0, this.#copiedCount);
   }
 
   /** It may be called at any time. Only the last call's result needs to be awaited. */
@@ -118,8 +134,8 @@ export async function runEncodePhase(
     removeScratchFile(piece.encoded!.path);
     piece.encoded = undefined;
   }
-  // What is in the file has the types of the first piece, so it is outdated if that is.
-  if (pieces.length > 0 && !pieces[0].encoded) {
+  if (copier.copied.some(({ encoded }) => !encoded)) {
+    for (const piece of copier.copied) piece.encoded = undefined;
     await sink.clear();
     copier = new PieceCopier(pieces, sink, signal);
   }

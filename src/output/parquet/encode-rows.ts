@@ -50,6 +50,7 @@ class ChunkEncoder {
 
   /** Writes the column that is in `levels` and `values`. Where values repeat, only the distinct ones are looked at. */
   encode(rowCount: number, valueCount: number, known: Survey, hint: Hint): [EncodedChunk, Survey] {
+    if (valueCount === 0) return [{ ...this.#write(rowCount, 0, 0, typeOf(known, hint)), type: undefined }, known];
     let entryCount = this.#listDistinct(rowCount, valueCount);
     const surveying = { struct: this.#struct, hint, isAllUtf8: this.#isAllUtf8 };
     const survey = surveyed(known, entryCount ? this.#entries : this.values, entryCount || valueCount, surveying);

@@ -20,7 +20,8 @@ export interface RowsToEncode {
 
 /** One column of one row group. It begins with its dictionary, if it has one. */
 export interface EncodedChunk {
-  type: ColumnType;
+  /** It has none if all its cells are empty, since it then has the same bytes with any. */
+  type: ColumnType | undefined;
   bytes: number;
   plainBytes: number;
   dictionaryBytes: number;
