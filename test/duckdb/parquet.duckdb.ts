@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { filter } from "#dist/index.js";
+import { sum } from "../../src/core/sum.ts";
 import { cli, folderWith } from "../helpers.ts";
 import { property, seededRandom, textOf } from "../property.ts";
 import { query } from "./duckdb.ts";
@@ -182,4 +183,40 @@ test.each([",,", ",,-"])("columns of few values have their types, with %j at the
 test("very short rows make several row groups of one piece", async () => {
   const { cwd } = cli("filter --fields n --to r.parquet a.csv", { "a.csv": `n\n${"1\n2\n".repeat(300_000)}0.5\n` });
   expect((await read(cwd, "count(*), sum(n)")).rows).toEqual([["600001", "900000.5"]]);
+});
+
+describe("in JSON lines so large that their fields are guessed", () => {
+  const usual = `{"a":1,"in":{"b":2},"pad":"${"x".repeat(1000)}"}\n`;
+  const USUAL_COLUMNS = ["a", "in.b", "pad"];
+
+  /** The odd lines lie past the top, and between two probes. */
+  async function resultWith(odd: string, after = 16_000) {
+    const cwd = folderWith({ "a.jsonl": `${usual.repeat(18_000)}${odd}\n${usual.repeat(after)}` });
+    const [input, to] = ["a.jsonl", "r.parquet"].map((name) => join(cwd, name));
+    const { counters, tasks } = await filter({ input, to, where: "a=2", skipBad: true });
+    expect(readdirSync(cwd)).toEqual(["a.jsonl", "r.parquet"]);
+    const columns = (await query(`select column_name from (describe from '${to}')`)).rows.flat();
+    const bytesAhead = sum(tasks, ({ name, bytes }) => (name === "join" ? bytes : 0));
+    return { columns, rows: (await read(cwd)).rows, counters, bytesAhead };
+  }
+
+  test.each([
+    ["no new key", '{"in":{"b":3},"a":2}', [], ["2", "3", null]],
+    ["a new key", '{"a":2,"in":{"b":3},"pad":"","c":4}', ["c"], ["2", "3", null, "4"]],
+    ["a new inner key", '{"a":2,"in":{"c":3},"pad":""}', ["in.c"], ["2", null, null, "3"]],
+    ["an object for a value", '{"a":2,"in":{"b":3},"pad":{"c":4}}', ["pad.c"], ["2", "3", '{"c":4}', "4"]],
+    ["a value for an object", '{"a":2,"in":3,"pad":""}', ["in"], ["2", null, null, "3"]],
+    ["a new key of a bad record", '{"a":2,"c":x}\n{"a":2}', [], ["2", null, null]],
+  ])("%s gives the right columns", async (_, odd, added, row) => {
+    const { columns, rows, counters, bytesAhead } = await resultWith(odd);
+    expect([columns, rows]).toEqual([[...USUAL_COLUMNS, ...added], [row]]);
+    expect(counters.mapInputRecords).toBe(34_000 + odd.split("\n").length);
+    // Only a new column takes a pass over all the input.
+    expect(bytesAhead > counters.inputBytes / 2).toBe(added.length > 0);
+  });
+
+  test("a key of the last line alone is a column", async () => {
+    const { columns, rows } = await resultWith(`${usual.repeat(16_000)}{"a":2,"late":3}`, 0);
+    expect([columns, rows]).toEqual([[...USUAL_COLUMNS, "late"], [["2", null, null, "3"]]]);
+  });
 });

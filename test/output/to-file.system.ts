@@ -4,7 +4,6 @@ import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { filter } from "#dist/index.js";
-import { sum } from "../../src/core/sum.ts";
 import { csvCell } from "../../src/output/escape.ts";
 import { cli, filesIn, folderWith, mapfold, wordsOf } from "../helpers.ts";
 import { property, textOf } from "../property.ts";
@@ -92,38 +91,6 @@ test("a second row that may be the header is not taken for a record in silence",
 test("a last column without a name is kept if even the last row alone fills it", () => {
   const files = { "a.csv": `k,n,,\n${"x,1,,\n".repeat(50_000)}y,2,late,\n` };
   expect(cli("filter --where n=2 --split-size 64K --to r.csv a.csv", files).read("r.csv")).toBe("k,n,3\ny,2,late\n");
-});
-
-describe("in JSON lines so large that their fields are guessed", () => {
-  const usual = `{"a":1,"in":{"b":2},"pad":"${"x".repeat(1000)}"}\n`;
-  /** The odd lines lie past the top, and between two probes. */
-  async function resultWith(odd: string, after = 16_000) {
-    const cwd = folderWith({ "a.jsonl": `${usual.repeat(18_000)}${odd}\n${usual.repeat(after)}` });
-    const [input, to] = ["a.jsonl", "r.csv"].map((name) => join(cwd, name));
-    const { counters, tasks } = await filter({ input, to, where: "a=2", skipBad: true });
-    const bytesAhead = sum(tasks, ({ name, bytes }) => (name === "join" ? bytes : 0));
-    return { text: readFileSync(to, "utf8"), counters, bytesAhead, files: readdirSync(cwd) };
-  }
-
-  test.each([
-    ["no new key", '{"in":{"b":3},"a":2}', "\n2,3,\n"],
-    ["a new key", '{"a":2,"in":{"b":3},"pad":"","c":4}', ",c\n2,3,,4\n"],
-    ["a new inner key", '{"a":2,"in":{"c":3},"pad":""}', ",in.c\n2,,,3\n"],
-    ["an object for a value", '{"a":2,"in":{"b":3},"pad":{"c":4}}', ',pad.c\n2,3,"{""c"":4}",4\n'],
-    ["a value for an object", '{"a":2,"in":3,"pad":""}', ",in\n2,,,3\n"],
-    ["a new key of a bad record", '{"a":2,"c":x}\n{"a":2}', "\n2,,\n"],
-  ])("%s gives the right columns", async (_, odd, rest) => {
-    const { text, counters, bytesAhead, files } = await resultWith(odd);
-    expect(text).toBe(`a,in.b,pad${rest}`);
-    // Only a new column takes a pass over all the input.
-    expect(bytesAhead > counters.inputBytes / 2).toBe(rest.startsWith(","));
-    expect([counters.mapInputRecords, files]).toEqual([34_000 + odd.split("\n").length, ["a.jsonl", "r.csv"]]);
-  });
-
-  test("a key of the last line alone is a column", async () => {
-    const { text } = await resultWith(`${usual.repeat(16_000)}{"a":2,"late":3}`, 0);
-    expect(text).toBe("a,in.b,pad,late\n2,,,3\n");
-  });
 });
 
 test("a job's long text is escaped all through", () => {

@@ -76,7 +76,9 @@ export async function planRecordTable(
     );
 
   const scansAll = !stopsEarly && !options.grep?.length && !options.unnest?.length && !planning.isCached;
-  const found = await findFieldNames(chosen, namedFields, planning, Boolean(planning.mayGuess) && scansAll);
+  // A wrong guess wastes the map phase, which is nearly all the work for any file but Parquet.
+  const mayGuess = Boolean(planning.mayGuess) && scansAll && planning.outputFormat === "parquet";
+  const found = await findFieldNames(chosen, namedFields, planning, mayGuess);
   const asDetected = { ...options, format: chosen.kinds[0].spec.format as FormatName };
   if (found.names.length === 0) {
     // JSON without any field may be all bad records, which must not pass as plain lines.
