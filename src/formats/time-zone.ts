@@ -4,6 +4,11 @@ const MONTHS_A_YEAR = 12;
 const EPOCH_YEAR = 1970;
 const MAX_CACHED = 100_000;
 
+/** A time on the wall clock at which a bucket of this length starts: 1970's first Monday for weeks, or its first day. */
+export function bucketOrigin(bucketMs: number): number {
+  return bucketMs % (7 * DAY_MS) === 0 ? 4 * DAY_MS : 0;
+}
+
 /** Converts between instants and a zone's wall clock. Both are epoch milliseconds, the second as if in UTC. */
 export class TimeZone {
   readonly name: string;
@@ -53,7 +58,7 @@ export class TimeZone {
   /** The start of the bucket that holds `time`. Days begin at the zone's midnight, and weeks on Monday. */
   bucketStart(time: number, bucketMs: number): number {
     const offset = this.offsetAt(time);
-    const origin = bucketMs % (7 * DAY_MS) === 0 ? 4 * DAY_MS : 0;
+    const origin = bucketOrigin(bucketMs);
     const start = Math.floor((time + offset - origin) / bucketMs) * bucketMs + origin;
     // The hour that occurs twice in autumn is two buckets.
     return this.offsetAt(start - offset) === offset && bucketMs < DAY_MS ? start - offset : this.instantOf(start);

@@ -108,7 +108,7 @@ export { Entry, listEntries, listPairs, Sort, startSort } from "./sort";
 export { appendPairs, Record as TableRecord, RECORD_ALIGNMENT, Table } from "./table";
 export { BUCKET_BITS, moveSlots, SLOT_BYTES } from "./table-index";
 export { putPairs } from "./table-put";
-export { setTimeName } from "./time-name";
+export { nameEvenBuckets, setTimeName } from "./time-name";
 export { addFractions, ORDERED_TIME_BYTES, orderTimes, parseTimes } from "./time";
 export { TimeReading, USUAL_NUMBERS, USUAL_STAMPS } from "./time";
 export { STEP_BLANKS, STEP_BYTE, STEP_EPOCH, STEP_FRACTION, STEP_HALF, STEP_MONTH_NAME } from "./time-layout";

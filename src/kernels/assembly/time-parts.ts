@@ -92,7 +92,7 @@ export function epochDay(year: i32, month: i32, day: i32): f64 {
   if (year < 1 || month < 1 || month > 12 || day < 1 || day > days) return NaN;
   // Years that begin in March have their leap day last.
   const years = u32(year) - u32(month < 3);
-  const dayOfYear = (153 * (u32(month + 9) % 12) + 2) / 5 + day - 1;
+  const dayOfYear: u32 = (153 * (u32(month + 9) % 12) + 2) / 5 + day - 1;
   return f64(i32(years * 365 + years / 4 - years / 100 + years / 400 + dayOfYear) - DAYS_TO_EPOCH);
 }
 
@@ -103,6 +103,7 @@ function dayIn(year: i32): f64 {
 }
 
 /** The start of the minute on the stamp's own clock, or NaN if that year has no such minute. */
+// @inline
 export function minuteIn(year: i32): f64 {
   let hour = parts.hour;
   if (u32(hour) > 23 || u32(parts.minute) > 59 || (parts.half == MORNING && hour > 12)) return NaN;

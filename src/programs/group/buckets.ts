@@ -2,6 +2,7 @@
 import { parseDecimal } from "../../encoding/decimal.ts";
 import { numberParser } from "../../formats/numbers.ts";
 import { allocateDoubles } from "../../formats/parser.ts";
+import { bucketOrigin } from "../../formats/time-zone.ts";
 import { timeField } from "../../formats/times.ts";
 import {
   cellLength,
@@ -32,6 +33,9 @@ function timeKeys(batch: BatchValues, field: string, buckets: TimeBuckets): Colu
   batch.addParser(() => {
     if (!parse()) return false;
     const { zone } = rows;
+    const isEven = zone.isUtc && buckets.kind === "time";
+    if (isEven && kernel.nameEvenBuckets(column, values.byteOffset, rows.count, buckets.ms, bucketOrigin(buckets.ms)))
+      return true;
     // Logs are nearly in time order, so a bucket's text mostly serves the next rows too.
     let previous = NaN;
     for (let row = 0; row < rows.count;) {
@@ -42,7 +46,6 @@ function timeKeys(batch: BatchValues, field: string, buckets: TimeBuckets): Colu
       else if (!kernel.setTimeName(column, row, bound)) setCellText(column, row, timeText(bound));
       previous = bound;
       // Where buckets differ in length, it is sure only that none begins within a second.
-      const isEven = zone.isUtc && buckets.kind === "time";
       const least = isEven ? bound : Math.floor(time / SECOND_MS) * SECOND_MS;
       const limit = least + (isEven ? buckets.ms : SECOND_MS);
       if (values[++row] < limit && values[row] >= least)
