@@ -75,9 +75,14 @@ function trimValue(value: Span): void {
   }
 }
 
+// @inline
+export function isOneObject(start: usize, end: usize): bool {
+  return opensObject(start, end) && load<u8>(end - 1) == CLOSE_CURLY;
+}
+
 /** Fields are looked for in a message's first line, or in all of it if it is one JSON object. */
 export function endOfFields(start: usize, end: usize): usize {
-  if (opensObject(start, end) && load<u8>(end - 1) == CLOSE_CURLY) return end;
+  if (isOneObject(start, end)) return end;
   const stop = findByte(start, end, LF);
   return stop > start && load<u8>(stop - 1) == CR ? stop - 1 : stop;
 }

@@ -3,9 +3,9 @@
 // A clue is a `{`, or the `=` after a wanted key. Most clues belong to a simple pair, whose value is taken on the spot.
 // Otherwise the stretch from the first clue to the last is parsed.
 import { mask64 } from "./bits";
-import { EQUALS, isBlank, lesser, LF, sameBytes, Span, spanAt, VECTOR_BYTES, WINDOW_BYTES } from "./bytes";
+import { EQUALS, isBlank, lesser, LF, sameBytes, setSpan, Span, spanAt, VECTOR_BYTES, WINDOW_BYTES } from "./bytes";
 import { entriesOf, OPEN_CURLY } from "./log-marks";
-import { endOfFields, findMessageField, isInKey } from "./message-fields";
+import { endOfFields, findMessageField, isInKey, isOneObject } from "./message-fields";
 import { BATCH_ROWS } from "./rows";
 import { findAnyQuote, passSimpleQuotes, takeSimplePair } from "./simple-pairs";
 
@@ -62,12 +62,16 @@ function keyBefore(start: usize, equals: usize, key: usize, keysEnd: usize): usi
 }
 
 /** Takes the values that need no parsing, and lists the other messages in STRETCHES. Returns that list's end. */
-function followClues(messages: usize, count: u32, keys: usize, keysEnd: usize): usize {
+function followClues(messages: usize, count: u32, keys: usize, keysEnd: usize, objects: usize): usize {
   const endings = v128.load(KEY_ENDINGS);
   let listEnd = STRETCHES;
   for (let row: u32 = 0; row < count; row++) {
     const start = spanAt(messages, row).start;
     let end = start + spanAt(messages, row).length;
+    if (isOneObject(start, end)) {
+      setSpan(objects, row, start, end);
+      continue;
+    }
     const stretch = changetype<Stretch>(listEnd);
     let hasStretch = false;
     let passed = start;
@@ -122,7 +126,7 @@ export function scanMessages(messages: usize, count: u32, keys: usize, keyCount:
     const key = changetype<WantedKey>(listed);
     store<i8>(KEY_ENDINGS + (load<u8>(key.name + key.length - 1) & 15), -1);
   }
-  const listEnd = followClues(messages, count, keys, keysEnd);
+  const listEnd = followClues(messages, count, keys, keysEnd, objects);
   for (let listed = STRETCHES; listed < listEnd; listed += offsetof<Stretch>()) {
     const stretch = changetype<Stretch>(listed);
     parseStretch(stretch, spanAt(messages, stretch.row), keys, keysEnd, objects);
