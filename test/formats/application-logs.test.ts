@@ -71,6 +71,13 @@ describe("app", () => {
     expectReading(text, { format: "app" }, ["time", "level", "message"], cut, expected),
   );
 
+  const compact = fc.constantFrom("240301 100000", "20240301-9:08:07");
+  const behindLead = fc.tuple(fc.nat(300), fc.oneof(time, compact));
+  property("finds a stamp at any distance", 50, behindLead, async ([length, stamp]) => {
+    const line = `[${"x".repeat(length + 1)}] ${stamp}`;
+    expect(await readLine(line, { format: "app" }, ["time"])).toEqual([stamp]);
+  });
+
   test.each([
     ["error opening the file", ""],
     ["got ERROR from the peer", ""],

@@ -16,6 +16,7 @@ const UVICORN_WIDTH = 10;
 const oneOf = (words: string) => any(...words.split(" "));
 const pictures = (...samples: string[]) => any(...samples.map(picture));
 
+/** The kernel's `mayHaveClock` must hold for each of these. */
 function stampPattern(usual: Pattern[]): Pattern {
   const day = all(optional(" "), run(/\d/, 1, 2));
   const date = any(

@@ -22,7 +22,7 @@ import {
   SLASH,
 } from "./bytes";
 import { SPACE, spanAt } from "./bytes";
-import { isPairsWithoutLevel } from "./level-signs";
+import { isPairsWithoutLevel, mayHaveClock } from "./head-signs";
 import { byteAt, OPEN_CURLY, skipSeparators } from "./log-marks";
 import { CLOCK_WORD, findWord, isUpperCase, lettersAt, LEVEL_SIGN, LEVEL_WORD, RARE_LEVEL_WORD } from "./log-words";
 import { matchPattern, NO_MATCH } from "./pattern";
@@ -175,7 +175,7 @@ function cutLine(lines: AppLines, row: u32, start: usize, end: usize): void {
   const first = load<u8>(start);
   let at = isDigit(first) ? matchStamp(lines, start, end) : NO_MATCH;
   // Neither a lead nor a stamp begins with a small letter or a brace, as most other text does.
-  if (at == NO_MATCH && first <= OPEN_SQUARE) {
+  if (at == NO_MATCH && first <= OPEN_SQUARE && mayHaveClock(start, end)) {
     if ((stamp = matchPattern(lines.lead, start, end, 0)) != NO_MATCH) at = matchStamp(lines, stamp, end);
     if (at == NO_MATCH && isLetter(first)) at = matchStamp(lines, (stamp = start), end);
   }

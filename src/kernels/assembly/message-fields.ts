@@ -80,11 +80,14 @@ export function isOneObject(start: usize, end: usize): bool {
   return opensObject(start, end) && load<u8>(end - 1) == CLOSE_CURLY;
 }
 
+// @inline
+export function withoutReturn(start: usize, end: usize): usize {
+  return end > start && load<u8>(end - 1) == CR ? end - 1 : end;
+}
+
 /** Fields are looked for in a message's first line, or in all of it if it is one JSON object. */
 export function endOfFields(start: usize, end: usize): usize {
-  if (isOneObject(start, end)) return end;
-  const stop = findByte(start, end, LF);
-  return stop > start && load<u8>(stop - 1) == CR ? stop - 1 : stop;
+  return isOneObject(start, end) ? end : withoutReturn(start, findByte(start, end, LF));
 }
 
 /**

@@ -3,11 +3,11 @@
 // A clue is a `{`, or the `=` after a wanted key. Most clues belong to a simple pair, whose value is taken on the spot.
 // Otherwise the stretch from the first clue to the last is parsed.
 import { mask64 } from "./bits";
-import { EQUALS, isBlank, lesser, LF, sameBytes, setSpan, Span, spanAt, VECTOR_BYTES, WINDOW_BYTES } from "./bytes";
+import { EQUALS, lesser, LF, sameBytes, setSpan, Span, spanAt, VECTOR_BYTES, WINDOW_BYTES } from "./bytes";
 import { entriesOf, OPEN_CURLY } from "./log-marks";
-import { endOfFields, findMessageField, isInKey, isOneObject } from "./message-fields";
+import { findMessageField, isInKey, isOneObject, withoutReturn } from "./message-fields";
 import { BATCH_ROWS } from "./rows";
-import { findAnyQuote, passSimpleQuotes, takeSimplePair } from "./simple-pairs";
+import { findAnyQuote, opensWord, passSimpleQuotes, takeSimplePair } from "./simple-pairs";
 
 /** A key, which has only bytes that `isInKey`, and the column for its values. */
 @unmanaged
@@ -23,6 +23,8 @@ class Stretch {
   row: u32;
   firstClue: usize;
   lastClue: usize;
+  /** The end of its first line, which may have a CR before it. */
+  end: usize;
 }
 
 const STRETCHES: usize = memory.data(BATCH_ROWS * offsetof<Stretch>(), 16);
@@ -85,12 +87,11 @@ function followClues(messages: usize, count: u32, keys: usize, keysEnd: usize, o
         if (load<u8>(at) == EQUALS) {
           const key = keyBefore(start, at, keys, keysEnd);
           if (key == keysEnd) continue;
-          if (!hasStretch) {
+          const wanted = changetype<WantedKey>(key);
+          if (!hasStretch && opensWord(start, at - wanted.length)) {
             passed = passSimpleQuotes(start, passed, at, end);
             const isInQuotes = passed > at;
-            const wanted = changetype<WantedKey>(key);
-            if (isInQuotes || (passed == at && takeSimplePair(wanted.column, row, start, at - wanted.length, at, end)))
-              continue;
+            if (isInQuotes || (passed == at && takeSimplePair(wanted.column, row, at + 1, end))) continue;
           }
         }
         if (!hasStretch) stretch.firstClue = at;
@@ -99,18 +100,19 @@ function followClues(messages: usize, count: u32, keys: usize, keysEnd: usize, o
       }
     }
     stretch.row = row;
+    stretch.end = end;
     listEnd += u32(hasStretch) * offsetof<Stretch>();
   }
   return listEnd;
 }
 
 // @inline
-function parseStretch(stretch: Stretch, message: Span, keys: usize, keysEnd: usize, objects: usize): void {
-  const end = endOfFields(message.start, message.start + message.length);
+function parseStretch(stretch: Stretch, start: usize, keys: usize, keysEnd: usize, objects: usize): void {
+  const end = withoutReturn(start, stretch.end);
   const found = spanAt(PAIR, 0);
   // Only a value in quotes goes on past a blank, so the words before the first quote or clue change nothing.
-  let at = findAnyQuote(message.start, stretch.firstClue);
-  while (at > message.start && !isBlank(load<u8>(at - 1))) at--;
+  let at = findAnyQuote(start, stretch.firstClue);
+  while (!opensWord(start, at)) at--;
   while (at <= stretch.lastClue && (at = findMessageField(at, end, PAIR)) != 0) {
     const key = keyBefore(found.start, found.start + found.length, keys, keysEnd);
     const column = found.length == 0 ? objects : key < keysEnd ? changetype<WantedKey>(key).column : 0;
@@ -129,7 +131,7 @@ export function scanMessages(messages: usize, count: u32, keys: usize, keyCount:
   const listEnd = followClues(messages, count, keys, keysEnd, objects);
   for (let listed = STRETCHES; listed < listEnd; listed += offsetof<Stretch>()) {
     const stretch = changetype<Stretch>(listed);
-    parseStretch(stretch, spanAt(messages, stretch.row), keys, keysEnd, objects);
+    parseStretch(stretch, spanAt(messages, stretch.row).start, keys, keysEnd, objects);
   }
 }
 

@@ -16,7 +16,7 @@ export function findAnyQuote(at: usize, end: usize): usize {
 }
 
 // @inline
-function opensWord(start: usize, at: usize): bool {
+export function opensWord(start: usize, at: usize): bool {
   return at == start || isBlank(load<u8>(at - 1));
 }
 
@@ -48,11 +48,9 @@ export function passSimpleQuotes(start: usize, at: usize, goal: usize, end: usiz
   return at;
 }
 
-/** Stores the value of a pair that is outside quotes, if the pair is simple. Returns whether it is. */
+/** Stores the value of a pair that opens a word outside quotes, if the pair is simple. Returns whether it is. */
 // @inline
-export function takeSimplePair(column: usize, row: u32, start: usize, key: usize, equals: usize, end: usize): bool {
-  const value = equals + 1;
-  if (!opensWord(start, key)) return false;
+export function takeSimplePair(column: usize, row: u32, value: usize, end: usize): bool {
   if (load<u8>(value) == QUOTE || load<u8>(value) == APOSTROPHE) {
     const stop = endOfQuoted(value, end);
     if (stop != NOT_SIMPLE) setSpan(column, row, value + 1, stop - 1);
