@@ -5,7 +5,6 @@ import manifest from "./package.json" with { type: "json" };
 import { codeCache } from "./scripts/code-cache.ts";
 import { bundledLicences } from "./scripts/licences.ts";
 import { bundledPiscina, PISCINA_THREAD } from "./scripts/piscina.ts";
-import { bundledRolldown } from "./scripts/rolldown.ts";
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -43,24 +42,16 @@ function bundle(
   };
 }
 
-/** All that is not used of rolldown is left out, whatever it would do as it loads. */
-function rolldownBundle(): RolldownOptions {
-  const { plugins, ...usual } = bundle({ rolldown: "src/programs/job-file/loader/rolldown.ts" }, "rolldown-", "cjs");
-  return { ...usual, external: [], plugins: [plugins, bundledRolldown], treeshake: { moduleSideEffects: false } };
-}
-
 // Each is bundled by itself, so that what it always needs is in one file. CommonJS spares a thread Node's ES module
 // loader, which takes as long to start as a small job takes to run.
 export default defineConfig([
   bundle({ cli: "src/cli/main.ts" }, "cli-", "cjs", ["cli.cjs"]),
   bundle({ worker: "src/worker/main.ts" }, "worker-", "cjs", [
-    "chunks/worker-encode-rows.cjs",
     "chunks/worker-engine.cjs",
     "chunks/worker-map-source.cjs",
   ]),
   bundle(PISCINA_THREAD, "piscina-", "cjs"),
   bundle({ "job-runtime": "src/programs/job-file/loader/runtime.ts" }, "job-runtime-", "cjs"),
-  rolldownBundle(),
   bundle({ index: "src/index.ts", benchmark: "src/benchmark/index.ts" }, "", "esm"),
   bundle({ "spark-executor": "src/spark/executor/main.ts" }, "spark-", "esm"),
 ]);

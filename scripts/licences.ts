@@ -6,7 +6,7 @@ const folders = new Set<string>();
 
 function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|third-party)/i.test(file));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
   return [
     `${name} ${version} (${license})`,
     ...files.map((file) => readFileSync(join(folder, file), "utf8").trim()),

@@ -7,7 +7,7 @@ import type { ResolverFactory } from "rolldown/experimental";
 import { statusOf } from "../../../core/code-files.ts";
 import { builtFile } from "../../../core/paths.ts";
 import { LIBRARY } from "./layout.ts";
-import { rolldownTools } from "./tools.ts";
+import { resolverTools } from "./tools.ts";
 
 export type RequestKind = "import" | "require";
 
@@ -82,7 +82,7 @@ const resolvers: Partial<Record<RequestKind, ResolverFactory>> = {};
 
 /** Packages, the `imports` of a package.json, and the `paths` of a tsconfig.json. */
 function findByName(specifier: string, importer: string, kind: RequestKind): string | undefined {
-  resolvers[kind] ??= new (rolldownTools().ResolverFactory)({
+  resolvers[kind] ??= new (resolverTools().ResolverFactory)({
     tsconfig: "auto",
     conditionNames: ["node", "module-sync", kind],
     extensions: [".js", ...EXTENSIONS],

@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { AnyNode, Identifier, Literal } from "acorn";
 import { childrenOf } from "../../../query/syntax.ts";
-import { rolldownTools } from "./tools.ts";
+import { compilerTools } from "./tools.ts";
 
 /** Every source may use these, whatever its kind. */
 const COMMONJS_NAMES = ["require", "__dirname", "__filename", "module", "exports"];
@@ -89,7 +89,7 @@ function staticImportsOf(body: AnyNode[], nodes: AnyNode[]): StaticImport[] {
 }
 
 function withoutTypes(path: string, text: string) {
-  const { code, map, errors, tsconfigFilePaths } = rolldownTools().transformSync(path, text, {
+  const { code, map, errors, tsconfigFilePaths } = compilerTools().transformSync(path, text, {
     target: `node${process.versions.node}`,
     sourcemap: true,
     inject: Object.fromEntries(COMMONJS_NAMES.map((name) => [name, [FREE_NAMES, name]])),
@@ -103,7 +103,7 @@ function withoutTypes(path: string, text: string) {
 /** Throws if it has a syntax error. Its syntax decides its format, not its name. */
 export function parseSource(path: string, text: string): Source {
   const { code, map, configs } = withoutTypes(path, text);
-  const { program, module } = rolldownTools().parseSync("source.js", code);
+  const { program, module } = compilerTools().parseSync("source.js", code);
   const body = program.body as AnyNode[];
   const nodes = nodesOutsideImports(body);
   const statements = staticImportsOf(body, nodes);
