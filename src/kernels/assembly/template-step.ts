@@ -63,7 +63,8 @@ const PICTURE_ONLY: u32 = 1;
 const RUN_BY_TABLE: u32 = 2;
 const SHORT_RUN_TO_STOP: u32 = 3;
 const LONG_RUN_TO_STOP: u32 = 4;
-const ANY_STEP: u32 = 5;
+const REST_OF_LINE: u32 = 5;
+const ANY_STEP: u32 = 6;
 
 /** No word equals this once a mask of zeros is applied. */
 const NEVER_MATCHES: u64 = 1;
@@ -135,6 +136,7 @@ function cutPlain(kind: u32, step: TemplateStep, restsEnd: usize): usize {
     const at = usize(rest);
     const end = usize(rest >> 32);
     let stop = kind == LONG_RUN_TO_STOP ? changetype<Rest>(entry).stop : at + pictureLength;
+    if (kind == REST_OF_LINE) stop = end;
     while (hasTable || kind == SHORT_RUN_TO_STOP) {
       const passed = hasTable
         ? membersAt(stop, first, second, nibbleBits)
@@ -183,6 +185,7 @@ const CUTTERS: StaticArray<(step: TemplateStep, restsEnd: usize) => usize> = [
   (step, restsEnd) => cutPlain(RUN_BY_TABLE, step, restsEnd),
   (step, restsEnd) => cutPlain(SHORT_RUN_TO_STOP, step, restsEnd),
   (step, restsEnd) => cutPlain(LONG_RUN_TO_STOP, step, restsEnd),
+  (step, restsEnd) => cutPlain(REST_OF_LINE, step, restsEnd),
   (step, restsEnd) => cutPlain(ANY_STEP, step, restsEnd),
 ];
 
@@ -192,6 +195,7 @@ function kindOf(step: TemplateStep, restsEnd: usize): u32 {
   if (step.textLength > WORD_BYTES || step.notBefore != NO_BYTE || (hasRun && step.pictureLength != 0)) return ANY_STEP;
   if (step.pictureLength != 0) return PICTURE_ONLY;
   if (!hasRun) return TEXT_ONLY;
+  if (members.isInverted && !v128.any_true(v128.load(members.table))) return REST_OF_LINE;
   if (!members.hasTwoStops) return RUN_BY_TABLE;
   // The first and the last row show whether the values are short.
   return hasShortRun(RESTS, members) && hasShortRun(restsEnd - REST_BYTES, members)
