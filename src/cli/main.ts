@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // The command. Errors become text and an exit status here alone.
 import { JobDefinitionError, toFailure, UsageError } from "../core/errors.ts";
 import { printable, suggestion } from "../core/wording.ts";

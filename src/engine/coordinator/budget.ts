@@ -76,7 +76,8 @@ export function divideMemory(capBytes: number, wantedWorkers: number, planningBy
   const usableBytes = capBytes - COORDINATOR_BYTES - planningBytes;
   const workers = clamp(Math.floor(usableBytes / LEAST_SHARE_BYTES), 1, wantedWorkers);
   const share = usableBytes / workers;
-  const youngBytes = clamp(share / 12, 6 * MIB, 48 * MIB);
+  // This leaves planning out, since a thread may be started before the job is known.
+  const youngBytes = clamp((capBytes - COORDINATOR_BYTES) / workers / 12, 6 * MIB, 48 * MIB);
   const bufferCount = workers + SPARE_BUFFERS;
   const bufferBytes = Math.floor(Math.min(share / 20, 24 * MIB, (usableBytes * MAX_BUFFERS_SHARE) / bufferCount));
   const kernelBytes = Math.floor(
@@ -137,7 +138,12 @@ export function streamBuffers(
   return isOneOfSteps ? [bufferCount, bufferBytes] : [2 * bufferCount, bufferBytes / 2];
 }
 
-/** A worker's heap sizes, as Node takes them. */
-export function resourceLimitsOf({ youngBytes, heapBytes }: Pick<Budget, "youngBytes" | "heapBytes">): ResourceLimits {
-  return { maxYoungGenerationSizeMb: youngBytes / MIB, maxOldGenerationSizeMb: heapBytes / MIB };
+/**
+ * A worker's heap sizes, as Node takes them. V8 aborts the whole process when one large allocation crosses a thread's
+ * limit. Where all memory is the job's, that limit is set out of reach, and the pool watches the process instead.
+ */
+export function resourceLimitsOf(budget: Budget, ownsProcess = false): ResourceLimits {
+  const { capBytes, workers, youngBytes, heapBytes } = budget;
+  const oldBytes = ownsProcess ? 2 * (capBytes + heapBytes * workers) + GIB : heapBytes;
+  return { maxYoungGenerationSizeMb: youngBytes / MIB, maxOldGenerationSizeMb: oldBytes / MIB };
 }

@@ -1,7 +1,10 @@
 // What this process may use of the machine, container limits included.
 import { existsSync, readFileSync, statfsSync } from "node:fs";
 import { availableParallelism, tmpdir, totalmem } from "node:os";
+import { MAX_WORKERS } from "../../core/limits.ts";
+import { clamp, GIB, MIB } from "../../core/units.ts";
 
+export const LEAST_MEMORY_BYTES = 256 * MIB;
 const TMPFS_MAGIC = 0x01021994;
 const DISK_TMP = "/var/tmp";
 
@@ -25,6 +28,14 @@ export function usableCores(): number {
 
 export function usableMemoryBytes(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
+
+export function defaultWorkers(): number {
+  return Math.min(usableCores(), MAX_WORKERS);
+}
+
+export function defaultMemoryBytes(): number {
+  return clamp(Math.floor(usableMemoryBytes() / 4), LEAST_MEMORY_BYTES, 4 * GIB);
 }
 
 /** Spilling to a file system in memory would defeat the purpose. */

@@ -1,17 +1,15 @@
 import type { WriteStream } from "node:tty";
 import { UsageError } from "../../core/errors.ts";
-import { MAX_WORKERS } from "../../core/limits.ts";
 import type { Parsed } from "../../core/options.ts";
 import { isUrl, isWithin } from "../../core/paths.ts";
-import { clamp, formatSize, GIB, MIB } from "../../core/units.ts";
+import { formatSize, GIB, MIB } from "../../core/units.ts";
 import { areIntermediate } from "../../formats/spec.ts";
 import { formOfFile } from "../../output/file-endings.ts";
 import type { OutputForm, OutputFormatId } from "../../output/formats.ts";
 import type { PlannedJob, Step } from "../task/step.ts";
-import { defaultTmpDir, usableCores, usableMemoryBytes } from "./machine.ts";
+import { defaultMemoryBytes, defaultTmpDir, defaultWorkers, LEAST_MEMORY_BYTES } from "./machine.ts";
 import type { RUN_OPTIONS } from "./options.ts";
 
-const LEAST_MEMORY_BYTES = 256 * MIB;
 const DEFAULT_MAX_RECORD_BYTES = 64 * MIB;
 const DEFAULT_ATTEMPTS = 3;
 const DEFAULT_TASK_TIMEOUT_MS = 600_000;
@@ -28,11 +26,6 @@ export interface EngineOptions extends Omit<Parsed<typeof RUN_OPTIONS>, "outputF
 
 export type Settings = ReturnType<typeof resolveSettings>;
 
-function defaultMemoryBytes({ spark }: EngineOptions): number {
-  if (spark !== undefined) return SPARK_TASK_MEMORY_BYTES;
-  return clamp(Math.floor(usableMemoryBytes() / 4), LEAST_MEMORY_BYTES, 4 * GIB);
-}
-
 /** Checks that the options go together, and fills in the defaults. */
 export function resolveSettings(
   options: EngineOptions,
@@ -41,7 +34,7 @@ export function resolveSettings(
   if (options.to !== undefined) options = { ...options, ...formOfFile(options.to, options) };
   const hasPlace = (options.to ?? options.output) !== undefined;
   const { cache, outputFormat = job.defaultOutputFormat ?? "text" } = options;
-  const memoryBytes = options.memory ?? defaultMemoryBytes(options);
+  const memoryBytes = options.memory ?? (options.spark === undefined ? defaultMemoryBytes() : SPARK_TASK_MEMORY_BYTES);
   const refusals: [unknown, string][] = [
     [options.input === undefined || options.input === "", "the job needs an input"],
     [options.output === "", "--output needs the name of a folder"],
@@ -72,7 +65,7 @@ export function resolveSettings(
     needsHeader: job.needsHeader,
     takeSummary: job.takeSummary,
     memoryBytes,
-    workers: options.workers ?? Math.min(usableCores(), MAX_WORKERS),
+    workers: options.workers ?? defaultWorkers(),
     splitBytes: options.splitSize,
     tmpDir: options.tmpDir ?? defaultTmpDir(),
     maxBad: options.maxBad ?? (options.skipBad || options.rejects ? Infinity : 0),

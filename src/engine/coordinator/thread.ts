@@ -1,25 +1,11 @@
-import { Piscina } from "piscina";
+import type { Piscina } from "piscina";
 import { Heartbeat } from "../../core/heartbeat.ts";
-import { builtFile } from "../../core/paths.ts";
-import type { Attempt } from "../task/task.ts";
-import { resourceLimitsOf } from "./budget.ts";
+import type { Attempt, ThreadOrder } from "../task/task.ts";
+import { type Budget, resourceLimitsOf } from "./budget.ts";
+import { newThread } from "./new-thread.ts";
 
 /** A thread in a system call can't be ended. Waiting for it longer would not help. */
 const EXIT_WAIT_MS = 500;
-
-export interface ThreadLimits {
-  kernelBytes: number;
-  recordBytes: number;
-  tableBytes?: number;
-  isRoomiest: boolean;
-  youngBytes: number;
-  heapBytes: number;
-  /**
-   * Node closes what the thread opened when the thread ends. That suits a process that lives on, but not a thread that
-   * hands descriptors to sockets, since they would be closed twice.
-   */
-  closesFiles: boolean;
-}
 
 /**
  * One worker. It is a piscina pool of one thread, so that the coordinator decides which thread gets a task, starts
@@ -27,44 +13,36 @@ export interface ThreadLimits {
  */
 export class Thread {
   readonly heartbeat = new Heartbeat();
-  readonly #limits: ThreadLimits;
+  readonly #budget: Budget;
+  readonly #ownsProcess: boolean;
   #piscina: Piscina | undefined;
   #ending: Promise<void> | undefined;
 
-  constructor(limits: ThreadLimits) {
-    this.#limits = limits;
+  constructor(budget: Budget, ownsProcess: boolean) {
+    this.#budget = budget;
+    this.#ownsProcess = ownsProcess;
   }
 
   get isStarted(): boolean {
     return this.#piscina !== undefined;
   }
 
-  start(): Piscina {
-    if (this.#piscina) return this.#piscina;
-    const { kernelBytes, recordBytes, tableBytes, isRoomiest, closesFiles } = this.#limits;
-    const piscina = new Piscina({
-      filename: builtFile("worker.cjs"),
-      minThreads: 1,
-      maxThreads: 1,
-      atomics: "disabled",
-      recordTiming: false,
-      trackUnmanagedFds: closesFiles,
-      workerData: { kernelBytes, recordBytes, tableBytes, isRoomiest },
-      resourceLimits: resourceLimitsOf(this.#limits),
-    });
-    // A worker prints by itself. Piped, each would leave listeners on the process's streams, and Node warns at ten.
-    for (const { stdout, stderr } of piscina.threads) {
-      stdout.unpipe();
-      stderr.unpipe();
-    }
-    // An error between two tasks concerns neither.
-    return (this.#piscina = piscina.on("error", () => {}));
+  #send(attempt?: Attempt): Promise<unknown> {
+    const { kernelBytes, recordBytes, tableBytes, workers } = this.#budget;
+    const room = { kernelBytes, recordBytes, tableBytes, isRoomiest: workers === 1 && tableBytes !== undefined };
+    this.#piscina ??= newThread(resourceLimitsOf(this.#budget, this.#ownsProcess), this.#ownsProcess);
+    return this.#piscina.run({ room, attempt } satisfies ThreadOrder);
+  }
+
+  /** Has it load its code ahead of its first task, which will meet any fault again. */
+  start(): void {
+    if (!this.isStarted) this.#send().catch(() => {});
   }
 
   /** Rejects if the thread dies or is stopped. */
   run(attempt: Omit<Attempt, "heartbeat">): Promise<unknown> {
     this.heartbeat.cells.fill(0);
-    return this.start().run({ ...attempt, heartbeat: this.heartbeat.cells });
+    return this.#send({ ...attempt, heartbeat: this.heartbeat.cells });
   }
 
   /** Ends the thread and its child processes. The next task starts another. */

@@ -1,5 +1,4 @@
 // The workers of a pool. They are lent to one task at a time, and replaced when the memory cap is divided anew.
-import { GIB } from "../../core/units.ts";
 import { Watchdog } from "../../core/watchdog.ts";
 import type { Budget } from "./budget.ts";
 import type { Settings } from "./settings.ts";
@@ -33,13 +32,9 @@ export class Workers {
 
   #make(): Worker[] {
     const { budget } = this;
-    const { ownsProcess, memoryBytes, taskTimeoutMs } = this.#settings;
-    // V8 aborts the whole process when one large allocation crosses a thread's limit. Where all memory is the job's,
-    // that limit is set out of reach, and the pool watches the process instead.
-    const heapBytes = ownsProcess ? 2 * (memoryBytes + budget.heapBytes * budget.workers) + GIB : budget.heapBytes;
-    const isRoomiest = budget.workers === 1 && budget.tableBytes !== undefined;
+    const { ownsProcess = false, taskTimeoutMs } = this.#settings;
     return Array.from({ length: budget.workers }, (_, index) => {
-      const thread = new Thread({ ...budget, heapBytes, isRoomiest, closesFiles: !ownsProcess });
+      const thread = new Thread(budget, ownsProcess);
       return { index, budget, thread, watchdog: new Watchdog(thread.heartbeat, TICK_MS, taskTimeoutMs) };
     });
   }

@@ -101,6 +101,13 @@ export interface RecordPosition {
 
 export type PlacedReject = Place & { reason: string };
 
+/** What a worker thread is sent. Without an attempt, it only gets ready. */
+export interface ThreadOrder {
+  /** The sizes that `kernels/kernel.ts` needs. All of a thread's orders have the same, unless it began with them. */
+  room?: { kernelBytes: number; recordBytes: number; tableBytes?: number; isRoomiest: boolean };
+  attempt?: Attempt;
+}
+
 export interface Failed {
   failure: Failure;
   place?: Place;

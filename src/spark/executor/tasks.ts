@@ -66,7 +66,7 @@ class SparkTask {
   async #attempt<T extends Task>(task: T): Promise<ResultOf<T> | Failed> {
     const { attempt: number, heartbeat } = this.#order;
     const attempt = { task, number, pathPrefix: this.#newPath(), heartbeat };
-    const result = (await runInWorker(attempt)) as ResultOf<T> | Failed;
+    const result = (await runInWorker({ attempt })) as ResultOf<T> | Failed;
     return "failure" in result ? { ...result, failure: withShippingAdvice(result.failure) } : result;
   }
 
