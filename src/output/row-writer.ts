@@ -19,6 +19,7 @@ const CLOSE_BRACE = 0x7d;
 const SUSPECT_IN_CSV = new Set(Buffer.from(" =+-@"));
 /** A longer cell is copied in pieces. The buffer has room past its limit for one piece, escaped. */
 const PIECE_BYTES = LONG_CELL_BYTES;
+const FIRST_FLUSH_BYTES = 2048;
 
 /** Writes rows cell by cell, in one of the output styles. */
 export class RowWriter {
@@ -32,6 +33,8 @@ export class RowWriter {
   /** For jsonl: the text before each column's value. */
   #openers: string[] | undefined;
   #column = 0;
+  /** The limit, but at first much less. V8 would leave a flush that it has not seen out of a loop, and compile that twice. */
+  #flushAt: Address;
 
   constructor(style: RowStyle, fragments: FragmentWriter, bufferBytes = BLOCK_BYTES) {
     this.style = style;
@@ -39,6 +42,7 @@ export class RowWriter {
     this.#separator = style === "csv" ? COMMA : TAB;
     this.#start = allocate(bufferBytes + 4 * PIECE_BYTES);
     this.#limit = this.#start + bufferBytes;
+    this.#flushAt = this.#start + Math.min(bufferBytes, FIRST_FLUSH_BYTES);
     this.#out = new Cursor(bytes, this.#start, this.#limit + 4 * PIECE_BYTES);
   }
 
@@ -61,7 +65,7 @@ export class RowWriter {
   /** Starts a cell, and returns where a number of up to 100 bytes may be written. `endNumber` takes its end. */
   beginCell(): Address {
     const out = this.#out;
-    if (out.at >= this.#limit) this.#flush();
+    if (out.at >= this.#flushAt) this.#flush();
     if (this.#openers) this.#writeText(this.#openers[this.#column]);
     else if (this.#column > 0) bytes[out.at++] = this.#separator;
     this.#column++;
@@ -214,6 +218,7 @@ export class RowWriter {
   #flush(): void {
     this.#fragments.write(bytes.subarray(this.#start, this.#out.at));
     this.#out.at = this.#start;
+    this.#flushAt = this.#limit;
   }
 
   finish(): Fragment {

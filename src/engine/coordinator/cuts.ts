@@ -1,12 +1,14 @@
 // Cuts partitions into key ranges, so that one part can be reduced on all cores.
 import { sum, totalBytes } from "../../core/sum.ts";
-import { clamp, KIB } from "../../core/units.ts";
+import { clamp, KIB, MIB } from "../../core/units.ts";
 import type { CutSample, KeyRange } from "../../shuffle/run.ts";
 import { hasRangesAsParts, partitionsOf, type Step } from "../task/step.ts";
 import type { Budget } from "./budget.ts";
 import type { Shuffle } from "./shuffle.ts";
 
 const RANGES_PER_WORKER = 4;
+/** A built-in reduces so much in less time than V8 takes to compile its loop again for a further task. */
+const QUICK_RANGE_BYTES = 8 * MIB;
 const LEAST_RANGE_BYTES = 512 * KIB;
 /** A range reads a little more of each run than it needs, which must stay small beside what it does need. */
 const LEAST_BYTES_PER_RUN = 96 * KIB;
@@ -31,7 +33,8 @@ function quantiles(samples: CutSample[], count: number): string[] {
 }
 
 export function planRanges(step: Step, shuffle: Shuffle, { workers, bufferBytes }: Budget): PartRange[] {
-  return cutRanges(step, shuffle, workers * RANGES_PER_WORKER, bufferBytes * BUFFER_SHARE);
+  const worthwhile = step.slowRecords ? Infinity : Math.ceil(sum(shuffle.partitionBytes) / workers / QUICK_RANGE_BYTES);
+  return cutRanges(step, shuffle, workers * clamp(worthwhile, 1, RANGES_PER_WORKER), bufferBytes * BUFFER_SHARE);
 }
 
 /** In the order of the output. Every partition has at least one range. `count` and `mostBytes` are only aimed at. */

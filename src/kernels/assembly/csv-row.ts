@@ -33,11 +33,13 @@ export class Dialect {
   columns: usize;
 }
 
+/** Has ones at LF and CR. */
+const LINE_BREAKS: usize = memory.data<i8>([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, -1, 0, 0], 16);
+
 /** Marks the bytes that are `separator` or a line break. */
 // @inline
 export function cellEnds(bytes: v128, separator: v128): v128 {
-  const lineEnds = v128.or(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(bytes, i8x16.splat(CR)));
-  return v128.or(i8x16.eq(bytes, separator), lineEnds);
+  return v128.or(i8x16.eq(bytes, separator), i8x16.swizzle(v128.load(LINE_BREAKS), bytes));
 }
 
 // @inline

@@ -28,6 +28,8 @@ export class GroupReducer {
   readonly #totals: Address;
   readonly #kinds: Address;
   #isOpen = false;
+  /** What `splitKey` gave for the current key. */
+  #prefixBytes = 0;
 
   constructor(context: TaskContext, { by, aggregates }: GroupSpec) {
     const layout = (this.#layout = new GroupLayout(aggregates));
@@ -44,28 +46,32 @@ export class GroupReducer {
   }
 
   reduce(pairs: Pairs): void {
-    const { states, stateBytes, sideKeys } = this.#layout;
     const shape = this.#shapeForKernel(pairs);
-    let prefixBytes = 0;
-    for (let count; (count = pairs.next()) > 0;) {
-      for (let row = 0; row < count;) {
-        if (!pairs.repeatsKey(row)) prefixBytes = this.#splitKey(pairs, row);
-        if (shape && prefixBytes === 0 && !pairs.repeatsKey(row)) {
-          row = this.#packGroups(shape, pairs, row, count);
-          prefixBytes = this.#splitKey(pairs, row);
-        }
-        if (prefixBytes > 0) {
-          const number = bytes[cellStart(pairs.keys, row) + prefixBytes - 1];
-          row = sideKeys[number].take(pairs, row, count, prefixBytes);
-        } else if (pairs.repeatsKey(row)) {
-          kernel.mergeStates(this.#totals, cellStart(pairs.values, row++), this.#kinds, states.length);
-        } else {
-          this.#open();
-          kernel.copyBytes(this.#totals, cellStart(pairs.values, row++), stateBytes);
-        }
+    for (let count; (count = pairs.next()) > 0;) this.#takeBatch(pairs, count, shape);
+    this.#close();
+  }
+
+  /** The hot loop stands apart, or V8 would compile it again each time that a task ends. */
+  #takeBatch(pairs: Pairs, count: number, shape: Address | undefined): void {
+    const { states, stateBytes, sideKeys } = this.#layout;
+    for (let row = 0; row < count;) {
+      const isNewKey = !pairs.repeatsKey(row);
+      if (isNewKey) this.#prefixBytes = this.#splitKey(pairs, row);
+      if (shape && isNewKey && this.#prefixBytes === 0) {
+        row = this.#packGroups(shape, pairs, row, count);
+        this.#prefixBytes = this.#splitKey(pairs, row);
+      }
+      const prefixBytes = this.#prefixBytes;
+      if (prefixBytes > 0) {
+        const number = bytes[cellStart(pairs.keys, row) + prefixBytes - 1];
+        row = sideKeys[number].take(pairs, row, count, prefixBytes);
+      } else if (!isNewKey) {
+        kernel.mergeStates(this.#totals, cellStart(pairs.values, row++), this.#kinds, states.length);
+      } else {
+        this.#open();
+        kernel.copyBytes(this.#totals, cellStart(pairs.values, row++), stateBytes);
       }
     }
-    this.#close();
   }
 
   /** Lists the key's fields. For a side key, returns their length with that of its number; for a main pair, 0. */
