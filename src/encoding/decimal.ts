@@ -121,20 +121,3 @@ export function deviationValue(total: Total, squares: Squares, count: number): n
   const root = Math.sqrt(Number(`${digits}e${-spread.places - EXTRA_PLACES - 2 * aside}`));
   return aside === 0 ? root : `${root}e${aside > 0 ? "+" : ""}${aside}`;
 }
-
-const NOUGHT = 0x80;
-const MAGNITUDE_BIAS = 0x4000;
-
-/** The shortest text of a number that the kernel `orderNumbers` wrote. */
-export function orderedNumberText(bytes: Uint8Array, at: number): string {
-  if (bytes[at] === NOUGHT) return "0";
-  const flip = bytes[at] < NOUGHT ? 0xff : 0;
-  const magnitude = ((bytes[at + 1] ^ flip) << 8) + (bytes[at + 2] ^ flip) - MAGNITUDE_BIAS;
-  let digits = "";
-  for (at += 3; bytes[at] !== flip; at++) digits += String((bytes[at] ^ flip) - 1).padStart(2, "0");
-  if (digits.endsWith("0")) digits = digits.slice(0, -1);
-  const sign = flip ? "-" : "";
-  if (magnitude <= 0) return `${sign}0.${"0".repeat(-magnitude)}${digits}`;
-  if (magnitude >= digits.length) return sign + digits.padEnd(magnitude, "0");
-  return `${sign}${digits.slice(0, magnitude)}.${digits.slice(magnitude)}`;
-}

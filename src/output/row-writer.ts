@@ -1,6 +1,6 @@
 import { Cursor } from "../encoding/cursor.ts";
-import { cellBytes } from "../kernels/columns.ts";
-import { type Address, type Column, LONG_CELL_BYTES } from "../kernels/exports.ts";
+import { cellBytes, cellLength, cellStart } from "../kernels/columns.ts";
+import { type Address, type Column, LONG_CELL_BYTES, Span } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";
 import { allocate, BLOCK_BYTES } from "../kernels/memory.ts";
 import { outcome } from "../kernels/structs.ts";
@@ -33,6 +33,7 @@ export class RowWriter {
   /** For jsonl: the text before each column's value. */
   #openers: string[] | undefined;
   #column = 0;
+  readonly #numberText: Column = allocate(Span.size);
   /** The limit, but at first much less. V8 would leave a flush that it has not seen out of a loop, and compile that twice. */
   #flushAt: Address;
 
@@ -95,6 +96,12 @@ export class RowWriter {
       kernel.copyBytes(this.beginCell(), start, length);
       this.#out.at += length;
     }
+  }
+
+  /** A number in the form of the kernel `orderNumbers`. */
+  orderedNumber(at: Address): void {
+    kernel.setOrderedText(this.#numberText, at);
+    this.number(cellStart(this.#numberText, 0), cellLength(this.#numberText, 0));
   }
 
   /** A cell that needs no escapes in this style, such as a number. */

@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { orderedNumberText } from "../../src/encoding/decimal.ts";
 import { numberField } from "../../src/formats/numbers.ts";
 import { parseAll } from "../../src/formats/parser.ts";
-import { cellBytes, cellStart } from "../../src/kernels/columns.ts";
+import { cellBytes, cellStart, cellText } from "../../src/kernels/columns.ts";
 import { bytes, kernel } from "../../src/kernels/kernel.ts";
 import { allocate, allocateBytes, allocateColumn, allocateWords } from "../../src/kernels/memory.ts";
 import { allocateStruct } from "../../src/kernels/structs.ts";
@@ -63,9 +62,9 @@ property("ordered numbers keep their value, and sort as bytes", 500, numbers, (t
   const sorted = [...texts.keys()].sort((a, b) => Buffer.compare(cellBytes(ordered, a), cellBytes(ordered, b)));
   const values = texts.map((text) => exact(text)[0]);
   expect(sorted).toEqual([...texts.keys()].sort((a, b) => ascending(values[a], values[b])));
-  expect(texts.map((_, row) => orderedNumberText(bytes, cellStart(ordered, row)))).toEqual(
-    values.map((value) => written(value)),
-  );
+  const cell = allocateColumn();
+  const textAt = (row: number) => (kernel.setOrderedText(cell, cellStart(ordered, row)), cellText(cell, 0));
+  expect(texts.map((_, row) => textAt(row))).toEqual(values.map((value) => written(value)));
 });
 
 property("decimal sums, minima and maxima are those of BigInt", 1000, cells, (texts) => {

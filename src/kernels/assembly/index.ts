@@ -75,7 +75,7 @@ export { LONG_LENGTH_BYTES } from "./lengths";
 export { LIST_BYTES, listNumbers, measureList, narrowSurvey } from "./number-lists";
 export { FEW_NUMBERS, OpenList, selectAmongFew, Survey, surveyNumbers } from "./number-lists";
 export { findRecentKeys, noteRecentKeys, RECENT_KEYS_BYTES } from "./recent-keys";
-export { orderNumbers, parseDoubles } from "./number";
+export { orderNumbers, setOrderedText, parseDoubles } from "./number";
 export { FITS_COMMA, FITS_POINT, keepFirstOfEachKind, marksOfCell, PLAIN_POINT_SEEN } from "./number-marks";
 export { AMBIGUOUS, Notation, OTHER_MARK, Unit, writePlainNumbers } from "./plain-numbers";
 export { addHashes, firstDescent } from "./order-check";

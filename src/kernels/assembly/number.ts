@@ -151,6 +151,34 @@ function writeOrdered(to: usize): usize {
   return to + 1;
 }
 
+/** Room for a sign, a zero and a point. */
+const MARK_BYTES = 3;
+
+// @inline
+function digitAt(pairs: usize, place: u32, flip: u8): u32 {
+  const pair = u32(load<u8>(pairs + (place >> 1)) ^ flip) - 1;
+  return place & 1 ? pair % 10 : pair / 10;
+}
+
+/** Gives the cell the shortest text of a number that `orderNumbers` wrote, in scratch that is only borrowed. */
+export function setOrderedText(cell: usize, at: usize): void {
+  const isNought = load<u8>(at) == NOUGHT;
+  const flip: u8 = load<u8>(at) == NEGATIVE ? 0xff : 0;
+  const magnitude = isNought ? 0 : i32(bswap<u16>(load<u16>(at, 1)) ^ (u16(flip) * 0x101)) - MAGNITUDE_BIAS;
+  const pairs = at + 3;
+  let digitCount = 0;
+  if (!isNought) while (load<u8>(pairs + (digitCount >> 1)) != flip) digitCount += 2;
+  if (!isNought && digitAt(pairs, digitCount - 1, flip) == 0) digitCount--;
+  const start = borrowScratch(digitCount + abs(magnitude) + MARK_BYTES);
+  let to = start;
+  if (flip) store<u8>(to++, MINUS);
+  for (let place = min(0, magnitude - 1); place < max(digitCount, magnitude); place++) {
+    if (place == magnitude) store<u8>(to++, DOT);
+    store<u8>(to++, ZERO + (u32(place) < u32(digitCount) ? digitAt(pairs, place, flip) : 0));
+  }
+  setSpan(cell, 0, start, to);
+}
+
 export const POWERS_OF_TEN: usize = memory.data(19 * 8, 8);
 for (let power: u64 = 1, index = 0; index < 19; index++, power *= 10) store<u64>(POWERS_OF_TEN + index * 8, power);
 

@@ -1,7 +1,6 @@
 // One group's numbers, in no order, and the selection of the one at a rank. What memory can't hold waits in a scratch file.
 import { appendToScratch, readScratch } from "../../core/files.ts";
 import { removeScratchFile } from "../../core/platform/file-system.ts";
-import { orderedNumberText } from "../../encoding/decimal.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import { type Address, FEW_NUMBERS, type Pointer, Survey } from "../../kernels/exports.ts";
 import { bytes, doubles, kernel } from "../../kernels/kernel.ts";
@@ -103,12 +102,11 @@ export class NumberPile {
   }
 
   /**
-   * The text of the number at a rank, counted from 1. Each round settles at least one more of its bytes. Numbers that
+   * The place of the number at a rank, counted from 1. Each round settles at least one more of its bytes. Numbers that
    * begin with those are copied aside if they fit, so that the next round looks at no others.
    */
-  select(rank: number): string {
-    if (this.count <= FEW_NUMBERS && !this.#path)
-      return orderedNumberText(bytes, kernel.selectAmongFew(this.#start, this.#end, rank));
+  select(rank: number): Address {
+    if (this.count <= FEW_NUMBERS && !this.#path) return kernel.selectAmongFew(this.#start, this.#end, rank);
     let inQuestion: Stretch | undefined;
     this.#set("depth", this.#commonBytes);
     for (let isNarrower = false; ;) {
@@ -121,7 +119,7 @@ export class NumberPile {
       else this.#surveyAll();
 
       const [depth, common] = [this.#get("depth"), this.#get("commonBytes")];
-      if (common === this.#get("exampleLength")) return orderedNumberText(bytes, this.#get("example"));
+      if (common === this.#get("exampleLength")) return this.#get("example");
       if (depth === 0) this.#commonBytes = common;
       if (this.#get("keptEnd") !== 0) inQuestion = { start: keptStart, end: this.#get("keptEnd") };
       isNarrower = common === depth;

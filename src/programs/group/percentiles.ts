@@ -53,7 +53,7 @@ export class Percentiles implements SideKey {
       write: (out) => {
         const pile = this.#pile!;
         if (pile.count === 0) out.missing();
-        else out.literal(pile.select(nearestRank(percent, pile.count)));
+        else out.orderedNumber(pile.select(nearestRank(percent, pile.count)));
       },
     };
   }

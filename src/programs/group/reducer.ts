@@ -1,4 +1,3 @@
-import { orderedNumberText } from "../../encoding/decimal.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
 import { type Address, type Column, GroupCell, GroupShape, Span } from "../../kernels/exports.ts";
@@ -122,7 +121,7 @@ export class GroupReducer {
     for (let field = 0; field < this.#fieldCount; field++) {
       const [start, length] = [cellStart(this.#fields, field), cellLength(this.#fields, field)];
       if (!this.#areNumbers[field]) this.#out.bytes(start, length);
-      else if (length > 0) this.#out.literal(orderedNumberText(bytes, start));
+      else if (length > 0) this.#out.orderedNumber(start);
       else this.#out.missing();
     }
   }
