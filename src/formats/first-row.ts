@@ -53,22 +53,32 @@ function looksLikeTitle(table: TableHead, readings: TopRow[]): boolean {
   });
 }
 
-/** The row below this one, if it has no value of its own, and text above a column of values. */
-function secondHeaderRow(table: TableHead, row: TopRow): string[] | undefined {
-  const [second, ...below] = table.rowsBelow(row).filter((cells) => String(cells) !== String(row.cells));
-  const kinds = second?.map((cell) => kindOf(cell)) ?? [];
-  const isName = (kind: Kind, index: number) => {
-    const column = below.map((cells) => kindOf(cells[index]));
-    return signOf(kind, column, index === 0) === "name";
-  };
-  return !kinds.some(isValue) && kinds.some(isName) ? second : undefined;
+interface SecondRow {
+  cells: string[];
+  /** The columns of numbers or times above which it has text. */
+  namedColumns: number[];
 }
 
-/** A spreadsheet names a group of columns in its first cell alone, and the second row has a name for each column. */
-function namesGroups({ cells }: TopRow, second: string[]): boolean {
-  const names = second.slice(0, second.findLastIndex((cell) => cell.trim()) + 1);
-  const hasGap = names.some((_, index) => index > 0 && !cells[index]?.trim());
-  return hasGap && new Set(names).size === names.length && names.slice(1).every((name) => kindOf(name) === "text");
+/** The row below this one, if it has no value of its own, and text above a column of values. */
+function secondHeaderRow(table: TableHead, row: TopRow): SecondRow | undefined {
+  const [cells = [], ...below] = table.rowsBelow(row).filter((other) => String(other) !== String(row.cells));
+  const kinds = cells.map((cell) => kindOf(cell));
+  if (kinds.some(isValue)) return undefined;
+  const namedColumns = [...kinds.keys()].filter((index) => {
+    const column = below.map((other) => kindOf(other[index]));
+    return signOf(kinds[index], column, index === 0) === "name";
+  });
+  return namedColumns.length > 0 ? { cells, namedColumns } : undefined;
+}
+
+/**
+ * A spreadsheet names a group of columns in its first cell alone, and the second row has a name for each column. A
+ * record may have a word such as `absent` for a number, and a header may lack a name, so neither is enough by itself.
+ */
+function namesGroups(first: TopRow, { cells, namedColumns }: SecondRow): boolean {
+  const names = cells.slice(0, cells.findLastIndex((cell) => cell.trim()) + 1);
+  const namesEach = new Set(names).size === names.length && names.slice(1).every((name) => kindOf(name) === "text");
+  return namesEach && namedColumns.length > 1 && namedColumns.some((index) => index > 0 && !first.cells[index]?.trim());
 }
 
 /** The first row that is no comment, or if all begin with #, the last of those. */
@@ -112,8 +122,8 @@ function choiceOf({ row, role }: Candidate, { ifRecord, ifHeader } = USUAL_ADVIC
   return { sentence, isInDoubt: true };
 }
 
-function doubtOfSecondRow({ separator }: TopRow, second: string[]): FirstRow["choice"] {
-  const took = `took "${excerpt(second.join(separator))}" for a record, though it has text above numbers or times`;
+function doubtOfSecondRow({ separator }: TopRow, { cells }: SecondRow): FirstRow["choice"] {
+  const took = `took "${excerpt(cells.join(separator))}" for a record, though it has text above numbers or times`;
   return { sentence: `${took}; if it is the header, name one of its columns in the command`, isInDoubt: true };
 }
 

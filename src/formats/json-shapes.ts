@@ -47,7 +47,7 @@ export class JsonShapes {
 /** The shapes that have only these fields. They outlast a task, which may be too short to meet any twice. */
 let checked: { fields: string; shapes: Set<number> } | undefined;
 
-/** Makes a function that calls `scanJson` throw if a record has a field besides the `guessed`. */
+/** Wraps a `scan` that calls `scanJson`, so that it throws a `WrongGuess` at a record with a field that is not `guessed`. */
 export function checkingGuess(scan: Scanner["scan"], guessed: readonly string[]): Scanner["scan"] {
   const fields = JSON.stringify(guessed);
   if (checked?.fields !== fields) checked = { fields, shapes: new Set() };

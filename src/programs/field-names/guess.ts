@@ -6,7 +6,7 @@ import { KIB, MIB } from "../../core/units.ts";
 import { fieldsOf } from "../../formats/json-fields.ts";
 import type { Input, Inputs } from "../../input/input.ts";
 
-/** A pass over less costs too little to risk a wrong guess for. */
+/** A pass over a smaller input is so quick that a wrong guess is not worth the risk. */
 const LEAST_INPUT_BYTES = 32 * MIB;
 const PROBES = 16;
 const PROBE_BYTES = 8 * KIB;

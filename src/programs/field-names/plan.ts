@@ -15,7 +15,7 @@ const GUESSING_BYTES = 4 * MIB;
 const SETTLED_BYTES = 3 * MIB;
 
 export interface FieldNamesSpec {
-  /** It stops after the batch that reaches so far. */
+  /** A task stops after the batch that reaches this offset. Without it, all of the input is read. */
   topBytes: number | undefined;
 }
 
