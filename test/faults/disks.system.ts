@@ -145,6 +145,17 @@ describe("under a low limit on open files", () => {
     );
   });
 
+  test("a job ends, and says why, when too few are left to start a thread", () => {
+    // Node needs about 18 for itself, and a thread a few more.
+    const script = `for limit in $(seq 17 30); do
+      (ulimit -n $limit; timeout 10 "$NODE" "$CLI" group a.csv 2>&1; echo "status $?")
+    done`;
+    const { stdout } = shell(script, folderWith({ "a.csv": "k,n\na,1\n" }));
+    expect(stdout).toContain("mapfold: the system allows no more open files");
+    expect(stdout).not.toMatch(/status 124|at startSpareThread/);
+    expect(stdout).toMatch(/\n1\nstatus 0\n$/);
+  });
+
   test("600 reducers, and 200 runs", () => {
     const cwd = folderWith({ "a.txt": LINES });
     shell("ulimit -n 64; mapfold dedupe -j 2 --reducers 600 --split-size 4K -o out a.txt", cwd);

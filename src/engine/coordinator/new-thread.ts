@@ -35,7 +35,11 @@ function createThread(resourceLimits: ResourceLimits, closesFiles: boolean): Pis
 
 /** Starts the thread that a job would want with the default memory and workers, in a process of its own. */
 export function startSpareThread(): void {
-  spare = createThread(resourceLimitsOf(divideMemory(defaultMemoryBytes(), defaultWorkers()), true), false);
+  try {
+    spare = createThread(resourceLimitsOf(divideMemory(defaultMemoryBytes(), defaultWorkers()), true), false);
+  } catch {
+    // The job will meet the same fault, such as a limit on threads, and can then explain it.
+  }
 }
 
 /** The spare thread if it has these limits, or else a new one. */

@@ -30,16 +30,24 @@ export class Thread {
   #send(attempt?: Attempt): Promise<unknown> {
     const { kernelBytes, recordBytes, tableBytes, workers } = this.#budget;
     const room = { kernelBytes, recordBytes, tableBytes, isRoomiest: workers === 1 && tableBytes !== undefined };
-    this.#piscina ??= newThread(resourceLimitsOf(this.#budget, this.#ownsProcess), this.#ownsProcess);
-    return this.#piscina.run({ room, attempt } satisfies ThreadOrder);
+    const piscina = (this.#piscina ??= newThread(resourceLimitsOf(this.#budget, this.#ownsProcess), this.#ownsProcess));
+    return new Promise((resolve, reject) => {
+      // piscina replaces a thread that has died. If the new one fails to start, it leaves the order waiting for ever.
+      const onError = (error: Error) => piscina.threads.length === 0 && reject(error);
+      piscina.on("error", onError);
+      piscina
+        .run({ room, attempt } satisfies ThreadOrder)
+        .then(resolve, reject)
+        .finally(() => piscina.off("error", onError));
+    });
   }
 
-  /** Has it load its code ahead of its first task, which will meet any fault again. */
+  /** Loads the thread's code ahead of its first task. A fault is ignored here, since that task will meet it too. */
   start(): void {
     if (!this.isStarted) this.#send().catch(() => {});
   }
 
-  /** Rejects if the thread dies or is stopped. */
+  /** Rejects if the thread can't start, dies or is stopped. */
   run(attempt: Omit<Attempt, "heartbeat">): Promise<unknown> {
     this.heartbeat.cells.fill(0);
     return this.#send({ ...attempt, heartbeat: this.heartbeat.cells });
