@@ -1,7 +1,7 @@
 // Aggregate states of fixed size, all zeros at first. `states` is the array of addresses that `putPairs` wrote for
 // a batch, and `offset` picks one aggregate within a key's states.
 import { addDecimal, addUsualRows, assign, Decimal, decimalAt, isNumber, passes } from "./decimal";
-import { writeInteger } from "./decimal";
+import { writeInteger } from "./decimal-text";
 import { KEPT_BYTES, keepText, keptLength } from "./kept-text";
 import { addWords, Squares } from "./squares";
 

@@ -1,18 +1,18 @@
 // Exact decimals of up to 36 whole digits and 18 places, for sums, minima and maxima of numbers in text.
-import { DOT, lesser, MINUS, spanAt, ZERO } from "./bytes";
+import { DOT, spanAt, ZERO } from "./bytes";
 import { isMissing, numeral, readNumber, tenTo } from "./number";
 import { BAD, judge } from "./rows";
 import { hasMinus, isShort, joinEightsOfTwo, placesOf, shapeOf, shortDigits } from "./short-number";
 
-const DIGITS = 18;
-const BASE: i64 = 1_000_000_000_000_000_000;
+export const DIGITS = 18;
+export const BASE: i64 = 1_000_000_000_000_000_000;
 const HALF_BASE: i64 = BASE / 2;
 /** Two to this power is below HALF_BASE. */
 const QUICK_WHOLE_BITS: u64 = 58;
 /** A single value has at most this many whole digits, which leaves a sum room for 10^13 of them. */
 const MAX_WHOLE_DIGITS = 21;
 
-const PLACES: i64 = 0x3f;
+export const PLACES: i64 = 0x3f;
 /** The text is a number that does not fit. The caller must add it some other way. */
 const TOO_WIDE: i64 = 0x40;
 const PRESENT: i64 = 0x80;
@@ -63,7 +63,7 @@ function balance(value: Decimal): void {
   value.head += carry << 8;
 }
 
-function negate(value: Decimal): void {
+export function negate(value: Decimal): void {
   const borrow = i64(value.fraction != 0);
   value.fraction = borrow * BASE - value.fraction;
   value.whole = -value.whole - borrow;
@@ -215,53 +215,4 @@ export function decimalDigits(value: Decimal): f64 {
   const places = u32(value.head & PLACES);
   const whole = f64(value.whole) * decimalScale(value);
   return abs(whole) > f64.MAX_SAFE_INTEGER ? NaN : whole + f64(u64(value.fraction) / tenTo(DIGITS - places));
-}
-
-const EIGHT_DIGITS: u64 = 100_000_000;
-
-/** A byte for each of eight digits, the first lowest. Each step halves all pieces at once, dividing by a multiplication. */
-// @inline
-function splitDigits(value: u64): u64 {
-  const fours = (value * 109951163) >> 40;
-  value = fours | ((value - fours * 10000) << 32);
-  const twos = ((value * 10486) >> 20) & 0x0000007f0000007f;
-  value = twos | ((value - twos * 100) << 16);
-  const ones = ((value * 103) >> 10) & 0x000f000f000f000f;
-  return ones | ((value - ones * 10) << 8);
-}
-
-/** Writes at least `width` digits, and returns the end. It may write up to seven bytes past that. */
-export function writeInteger(to: usize, value: u64, width: u32): usize {
-  if (value >= EIGHT_DIGITS || width > 8) {
-    to = writeInteger(to, value / EIGHT_DIGITS, max<u32>(width, 9) - 8);
-    value %= EIGHT_DIGITS;
-    width = 8;
-  }
-  const digits = splitDigits(value);
-  const skipped = lesser(u32(ctz(digits)) >> 3, 8 - width);
-  store<u64>(to, (digits | 0x3030303030303030) >> (8 * skipped));
-  return to + 8 - skipped;
-}
-
-/** The absolute value of a negative number that is being written. */
-const ABSOLUTE = changetype<Decimal>(memory.data(offsetof<Decimal>(), 8));
-
-/** Writes 64 bytes at most, and returns the end. `shortest` leaves out trailing zeros. */
-export function writeDecimal(to: usize, value: Decimal, shortest: bool): usize {
-  if (value.head < 0 || (value.head >> 8 == 0 && value.whole < 0)) {
-    store<u8>(to++, MINUS);
-    assign(ABSOLUTE, value);
-    negate(ABSOLUTE);
-    value = ABSOLUTE;
-  }
-  const borrow = i64(value.whole < 0);
-  const high = (value.head >> 8) - borrow;
-  if (high != 0) to = writeInteger(to, high, 1);
-  to = writeInteger(to, value.whole + borrow * BASE, high != 0 ? DIGITS : 1);
-  const places = u32(value.head & PLACES);
-  if (places == 0 || (shortest && value.fraction == 0)) return to;
-  store<u8>(to, DOT);
-  to = writeInteger(to + 1, u64(value.fraction) / tenTo(DIGITS - places), places);
-  while (shortest && load<u8>(to - 1) == ZERO) to--;
-  return to;
 }

@@ -1,6 +1,6 @@
 // Writes a double as JavaScript does: with the fewest digits that tell it from its neighbours.
 import { DOT, MINUS, setSpan, ZERO } from "./bytes";
-import { writeInteger } from "./decimal";
+import { writeInteger } from "./decimal-text";
 import { borrowScratch, keepScratch } from "./scratch";
 
 const MANTISSA_BITS: u64 = 52;

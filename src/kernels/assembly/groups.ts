@@ -2,7 +2,8 @@
 // fixed-size states, and the pairs of a side key that only need counting.
 import { COUNT, mergeStates, SUM, writeCount } from "./aggregate";
 import { BACKSLASH, LF, sameBytes, SPACE, spanAt, TAB } from "./bytes";
-import { Decimal, isPresent, writeDecimal } from "./decimal";
+import { Decimal, isPresent } from "./decimal";
+import { writeDecimal } from "./decimal-text";
 import { outcome } from "./outcome";
 import { SAME_KEY } from "./run";
 
