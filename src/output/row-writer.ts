@@ -34,7 +34,10 @@ export class RowWriter {
   #openers: string[] | undefined;
   #column = 0;
   readonly #numberText: Column = allocate(Span.size);
-  /** The limit, but at first much less. V8 would leave a flush that it has not seen out of a loop, and compile that twice. */
+  /**
+   * The limit, except that the first flush comes early. V8 leaves out of a compiled loop a call that has never run, and
+   * would have to compile the loop again when the buffer first fills.
+   */
   #flushAt: Address;
 
   constructor(style: RowStyle, fragments: FragmentWriter, bufferBytes = BLOCK_BYTES) {

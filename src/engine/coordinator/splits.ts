@@ -74,7 +74,10 @@ export function* splitsOf(inputs: Iterable<Input>, splitBytes: number): Generato
   }
 }
 
-/** One task for each worker, as equal as they can be: a task's table combines more the longer it lives. */
+/**
+ * One task for each worker, as equal as they can be: a task's table combines more the longer it lives. `started` is how
+ * many of the workers run already.
+ */
 export function* evenTasks(inputs: Iterable<Input>, workers: number, started = 1): Generator<PlannedTask> {
   const total = totalWeight(inputs);
   const taskWeight = total / Math.max(workersFor(inputs, workers), workersFor(inputs, started, LEAST_WARM_TASK_BYTES));

@@ -33,7 +33,7 @@ export class Dialect {
   columns: usize;
 }
 
-/** Has ones at LF and CR. */
+/** A table for `swizzle`, which turns LF and CR into all ones, and every other byte into 0. */
 const LINE_BREAKS: usize = memory.data<i8>([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, -1, 0, 0], 16);
 
 /** Marks the bytes that are `separator` or a line break. */

@@ -15,7 +15,7 @@ const FACTORS = memory.data<u32>(
   16,
 );
 
-/** So many of the first keys show what is usual, and more than one in RARE_AMONG of them is not rare. */
+/** The first SAMPLED_KEYS keys stand for all. A length is rare if at most one in RARE_AMONG of them reaches it. */
 const SAMPLED_KEYS: u32 = 32;
 const RARE_AMONG: u32 = 16;
 

@@ -5,6 +5,7 @@
 import { compareBytes, maskOfFirst, spanAt, VECTOR_BYTES } from "./bytes";
 import { KEEP_FIRST, KEEP_LAST, KEEP_LEAST } from "./table-put";
 
+/** No more than `maskOfFirst` covers. */
 export const KEPT_BYTES: u32 = 48;
 const ROOM: u32 = KEPT_BYTES - 1;
 

@@ -102,7 +102,7 @@ function joinPlainTexts(to: usize, pieces: usize, piecesEnd: usize, count: u32, 
   return to;
 }
 
-/** How many bytes are 0 or ESCAPE. It overwrites the 64 after the end. */
+/** How many bytes are 0 or ESCAPE. It overwrites WINDOW_BYTES past the end. */
 function countEscaped(at: usize, end: usize): u32 {
   for (let past: u32 = 0; past < WINDOW_BYTES; past += VECTOR_BYTES) v128.store(end + past, i8x16.splat(-1));
   const plain = i8x16.splat(ESCAPE + 1);
@@ -133,7 +133,7 @@ export function joinColumns(pieces: usize, pieceCount: u32, count: u32, joined: 
   }
   let to = borrowScratch(most);
   if (areTexts) {
-    // Text seldom needs an escape, and one look at all the keys shows whether any did.
+    // Text seldom needs an escape. None did if the only such bytes are the zeros that end the fields.
     const end = joinPlainTexts(to, pieces, piecesEnd, count, joined);
     if (countEscaped(to, end) == count * pieceCount) return keepScratch(end);
   }

@@ -17,7 +17,10 @@ import { bytesAfterLength, LONG, LONG_LENGTH_BYTES, writeLength } from "./length
 import { borrowScratch } from "./scratch";
 import { appendBlank, Table } from "./table";
 
-/** A list has room for one number and further bytes: FIRST_BYTES, and then GROWTH times the last list, up to this. */
+/**
+ * A new list has room for the number that opens it, and for further bytes: FIRST_BYTES in a group's first list, and
+ * then GROWTH times the size of the list before, up to LIST_BYTES.
+ */
 export const LIST_BYTES: u32 = 256;
 const FIRST_BYTES: u32 = 24;
 const GROWTH: u32 = 4;

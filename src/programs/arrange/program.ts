@@ -90,7 +90,7 @@ function writeRows(pairs: Pairs, out: RowWriter, spec: ArrangeSpec): void {
   }
 }
 
-/** Where numbers are written as text is, and every row is wanted, whole batches can be. */
+/** Writes whole batches if every row is wanted and the style treats numbers like text, and otherwise row by row. */
 function writeAll(pairs: Pairs, out: RowWriter, spec: ArrangeSpec): void {
   if (out.quotesCells || spec.packedAt !== undefined || spec.top !== undefined) return writeRows(pairs, out, spec);
   const write = recordsWriter(

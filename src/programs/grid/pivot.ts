@@ -19,7 +19,7 @@ export interface PivotSpec extends GridSpec {
   /** A row's summary, which goes by the aggregate's name, is the sum of its cells. Otherwise it is the largest. */
   addsUp: boolean;
   emptyCell: string;
-  /** No step follows. */
+  /** No step follows, so this one writes the result itself, with a cell for each column. */
   isLast: boolean;
 }
 

@@ -82,7 +82,7 @@ function numberKeys(batch: BatchValues, field: string, buckets: NumberBuckets): 
   const boundOf = quickBound(buckets);
   batch.addParser(() => {
     if (!parse()) return false;
-    // Each number gives way to its bucket's bound, and then so does its text.
+    // Each text is replaced by its bucket's bound: here if that takes exact arithmetic, and otherwise from its double.
     for (let row = 0; row < rows.count; row++) {
       if (Number.isNaN(values[row])) continue;
       values[row] = cellLength(texts, row) <= SAFE_DIGITS ? boundOf(values[row]) : NaN;

@@ -3,7 +3,7 @@
 // any other pairs.
 import { addDecimals, type Decimal, isLess, parseDecimal, squareOf } from "../../encoding/decimal.ts";
 import { cellEnd, cellStart, copyColumn } from "../../kernels/columns.ts";
-import { type Address, type Column } from "../../kernels/exports.ts";
+import type { Address, Column } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
