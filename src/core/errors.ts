@@ -120,6 +120,7 @@ export function shortageOf(error: unknown): LimitError | undefined {
 /** The cause in the system's words ("no space left on device"), without Node's code and call name. */
 export function causeOf(error: unknown): string {
   const { errno, message, syscall } = error as NodeJS.ErrnoException;
+  if (syscall === "uv_cwd" && errorCode(error) === "ENOENT") return "the current folder has been removed";
   const cause = (syscall && errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || message;
   const lacking = lackingResource(error);
   return lacking ? `${cause} ${limitAdvice(lacking.flag)}` : cause;

@@ -164,3 +164,9 @@ describe("under a low limit on open files", () => {
     expect(parts.join("").split("\n").sort()).toEqual(LINES.split("\n").sort());
   });
 });
+
+test("a job in a folder that has been removed says so", () => {
+  const cwd = folderWith({ "a.txt": "a\n" });
+  const { stderr } = shell(`mkdir gone; cd gone; rmdir ../gone; mapfold sort '${join(cwd, "a.txt")}'`, cwd);
+  expect(stderr).toContain("the current folder has been removed");
+});
