@@ -167,6 +167,6 @@ describe("under a low limit on open files", () => {
 
 test("a job in a folder that has been removed says so", () => {
   const cwd = folderWith({ "a.txt": "a\n" });
-  const { stderr } = shell(`mkdir gone; cd gone; rmdir ../gone; mapfold sort '${join(cwd, "a.txt")}'`, cwd);
+  const { stderr } = shell(`mkdir gone; cd gone; rmdir ../gone; mapfold sort '${join(cwd, "a.txt")}'`, cwd, 1);
   expect(stderr).toContain("the current folder has been removed");
 });
