@@ -6,8 +6,6 @@ import { RECORDS } from "./rows";
 
 /** Has ones at LF, CR, and the low nibble of ESCAPE. */
 const NOTABLE: usize = memory.data<i8>([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, -1, 0, -1, 0, 0], 16);
-/** The same with NUL in place of LF. */
-const UNUSUAL: usize = memory.data<i8>([-1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, -1, 0, 0], 16);
 /** Without this bit, every control byte is a place in NOTABLE. */
 const UPPER_CONTROLS: u8 = 16;
 
@@ -157,30 +155,34 @@ export function countLines(start: usize, end: usize): u32 {
   return count;
 }
 
-/** The number of LFs, or -1 if the text has a CR, an escape or a NUL. Other rare control bytes may give -1 too. */
+/** What a byte adds to its lane's count: one for LF. NUL and CR fill the lane, which no count of LFs does. */
+const LINE_WEIGHTS: usize = memory.data<i8>([-1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0], 16);
+/** So many windows of nothing but LFs do not fill a lane. */
+const COUNTED_WINDOWS: u32 = 63;
+
+// @inline
+function weightsAt(at: usize, weights: v128, escape: v128): v128 {
+  const bytes = v128.load(at);
+  return v128.or(i8x16.swizzle(weights, bytes), i8x16.eq(bytes, escape));
+}
+
+/** The number of LFs, or -1 if the text has a CR, an escape or a NUL. */
 export function countPlainLines(start: usize, end: usize): i32 {
-  const lf = i8x16.splat(LF);
-  const lowerControls = i8x16.splat(~UPPER_CONTROLS);
-  const unusual = v128.load(UNUSUAL);
-  let found = i8x16.splat(0);
+  const weights = v128.load(LINE_WEIGHTS);
+  const escape = i8x16.splat(ESCAPE);
   let count = 0;
   let at = start;
-  while (at + 32 <= end) {
-    // Each lane counts to 255 at most.
-    const stop = min(end - 31, at + 127 * 32);
+  while (at + 64 <= end) {
+    const stop = min(end - 63, at + COUNTED_WINDOWS * 64);
     let lanes = i8x16.splat(0);
-    for (; at < stop; at += 32) {
-      const front = v128.load(at);
-      const back = v128.load(at, 16);
-      lanes = i8x16.sub(lanes, i8x16.add(i8x16.eq(front, lf), i8x16.eq(back, lf)));
-      found = v128.or(
-        found,
-        v128.or(notableIn(front, unusual, lowerControls), notableIn(back, unusual, lowerControls)),
-      );
+    for (; at < stop; at += 64) {
+      const front = i8x16.add_sat_u(weightsAt(at, weights, escape), weightsAt(at + 16, weights, escape));
+      const back = i8x16.add_sat_u(weightsAt(at + 32, weights, escape), weightsAt(at + 48, weights, escape));
+      lanes = i8x16.add_sat_u(lanes, i8x16.add_sat_u(front, back));
     }
+    if (!i8x16.all_true(v128.not(lanes))) return -1;
     count += sumOfLanes(lanes);
   }
-  if (v128.any_true(found)) return -1;
   for (; at < end; at++) {
     const byte = load<u8>(at);
     if (byte == 0 || byte == CR || byte == ESCAPE) return -1;

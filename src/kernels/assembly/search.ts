@@ -53,7 +53,6 @@ function probe(needle: Needle, at: usize, before: usize, end: usize, hasMasks: b
   for (; at < stop; at += WINDOW_BYTES) {
     const one = at + first;
     const other = at + second;
-    // With the furthest load first, V8 checks the bounds once for each probe.
     const d = v128.and(
       fits(v128.load(one, 48), firstMask, firstByte, hasMasks),
       fits(v128.load(other, 48), secondMask, secondByte, hasMasks),
