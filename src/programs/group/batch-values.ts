@@ -59,7 +59,7 @@ export class BatchValues {
   }
 
   /**
-   * Has an aggregate of the field's numbers kept at `offset` among a group's states. One pass does all of a field's, so
+   * Has an aggregate of the field's numbers kept at `offset` among a group's states. One call does all of a field's, so
    * only the first to ask gets an update.
    */
   fold(field: string, kind: keyof typeof Folds.offsets, offset: number): Update | undefined {
