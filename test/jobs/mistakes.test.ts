@@ -31,6 +31,13 @@ test.each([
   await expect(tested(job)).rejects.toThrow(message);
 });
 
+test("once testJob has refused a late emit, a later one throws nothing at its caller", async () => {
+  let emitAgain = () => {};
+  const map = (line: string, emit: (key: string) => void) => void setTimeout((emitAgain = () => emit(line)), 20);
+  await expect(testJob({ map }, ["a"])).rejects.toThrow("after its task had ended");
+  expect(emitAgain).not.toThrow();
+});
+
 test.each([RETURNED_PAIRS, RETURNED_RESULT, RETURNED_BY_COMBINE, LATE])("a run refuses { %s }", (job, message) => {
   expect(run(job, 1)).toMatchObject({ stdout: "", stderr: expect.stringContaining(message) });
 });

@@ -73,9 +73,12 @@ export class EmitGuard {
     };
   }
 
-  /** Thrown in a timer, the error would reach nobody who could report it, so `end` throws it while it still can. */
+  /**
+   * Thrown in a timer, the error would reach nobody who could report it, so `end` throws it while it still can. If that
+   * has failed the task already, a further error would only crash whoever called `testJob`.
+   */
   #refuseLateEmit(): void {
-    if (this.#state === "over") throw lateEmit();
+    if (this.#state === "over" && !this.#failure) throw lateEmit();
     this.#failure ??= { error: lateEmit() };
   }
 
