@@ -45,8 +45,8 @@ export class Spool {
     this.#takenBytes = this.#skippedBytes = position;
   }
 
-  /** Writes all chunks. `pace` is awaited after each segment. */
-  async fill(chunks: Chunks, pace: () => Promise<void>): Promise<void> {
+  /** Writes all chunks. `pace` is awaited after each segment, and gets the bytes so far. */
+  async fill(chunks: Chunks, pace: (bytes: number) => Promise<void>): Promise<void> {
     let fd: number | undefined;
     try {
       for await (let chunk of chunks) {
@@ -62,7 +62,7 @@ export class Spool {
           fd = undefined;
           onScratch(path, () => closeSync(full));
           this.release(Math.min(this.#skippedBytes, this.#bytes));
-          await pace();
+          await pace(this.#bytes);
         }
       }
       this.ended = true;

@@ -36,9 +36,9 @@ export class CachePlanner {
     for (const crumb of crumbs) cache.drop(crumb);
     const hits = found.filter((hit) => !crumbs.has(hit));
     const weight = sum(hitsAndGaps(hits, inputs), (each) => ("input" in each ? gapWeight(each) : 0));
-    this.#pieceBytes = pieceSizeFor(weight, job.pool.size);
+    this.#pieceBytes = pieceSizeFor(weight, job.pool.budget.workers);
     // For a light step, decoding a stream up to where a piece ends takes as long as mapping it.
-    this.#spoolAbove = step.light ? Infinity : longestStream(weight, Math.max(LEAST_PIECES, job.pool.size));
+    this.#spoolAbove = step.light ? Infinity : longestStream(weight, Math.max(LEAST_PIECES, job.pool.budget.workers));
     this.#tasks = this.#plan(hits);
   }
 

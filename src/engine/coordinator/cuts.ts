@@ -3,12 +3,12 @@ import { sum, totalBytes } from "../../core/sum.ts";
 import { clamp, KIB, MIB } from "../../core/units.ts";
 import type { CutSample, KeyRange } from "../../shuffle/run.ts";
 import { hasRangesAsParts, partitionsOf, type Step } from "../task/step.ts";
-import type { Budget } from "./budget.ts";
+import type { RunningJob } from "./running-job.ts";
 import type { Shuffle } from "./shuffle.ts";
 
 const RANGES_PER_WORKER = 4;
 /** A built-in reduces so much in less time than V8 takes to compile its loop again for a further task. */
-const QUICK_RANGE_BYTES = 8 * MIB;
+const QUICK_RANGE_BYTES = 16 * MIB;
 const LEAST_RANGE_BYTES = 512 * KIB;
 /** A range reads a little more of each run than it needs, which must stay small beside what it does need. */
 const LEAST_BYTES_PER_RUN = 96 * KIB;
@@ -32,9 +32,10 @@ function quantiles(samples: CutSample[], count: number): string[] {
   return keys;
 }
 
-export function planRanges(step: Step, shuffle: Shuffle, { workers, bufferBytes }: Budget): PartRange[] {
-  const worthwhile = step.slowRecords ? Infinity : Math.ceil(sum(shuffle.partitionBytes) / workers / QUICK_RANGE_BYTES);
-  return cutRanges(step, shuffle, workers * clamp(worthwhile, 1, RANGES_PER_WORKER), bufferBytes * BUFFER_SHARE);
+export function planRanges({ settings, pool }: RunningJob, step: Step, shuffle: Shuffle): PartRange[] {
+  const quickRanges = Math.ceil(sum(shuffle.partitionBytes) / pool.size / QUICK_RANGE_BYTES);
+  const perWorker = settings.runsOwnCode ? RANGES_PER_WORKER : clamp(quickRanges, 1, RANGES_PER_WORKER);
+  return cutRanges(step, shuffle, pool.size * perWorker, pool.budget.bufferBytes * BUFFER_SHARE);
 }
 
 /** In the order of the output. Every partition has at least one range. `count` and `mostBytes` are only aimed at. */

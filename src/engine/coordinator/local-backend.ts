@@ -22,7 +22,6 @@ import { runReducePhase } from "./reduce-phase.ts";
 import type { ResultFile } from "./result-file.ts";
 import type { RunningJob } from "./running-job.ts";
 import { checkCacheSuits, outputFormOf } from "./settings.ts";
-import { workersFor } from "./splits.ts";
 import { Streams } from "./streams.ts";
 
 function partsAsInputs(folder: string, { reducers }: Step): Input[] {
@@ -80,7 +79,7 @@ export class LocalBackend implements Backend {
     const streams = new Streams(stop.signal, this.#inputs.deferred);
     const job = (this.#job = { settings, pool, tracker, streams, scratch, spareBuffers: [], signal: stop.signal });
     // The threads start up while the job makes its plan.
-    pool.warm(workersFor(inputs, pool.size));
+    pool.warm(inputs);
     if (to !== undefined) {
       this.#file = new (await import("./result-file.ts")).ResultFile(settings, isInput);
       await this.#file.open(scratch);
@@ -88,7 +87,11 @@ export class LocalBackend implements Backend {
     return {
       scratch,
       isCached: settings.cache !== undefined,
-      head: (how) => streams.head(how?.input ? [how.input] : this.#inputs.current, how?.isStreamed),
+      head: async (how) => {
+        const head = await streams.head(how?.input ? [how.input] : this.#inputs.current, how?.isStreamed);
+        pool.warm(inputs, head.text);
+        return head;
+      },
       opening: this.#inputs.openings.of,
       workersHolding: (heldBytes) => workersHolding(budget, heldBytes),
       describe: pool.describe,

@@ -4,10 +4,13 @@ import { errorCode, fromFailure, LimitError, shortageOf, TaskError } from "../..
 import type { TaskStats } from "../../core/stats.ts";
 import { formatSize } from "../../core/units.ts";
 import { counted } from "../../core/wording.ts";
+import type { Inputs } from "../../input/input.ts";
 import type { ProgramSpec } from "../task/step.ts";
 import type { Failed, Outcome, ResultOf, Task } from "../task/task.ts";
+import { BRIEF_MS, briefBytes } from "./brief-jobs.ts";
 import { type Budget, budgetFor, divideForLongRecords } from "./budget.ts";
 import type { Settings } from "./settings.ts";
+import { weighsLess, workersFor } from "./splits.ts";
 import type { Tracker } from "./tracker.ts";
 import { TICK_MS, type Worker, Workers } from "./workers.ts";
 
@@ -35,6 +38,7 @@ export class Pool {
   readonly #timer: NodeJS.Timeout;
   /** Those whose threads were ended for their memory. */
   readonly #evicted = new WeakSet<Worker>();
+  #briefBytes: number;
   #heldBytes = 0;
   #attemptCount = 0;
 
@@ -45,7 +49,8 @@ export class Pool {
     this.#tracker = tracker;
     this.#scratch = scratch;
     this.#stop = stop;
-    this.#workers = new Workers(budget, settings);
+    this.#briefBytes = briefBytes(settings, budget);
+    this.#workers = new Workers(budget, settings, this.#briefBytes > 0);
     this.#timer = setInterval(() => this.#tick(), TICK_MS);
     stop.signal.addEventListener("abort", () => void this.close());
   }
@@ -55,8 +60,9 @@ export class Pool {
     return this.#workers.budget;
   }
 
+  /** How many tasks can run at once, for now. */
   get size(): number {
-    return this.budget.workers;
+    return this.#workers.inUse;
   }
 
   get startedCount(): number {
@@ -68,9 +74,16 @@ export class Pool {
     return this.#workers.all.some(({ thread, busy }) => busy && thread.heartbeat.waiting);
   }
 
-  /** Lets so many threads start up while the coordinator does something else. */
-  warm(count: number): void {
-    for (const { thread } of this.#workers.all.slice(0, count)) thread.start();
+  /** Lets the threads that the inputs are worth start up, while the coordinator does something else. */
+  warm(inputs: Inputs, head?: string): void {
+    if (this.#briefBytes > 0) this.#briefBytes = briefBytes(this.#settings, this.budget, head);
+    if (!weighsLess(inputs, this.#briefBytes)) this.#workers.useAll();
+    for (const { thread } of this.#workers.all.slice(0, workersFor(inputs, this.size))) thread.start();
+  }
+
+  /** A pipe or a compressed file has turned out to hold at least so much. */
+  noteInputBytes(bytes: number): void {
+    if (bytes >= this.#briefBytes) this.#workers.useAll();
   }
 
   /** A step begins with as many workers as have room for what it holds. */
@@ -107,11 +120,11 @@ export class Pool {
       );
     }
     const half = Math.floor(workers / 2);
-    if (half < this.size) this.#divide(divideForLongRecords(this.#firstBudget, half, this.#heldBytes));
+    if (half < this.budget.workers) this.#divide(divideForLongRecords(this.#firstBudget, half, this.#heldBytes));
   }
 
   get #heapBytes(): number {
-    return this.budget.heapBytes * this.size;
+    return this.budget.heapBytes * this.budget.workers;
   }
 
   /** Where all memory is the job's, this takes the place of V8's limit for each thread. */
@@ -131,6 +144,7 @@ export class Pool {
       watchdog.tick();
       if (watchdog.hasExpired && thread.isStarted) void thread.stop();
     }
+    if (this.#tracker.nowMs > BRIEF_MS) this.#workers.useAll();
     try {
       const rssBytes = this.#tracker.sample(runningBytes);
       if (this.#settings.ownsProcess && this.startedCount > 0) this.#watchProcess(rssBytes);

@@ -24,7 +24,7 @@ export async function runReducePhase(job: RunningJob, step: Step, shuffle: Shuff
   const { budget } = pool;
   const total = sum(shuffle.partitionBytes);
   tracker.beginPhase("reduce", total);
-  const ranges = planRanges(step, shuffle, budget).values();
+  const ranges = planRanges(job, step, shuffle).values();
   // A task is started only when there is a buffer for its output, so a slow reader slows the job down. Whole parts
   // can differ too much in size for that, and go on into scratch files.
   const isSmall = total < SMALL_SHUFFLE_BYTES;

@@ -29,7 +29,7 @@ export type Settings = ReturnType<typeof resolveSettings>;
 /** Checks that the options go together, and fills in the defaults. */
 export function resolveSettings(
   options: EngineOptions,
-  job: Pick<PlannedJob, "defaultOutputFormat" | "needsHeader" | "takeSummary">,
+  job: Pick<PlannedJob, "defaultOutputFormat" | "needsHeader" | "runsOwnCode" | "takeSummary">,
 ) {
   if (options.to !== undefined) options = { ...options, ...formOfFile(options.to, options) };
   const hasPlace = (options.to ?? options.output) !== undefined;
@@ -66,6 +66,9 @@ export function resolveSettings(
     takeSummary: job.takeSummary,
     memoryBytes,
     workers: options.workers ?? defaultWorkers(),
+    runsOwnCode: job.runsOwnCode,
+    /** The pool may leave a core idle at first. It takes a user who says how to divide the work at their word. */
+    mayBeBrief: !job.runsOwnCode && options.workers === undefined && options.splitSize === undefined,
     splitBytes: options.splitSize,
     tmpDir: options.tmpDir ?? defaultTmpDir(),
     maxBad: options.maxBad ?? (options.skipBad || options.rejects ? Infinity : 0),

@@ -29,7 +29,7 @@ export class SplitPlanner {
       this.#tasks = step.fixedTasks.values();
     }
     this.#spoolAbove =
-      step.light || step.topOnly ? Infinity : longestStream(totalWeight(inputs), job.pool.size) / INFLATION;
+      step.light || step.topOnly ? Infinity : longestStream(totalWeight(inputs), job.pool.budget.workers) / INFLATION;
   }
 
   #needsSpool(input: Input): boolean {

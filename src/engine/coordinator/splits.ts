@@ -44,6 +44,12 @@ export function totalWeight(inputs: Iterable<Input>): number {
   return sum(inputs, (input) => weightOf({ input, start: 0, end: input.bytes }));
 }
 
+/** It looks at no more inputs than it must. */
+export function weighsLess(inputs: Iterable<Input>, bytes: number): boolean {
+  for (const input of inputs) if ((bytes -= totalWeight([input])) <= 0) return false;
+  return true;
+}
+
 /** A stream with more text would keep the other workers waiting for the one task that reads it. */
 export function longestStream(weight: number, workers: number): number {
   return Math.max(2 * LEAST_TASK_BYTES, (1.5 * weight) / workers);

@@ -35,7 +35,8 @@ export class Spools {
     if (from > 0) spool.skipTo(from);
     this.#byInput.set(input.index, spool);
     const aheadBytes = Math.max(2 * MAX_SPOOL_TASK_BYTES, settings.splitBytes ?? 0);
-    const pace = async () => {
+    const pace = async (bytes: number) => {
+      pool.noteInputBytes(bytes);
       this.#wake();
       while ((this.isSatisfied || spool.readyBytes > aheadBytes) && !pool.isStarved)
         await sleep(PACE_MS, undefined, { signal });

@@ -47,7 +47,7 @@ export class StreamPlanner {
     this.#sizer = sizer;
     this.#leftWeight = totalWeight(inputs);
     this.#workerShare = this.#leftWeight / job.pool.size;
-    this.#longestStream = longestStream(this.#leftWeight, job.pool.size);
+    this.#longestStream = longestStream(this.#leftWeight, job.pool.budget.workers);
   }
 
   get isFinished(): boolean {

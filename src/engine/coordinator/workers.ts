@@ -23,9 +23,11 @@ export class Workers {
   isReplacing = false;
   readonly #settings: Settings;
   readonly #waiting: (() => void)[] = [];
+  #isLastHeldBack: boolean;
 
-  constructor(budget: Budget, settings: Settings) {
+  constructor(budget: Budget, settings: Settings, isLastHeldBack: boolean) {
     this.budget = budget;
+    this.#isLastHeldBack = isLastHeldBack;
     this.#settings = settings;
     this.all = this.#make();
   }
@@ -39,10 +41,21 @@ export class Workers {
     });
   }
 
+  /** How many of them may be lent. */
+  get inUse(): number {
+    return this.budget.workers - Number(this.#isLastHeldBack);
+  }
+
+  useAll(): void {
+    if (!this.#isLastHeldBack) return;
+    this.#isLastHeldBack = false;
+    this.#waiting.shift()?.();
+  }
+
   /** Waits for a free worker, and lets `use` have it. An urgent task goes before those that wait already. */
   async lend<T>(use: (worker: Worker) => Promise<T>, isUrgent: boolean): Promise<T> {
     let worker: Worker | undefined;
-    while (this.isReplacing || !(worker = this.all.find(({ busy }) => !busy)))
+    while (this.isReplacing || !(worker = this.all.find(({ busy, index }) => !busy && index < this.inUse)))
       await new Promise<void>((wake) => (isUrgent ? this.#waiting.unshift(wake) : this.#waiting.push(wake)));
     try {
       return await (worker.busy = use(worker));
@@ -55,6 +68,7 @@ export class Workers {
   /** No task starts until the running ones have ended and their threads have given back their memory. */
   async replace(budget: Budget): Promise<void> {
     this.budget = budget;
+    this.#isLastHeldBack = false;
     if (this.isReplacing) return;
     this.isReplacing = true;
     await Promise.allSettled(this.all.map(({ busy }) => busy));

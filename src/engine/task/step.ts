@@ -186,6 +186,8 @@ export interface PlannedJob {
   needsHeader?: boolean;
   /** The user's files that it reads besides the inputs. No option may write over them. */
   protectedFiles?: string[];
+  /** It runs the user's code or programs, so its pace can't be told from the size of its input. */
+  runsOwnCode?: boolean;
   /** Memory that making the plan takes in the coordinator. */
   planningBytes?: number;
   /** The names of its inputs, if they come in several lists. A file may be in more than one. */

@@ -63,6 +63,7 @@ function plannedJob(options: JobOptions, writeCode: (scratch: string) => Promise
       const raw = job.outlines[0].inputs.filter((input) => takesWholeFiles(input, options));
       return raw.map((input) => groupNamed(input.name, options));
     },
+    runsOwnCode: true,
     plan: (planning) => planSteps(job, options, planning),
     contents: () => code.contents(Object.values(options.params ?? {})),
   } satisfies Partial<PlannedJob>;

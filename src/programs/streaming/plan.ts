@@ -154,6 +154,7 @@ export async function submit(request: StreamingRequest): Promise<Submission> {
     job: {
       name: configuration.text("mapreduce.job.name") ?? "streaming",
       protectedFiles: [...shipment.values()],
+      runsOwnCode: true,
       amendStats: groupCounters,
       async plan({ scratch }) {
         const shipped = shipment.size > 0 ? join(scratch, "shipped") : undefined;
