@@ -24,11 +24,18 @@ export type PatternsOptions = Given<typeof PATTERNS_OPTIONS>;
 export type SortOptions = Given<typeof SORT_OPTIONS>;
 export type DedupeOptions = Given<typeof DEDUPE_OPTIONS>;
 
-const calls = () => import("./calls.ts");
+type Calls = typeof import("./calls.ts");
+
+/** The job's first thread starts up while the engine is being loaded. */
+async function run(options: object | undefined, call: (calls: Calls) => Promise<Stats>): Promise<Stats> {
+  const { dropSpareThread, startSpareThread } = await import("../engine/coordinator/new-thread.ts");
+  startSpareThread(Object.keys(options ?? {}), false);
+  return import("./calls.ts").then(call).finally(dropSpareThread);
+}
 
 /** Runs the job that a file exports, and returns its statistics. */
-export async function runJob(file: string | URL, options: RunJobOptions): Promise<Stats> {
-  return (await calls()).runJob(file, options);
+export function runJob(file: string | URL, options: RunJobOptions): Promise<Stats> {
+  return run(options, (calls) => calls.runJob(file, options));
 }
 
 export interface JobStream<K, V> extends AsyncGenerator<[K, V], void> {
@@ -45,7 +52,7 @@ export function streamJob<K = any, V = any>(file: string | URL, options: StreamJ
   stats.catch(() => {});
   async function* pairs(): AsyncGenerator<[K, V], void> {
     try {
-      for await (const batch of (await calls()).streamJob(file, options, resolve)) {
+      for await (const batch of (await import("./calls.ts")).streamJob(file, options, resolve)) {
         for (const pair of batch) {
           options.signal?.throwIfAborted();
           yield pair as [K, V];
@@ -73,26 +80,26 @@ export async function testJob<In, K, V>(
   return (await import("../programs/job-file/test-job.ts")).runInMemory(job, records, options) as Promise<[K, V][]>;
 }
 
-export async function wordcount(options: RunOptions & WordcountOptions): Promise<Stats> {
-  return (await calls()).wordcount(options);
+export function wordcount(options: RunOptions & WordcountOptions): Promise<Stats> {
+  return run(options, (calls) => calls.wordcount(options));
 }
 
-export async function filter(options: RunOptions & FilterOptions): Promise<Stats> {
-  return (await calls()).filter(options);
+export function filter(options: RunOptions & FilterOptions): Promise<Stats> {
+  return run(options, (calls) => calls.filter(options));
 }
 
-export async function group(options: RunOptions & GroupOptions): Promise<Stats> {
-  return (await calls()).group(options);
+export function group(options: RunOptions & GroupOptions): Promise<Stats> {
+  return run(options, (calls) => calls.group(options));
 }
 
-export async function patterns(options: RunOptions & PatternsOptions): Promise<Stats> {
-  return (await calls()).patterns(options);
+export function patterns(options: RunOptions & PatternsOptions): Promise<Stats> {
+  return run(options, (calls) => calls.patterns(options));
 }
 
-export async function sort(options: RunOptions & SortOptions): Promise<Stats> {
-  return (await calls()).sort(options);
+export function sort(options: RunOptions & SortOptions): Promise<Stats> {
+  return run(options, (calls) => calls.sort(options));
 }
 
-export async function dedupe(options: RunOptions & DedupeOptions): Promise<Stats> {
-  return (await calls()).dedupe(options);
+export function dedupe(options: RunOptions & DedupeOptions): Promise<Stats> {
+  return run(options, (calls) => calls.dedupe(options));
 }

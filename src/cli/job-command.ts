@@ -10,6 +10,7 @@ import { RUN_OPTIONS } from "../engine/coordinator/options.ts";
 import type { EngineOptions } from "../engine/coordinator/settings.ts";
 import type { PlannedJob } from "../engine/task/step.ts";
 import type { Command } from "./command.ts";
+import type { JobCommandName } from "./job-command-names.ts";
 import { createLogger, LOG_OPTIONS } from "./log.ts";
 import { startProgress, summaryLine } from "./progress.ts";
 import { openStdout } from "./stdout.ts";
@@ -20,6 +21,7 @@ type CommandOptions = EngineOptions & Parsed<typeof LOG_OPTIONS>;
 export const JOB_COMMAND_OPTIONS = { ...RUN_OPTIONS, ...LOG_OPTIONS };
 
 export interface JobCommand<Table extends OptionTable> extends Omit<Command<Table>, "run"> {
+  name: JobCommandName;
   /** Options that the command sets itself. */
   fixed?: CommandOptions;
   /** It may take names from the front of `inputs`. */

@@ -31,6 +31,14 @@ describe("runJob", () => {
     expect(counters).toMatchObject({ mapInputRecords: 3, mapOutputRecords: 3, reduceInputGroups: 2, outputRecords: 2 });
   });
 
+  test("leaves no thread behind when its options are refused, so the next job sees the environment as it is then", async () => {
+    const { job, output, options } = setUp("export default { map: (line, emit) => emit(process.env.LATER) };", "x");
+    await expect(runJob(job, { ...options, output, noSuchOption: true })).rejects.toThrow("noSuchOption");
+    process.env.LATER = "set";
+    await runJob(job, { ...options, output }).finally(() => delete process.env.LATER);
+    expect(filesIn(output)["part-r-00000"]).toBe("set\n");
+  });
+
   test("runs two jobs at once, with one scratch folder", async () => {
     const { job, output, options } = setUp(
       "export default { map: (line, emit, { params }) => emit(params.name) };",

@@ -1,11 +1,14 @@
-// Starts worker threads. One takes a fifth of a small job's time to come up, so the command starts its first before it
-// has loaded the rest of its code. This file must therefore import little.
+// Starts worker threads. One takes a fifth of a small job's time to come up, so the command and the library start the
+// first before they have loaded the rest of their code. This file must therefore import little.
 import { isDeepStrictEqual } from "node:util";
 import type { ResourceLimits } from "node:worker_threads";
 import { Piscina } from "piscina";
 import { builtFile } from "../../core/paths.ts";
 import { divideMemory, resourceLimitsOf } from "./budget.ts";
 import { defaultMemoryBytes, defaultWorkers } from "./machine.ts";
+
+/** With these, a spare thread would go unused, or have the wrong limits. */
+const SPOILING_OPTIONS = ["help", "h", "spark", "memory", "workers", "j"];
 
 let spare: Piscina | undefined;
 
@@ -33,20 +36,26 @@ function createThread(resourceLimits: ResourceLimits, closesFiles: boolean): Pis
   return piscina.on("error", () => {});
 }
 
-/** Starts the thread that a job would want with the default memory and workers, in a process of its own. */
-export function startSpareThread(): void {
+/** Starts the thread that a job with the default memory and workers would want. `options` are the names of those given. */
+export function startSpareThread(options: string[], ownsProcess: boolean): void {
+  if (options.some((name) => SPOILING_OPTIONS.includes(name))) return;
   try {
-    spare = createThread(resourceLimitsOf(divideMemory(defaultMemoryBytes(), defaultWorkers()), true), false);
+    const budget = divideMemory(defaultMemoryBytes(), defaultWorkers());
+    spare ??= createThread(resourceLimitsOf(budget, ownsProcess), !ownsProcess);
   } catch {
     // The job will meet the same fault, such as a limit on threads, and can then explain it.
   }
 }
 
+export function dropSpareThread(): void {
+  void spare?.destroy();
+  spare = undefined;
+}
+
 /** The spare thread if it has these limits, or else a new one. */
 export function newThread(limits: ResourceLimits, ownsProcess: boolean): Piscina {
-  const offered = spare;
+  if (!isDeepStrictEqual(spare?.options.resourceLimits, limits)) dropSpareThread();
+  const thread = spare ?? createThread(limits, !ownsProcess);
   spare = undefined;
-  if (offered && isDeepStrictEqual(offered.options.resourceLimits, limits)) return offered;
-  void offered?.destroy();
-  return createThread(limits, !ownsProcess);
+  return thread;
 }
