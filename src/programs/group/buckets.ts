@@ -45,9 +45,9 @@ function timeKeys(batch: BatchValues, field: string, buckets: TimeBuckets): Colu
       else if (Number.isNaN(bound)) setCellText(column, row, "");
       else if (!kernel.setTimeName(column, row, bound)) setCellText(column, row, timeText(bound));
       previous = bound;
-      // Where buckets differ in length, it is sure only that none begins within a second.
-      const least = isEven ? bound : Math.floor(time / SECOND_MS) * SECOND_MS;
-      const limit = least + (isEven ? buckets.ms : SECOND_MS);
+      // Buckets may differ in length, so it is sure only that none begins within a second.
+      const least = Math.floor(time / SECOND_MS) * SECOND_MS;
+      const limit = least + SECOND_MS;
       if (values[++row] < limit && values[row] >= least)
         row = kernel.repeatCell(column, row, rows.count, values.byteOffset, least, limit);
     }

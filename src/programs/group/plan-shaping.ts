@@ -162,21 +162,29 @@ export async function planShaping(
     };
     before.push({ name: "fill", options: spec });
   }
-  const isArranged = written.length + operators.length > 0;
+  /** Rows can be ordered, filled or pivoted only within one part, so all go to the first unless they are routed. */
+  const stepsUpTo = (last: (reducers: number) => Step, gathersRows: boolean) => (first: Step) => {
+    const reducers = gathersRows && !route ? 1 : first.reducers;
+    const between = before.map((program) => resultStep(program, reducers, notation));
+    return [{ ...first, reducers }, ...between, last(first.reducers)];
+  };
   if (pivot) {
     const [aggregate] = aggregates;
-    const grid = { columns: grouped, keyCount: by.length, axis: by.indexOf(pivot), operators: cellTests };
-    const addsUp = AGGREGATES[aggregate.kind].addsUp === true;
-    before.push({
-      name: "pivot",
-      options: {
-        ...grid,
-        named: others,
-        addsUp,
-        emptyCell: emptyCell(aggregate),
-        isLast: !isArranged,
-      } satisfies PivotSpec,
-    });
+    const spec: PivotSpec = {
+      columns: grouped,
+      keyCount: by.length,
+      axis: by.indexOf(pivot),
+      operators: cellTests,
+      named: others,
+      addsUp: AGGREGATES[aggregate.kind].addsUp === true,
+      emptyCell: emptyCell(aggregate),
+      // A pivoted result is in the order of its keys already.
+      isLast: written.length + operators.length === 0,
+    };
+    const program = { name: "pivot", options: spec };
+    const columns = keys.map(({ name }) => name);
+    if (spec.isLast) return stepsUpTo((reducers) => ({ ...resultStep(program, reducers, notation), columns }), true);
+    before.push(program);
   }
 
   const columns = pivot ? [...keys, lead, ...others.map((name) => ({ ...lead, name })), ...PACKED_COLUMNS] : grouped;
@@ -201,14 +209,5 @@ export async function planShaping(
     packedAt: pivot && keys.length,
   };
   if (!pivot && order.length + operators.length === 0) return (first) => [first];
-
-  return (first) => {
-    // Rows can be ordered, filled or pivoted only within one part, so all go to the first unless they are routed.
-    const reducers = !route && (pivot || order.length > 0) ? 1 : first.reducers;
-    const steps = before.map((program) => resultStep(program, reducers, notation));
-    const arranging = arrangeStep(arrange, first.reducers, notation);
-    // A pivoted result is in the order of its keys already.
-    const last = pivot && !isArranged ? { ...arranging, ...steps.pop(), reducers: first.reducers } : arranging;
-    return [{ ...first, reducers }, ...steps, last];
-  };
+  return stepsUpTo((reducers) => arrangeStep(arrange, reducers, notation), pivot !== undefined || order.length > 0);
 }
