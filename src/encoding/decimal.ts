@@ -6,23 +6,10 @@ export interface Decimal {
   places: number;
 }
 
-/** An exact sum, in the two forms that a mean or a deviation starts from. */
-export interface Total {
-  readonly text: string | undefined;
-  /** `digits / scale`, where the scale is a power of ten. Both are exact if they are safe integers. */
-  readonly digits: number;
-  readonly scale: number;
-}
-
-/** A sum of squares, none of which has more places than the square of their `Total` has. */
-export interface Squares {
-  readonly exact: Decimal;
-  /** No more than a few roundings off, or NaN. */
-  readonly near: number;
-}
-
+/** A quotient is worked out to so many further places. */
+const EXTRA_PLACES = 60;
 /** The powers that ordinary numbers need. Working one out takes longer than all else that is done with it. */
-const POWERS = Array.from({ length: 20 }, (_, exponent) => 10n ** BigInt(exponent));
+const POWERS = Array.from({ length: EXTRA_PLACES + 1 }, (_, exponent) => 10n ** BigInt(exponent));
 
 function timesTenTo(digits: bigint, exponent: number): bigint {
   return exponent === 0 ? digits : digits * (POWERS[exponent] ?? 10n ** BigInt(exponent));
@@ -56,68 +43,33 @@ export function formatDecimal({ digits, places }: Decimal, shortest: boolean): s
   return `${digits < 0n ? "-" : ""}${text.slice(0, point)}${end > point ? "." : ""}${text.slice(point, end)}`;
 }
 
-/** A quotient is worked out to so many further places, which is far more than a double has. */
-const EXTRA_PLACES = 60;
 const MAX_DOUBLE_POWER = 300;
 
+/** It has far more places than a double. */
+function quotientOf({ digits, places }: Decimal, divisor: bigint): Decimal {
+  return { digits: timesTenTo(digits, EXTRA_PLACES) / divisor, places: places + EXTRA_PLACES };
+}
+
 /** The double nearest to `total / count`. A mean beyond the doubles is given by its whole digits. */
-export function meanValue(total: Total, count: number): number | string {
-  // The quotient of two exact doubles is the nearest one.
-  const [dividend, divisor] = [total.digits, count * total.scale];
-  if (Number.isSafeInteger(dividend) && Number.isSafeInteger(divisor)) return dividend / divisor;
-  const { digits, places } = parseDecimal(total.text!);
-  const mean = Number(`${timesTenTo(digits, EXTRA_PLACES) / BigInt(count)}e-${places + EXTRA_PLACES}`);
-  return Number.isFinite(mean) ? mean : String(digits / timesTenTo(BigInt(count), places));
+export function meanValue(total: Decimal, count: number): number | string {
+  const { digits, places } = quotientOf(total, BigInt(count));
+  const mean = Number(`${digits}e-${places}`);
+  return Number.isFinite(mean) ? mean : String(digits / timesTenTo(1n, places));
 }
 
 export function squareOf({ digits, places }: Decimal): Decimal {
   return { digits: digits * digits, places: 2 * places };
 }
 
-/** A quotient is worked out to so many binary places. */
-const QUOTIENT_BITS = 256n;
-const QUOTIENT_SCALE = Number(1n << QUOTIENT_BITS);
-/** From here on, a whole number has more bits than a double, and two to round by. */
-const LEAST_ROUNDED = 2 ** 55;
-
-/** The nearest double, unless the quotient is very large or small. Neither number may be negative. */
-function nearestQuotient(dividend: bigint, divisor: bigint): number | undefined {
-  const shifted = dividend << QUOTIENT_BITS;
-  const quotient = shifted / divisor;
-  // The last bit stands for any remainder, so that no more than a tie is rounded as one.
-  const scaled = Number(quotient * divisor === shifted ? quotient : quotient | 1n);
-  return scaled === 0 || (scaled >= LEAST_ROUNDED && scaled < Infinity) ? scaled / QUOTIENT_SCALE : undefined;
-}
-
-/** A whole number below this is still the nearest one after a few roundings. */
-const SURELY_WHOLE = 2 ** 48;
-
-/** The nearest double, if doubles can hold every step exactly. */
-function smallVariance({ digits, scale }: Total, { near }: Squares, count: number): number | undefined {
-  const squares = Math.round(near * scale * scale);
-  const divisor = count * (count - 1) * scale * scale;
-  // The square of the total is never the larger.
-  const isExact = squares < SURELY_WHOLE && Number.isSafeInteger(count * squares) && Number.isSafeInteger(divisor);
-  return isExact && Number.isSafeInteger(digits) ? (count * squares - digits * digits) / divisor : undefined;
-}
-
 /** The standard deviation of a sample: the root of the double nearest to its exact variance. Beyond the doubles, it is text. */
-export function deviationValue(total: Total, squares: Squares, count: number): number | string {
-  const small = smallVariance(total, squares, count);
-  if (small !== undefined) return Math.sqrt(small);
+export function deviationValue(total: Decimal, squares: Decimal, count: number): number | string {
   const size = BigInt(count);
-  const { exact } = squares;
-  const spread = addDecimals(
-    { digits: exact.digits * size, places: exact.places },
-    squareOf(parseDecimal(total.text!)),
-    -1,
-  );
-  const variance = nearestQuotient(spread.digits, timesTenTo(size * (size - 1n), spread.places));
-  if (variance !== undefined) return Math.sqrt(variance);
-  const digits = timesTenTo(spread.digits, EXTRA_PLACES) / (size * (size - 1n));
+  const spread = addDecimals({ digits: squares.digits * size, places: squares.places }, squareOf(total), -1);
+  const variance = quotientOf(spread, size * (size - 1n));
+  const digits = String(variance.digits);
   // The variance of very large or small numbers lies beyond the doubles, so an even power of ten is set aside.
-  const power = String(digits).length - spread.places - EXTRA_PLACES;
-  const aside = Math.abs(power) > MAX_DOUBLE_POWER ? power >> 1 : 0;
-  const root = Math.sqrt(Number(`${digits}e${-spread.places - EXTRA_PLACES - 2 * aside}`));
+  const power = digits.length - variance.places;
+  const aside = Math.abs(power) > MAX_DOUBLE_POWER && variance.digits > 0n ? power >> 1 : 0;
+  const root = Math.sqrt(Number(`${digits}e${-variance.places - 2 * aside}`));
   return aside === 0 ? root : `${root}e${aside > 0 ? "+" : ""}${aside}`;
 }

@@ -1,32 +1,27 @@
-// The aggregates of `group`, one descriptor each. A descriptor says what to keep for a group, by asking for
-// accumulators, and how its cell follows from them. Aggregates that ask for the same accumulator share it.
-import { deviationValue, meanValue, type Squares, type Total } from "../encoding/decimal.ts";
+// The aggregates of `group`, one descriptor each. A descriptor says what an aggregate takes and gives, and asks for its
+// cell. Cells that need the same accumulator share it.
 import type { RowWriter } from "../output/row-writer.ts";
 import type { Condition } from "./condition.ts";
 
 /** Knows the group that is being reduced, and writes one cell of its row. */
 export interface Cell {
   write(out: RowWriter): void;
+  /** The kernels' `GroupCell`, if they can write it too, for the usual groups. */
+  forKernel?(): { kind: number; offset: number; countOffset?: number; extra?: number };
 }
-
-export interface Count extends Cell {
-  readonly value: number;
-}
-
-/** Its `text` is nothing if the group has no value. */
-export interface ExactNumber extends Cell, Total {}
 
 export type Kept = "first" | "last" | "earliest" | "latest";
 
 /** What the engine can keep for each group, exactly and under the memory cap. Missing values are left out. */
 export interface Accumulators {
   /** Of the records that meet the condition, or of all. */
-  records(condition?: Condition): Count;
-  numbers(field: string): Count;
-  decimal(kind: "sum" | "min" | "max", field: string): ExactNumber;
-  distinct(field: string): Count;
+  records(condition?: Condition): Cell;
+  share(condition: Condition): Cell;
+  decimal(kind: "sum" | "min" | "max", field: string): Cell;
+  mean(field: string): Cell;
+  deviation(field: string): Cell;
+  distinct(field: string): Cell;
   percentile(field: string, percent: number): Cell;
-  squares(field: string): Squares;
   /** The first or last in input order, or the earliest or latest in time. */
   text(which: Kept, field: string): Cell;
 }
@@ -60,18 +55,6 @@ interface Descriptor {
   cell(group: Accumulators, argument: Argument): Cell;
 }
 
-/** A cell that is worked out from accumulators. `compute` gives a number or its text, or nothing for a missing value. */
-function computed(compute: () => number | string | undefined): Cell {
-  return {
-    write(out) {
-      const value = compute();
-      if (value === undefined) out.missing();
-      else if (typeof value === "number") out.double(value);
-      else out.literal(value);
-    },
-  };
-}
-
 const DESCRIPTORS = {
   count: {
     takes: "optional condition",
@@ -79,33 +62,12 @@ const DESCRIPTORS = {
     addsUp: true,
     cell: (group, { condition }) => group.records(condition),
   },
-  share: {
-    takes: "condition",
-    isDouble: true,
-    cell(group, { condition }) {
-      const [met, all] = [group.records(condition), group.records()];
-      return computed(() => (all.value > 0 ? met.value / all.value : undefined));
-    },
-  },
+  share: { takes: "condition", isDouble: true, cell: (group, { condition }) => group.share(condition) },
   sum: { takes: "field", isZeroOfNothing: true, addsUp: true, cell: (group, { field }) => group.decimal("sum", field) },
   min: { takes: "field", cell: (group, { field }) => group.decimal("min", field) },
   max: { takes: "field", cell: (group, { field }) => group.decimal("max", field) },
-  mean: {
-    takes: "field",
-    isDouble: true,
-    cell(group, { field }) {
-      const [total, count] = [group.decimal("sum", field), group.numbers(field)];
-      return computed(() => (count.value > 0 ? meanValue(total, count.value) : undefined));
-    },
-  },
-  stddev: {
-    takes: "field",
-    isDouble: true,
-    cell(group, { field }) {
-      const [total, squares, count] = [group.decimal("sum", field), group.squares(field), group.numbers(field)];
-      return computed(() => (count.value > 1 ? deviationValue(total, squares, count.value) : undefined));
-    },
-  },
+  mean: { takes: "field", isDouble: true, cell: (group, { field }) => group.mean(field) },
+  stddev: { takes: "field", isDouble: true, cell: (group, { field }) => group.deviation(field) },
   /** Written with its percent, as in `p99.9`. */
   pNN: { takes: "field", cell: (group, { field, percent }) => group.percentile(field, percent) },
   distinct: { takes: "field", isZeroOfNothing: true, cell: (group, { field }) => group.distinct(field) },

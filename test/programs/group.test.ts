@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { group } from "../../dist/index.js";
 import { formatDecimal } from "../../src/encoding/decimal.ts";
 import { groupBy, hadoopPart } from "../models.ts";
-import { property } from "../property.ts";
+import { property, seededRandom } from "../property.ts";
 import { AGGREGATES, KEYS, model, textOf } from "./group-model.ts";
 import { CSV_HEADER, format, refined, refining, sales, written } from "./records.ts";
 import { engine, outputOf, partsOf } from "./sweep.ts";
@@ -32,6 +32,32 @@ property(
     if (by.length === 0 && !refine.route && expected[0].length === 0)
       expected[0].push(agg.map((name) => String(AGGREGATES[name]([]) ?? "")));
     expect(parts).toEqual(expected.map(textOf));
+  },
+);
+
+const NUMBER_AGGREGATES = Object.keys(AGGREGATES).filter((name) => !/^(first|last|earliest|latest)/.test(name));
+
+property(
+  "so do many small groups of numbers, which the kernels write",
+  6,
+  fc.tuple(fc.nat(), fc.shuffledSubarray(NUMBER_AGGREGATES, { minLength: 4 }), engine),
+  async ([seed, agg, settings]) => {
+    const random = seededRandom(seed);
+    const all = Array.from({ length: 150 }, (_, key) =>
+      Array.from({ length: [1, 2, 3, 47, 48, 49, 200][random(7)] }, () => ({
+        kind: random(9) ? `k${key}` : `k\\${key}`,
+        user: random(5) ? `u${random(20)}` : "",
+        amount: random(8) ? ((random(key % 2 ? 5000 : 1101) - 1000) / 100).toFixed(2) : "",
+        time: "",
+      })),
+    )
+      .flat()
+      .map((sale) => ({ sale, place: random(2 ** 30) }))
+      .sort((a, b) => a.place - b.place)
+      .map(({ sale }) => sale);
+    const lines = all.map((sale) => written(sale, "csv"));
+    const { parts } = await partsOf(group, { format: "csv", by: "kind", agg }, settings, lines, CSV_HEADER);
+    expect(parts).toEqual([textOf(model(all, ["kind"], agg))]);
   },
 );
 

@@ -1,21 +1,10 @@
-// The parts of reducing `group` that would take a call for each pair or cell: rows that need nothing but their
-// fixed-size states, and the pairs of a side key that only need counting.
-import { COUNT, mergeStates, SUM, writeCount } from "./aggregate";
-import { BACKSLASH, LF, sameBytes, SPACE, spanAt, TAB } from "./bytes";
-import { Decimal, isPresent } from "./decimal";
-import { writeDecimal } from "./decimal-text";
+// The parts of reducing `group` that would take a call for each pair or cell: the rows of small groups, and the pairs
+// of a side key that only need counting.
+import { mergeStates } from "./aggregate";
+import { BACKSLASH, copy, LF, sameBytes, SPACE, Span, spanAt, TAB } from "./bytes";
+import { addToSide, GroupCell, MAX_NUMBER_BYTES, sideTotalAt, writeCell } from "./group-cells";
 import { outcome } from "./outcome";
 import { SAME_KEY } from "./run";
-
-/** No count or decimal takes more as text. */
-export const MAX_NUMBER_BYTES: u32 = 64;
-
-/** One aggregate of a result row: the kind of its state, and where that lies among a key's states. */
-@unmanaged
-export class GroupCell {
-  kind: u32;
-  offset: u32;
-}
 
 @unmanaged
 export class GroupShape {
@@ -26,6 +15,11 @@ export class GroupShape {
   /** As for `mergeStates`. */
   kinds: usize;
   kindCount: u32;
+  /** Room for a group's states. */
+  totals: usize;
+  /** A `SideTotal` for each side key. */
+  sides: usize;
+  sideCount: u32;
   /** A `GroupCell` for each aggregate. */
   cells: usize;
   cellCount: u32;
@@ -48,35 +42,64 @@ function writeFields(to: usize, key: usize, length: u32, fieldCount: u32): bool 
   return others == 0 && ends == fieldCount && load<u8>(key + length - 1) == 0;
 }
 
+// @inline
+function repeatsKey(shape: GroupShape, row: u32): bool {
+  return load<u32>(shape.shared + (row << 2)) == SAME_KEY;
+}
+
+/** Adds up the side pairs of the group with this key. Returns the row after them, or `count` if any is left to the caller. */
+// @inline
+function addUpSides(shape: GroupShape, key: Span, row: u32, count: u32): u32 {
+  for (let number: u32 = 0; number < shape.sideCount; number++) {
+    const side = sideTotalAt(shape.sides, number);
+    side.count = 0;
+    side.numberBytes = 0;
+  }
+  for (; row < count; row++) {
+    const other = spanAt(shape.keys, row);
+    if (other.length <= key.length || !sameBytes(other.start, key.start, key.length)) break;
+    const side = sideTotalAt(shape.sides, load<u8>(other.start + key.length));
+    if (!addToSide(side, spanAt(shape.values, row), !repeatsKey(shape, row))) return count;
+  }
+  return row;
+}
+
+/** The states of the pairs from `row` up to `end` together. The pairs stay as they are, since the caller may need them. */
+// @inline
+function totalsOf(shape: GroupShape, row: u32, end: u32): usize {
+  const first = spanAt(shape.values, row);
+  if (row + 1 == end) return first.start;
+  copy(shape.totals, first.start, first.length);
+  while (++row < end) mergeStates(shape.totals, spanAt(shape.values, row).start, shape.kinds, shape.kindCount);
+  return shape.totals;
+}
+
 /**
  * From the main pair at `row` on, writes groups as tab-separated rows that end before `limit`. Stops at a group that
- * has a side key or needs escapes, and at the last, which may go on in the next batch. Returns that group's first row.
+ * needs escapes or more than `group-cells.ts` can do, and at the last, which may go on in the next batch. Returns that
+ * group's first row.
  */
 export function packGroups(to: usize, limit: usize, shape: GroupShape, row: u32, count: u32): u32 {
+  const cellsEnd = shape.cells + offsetof<GroupCell>() * shape.cellCount;
   while (true) {
     const key = spanAt(shape.keys, row);
-    let next = row + 1;
-    while (next < count && load<u32>(shape.shared + (next << 2)) == SAME_KEY) next++;
-    if (next == count || to + key.length + shape.cellCount * MAX_NUMBER_BYTES > limit) break;
-    const following = spanAt(shape.keys, next);
-    if (following.length > key.length) if (sameBytes(following.start, key.start, key.length)) break;
+    let mainEnd = row + 1;
+    while (mainEnd < count && repeatsKey(shape, mainEnd)) mainEnd++;
+    if (to + key.length + shape.cellCount * MAX_NUMBER_BYTES > limit) break;
     if (!writeFields(to, key.start, key.length, shape.fieldCount)) break;
-    to += key.length;
+    const next = addUpSides(shape, key, mainEnd, count);
+    if (next == count) break;
 
-    const totals = spanAt(shape.values, row).start;
-    while (++row < next) mergeStates(totals, spanAt(shape.values, row).start, shape.kinds, shape.kindCount);
-    for (
-      let cell = shape.cells;
-      cell < shape.cells + offsetof<GroupCell>() * shape.cellCount;
-      cell += offsetof<GroupCell>()
-    ) {
-      const kind = changetype<GroupCell>(cell).kind;
-      const state = changetype<Decimal>(totals + changetype<GroupCell>(cell).offset);
-      if (kind == COUNT) to = writeCount(to, load<f64>(changetype<usize>(state)));
-      else if (kind == SUM || isPresent(state)) to = writeDecimal(to, state, kind != SUM);
-      store<u8>(to++, TAB);
+    const totals = totalsOf(shape, row, mainEnd);
+    let end = to + key.length;
+    for (let cell = shape.cells; cell < cellsEnd; cell += offsetof<GroupCell>()) {
+      if ((end = writeCell(end, changetype<GroupCell>(cell), totals, shape.sides)) == 0) break;
+      store<u8>(end++, TAB);
     }
-    store<u8>(to - 1, LF);
+    if (end == 0) break;
+    store<u8>(end - 1, LF);
+    to = end;
+    row = next;
   }
   outcome.packedEnd = to;
   return row;

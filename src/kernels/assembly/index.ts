@@ -13,13 +13,15 @@ export { packCells } from "./cells";
 export { scanSeparated } from "./csv";
 export { findNames, learnNames, NAME_TABLE_BYTES } from "./csv-names";
 export { afterByteOrderMark, COMMENT, Dialect, dropPadding, scanRow, SHORT_ROW } from "./csv-row";
-export { Decimal, decimalDigits, decimalScale, isTooWide, parseDecimals } from "./decimal";
+export { Decimal, isTooWide, parseDecimals } from "./decimal";
 export { writeDecimal } from "./decimal-text";
 export { BLANKS, CellTarget, cutDirected, DIRECTED_CELLS, emptyCells, joinStamps } from "./directed";
 export { MAX_DIRECTED_CELLS, rowsOfOneKind, scanDirected, startsWithDirective } from "./directed";
 export { copyEscaped, copyPlain, hasStrayBackslash, unescapeColumn } from "./escapes";
 export { NO_BREAK_GAP, readPair, scanLogfmt, scanWords } from "./fields";
-export { endOfPrefix, GroupCell, GroupShape, MAX_NUMBER_BYTES, packGroups } from "./groups";
+export { DEVIATION, DISTINCT, GroupCell, MAX_NUMBER_BYTES, MEAN, PERCENTILE, SHARE } from "./group-cells";
+export { quickDeviation, quickMean, SIDE_TOTAL_BYTES, SideTotal } from "./group-cells";
+export { endOfPrefix, GroupShape, packGroups } from "./groups";
 export { endOfNuls, rowsBeforeHole } from "./holes";
 export { markNetworks, Network, setNetwork } from "./networks";
 export {

@@ -3,7 +3,7 @@ import { roundingError, Tally } from "./aggregate";
 import { BACKSLASH, copy, LF, spanAt, TAB } from "./bytes";
 import { writeDouble } from "./double-text";
 import { copyPlain } from "./escapes";
-import { MAX_NUMBER_BYTES } from "./groups";
+import { MAX_NUMBER_BYTES } from "./group-cells";
 import { outcome } from "./outcome";
 import { SAME_KEY } from "./run";
 

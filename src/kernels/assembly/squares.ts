@@ -25,6 +25,13 @@ export function addWords(total: Squares, low: u64, middle: u64, high: u64): void
   total.low = lowSum;
 }
 
+const WORD: f64 = 18446744073709551616.0;
+
+/** No more than a few roundings off. */
+export function nearSquares(total: Squares): f64 {
+  return ((f64(total.high) * WORD + f64(total.middle)) * WORD + f64(total.low)) / f64(UNITS * UNITS);
+}
+
 /** The absolute value in units, or -1 if it has too many digits on either side of the point. */
 // @inline
 function unitsOf(value: Decimal): i64 {

@@ -14,32 +14,34 @@ import { State, type Update } from "./states.ts";
 
 const KEEPS = { first: KEEP_FIRST, last: KEEP_LAST, earliest: KEEP_LEAST, latest: KEEP_GREATEST };
 
-const goesByTime = (which: Kept) => which === "earliest" || which === "latest";
-
-function textsOf(batch: BatchValues, which: Kept, field: string): Column {
-  return goesByTime(which) ? batch.stamps(field) : batch.rows.field(field);
-}
-
 /** The text to keep among those that are too long for a state. */
 export class LongText implements SideKey {
   readonly held = new HeldBytes();
-  readonly #which: Kept;
+  readonly keep: number;
+  /** Of the time before the text, if there is one. */
+  readonly timeBytes: number;
   readonly #field: string;
 
   constructor(which: Kept, field: string) {
-    this.#which = which;
+    this.keep = KEEPS[which];
+    this.timeBytes = which === "earliest" || which === "latest" ? ORDERED_TIME_BYTES : 0;
     this.#field = field;
   }
 
+  /** All texts of the batch, the short ones too. */
+  textsOf(batch: BatchValues): Column {
+    return this.timeBytes > 0 ? batch.stamps(this.#field) : batch.rows.field(this.#field);
+  }
+
   valuesOf(batch: BatchValues): SideValues {
-    const cells = textsOf(batch, this.#which, this.#field);
+    const cells = this.textsOf(batch);
     const pick = (picked: Address) => Boolean(kernel.pickLongTexts(cells, batch.rows.count, picked));
-    return { cells, keep: KEEPS[this.#which], pick };
+    return { cells, keep: this.keep, pick };
   }
 
   #isReplacedBy(start: Address, length: number): boolean {
-    if (this.held.length === 0 || this.#which === "last") return true;
-    return this.#which !== "first" && this.held.compareTo(start, length) > 0 === (this.#which === "earliest");
+    if (this.held.length === 0 || this.keep === KEEP_LAST) return true;
+    return this.keep !== KEEP_FIRST && this.held.compareTo(start, length) > 0 === (this.keep === KEEP_LEAST);
   }
 
   take({ values }: Pairs, row: number): number {
@@ -56,23 +58,21 @@ export class LongText implements SideKey {
 export class KeptState extends State {
   readonly kind: number;
   readonly size = KEPT_BYTES;
-  readonly #which: Kept;
-  readonly #field: string;
+  readonly #long: LongText;
 
-  constructor(which: Kept, field: string) {
+  constructor(long: LongText) {
     super();
-    this.kind = KEPT + KEEPS[which];
-    this.#which = which;
-    this.#field = field;
+    this.kind = KEPT + long.keep;
+    this.#long = long;
   }
 
   updater(batch: BatchValues): Update {
-    const cells = textsOf(batch, this.#which, this.#field);
-    return (states) => kernel.keepTexts(states, batch.rows.count, this.offset, cells, KEEPS[this.#which]);
+    const cells = this.#long.textsOf(batch);
+    return (states) => kernel.keepTexts(states, batch.rows.count, this.offset, cells, this.#long.keep);
   }
 
-  cell({ held }: LongText): Cell {
-    const timeBytes = goesByTime(this.#which) ? ORDERED_TIME_BYTES : 0;
+  get cell(): Cell {
+    const { held, timeBytes } = this.#long;
     return {
       write: (out) => {
         const length = kernel.keptLength(this.address);

@@ -2,18 +2,11 @@
 // `states.ts` as the value. All else follows in the pairs of `side-keys.ts`.
 import { UsageError } from "../../core/errors.ts";
 import { kernel } from "../../kernels/kernel.ts";
-import {
-  type Accumulators,
-  type Aggregate,
-  AGGREGATES,
-  type Cell,
-  type Count,
-  type ExactNumber,
-  type Kept,
-} from "../../query/aggregates.ts";
+import { type Accumulators, type Aggregate, AGGREGATES, type Cell, type Kept } from "../../query/aggregates.ts";
 import type { Condition } from "../../query/condition.ts";
 import { KeptState, LongText } from "./kept-text.ts";
 import { ListState, Percentiles } from "./percentiles.ts";
+import { deviationCell, meanCell, shareCell } from "./quotients.ts";
 import { DistinctTexts, type SideKey, WideNumbers } from "./side-keys.ts";
 import { CountState, type DecimalFold, DecimalState, SquaresState, State } from "./states.ts";
 
@@ -49,7 +42,7 @@ export class GroupLayout implements Accumulators {
     return made as Made;
   }
 
-  records(condition?: Condition): Count {
+  records(condition?: Condition): CountState {
     const make = () =>
       new CountState((batch, offset) => {
         if (!condition) return (states) => kernel.countRows(states, batch.rows.count, offset);
@@ -59,33 +52,47 @@ export class GroupLayout implements Accumulators {
     return this.#shared(["records", condition], make);
   }
 
-  numbers(field: string): Count {
+  share(condition: Condition): Cell {
+    return shareCell(this.records(condition), this.records());
+  }
+
+  #numbers(field: string): CountState {
     const make = () => new CountState((batch, offset) => batch.fold(field, "count", offset));
     return this.#shared(["numbers", field], make);
   }
 
-  decimal(fold: DecimalFold, field: string): ExactNumber {
+  decimal(fold: DecimalFold, field: string): DecimalState {
     const wide = this.#shared(["wide", field], () => new WideNumbers(field, "decimal"));
     return this.#shared([fold, field], () => new DecimalState(fold, field, wide));
   }
 
-  squares(field: string): SquaresState {
+  mean(field: string): Cell {
+    return meanCell(this.decimal("sum", field), this.#numbers(field));
+  }
+
+  deviation(field: string): Cell {
+    return deviationCell(this.decimal("sum", field), this.#squares(field), this.#numbers(field));
+  }
+
+  #squares(field: string): SquaresState {
     const wide = this.#shared(["unsquared", field], () => new WideNumbers(field, "squares"));
     return this.#shared(["squares", field], () => new SquaresState(field, wide));
   }
 
-  distinct(field: string): Count {
-    return this.#shared(["distinct", field], () => new DistinctTexts(field));
+  distinct(field: string): Cell {
+    const texts = this.#shared(["distinct", field], () => new DistinctTexts(field));
+    return texts.cell(this.sideKeys.indexOf(texts));
   }
 
   percentile(field: string, percent: number): Cell {
     const percentiles = this.#shared(["percentiles", field], () => new Percentiles());
-    this.#shared(["list", field], () => new ListState(field, this.sideKeys.indexOf(percentiles)));
-    return percentiles.cell(percent);
+    const number = this.sideKeys.indexOf(percentiles);
+    this.#shared(["list", field], () => new ListState(field, number));
+    return percentiles.cell(number, percent);
   }
 
   text(which: Kept, field: string): Cell {
     const long = this.#shared(["long", which, field], () => new LongText(which, field));
-    return this.#shared([which, field], () => new KeptState(which, field)).cell(long);
+    return this.#shared([which, field], () => new KeptState(long)).cell;
   }
 }

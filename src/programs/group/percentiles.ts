@@ -3,8 +3,9 @@
 import { nearestRank } from "../../core/rank.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import { cellEnd, cellStart } from "../../kernels/columns.ts";
-import { LIST, LIST_BYTES, LONG_LENGTH_BYTES, OpenList } from "../../kernels/exports.ts";
+import { FEW_NUMBERS, LIST, LIST_BYTES, LONG_LENGTH_BYTES, OpenList, PERCENTILE } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
+import { allocateBytes } from "../../kernels/memory.ts";
 import type { Cell } from "../../query/aggregates.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import type { BatchValues } from "./batch-values.ts";
@@ -41,6 +42,7 @@ export class ListState extends State {
 }
 
 export class Percentiles implements SideKey {
+  readonly kernelKind = PERCENTILE;
   #pile: NumberPile | undefined;
 
   /** Comes before the first `take`. */
@@ -48,12 +50,17 @@ export class Percentiles implements SideKey {
     this.#pile = new NumberPile(bytes, context);
   }
 
-  cell(percent: number): Cell {
+  /** `number` is this side key's. */
+  cell(number: number, percent: number): Cell {
     return {
       write: (out) => {
         const pile = this.#pile!;
         if (pile.count === 0) out.missing();
         else out.orderedNumber(pile.select(nearestRank(percent, pile.count)));
+      },
+      forKernel() {
+        const ranks = Uint8Array.from({ length: FEW_NUMBERS + 1 }, (_, count) => nearestRank(percent, count));
+        return { kind: PERCENTILE, offset: number, extra: allocateBytes(ranks)[0] };
       },
     };
   }

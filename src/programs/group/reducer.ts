@@ -1,7 +1,15 @@
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
-import { type Address, type Column, GroupCell, GroupShape, Span } from "../../kernels/exports.ts";
-import { bytes, kernel } from "../../kernels/kernel.ts";
+import {
+  type Address,
+  type Column,
+  GroupCell,
+  GroupShape,
+  SIDE_TOTAL_BYTES,
+  SideTotal,
+  Span,
+} from "../../kernels/exports.ts";
+import { bytes, kernel, view } from "../../kernels/kernel.ts";
 import { allocate, allocateBytes, freeBytes } from "../../kernels/memory.ts";
 import { allocateStruct, allocateStructs } from "../../kernels/structs.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
@@ -10,7 +18,6 @@ import { areNumberBuckets } from "./keys.ts";
 import { GroupLayout } from "./layout.ts";
 import { Percentiles } from "./percentiles.ts";
 import type { GroupSpec } from "./plan.ts";
-import { State } from "./states.ts";
 
 /** Of the free memory, for the numbers that percentiles are selected from. Long numbers and kept texts need the rest. */
 const PILES_SHARE = 2 / 9;
@@ -55,10 +62,12 @@ export class GroupReducer {
     const { states, stateBytes, sideKeys } = this.#layout;
     for (let row = 0; row < count;) {
       const isNewKey = !pairs.repeatsKey(row);
-      if (isNewKey) this.#prefixBytes = this.#splitKey(pairs, row);
-      if (shape && isNewKey && this.#prefixBytes === 0) {
-        row = this.#packGroups(shape, pairs, row, count);
-        this.#prefixBytes = this.#splitKey(pairs, row);
+      if (isNewKey && (this.#prefixBytes = this.#splitKey(pairs, row)) === 0) {
+        this.#close();
+        if (shape) {
+          row = this.#packGroups(shape, pairs, row, count);
+          this.#prefixBytes = this.#splitKey(pairs, row);
+        }
       }
       const prefixBytes = this.#prefixBytes;
       if (prefixBytes > 0) {
@@ -80,11 +89,14 @@ export class GroupReducer {
     return fieldsEnd < end ? fieldsEnd - start + 1 : 0;
   }
 
-  /** The kernel can write rows whose aggregates are all plain states, in the styles that have tabs. */
+  /** The kernel can write rows whose aggregates are all numbers, in the styles that have tabs. */
   #shapeForKernel({ keys, values, shared }: Pairs): Address | undefined {
-    const { states, cells } = this.#layout;
+    const { states, sideKeys, cells } = this.#layout;
     const hasTextKeys = this.#fieldCount > 0 && !this.#areNumbers.includes(true);
-    if (this.#out.quotesCells || !hasTextKeys || !cells.every((cell) => cell instanceof State)) return undefined;
+    if (this.#out.quotesCells || !hasTextKeys || !cells.every((cell) => cell.forKernel)) return undefined;
+    const sides = allocate(SIDE_TOTAL_BYTES * sideKeys.length);
+    for (const [number, { kernelKind = 0 }] of sideKeys.entries())
+      view.setUint32(sides + SIDE_TOTAL_BYTES * number + SideTotal.offsets.kind, kernelKind, true);
     return allocateStruct(GroupShape, {
       keys,
       values,
@@ -92,14 +104,19 @@ export class GroupReducer {
       fieldCount: this.#fieldCount,
       kinds: this.#kinds,
       kindCount: states.length,
-      cells: allocateStructs(GroupCell, cells),
+      totals: this.#totals,
+      sides,
+      sideCount: sideKeys.length,
+      cells: allocateStructs(
+        GroupCell,
+        cells.map((cell) => ({ countOffset: 0, extra: 0, ...cell.forKernel!() })),
+      ),
       cellCount: cells.length,
     });
   }
 
   /** Returns the first row that the kernel left. */
   #packGroups(shape: Address, pairs: Pairs, first: number, count: number): number {
-    this.#close();
     let row = first;
     this.#out.packed((to, limit) => {
       row = kernel.packGroups(to, limit, shape, first, count);
@@ -116,7 +133,6 @@ export class GroupReducer {
   }
 
   #open(): void {
-    this.#close();
     this.#isOpen = true;
     for (let field = 0; field < this.#fieldCount; field++) {
       const [start, length] = [cellStart(this.#fields, field), cellLength(this.#fields, field)];

@@ -3,11 +3,10 @@
 // any other pairs.
 import { addDecimals, type Decimal, isLess, parseDecimal, squareOf } from "../../encoding/decimal.ts";
 import { cellEnd, cellStart, copyColumn } from "../../kernels/columns.ts";
-import type { Address, Column } from "../../kernels/exports.ts";
+import { type Address, type Column, DISTINCT } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
 import { allocateColumn } from "../../kernels/memory.ts";
-import type { RowWriter } from "../../output/row-writer.ts";
-import type { Count } from "../../query/aggregates.ts";
+import type { Cell } from "../../query/aggregates.ts";
 import type { Pairs } from "../../shuffle/pairs.ts";
 import type { BatchValues } from "./batch-values.ts";
 
@@ -26,6 +25,8 @@ export interface SideValues {
 }
 
 export interface SideKey {
+  /** The kind of its `SideTotal`, if the kernels can add up its pairs too. */
+  readonly kernelKind?: number;
   /** Left out if a state adds the pairs. */
   valuesOf?(batch: BatchValues): SideValues;
   /**
@@ -41,8 +42,9 @@ function countAt(pairs: Pairs, row: number): number {
   return view.getFloat64(cellStart(pairs.values, row), true);
 }
 
-export class DistinctTexts implements SideKey, Count {
-  value = 0;
+export class DistinctTexts implements SideKey {
+  readonly kernelKind = DISTINCT;
+  #count = 0;
   readonly #field: string;
 
   constructor(field: string) {
@@ -55,16 +57,17 @@ export class DistinctTexts implements SideKey, Count {
 
   take(pairs: Pairs, row: number, count: number, prefixBytes: number): number {
     const end = pairs.endOfPrefix(row, count, prefixBytes);
-    this.value += pairs.keysBetween(row, end);
+    this.#count += pairs.keysBetween(row, end);
     return end;
   }
 
   reset(): void {
-    this.value = 0;
+    this.#count = 0;
   }
 
-  write(out: RowWriter): void {
-    out.count(this.value);
+  /** `number` is this side key's. */
+  cell(number: number): Cell {
+    return { write: (out) => out.count(this.#count), forKernel: () => ({ kind: DISTINCT, offset: number }) };
   }
 }
 

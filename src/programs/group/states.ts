@@ -13,9 +13,8 @@ import {
   SUM,
 } from "../../kernels/exports.ts";
 import { bytes, kernel, view } from "../../kernels/kernel.ts";
-import { WORD_BYTES } from "../../kernels/memory.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
-import type { Count, ExactNumber } from "../../query/aggregates.ts";
+import type { Cell } from "../../query/aggregates.ts";
 import { COUNT_BYTES } from "../../shuffle/table.ts";
 import type { BatchValues } from "./batch-values.ts";
 import type { Groups } from "./groups.ts";
@@ -39,7 +38,7 @@ export abstract class State {
 
 type Counter = (batch: BatchValues, offset: number) => Update | undefined;
 
-export class CountState extends State implements Count {
+export class CountState extends State implements Cell {
   readonly kind = COUNT;
   readonly size = COUNT_BYTES;
   readonly #counter: Counter;
@@ -60,13 +59,17 @@ export class CountState extends State implements Count {
   write(out: RowWriter): void {
     out.count(this.value);
   }
+
+  forKernel(): State {
+    return this;
+  }
 }
 
 const DECIMAL_KINDS = { sum: SUM, min: MIN, max: MAX };
 export type DecimalFold = keyof typeof DECIMAL_KINDS;
 
 /** The few numbers that are too wide for it come by a side key, and join it when it is read. */
-export class DecimalState extends State implements ExactNumber {
+export class DecimalState extends State implements Cell {
   readonly kind: number;
   readonly size = Decimal.size;
   readonly #fold: DecimalFold;
@@ -95,30 +98,32 @@ export class DecimalState extends State implements ExactNumber {
     return this.kind !== SUM;
   }
 
-  get text(): string | undefined {
-    const digits = kernel.borrowScratch(MAX_NUMBER_BYTES);
-    const end = kernel.writeDecimal(digits, this.address, this.#isShortest);
-    const own = this.#hasValue ? bytes.toString("latin1", digits, end) : undefined;
+  /** The state alone is not the whole of it. */
+  get isWide(): boolean {
+    return this.#wide.folded !== undefined;
+  }
+
+  /** The group must have a value. */
+  get exact(): ExactDecimal {
     const wide = this.#wide.folded?.[this.#fold];
-    return wide ? formatDecimal(own ? foldWide(this.#fold, wide, parseDecimal(own)) : wide, this.#isShortest) : own;
-  }
-
-  get digits(): number {
-    return this.#wide.folded ? NaN : kernel.decimalDigits(this.address);
-  }
-
-  get scale(): number {
-    return kernel.decimalScale(this.address);
+    if (!this.#hasValue) return wide!;
+    const digits = kernel.borrowScratch(MAX_NUMBER_BYTES);
+    const own = parseDecimal(
+      bytes.toString("latin1", digits, kernel.writeDecimal(digits, this.address, this.#isShortest)),
+    );
+    return wide ? foldWide(this.#fold, wide, own) : own;
   }
 
   write(out: RowWriter): void {
-    if (this.#wide.folded) out.literal(this.text!);
+    if (this.isWide) out.literal(formatDecimal(this.exact, this.#isShortest));
     else if (this.#hasValue) out.endNumber(kernel.writeDecimal(out.beginCell(), this.address, this.#isShortest));
     else out.missing();
   }
-}
 
-const SQUARED_SCALE = Number(`1e${2 * SQUARED_PLACES}`);
+  forKernel(): State {
+    return this;
+  }
+}
 
 /** The sum of a field's squares. It has no cell of its own. */
 export class SquaresState extends State {
@@ -138,12 +143,9 @@ export class SquaresState extends State {
     return (states) => kernel.addSquares(states, batch.rows.count, this.offset, address);
   }
 
-  get near(): number {
-    if (this.#wide.folded) return NaN;
-    let units = 0;
-    for (let at = this.size - WORD_BYTES; at >= 0; at -= WORD_BYTES)
-      units = units * 2 ** 32 + view.getUint32(this.address + at, true);
-    return units / SQUARED_SCALE;
+  /** The state alone is not the whole of it. */
+  get isWide(): boolean {
+    return this.#wide.folded !== undefined;
   }
 
   get exact(): ExactDecimal {
