@@ -27,6 +27,8 @@ export interface TemplateStep {
     notBefore?: string;
     /** The line may end in place of the text. */
     mayEnd?: boolean;
+    /** It may also end after the quote that the text begins with. This goes with no picture. */
+    mayEndAtQuote?: boolean;
     /** A dash that does not have the form is a missing value. */
     mayBeDash?: boolean;
   };
@@ -133,7 +135,7 @@ export function compileTemplates(templates: readonly Template[], columns: Readon
   const { labels, classOf, allocatePattern } = patternLayout(columns);
   const noPicture = allocatePicture(ranges());
   const stepOf = ({ plain = { text: "" }, general }: TemplateStep) => {
-    const { name = "", picture, run, notBefore, mayEnd = false, mayBeDash = false } = plain;
+    const { name = "", picture, run, notBefore, mayEnd = false, mayEndAtQuote = false, mayBeDash = false } = plain;
     const pictureLength = picture?.ranges.length ?? 0;
     const [text, textLength] = allocateBytes(plain.text);
     return {
@@ -147,6 +149,7 @@ export function compileTemplates(templates: readonly Template[], columns: Readon
       textLength,
       notBefore: notBefore?.charCodeAt(0) ?? NO_BYTE,
       mayEnd,
+      mayEndAtQuote,
       mayBeDash,
       general: general ? allocatePattern(general) : 0,
     };

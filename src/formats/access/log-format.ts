@@ -84,6 +84,7 @@ export function stepOf(variable: Variable, { joinsSpaces, after, next, mayEnd, m
     text,
     mayBeDash: hasMissingDash(variable),
     mayEnd: !text || mayLack || (mayEnd && !closing),
+    mayEndAtQuote: mayEnd && mayLack && text.startsWith('"') && !usual.picture,
   };
   return { plain: shape.plain && !prefix ? plain : undefined, general: mayLack ? any(END, general) : general };
 }

@@ -1,6 +1,6 @@
 // One step of a template, taken for many rows. Their searches don't depend on each other, so the processor overlaps them.
 import { ByteClass, bytesBeforeStop, endOfRun, inversionOf, membersAt, NIBBLE_BITS, outOfRange } from "./byte-class";
-import { maskOfFirst, MINUS, sameBytes, setSpan, VECTOR_BYTES, WINDOW_BYTES, WORD_BYTES } from "./bytes";
+import { maskOfFirst, MINUS, QUOTE, sameBytes, setSpan, VECTOR_BYTES, WINDOW_BYTES, WORD_BYTES } from "./bytes";
 import { matchPattern, NO_MATCH } from "./pattern";
 import { UNWANTED } from "./rows";
 
@@ -27,6 +27,8 @@ export class TemplateStep {
   notBefore: u32;
   /** The line may end in place of the text. */
   mayEnd: u32;
+  /** The line may also end after the text's first byte, which is a quote. The value has no picture then. */
+  mayEndAtQuote: u32;
   /** A dash may stand for the value, which is then missing. */
   mayBeDash: u32;
   /** The PatternNode for the value and the text in all their forms, or 0. */
@@ -203,6 +205,13 @@ function kindOf(step: TemplateStep, restsEnd: usize): u32 {
     : LONG_RUN_TO_STOP;
 }
 
+/** Whether all that is left is a plain value and its closing quote. */
+// @inline
+function isLastQuoted(step: TemplateStep, at: usize, end: usize): bool {
+  if (at >= end || load<u8>(end - 1) != QUOTE || u32(end - 1 - at) - step.least > step.most - step.least) return false;
+  return endOfRun(at, end, changetype<ByteClass>(step.members)) == end - 1;
+}
+
 /** Moves each rest past the step's value and text. Returns whether any does not fit; its `at` is then NO_MATCH. */
 export function takeStep(step: TemplateStep, restsEnd: usize): bool {
   const kind = kindOf(step, restsEnd);
@@ -215,6 +224,9 @@ export function takeStep(step: TemplateStep, restsEnd: usize): bool {
     if (step.mayBeDash && load<u8>(at) == MINUS && hasText(step, at + 1, rest.end)) {
       setSpan(step.column, rest.row, at, at);
       rest.at = at + 1 + step.textLength;
+    } else if (step.mayEndAtQuote && isLastQuoted(step, at, rest.end)) {
+      setSpan(step.column, rest.row, at, rest.end - 1);
+      rest.at = rest.end;
     } else rest.at = step.general ? matchPattern(step.general, at, rest.end, rest.row) : NO_MATCH;
     if (rest.at == NO_MATCH) refusesAny = true;
   }
