@@ -12,7 +12,9 @@ import {
   setSpan,
   Span,
   spanAt,
+  VECTOR_BYTES,
 } from "./bytes";
+import { warm } from "./cache";
 import { bytesAfterLength, LONG, LONG_LENGTH_BYTES, writeLength } from "./lengths";
 import { borrowScratch } from "./scratch";
 import { appendBlank, Table } from "./table";
@@ -52,6 +54,16 @@ function addNumber(table: Table, list: OpenList, number: Span, key: Span, sideNu
   list.at += bytes;
 }
 
+/** The lists of a table with more records lie too far apart to be in the cache. */
+const MOST_CACHED_RECORDS: u32 = 16_384;
+
+function warmLists(states: usize, count: u32, offset: u32): void {
+  const places = borrowScratch(count << 2);
+  for (let at: u32 = 0; at < count << 2; at += 4)
+    store<usize>(places + at, changetype<OpenList>(load<usize>(states + at) + offset).at);
+  warm(places, places + (count << 2), VECTOR_BYTES);
+}
+
 /**
  * Adds each number to the list at `offset` among its row's states. A new list's key is the row's, and then the byte
  * `sideNumber`. The table must have room for one in each row.
@@ -65,6 +77,7 @@ export function listNumbers(
   keys: usize,
   sideNumber: u32,
 ): void {
+  if (table.recordCount > MOST_CACHED_RECORDS) warmLists(states, count, offset);
   for (let row: u32 = 0; row < count; row++) {
     const list = changetype<OpenList>(load<usize>(states + (row << 2)) + offset);
     const number = load<u64>(numbers + (row << 3));
