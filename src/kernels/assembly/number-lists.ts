@@ -152,8 +152,8 @@ export function measureList(at: usize, end: usize, total: usize): usize {
   return at;
 }
 
-/** Adds numbers that lie side by side to a survey. */
-export function surveyNumbers(survey: Survey, at: usize, end: usize): void {
+/** Adds numbers that lie side by side to a survey, as far as they begin before `end`. Returns where the next begins. */
+export function surveyNumbers(survey: Survey, at: usize, end: usize): usize {
   const example = survey.example;
   const depth = survey.depth;
   const counts = survey.counts;
@@ -186,6 +186,7 @@ export function surveyNumbers(survey: Survey, at: usize, end: usize): void {
   }
   survey.keptEnd = kept;
   survey.commonBytes = common;
+  return at;
 }
 
 /**

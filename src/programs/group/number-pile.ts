@@ -4,7 +4,7 @@ import { removeScratchFile } from "../../core/platform/file-system.ts";
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import { type Address, FEW_NUMBERS, type Pointer, Survey } from "../../kernels/exports.ts";
 import { bytes, doubles, kernel } from "../../kernels/kernel.ts";
-import { allocate, DOUBLE_BYTES } from "../../kernels/memory.ts";
+import { allocate, BLOCK_BYTES, DOUBLE_BYTES } from "../../kernels/memory.ts";
 import { allocateStruct, readField, writeField } from "../../kernels/structs.ts";
 
 const COUNTS_BYTES = 256 * DOUBLE_BYTES;
@@ -87,16 +87,21 @@ export class NumberPile {
     writeField(Survey, this.#survey, field, value);
   }
 
+  /** In blocks, since V8 changes to a kernel's optimised code only between calls. */
+  #surveyStretch({ start, end }: Stretch): void {
+    while (start < end) start = kernel.surveyNumbers(this.#survey, start, Math.min(end, start + BLOCK_BYTES));
+    this.#context.heartbeat.beat();
+  }
+
   #surveyAll(): void {
-    if (!this.#path) return kernel.surveyNumbers(this.#survey, this.#start, this.#end);
+    if (!this.#path) return this.#surveyStretch({ start: this.#start, end: this.#end });
     if (this.#end > this.#start) this.#spill();
     let position = 0;
     for (const size of this.#spilledSizes) {
       // Only a list with a very long number is larger than a part.
       const start = size > this.#partBytes ? kernel.borrowScratch(size) : this.#start;
       readScratch(this.#path, bytes.subarray(start, start + size), position);
-      kernel.surveyNumbers(this.#survey, start, start + size);
-      this.#context.heartbeat.beat();
+      this.#surveyStretch({ start, end: start + size });
       position += size;
     }
   }
@@ -115,7 +120,7 @@ export class NumberPile {
       this.#set("exampleLength", 0);
       this.#set("commonBytes", 0);
       kernel.clearBytes(this.#get("counts"), COUNTS_BYTES);
-      if (inQuestion) kernel.surveyNumbers(this.#survey, inQuestion.start, inQuestion.end);
+      if (inQuestion) this.#surveyStretch(inQuestion);
       else this.#surveyAll();
 
       const [depth, common] = [this.#get("depth"), this.#get("commonBytes")];
