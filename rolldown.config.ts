@@ -45,7 +45,12 @@ function bundle(
 // Each is bundled by itself, so that what it always needs is in one file. CommonJS spares a thread Node's ES module
 // loader, which takes as long to start as a small job takes to run.
 export default defineConfig([
-  bundle({ cli: "src/cli/start.ts" }, "cli-", "cjs", ["cli.cjs", "chunks/cli-main.cjs"]),
+  bundle({ cli: "src/cli/start.ts" }, "cli-", "cjs", [
+    "cli.cjs",
+    "chunks/cli-main.cjs",
+
+    "chunks/cli-compile-expression.cjs",
+  ]),
   bundle({ worker: "src/worker/main.ts" }, "worker-", "cjs", [
     "chunks/worker-encode-rows.cjs",
     "chunks/worker-engine.cjs",

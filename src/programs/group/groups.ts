@@ -5,7 +5,7 @@ import { kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS, WORD_BYTES } from "../../kernels/memory.ts";
 import type { Table } from "../../shuffle/table.ts";
 
-/** The cache of recent keys is judged after so many rows. If it misses more than its share, it rests for longer. */
+/** The cache of recent keys is judged on so many rows. Once it has missed more than its share of them, it rests for longer. */
 const TRIAL_ROWS = 32 * BATCH_ROWS;
 const MOST_MISSED_SHARE = 0.1;
 const RESTING_ROWS = 64 * TRIAL_ROWS;
@@ -76,8 +76,9 @@ export class Groups {
   #judge(missed: number): void {
     const trial = this.#trial;
     trial.missed += missed;
-    if ((trial.rows += this.#count) < TRIAL_ROWS) return;
-    if (trial.missed > MOST_MISSED_SHARE * trial.rows) this.#restingRows = RESTING_ROWS;
-    trial.rows = trial.missed = 0;
+    trial.rows += this.#count;
+    const hasFailed = trial.missed > MOST_MISSED_SHARE * TRIAL_ROWS;
+    if (hasFailed) this.#restingRows = RESTING_ROWS;
+    if (hasFailed || trial.rows >= TRIAL_ROWS) trial.rows = trial.missed = 0;
   }
 }
