@@ -177,8 +177,10 @@ export function compileTemplates(templates: readonly Template[], columns: Readon
     },
     explain(row) {
       kernel.scanTemplates(row, row + 1, compiled, templates.length);
-      const [at, end] = [outcome.unmetAt, cellEnd(RECORDS, row)];
+      const [at, end] = [outcome.unmetAt || cellStart(RECORDS, row), cellEnd(RECORDS, row)];
       const shown = bytes.toString("utf8", at, Math.min(end, at + SHOWN_BYTES)) + (end - at > SHOWN_BYTES ? "…" : "");
+      // Not every part of a pattern has a label.
+      if (outcome.unmetAt === 0) return `no such line begins with ${visible(shown)}`;
       const found = at === end ? "the line ends" : `found ${visible(shown)}`;
       return `expected ${labels[outcome.unmetLabel]} at byte ${at - cellStart(RECORDS, row) + 1}, but ${found}`;
     },

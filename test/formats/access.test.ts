@@ -125,6 +125,7 @@ test.each([
 test.each([
   [`Mar 1 10:00:00 web nginx: ::1 - - ${TAIL}`, "expected"],
   [`::1 - - - ${TAIL}`, "after user"],
+  ["a : y", "no such line begins with 'a : y'"],
   [`::1 - - ${TAIL.replace(STAMP, "yesterday")}`, "expected time (a time stamp) at byte 10, but found 'yesterday"],
   [`::1 - - ${TAIL.replace("200", "2000")}`, "expected status (three digits)"],
   [`::1 - - ${TAIL.replace("10 ", "10k ")}`, "after bytes"],
