@@ -4,8 +4,8 @@ import { sum } from "../core/sum.ts";
 import { formatSize } from "../core/units.ts";
 import { formatCounted, formatShare, formatTime } from "./wording.ts";
 
-/** Below this, start-up outweighs anything that the tasks do. */
-const SHORT_JOB_MS = 500;
+/** In a shorter job or phase, starting the workers outweighs anything that the tasks do. */
+const SHORT_MS = 500;
 /** A phase with a smaller share of the job's time is not worth a finding. */
 const NOTABLE_SHARE = 0.15;
 /** Workers that are busy for less than this share of a phase were kept waiting. */
@@ -44,7 +44,8 @@ function busyShare(stats: Stats, name: PhaseName): number {
 
 function keptWaiting(stats: Stats, name: PhaseName): boolean {
   const hasAllTasks = stats.tasks.length < MAX_LISTED_TASKS;
-  return stats.workers > 1 && hasAllTasks && isNotable(stats, name) && busyShare(stats, name) < BUSY_SHARE;
+  const isLong = timeIn(stats.phases, name) >= SHORT_MS && isNotable(stats, name);
+  return stats.workers > 1 && hasAllTasks && isLong && busyShare(stats, name) < BUSY_SHARE;
 }
 
 function unsplittableInput(stats: Stats): Finding | undefined {
@@ -164,7 +165,7 @@ function slowSerialPhase(stats: Stats): Finding | undefined {
 
 /** What held the job back, in words. There is always at least one finding. */
 export function findings(stats: Stats): Finding[] {
-  if (stats.elapsedMs < SHORT_JOB_MS || stats.phases.length === 0) {
+  if (stats.elapsedMs < SHORT_MS || stats.phases.length === 0) {
     return [{ title: "Nothing to tune", detail: "The job was so short that start-up is most of its time." }];
   }
   const unsplittable = unsplittableInput(stats);

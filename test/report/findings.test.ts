@@ -40,6 +40,15 @@ test("workers that stood idle are named", () => {
   expect(titles({ ...stats, tasks: inTurn })).toEqual(["The workers were often idle"]);
 });
 
+test("a worker that was not started for a short phase is not called idle", () => {
+  const phases = [
+    { name: "map", step: 0, startMs: 0, endMs: 200 },
+    { name: "reduce", step: 0, startMs: 200, endMs: 600 },
+  ];
+  const tasks = [task("map", 0, 0, 200), task("reduce", 0, 200, 600), task("reduce", 1, 200, 600)];
+  expect(titles(sampleStats({ elapsedMs: 600, phases, tasks }))).toEqual(["Nothing stands out"]);
+});
+
 test("one reduce task that ran alone is named, though there is only one partition", () => {
   const tasks = [task("map", 0, 100, 6000), task("map", 1, 100, 6000), task("reduce", 0, 6000, 9900)];
   const partitions = [{ step: 0, partition: 0, bytes: 1000 }];

@@ -12,6 +12,7 @@ const LINES_PER_CORE = 80_000;
 /** Zero if no worker is to be held back. `head` is the top of an input, since short lines make more work of the same bytes. */
 export function briefBytes({ mayBeBrief, workers: cores }: Settings, { workers }: Budget, head = ""): number {
   if (!mayBeBrief || cores === 1 || workers < cores) return 0;
-  const lineBytes = head.length / (head.split("\n").length - 1) || Infinity;
+  const lineEnds = head.split("\n").length - 1;
+  const lineBytes = lineEnds > 0 ? head.length / lineEnds : Infinity;
   return cores * Math.min(BYTES_PER_CORE, LINES_PER_CORE * lineBytes);
 }

@@ -33,9 +33,10 @@ function quantiles(samples: CutSample[], count: number): string[] {
 }
 
 export function planRanges({ settings, pool }: RunningJob, step: Step, shuffle: Shuffle): PartRange[] {
-  const quickRanges = Math.ceil(sum(shuffle.partitionBytes) / pool.size / QUICK_RANGE_BYTES);
+  const { workers, bufferBytes } = pool.budget;
+  const quickRanges = Math.ceil(sum(shuffle.partitionBytes) / workers / QUICK_RANGE_BYTES);
   const perWorker = settings.runsOwnCode ? RANGES_PER_WORKER : clamp(quickRanges, 1, RANGES_PER_WORKER);
-  return cutRanges(step, shuffle, pool.size * perWorker, pool.budget.bufferBytes * BUFFER_SHARE);
+  return cutRanges(step, shuffle, workers * perWorker, bufferBytes * BUFFER_SHARE);
 }
 
 /** In the order of the output. Every partition has at least one range. `count` and `mostBytes` are only aimed at. */

@@ -123,7 +123,7 @@ export async function runEncodePhase(
         void copier.catchUp();
       }
     };
-    await Promise.all(Array.from({ length: pool.size }, keepEncoding));
+    await Promise.all(Array.from({ length: pool.budget.workers }, keepEncoding));
     await copier.catchUp();
   };
 

@@ -62,7 +62,7 @@ export class Pool {
 
   /** How many tasks can run at once, for now. */
   get size(): number {
-    return this.#workers.inUse;
+    return this.#workers.lendable;
   }
 
   get startedCount(): number {
@@ -74,9 +74,12 @@ export class Pool {
     return this.#workers.all.some(({ thread, busy }) => busy && thread.heartbeat.waiting);
   }
 
-  /** Lets the threads that the inputs are worth start up, while the coordinator does something else. */
+  /**
+   * Judges how many workers the inputs are worth, by their size and by the `head` of any of them. Their threads start
+   * up while the coordinator does something else.
+   */
   warm(inputs: Inputs, head?: string): void {
-    if (this.#briefBytes > 0) this.#briefBytes = briefBytes(this.#settings, this.budget, head);
+    this.#briefBytes = Math.min(this.#briefBytes, briefBytes(this.#settings, this.budget, head));
     if (!weighsLess(inputs, this.#briefBytes)) this.#workers.useAll();
     for (const { thread } of this.#workers.all.slice(0, workersFor(inputs, this.size))) thread.start();
   }

@@ -42,7 +42,7 @@ export class Workers {
   }
 
   /** How many of them may be lent. */
-  get inUse(): number {
+  get lendable(): number {
     return this.budget.workers - Number(this.#isLastHeldBack);
   }
 
@@ -55,7 +55,7 @@ export class Workers {
   /** Waits for a free worker, and lets `use` have it. An urgent task goes before those that wait already. */
   async lend<T>(use: (worker: Worker) => Promise<T>, isUrgent: boolean): Promise<T> {
     let worker: Worker | undefined;
-    while (this.isReplacing || !(worker = this.all.find(({ busy, index }) => !busy && index < this.inUse)))
+    while (this.isReplacing || !(worker = this.all.find(({ busy, index }) => !busy && index < this.lendable)))
       await new Promise<void>((wake) => (isUrgent ? this.#waiting.unshift(wake) : this.#waiting.push(wake)));
     try {
       return await (worker.busy = use(worker));
