@@ -48,7 +48,6 @@ export default defineConfig([
   bundle({ cli: "src/cli/start.ts" }, "cli-", "cjs", [
     "cli.cjs",
     "chunks/cli-main.cjs",
-
     "chunks/cli-compile-expression.cjs",
   ]),
   bundle({ worker: "src/worker/main.ts" }, "worker-", "cjs", [

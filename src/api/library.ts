@@ -27,7 +27,7 @@ export type DedupeOptions = Given<typeof DEDUPE_OPTIONS>;
 type Calls = typeof import("./calls.ts");
 
 /** The job's first thread starts up while the engine is being loaded. */
-async function run(options: object | undefined, call: (calls: Calls) => Promise<Stats>): Promise<Stats> {
+async function loadAndCall(options: object | undefined, call: (calls: Calls) => Promise<Stats>): Promise<Stats> {
   const { dropSpareThread, startSpareThread } = await import("../engine/coordinator/new-thread.ts");
   startSpareThread(Object.keys(options ?? {}), false);
   return import("./calls.ts").then(call).finally(dropSpareThread);
@@ -35,7 +35,7 @@ async function run(options: object | undefined, call: (calls: Calls) => Promise<
 
 /** Runs the job that a file exports, and returns its statistics. */
 export function runJob(file: string | URL, options: RunJobOptions): Promise<Stats> {
-  return run(options, (calls) => calls.runJob(file, options));
+  return loadAndCall(options, (calls) => calls.runJob(file, options));
 }
 
 export interface JobStream<K, V> extends AsyncGenerator<[K, V], void> {
@@ -81,25 +81,25 @@ export async function testJob<In, K, V>(
 }
 
 export function wordcount(options: RunOptions & WordcountOptions): Promise<Stats> {
-  return run(options, (calls) => calls.wordcount(options));
+  return loadAndCall(options, (calls) => calls.wordcount(options));
 }
 
 export function filter(options: RunOptions & FilterOptions): Promise<Stats> {
-  return run(options, (calls) => calls.filter(options));
+  return loadAndCall(options, (calls) => calls.filter(options));
 }
 
 export function group(options: RunOptions & GroupOptions): Promise<Stats> {
-  return run(options, (calls) => calls.group(options));
+  return loadAndCall(options, (calls) => calls.group(options));
 }
 
 export function patterns(options: RunOptions & PatternsOptions): Promise<Stats> {
-  return run(options, (calls) => calls.patterns(options));
+  return loadAndCall(options, (calls) => calls.patterns(options));
 }
 
 export function sort(options: RunOptions & SortOptions): Promise<Stats> {
-  return run(options, (calls) => calls.sort(options));
+  return loadAndCall(options, (calls) => calls.sort(options));
 }
 
 export function dedupe(options: RunOptions & DedupeOptions): Promise<Stats> {
-  return run(options, (calls) => calls.dedupe(options));
+  return loadAndCall(options, (calls) => calls.dedupe(options));
 }

@@ -45,7 +45,7 @@ export function formatDecimal({ digits, places }: Decimal, shortest: boolean): s
 
 const MAX_DOUBLE_POWER = 300;
 
-/** It has far more places than a double. */
+/** The quotient is cut off, but far beyond the digits that a double has. */
 function quotientOf({ digits, places }: Decimal, divisor: bigint): Decimal {
   return { digits: timesTenTo(digits, EXTRA_PLACES) / divisor, places: places + EXTRA_PLACES };
 }
@@ -61,15 +61,36 @@ export function squareOf({ digits, places }: Decimal): Decimal {
   return { digits: digits * digits, places: 2 * places };
 }
 
+/** A quotient is worked out to so many binary places. */
+const QUOTIENT_BITS = 256n;
+const QUOTIENT_SCALE = Number(1n << QUOTIENT_BITS);
+/** From here on, a whole number has more bits than a double, and two to round by. */
+const LEAST_ROUNDED = 2 ** 55;
+
+/**
+ * The nearest double, unless the quotient is very large or small. Neither number may be negative. It is much faster
+ * than the way through `quotientOf` and text.
+ */
+function nearestQuotient({ digits, places }: Decimal, by: bigint): number | undefined {
+  const [shifted, divisor] = [digits << QUOTIENT_BITS, timesTenTo(by, places)];
+  const quotient = shifted / divisor;
+  // The last bit stands for any remainder, so that no more than a tie is rounded as one.
+  const scaled = Number(quotient * divisor === shifted ? quotient : quotient | 1n);
+  return scaled === 0 || (scaled >= LEAST_ROUNDED && scaled < Infinity) ? scaled / QUOTIENT_SCALE : undefined;
+}
+
 /** The standard deviation of a sample: the root of the double nearest to its exact variance. Beyond the doubles, it is text. */
 export function deviationValue(total: Decimal, squares: Decimal, count: number): number | string {
   const size = BigInt(count);
   const spread = addDecimals({ digits: squares.digits * size, places: squares.places }, squareOf(total), -1);
-  const variance = quotientOf(spread, size * (size - 1n));
+  const divisor = size * (size - 1n);
+  const usual = nearestQuotient(spread, divisor);
+  if (usual !== undefined) return Math.sqrt(usual);
+  const variance = quotientOf(spread, divisor);
   const digits = String(variance.digits);
   // The variance of very large or small numbers lies beyond the doubles, so an even power of ten is set aside.
   const power = digits.length - variance.places;
-  const aside = Math.abs(power) > MAX_DOUBLE_POWER && variance.digits > 0n ? power >> 1 : 0;
+  const aside = Math.abs(power) > MAX_DOUBLE_POWER ? power >> 1 : 0;
   const root = Math.sqrt(Number(`${digits}e${-variance.places - 2 * aside}`));
   return aside === 0 ? root : `${root}e${aside > 0 ? "+" : ""}${aside}`;
 }

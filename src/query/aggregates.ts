@@ -1,5 +1,6 @@
 // The aggregates of `group`, one descriptor each. A descriptor says what an aggregate takes and gives, and asks for its
 // cell. Cells that need the same accumulator share it.
+import type { GroupCell } from "../kernels/exports.ts";
 import type { RowWriter } from "../output/row-writer.ts";
 import type { Condition } from "./condition.ts";
 
@@ -7,13 +8,13 @@ import type { Condition } from "./condition.ts";
 export interface Cell {
   write(out: RowWriter): void;
   /** The kernels' `GroupCell`, if they can write it too, for the usual groups. */
-  forKernel?(): { kind: number; offset: number; countOffset?: number; extra?: number };
+  forKernel?(): Partial<Record<keyof typeof GroupCell.offsets, number>>;
 }
 
 export type Kept = "first" | "last" | "earliest" | "latest";
 
-/** What the engine can keep for each group, exactly and under the memory cap. Missing values are left out. */
-export interface Accumulators {
+/** Makes cells, and keeps for each group what they need, exactly and under the memory cap. Missing values are left out. */
+export interface CellMaker {
   /** Of the records that meet the condition, or of all. */
   records(condition?: Condition): Cell;
   share(condition: Condition): Cell;
@@ -52,7 +53,7 @@ interface Descriptor {
   isZeroOfNothing?: true;
   /** Its value for several groups together is the sum of theirs. */
   addsUp?: true;
-  cell(group: Accumulators, argument: Argument): Cell;
+  cell(group: CellMaker, argument: Argument): Cell;
 }
 
 const DESCRIPTORS = {

@@ -8,7 +8,7 @@ import { divideMemory, resourceLimitsOf } from "./budget.ts";
 import { defaultMemoryBytes, defaultWorkers } from "./machine.ts";
 
 /** With these, a spare thread would go unused, or have the wrong limits. */
-const SPOILING_OPTIONS = ["help", "h", "spark", "memory", "workers", "j"];
+const SPOILING_OPTIONS = ["spark", "memory", "workers"];
 
 let spare: Piscina | undefined;
 
@@ -36,9 +36,9 @@ function createThread(resourceLimits: ResourceLimits, closesFiles: boolean): Pis
   return piscina.on("error", () => {});
 }
 
-/** Starts the thread that a job with the default memory and workers would want. `options` are the names of those given. */
-export function startSpareThread(options: string[], ownsProcess: boolean): void {
-  if (options.some((name) => SPOILING_OPTIONS.includes(name))) return;
+/** Starts the thread that a job with the default memory and workers would want. */
+export function startSpareThread(optionNames: string[], ownsProcess: boolean): void {
+  if (optionNames.some((name) => SPOILING_OPTIONS.includes(name))) return;
   try {
     const budget = divideMemory(defaultMemoryBytes(), defaultWorkers());
     spare ??= createThread(resourceLimitsOf(budget, ownsProcess), !ownsProcess);

@@ -3,6 +3,8 @@ import { DOT, lesser, MINUS, ZERO } from "./bytes";
 import { assign, BASE, Decimal, DIGITS, negate, PLACES } from "./decimal";
 import { tenTo } from "./number";
 
+/** No count or decimal takes more as text. */
+export const MAX_NUMBER_BYTES: u32 = 64;
 const EIGHT_DIGITS: u64 = 100_000_000;
 
 /** A byte for each of eight digits, the first lowest. Each step halves all pieces at once, dividing by a multiplication. */

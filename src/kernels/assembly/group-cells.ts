@@ -2,14 +2,11 @@
 import { COUNT, MAX, MIN, SUM, writeCount } from "./aggregate";
 import { copy, Span, spanAt } from "./bytes";
 import { Decimal, decimalDigits, decimalScale, isPresent } from "./decimal";
-import { writeDecimal } from "./decimal-text";
+import { MAX_NUMBER_BYTES, writeDecimal } from "./decimal-text";
 import { writeDouble } from "./double-text";
 import { setOrderedText } from "./number";
 import { FEW_NUMBERS, measureList, selectAmongFew } from "./number-lists";
 import { nearSquares, Squares } from "./squares";
-
-/** No count or decimal takes more as text. */
-export const MAX_NUMBER_BYTES: u32 = 64;
 
 /** Kinds of cell, besides those of the states that are cells themselves. */
 export const SHARE: u32 = 16;
@@ -18,16 +15,18 @@ export const DEVIATION: u32 = 18;
 export const DISTINCT: u32 = 19;
 export const PERCENTILE: u32 = 20;
 
-/** One aggregate of a result row. */
+/** One aggregate of a result row. A kind uses only the fields that it needs. */
 @unmanaged
 export class GroupCell {
   kind: u32;
-  /** Where its state lies among a key's states. For DISTINCT and PERCENTILE, the number of its side key. */
+  /** Where its state, the count that it divides by, and its squares lie among a key's states. */
   offset: u32;
-  /** For SHARE, MEAN and DEVIATION: where the count lies that it divides by. */
   countOffset: u32;
-  /** For DEVIATION, where the squares lie. For PERCENTILE, a byte with the rank for each count up to FEW_NUMBERS. */
-  extra: u32;
+  squaresOffset: u32;
+  /** The number of its side key. */
+  side: u32;
+  /** A table of bytes: a percentile's rank for each count up to FEW_NUMBERS. */
+  ranks: usize;
 }
 
 /** What one group's pairs of a side key come to. For percentiles, its numbers follow. */
@@ -35,8 +34,6 @@ export class GroupCell {
 export class SideTotal {
   count: f64;
   numberBytes: u32;
-  /** DISTINCT, PERCENTILE, or 0 for a side key that is left to the caller. */
-  kind: u32;
 
   @inline get numbers(): usize {
     return changetype<usize>(this) + offsetof<SideTotal>();
@@ -53,14 +50,14 @@ export function sideTotalAt(sides: usize, number: u32): SideTotal {
   return changetype<SideTotal>(sides + number * SIDE_TOTAL_BYTES);
 }
 
-/** Takes a pair of a side key. False if that is left to the caller, as more than FEW_NUMBERS are. */
+/** Takes a pair of a side key. False for other kinds than DISTINCT and PERCENTILE, and past FEW_NUMBERS. */
 // @inline
-export function addToSide(side: SideTotal, value: Span, isNewKey: bool): bool {
-  if (side.kind == DISTINCT) {
+export function addToSide(side: SideTotal, kind: u32, value: Span, isNewKey: bool): bool {
+  if (kind == DISTINCT) {
     side.count += f64(isNewKey);
     return true;
   }
-  if (side.kind != PERCENTILE) return false;
+  if (kind != PERCENTILE) return false;
   const bytes = u32(measureList(value.start, value.start + value.length, changetype<usize>(side)) - value.start);
   if (side.count > FEW_NUMBERS || side.numberBytes + bytes > NUMBERS_ROOM) return false;
   copy(side.numbers + side.numberBytes, value.start, bytes);
@@ -113,11 +110,11 @@ export function writeCell(to: usize, cell: GroupCell, totals: usize, sides: usiz
   if (kind == COUNT) return writeCount(to, load<f64>(state));
   if (kind == SUM) return writeDecimal(to, decimal, false);
   if (kind == MIN || kind == MAX) return isPresent(decimal) ? writeDecimal(to, decimal, true) : to;
-  if (kind == DISTINCT) return writeCount(to, sideTotalAt(sides, cell.offset).count);
-  if (kind == PERCENTILE) return writePercentile(to, sideTotalAt(sides, cell.offset), cell.extra);
+  if (kind == DISTINCT) return writeCount(to, sideTotalAt(sides, cell.side).count);
+  if (kind == PERCENTILE) return writePercentile(to, sideTotalAt(sides, cell.side), cell.ranks);
   const count = load<f64>(totals + cell.countOffset);
   if (count <= f64(kind == DEVIATION)) return to;
   if (kind == SHARE) return writeDouble(to, load<f64>(state) / count);
   if (kind == MEAN) return writeDouble(to, quickMean(decimal, count));
-  return writeDouble(to, quickDeviation(decimal, changetype<Squares>(totals + cell.extra), count));
+  return writeDouble(to, quickDeviation(decimal, changetype<Squares>(totals + cell.squaresOffset), count));
 }

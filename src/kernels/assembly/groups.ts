@@ -2,9 +2,10 @@
 // of a side key that only need counting.
 import { mergeStates } from "./aggregate";
 import { BACKSLASH, copy, LF, sameBytes, SPACE, Span, spanAt, TAB } from "./bytes";
-import { addToSide, GroupCell, MAX_NUMBER_BYTES, sideTotalAt, writeCell } from "./group-cells";
+import { MAX_NUMBER_BYTES } from "./decimal-text";
+import { addToSide, GroupCell, sideTotalAt, writeCell } from "./group-cells";
 import { outcome } from "./outcome";
-import { SAME_KEY } from "./run";
+import { repeatsKey } from "./run";
 
 @unmanaged
 export class GroupShape {
@@ -17,8 +18,9 @@ export class GroupShape {
   kindCount: u32;
   /** Room for a group's states. */
   totals: usize;
-  /** A `SideTotal` for each side key. */
+  /** For each side key: a `SideTotal`, and a byte with the kind of its cells, or 0 if it is left to the caller. */
   sides: usize;
+  sideKinds: usize;
   sideCount: u32;
   /** A `GroupCell` for each aggregate. */
   cells: usize;
@@ -42,11 +44,6 @@ function writeFields(to: usize, key: usize, length: u32, fieldCount: u32): bool 
   return others == 0 && ends == fieldCount && load<u8>(key + length - 1) == 0;
 }
 
-// @inline
-function repeatsKey(shape: GroupShape, row: u32): bool {
-  return load<u32>(shape.shared + (row << 2)) == SAME_KEY;
-}
-
 /** Adds up the side pairs of the group with this key. Returns the row after them, or `count` if any is left to the caller. */
 // @inline
 function addUpSides(shape: GroupShape, key: Span, row: u32, count: u32): u32 {
@@ -58,8 +55,10 @@ function addUpSides(shape: GroupShape, key: Span, row: u32, count: u32): u32 {
   for (; row < count; row++) {
     const other = spanAt(shape.keys, row);
     if (other.length <= key.length || !sameBytes(other.start, key.start, key.length)) break;
-    const side = sideTotalAt(shape.sides, load<u8>(other.start + key.length));
-    if (!addToSide(side, spanAt(shape.values, row), !repeatsKey(shape, row))) return count;
+    const number = load<u8>(other.start + key.length);
+    const side = sideTotalAt(shape.sides, number);
+    const kind = load<u8>(shape.sideKinds + number);
+    if (!addToSide(side, kind, spanAt(shape.values, row), !repeatsKey(shape.shared, row))) return count;
   }
   return row;
 }
@@ -84,7 +83,7 @@ export function packGroups(to: usize, limit: usize, shape: GroupShape, row: u32,
   while (true) {
     const key = spanAt(shape.keys, row);
     let mainEnd = row + 1;
-    while (mainEnd < count && repeatsKey(shape, mainEnd)) mainEnd++;
+    while (mainEnd < count && repeatsKey(shape.shared, mainEnd)) mainEnd++;
     if (to + key.length + shape.cellCount * MAX_NUMBER_BYTES > limit) break;
     if (!writeFields(to, key.start, key.length, shape.fieldCount)) break;
     const next = addUpSides(shape, key, mainEnd, count);

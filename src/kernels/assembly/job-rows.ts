@@ -1,11 +1,11 @@
 // Writes those result rows of a job file that need none of its code: a text key alone, or with what its tallies give.
 import { roundingError, Tally } from "./aggregate";
 import { BACKSLASH, copy, LF, spanAt, TAB } from "./bytes";
+import { MAX_NUMBER_BYTES } from "./decimal-text";
 import { writeDouble } from "./double-text";
 import { copyPlain } from "./escapes";
-import { MAX_NUMBER_BYTES } from "./group-cells";
 import { outcome } from "./outcome";
-import { SAME_KEY } from "./run";
+import { repeatsKey } from "./run";
 
 /** The first byte of a key that is no plain text. UTF-8 never has it. */
 export const TYPED_KEY: u8 = 0xff;
@@ -103,7 +103,7 @@ function writeGroup(to: usize, limit: usize, rows: JobRows, row: u32, end: u32):
 export function packJobRows(to: usize, limit: usize, rows: JobRows, row: u32, count: u32): u32 {
   while (true) {
     let next = row + 1;
-    while (next < count && load<u32>(rows.shared + (next << 2)) == SAME_KEY) next++;
+    while (next < count && repeatsKey(rows.shared, next)) next++;
     const end = next < count ? writeGroup(to, limit, rows, row, next) : 0;
     if (end == 0) break;
     to = end;

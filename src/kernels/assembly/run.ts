@@ -15,6 +15,12 @@ export const SHARED_ROUNDING: u32 = 4;
 /** In a batch's `shared` column: the key equals the one before it. */
 export const SAME_KEY: u32 = u32(-1);
 
+/** `shared` has a word for each pair of a batch. */
+// @inline
+export function repeatsKey(shared: usize, row: u32): bool {
+  return load<u32>(shared + (row << 2)) == SAME_KEY;
+}
+
 /** Packs the pairs from `row` on that end before `limit`, and returns the first row that is left. */
 export function packPairs(
   to: usize,
@@ -64,14 +70,14 @@ export function firstOfEachKey(column: usize, shared: usize, count: u32): u32 {
   let kept: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     store<u64>(column + (kept << 3), load<u64>(column + (row << 3)));
-    kept += u32(load<u32>(shared + (row << 2)) != SAME_KEY);
+    kept += u32(!repeatsKey(shared, row));
   }
   return kept;
 }
 
 export function countKeys(shared: usize, count: u32): u32 {
   let keys: u32 = 0;
-  for (let row: u32 = 0; row < count; row++) keys += u32(load<u32>(shared + (row << 2)) != SAME_KEY);
+  for (let row: u32 = 0; row < count; row++) keys += u32(!repeatsKey(shared, row));
   return keys;
 }
 

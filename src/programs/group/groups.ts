@@ -5,7 +5,7 @@ import { kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateColumn, BATCH_ROWS, WORD_BYTES } from "../../kernels/memory.ts";
 import type { Table } from "../../shuffle/table.ts";
 
-/** The cache of recent keys is judged on so many rows. Once it has missed more than its share of them, it rests for longer. */
+/** The cache of recent keys is judged on so many rows. Once it has missed more than its share of them, it rests. */
 const TRIAL_ROWS = 32 * BATCH_ROWS;
 const MOST_MISSED_SHARE = 0.1;
 const RESTING_ROWS = 64 * TRIAL_ROWS;

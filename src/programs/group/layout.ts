@@ -2,7 +2,7 @@
 // `states.ts` as the value. All else follows in the pairs of `side-keys.ts`.
 import { UsageError } from "../../core/errors.ts";
 import { kernel } from "../../kernels/kernel.ts";
-import { type Accumulators, type Aggregate, AGGREGATES, type Cell, type Kept } from "../../query/aggregates.ts";
+import { type CellMaker, type Aggregate, AGGREGATES, type Cell, type Kept } from "../../query/aggregates.ts";
 import type { Condition } from "../../query/condition.ts";
 import { KeptState, LongText } from "./kept-text.ts";
 import { ListState, Percentiles } from "./percentiles.ts";
@@ -14,7 +14,7 @@ import { CountState, type DecimalFold, DecimalState, SquaresState, State } from 
 const MAX_SIDE_KEYS = 255;
 
 /** It holds the state of one task, so each task makes its own. */
-export class GroupLayout implements Accumulators {
+export class GroupLayout implements CellMaker {
   readonly states: State[] = [];
   readonly sideKeys: SideKey[] = [];
   /** One for each aggregate. */

@@ -60,7 +60,7 @@ export class Percentiles implements SideKey {
       },
       forKernel() {
         const ranks = Uint8Array.from({ length: FEW_NUMBERS + 1 }, (_, count) => nearestRank(percent, count));
-        return { kind: PERCENTILE, offset: number, extra: allocateBytes(ranks)[0] };
+        return { kind: PERCENTILE, side: number, ranks: allocateBytes(ranks)[0] };
       },
     };
   }

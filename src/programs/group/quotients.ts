@@ -1,4 +1,5 @@
-// The cells that divide one state by another. The kernels work out the usual ones, and exact arithmetic the rest.
+// The cells that divide one state by another. `assembly/group-cells.ts` writes those of the usual groups. These serve
+// the other groups and output styles, with exact arithmetic where doubles won't do.
 import { deviationValue, meanValue } from "../../encoding/decimal.ts";
 import { DEVIATION, MEAN, SHARE } from "../../kernels/exports.ts";
 import { kernel } from "../../kernels/kernel.ts";
@@ -38,6 +39,11 @@ export function deviationCell(total: DecimalState, squares: SquaresState, count:
       const quick = isWide ? NaN : kernel.quickDeviation(total.address, squares.address, count.value);
       writeValue(out, Number.isNaN(quick) ? deviationValue(total.exact, squares.exact, count.value) : quick);
     },
-    forKernel: () => ({ kind: DEVIATION, offset: total.offset, countOffset: count.offset, extra: squares.offset }),
+    forKernel: () => ({
+      kind: DEVIATION,
+      offset: total.offset,
+      countOffset: count.offset,
+      squaresOffset: squares.offset,
+    }),
   };
 }

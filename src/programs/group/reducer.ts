@@ -1,15 +1,7 @@
 import type { TaskContext } from "../../engine/task/task-context.ts";
 import { cellEnd, cellLength, cellStart } from "../../kernels/columns.ts";
-import {
-  type Address,
-  type Column,
-  GroupCell,
-  GroupShape,
-  SIDE_TOTAL_BYTES,
-  SideTotal,
-  Span,
-} from "../../kernels/exports.ts";
-import { bytes, kernel, view } from "../../kernels/kernel.ts";
+import { type Address, type Column, GroupCell, GroupShape, SIDE_TOTAL_BYTES, Span } from "../../kernels/exports.ts";
+import { bytes, kernel } from "../../kernels/kernel.ts";
 import { allocate, allocateBytes, freeBytes } from "../../kernels/memory.ts";
 import { allocateStruct, allocateStructs } from "../../kernels/structs.ts";
 import type { RowWriter } from "../../output/row-writer.ts";
@@ -21,6 +13,7 @@ import type { GroupSpec } from "./plan.ts";
 
 /** Of the free memory, for the numbers that percentiles are selected from. Long numbers and kept texts need the rest. */
 const PILES_SHARE = 2 / 9;
+const BLANK_CELL = { kind: 0, offset: 0, countOffset: 0, squaresOffset: 0, side: 0, ranks: 0 };
 
 /** Writes a group's fields when its first pair comes, and its aggregates when the next group's does. */
 export class GroupReducer {
@@ -94,9 +87,6 @@ export class GroupReducer {
     const { states, sideKeys, cells } = this.#layout;
     const hasTextKeys = this.#fieldCount > 0 && !this.#areNumbers.includes(true);
     if (this.#out.quotesCells || !hasTextKeys || !cells.every((cell) => cell.forKernel)) return undefined;
-    const sides = allocate(SIDE_TOTAL_BYTES * sideKeys.length);
-    for (const [number, { kernelKind = 0 }] of sideKeys.entries())
-      view.setUint32(sides + SIDE_TOTAL_BYTES * number + SideTotal.offsets.kind, kernelKind, true);
     return allocateStruct(GroupShape, {
       keys,
       values,
@@ -105,11 +95,12 @@ export class GroupReducer {
       kinds: this.#kinds,
       kindCount: states.length,
       totals: this.#totals,
-      sides,
+      sides: allocate(SIDE_TOTAL_BYTES * sideKeys.length),
+      sideKinds: allocateBytes(Uint8Array.from(sideKeys, ({ kernelKind = 0 }) => kernelKind))[0],
       sideCount: sideKeys.length,
       cells: allocateStructs(
         GroupCell,
-        cells.map((cell) => ({ countOffset: 0, extra: 0, ...cell.forKernel!() })),
+        cells.map((cell) => ({ ...BLANK_CELL, ...cell.forKernel!() })),
       ),
       cellCount: cells.length,
     });

@@ -25,7 +25,7 @@ export interface SideValues {
 }
 
 export interface SideKey {
-  /** The kind of its `SideTotal`, if the kernels can add up its pairs too. */
+  /** The kind of its cells, if the kernels can add up its pairs too. */
   readonly kernelKind?: number;
   /** Left out if a state adds the pairs. */
   valuesOf?(batch: BatchValues): SideValues;
@@ -67,7 +67,7 @@ export class DistinctTexts implements SideKey {
 
   /** `number` is this side key's. */
   cell(number: number): Cell {
-    return { write: (out) => out.count(this.#count), forKernel: () => ({ kind: DISTINCT, offset: number }) };
+    return { write: (out) => out.count(this.#count), forKernel: () => ({ kind: DISTINCT, side: number }) };
   }
 }
 
