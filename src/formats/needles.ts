@@ -1,5 +1,5 @@
 // Literals as the search kernels take them.
-import type { Literals } from "../core/regex/literals.ts";
+import type { Literals } from "../core/regex/plan.ts";
 import { KIB } from "../core/units.ts";
 import { type Address, Needle, type Pointer } from "../kernels/exports.ts";
 import { bytes } from "../kernels/kernel.ts";

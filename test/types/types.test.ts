@@ -6,13 +6,19 @@ import { folderWith, ROOT } from "../helpers.ts";
 
 const TSCONFIG = join(ROOT, "test/types/tsconfig.json");
 
-function compile(project: string) {
+function compile(project: string, ...flags: string[]) {
   const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
-  return spawnSync(process.execPath, [tsc, "--pretty", "false", "-p", project], { encoding: "utf8" });
+  return spawnSync(process.execPath, [tsc, "--pretty", "false", "-p", project, ...flags], { encoding: "utf8" });
 }
 
 test("right jobs compile with the types that they should have, and wrong ones do not", () => {
   expect(compile(TSCONFIG)).toMatchObject({ stdout: "", status: 0 });
+});
+
+test("the declarations need no package but Node's, since a user has none of those that are bundled", () => {
+  const files = compile(TSCONFIG, "--listFilesOnly").stdout;
+  const packages = new Set(files.match(/(?<=node_modules\/)(@[^/]+\/)?[^/]+/g));
+  expect([...packages].filter((name) => !name.includes("typescript")).sort()).toEqual(["@types/node", "undici-types"]);
 });
 
 test("each mistake gets one message, which names it", () => {

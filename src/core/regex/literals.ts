@@ -1,14 +1,6 @@
 // Works out from an expression's syntax tree which fixed texts a match needs.
 import type { AST } from "@eslint-community/regexpp";
-
-export interface Literals {
-  /** Every match holds at least one of these. None is empty, and each stands for just one string of UTF-8. */
-  texts: string[];
-  /** ASCII letters may be in either case. */
-  ignoresCase: boolean;
-  /** The reverse is true too: a text that holds one of them matches. */
-  areEnough: boolean;
-}
+import type { Literals } from "./plan.ts";
 
 /** Each text costs a pass over the input. With many more, matching is faster. */
 const MAX_TEXTS = 16;

@@ -1,7 +1,15 @@
 // What is worked out about a regular expression before a job starts. It is plain data, so tasks need no parser.
 import { compileRegex } from "../regex.ts";
-import type { Literals } from "./literals.ts";
 import type { Program } from "./program.ts";
+
+export interface Literals {
+  /** Every match holds at least one of these. None is empty, and each stands for just one string of UTF-8. */
+  texts: string[];
+  /** ASCII letters may be in either case. */
+  ignoresCase: boolean;
+  /** The reverse is true too: a text that holds one of them matches. */
+  areEnough: boolean;
+}
 
 export interface RegexPlan {
   /** The expression as the user wrote it. */

@@ -1,6 +1,6 @@
 // Works out which steps need no backtracking, and where the others are worth trying. The result is plain data.
 import { ALL, type AsciiSet, codesIn, fitting, NONE } from "./ascii-set.ts";
-import type { Node, StepOf } from "./translate.ts";
+import type { Node, StepOf } from "./steps.ts";
 
 /** Short of the text's end, a step can only succeed at one of `firsts` that has one of `laters` at `distance`. */
 export interface Guard {

@@ -1,12 +1,9 @@
 // What the coordinator and the workers tell each other to make a Parquet file. All is plain data.
-import type { ParquetWriter } from "hyparquet-writer";
 import type { ColumnType, Hint, Survey } from "./column-types.ts";
 
 /** A file begins and ends with this. */
 export const MAGIC = Buffer.from("PAR1");
 export const WIDE_DECIMAL_BYTES = 16;
-
-type ColumnMetaData = NonNullable<ParquetWriter["row_groups"][number]["columns"][number]["meta_data"]>;
 
 /** Whole rows of tsv in a scratch file, which one task makes row groups of. */
 export interface RowsToEncode {
@@ -18,6 +15,8 @@ export interface RowsToEncode {
   surveys: Survey[];
 }
 
+type Bound = bigint | number | boolean | Uint8Array;
+
 /** One column of one row group. It begins with its dictionary, if it has one. */
 export interface EncodedChunk {
   /** It has none if all its cells are empty, since it then has the same bytes with any. */
@@ -25,7 +24,7 @@ export interface EncodedChunk {
   bytes: number;
   plainBytes: number;
   dictionaryBytes: number;
-  statistics: ColumnMetaData["statistics"];
+  statistics: { null_count: bigint; min_value?: Bound; max_value?: Bound };
 }
 
 export interface EncodedGroup {
