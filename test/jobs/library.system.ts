@@ -201,6 +201,18 @@ test.for([["--input-type=module"], ["--input-type=commonjs"], ["--max-old-space-
   },
 );
 
+test("a job that imports a package runs where `require` refuses ES modules, as under Jest", () => {
+  const cwd = folderWith({
+    "job.ts": 'import loud from "loud"; export default { map: (line: string, emit) => emit(loud(line)) };',
+    "node_modules/loud/index.js": "module.exports = (text) => text.toUpperCase();",
+    "in.txt": "a\n",
+    "host.mjs": `import { runJob } from "${pathToFileURL(join(ROOT, "dist/index.js"))}";
+      await runJob("job.ts", { input: "in.txt", stdout: process.stdout });`,
+  });
+  const host = spawnSync(process.execPath, ["--no-experimental-require-module", "host.mjs"], { cwd, encoding: "utf8" });
+  expect(host).toMatchObject({ stderr: "", stdout: "A\n", status: 0 });
+});
+
 test("an option that a call does not have is refused, unless it is undefined", async () => {
   const { job, output, options } = setUp(COUNT);
   await expect(library.group({ ...options, output, were: "line=a" })).rejects.toThrow(

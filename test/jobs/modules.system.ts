@@ -106,18 +106,17 @@ test("--map finds modules from the working folder", () => {
   expect(mapfold(["run", "--map", 'emit(require("./loud").default(line))', "in"], { cwd }).stdout).toBe("A\n");
 });
 
-function contentsOf(folder: string, job: string) {
-  const { files, packages, hasUnnamedCode } = compileJob({ name: job, path: join(folder, job) }, folderWith()).contents(
-    [],
-  );
+async function contentsOf(folder: string, job: string) {
+  const compiled = await compileJob({ name: job, path: join(folder, job) }, folderWith());
+  const { files, packages, hasUnnamedCode } = compiled.contents([]);
   const within = (paths: string[]) => paths.map((path) => relative(folder, path)).filter((path) => path[0] !== ".");
   return { files: within(files), packages: within(packages), hasUnnamedCode };
 }
 
-test("a job's contents are its files, those that it names, and all the packages behind it", () => {
+test("a job's contents are its files, those that it names, and all the packages behind it", async () => {
   const lib = "aliased.ts barrel.ts early.cjs internal.ts mixed.js never.ts shapes.ts state.ts syntax.ts".split(" ");
   const packages = ".other/node_modules/inner .store/node_modules/linked dictionary undeclared unlexable".split(" ");
-  expect(contentsOf(projectOfModules("module"), "j/job.ts")).toEqual({
+  expect(await contentsOf(projectOfModules("module"), "j/job.ts")).toEqual({
     files: [
       "j/beside.txt",
       "j/data",
@@ -139,7 +138,7 @@ test.for([
   ["require(process.env.NAME)", true],
   ['["./a.ts"].map(require)', true],
   ['import { createRequire } from "module"; const load = createRequire(import.meta.url); load("./a.ts")', true],
-] as const)("whether %s has unnamed code: %s", ([source, expected]) => {
+] as const)("whether %s has unnamed code: %s", async ([source, expected]) => {
   const folder = realpathSync(folderWith({ "job.ts": source, "a.ts": "" }));
-  expect(contentsOf(folder, "job.ts").hasUnnamedCode).toBe(expected);
+  expect((await contentsOf(folder, "job.ts")).hasUnnamedCode).toBe(expected);
 });

@@ -30,7 +30,8 @@ type JobCode = CompiledJob & { source: JobSource };
 type LoadingTools = Parameters<NonNullable<PlannedJob["load"]>>[0];
 
 async function compiled(source: JobSource, scratch: string): Promise<JobCode> {
-  return { source, ...(await import("./loader/load-job.ts")).compileJob(source, scratch) };
+  const { compileJob } = await import("./loader/load-job.ts");
+  return { source, ...(await compileJob(source, scratch)) };
 }
 
 /** What tasks on other machines load in place of the module. */

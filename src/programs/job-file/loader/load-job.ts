@@ -8,6 +8,7 @@ import { Layout, LIBRARY } from "./layout.ts";
 import { importsFileSystem, likelyFiles } from "./likely-files.ts";
 import { packageOf, packagesBehind } from "./packages.ts";
 import { filesNamedBy, requestsOf } from "./requests.ts";
+import { prepareTools } from "./tools.ts";
 
 export interface JobSource {
   /** What to call the job in messages. */
@@ -46,7 +47,8 @@ export function filesOf({ reached, sources }: Compiler, job: JobSource) {
   };
 }
 
-export function compileJob(job: JobSource, scratch: string): CompiledJob {
+export async function compileJob(job: JobSource, scratch: string): Promise<CompiledJob> {
+  await prepareTools();
   const compiler = new Compiler(new Layout(realpathSync(scratch), false));
   return {
     modulePath: compileEntry(compiler, job),
