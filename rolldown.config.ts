@@ -21,14 +21,8 @@ function bundle(
   return {
     input,
     platform: "node",
-    external: EXTERNAL.filter((name) => format === "esm" || name !== "piscina").map(
-      (name) => new RegExp(`^${name}(/|$)`),
-    ),
-    plugins: [
-      bundledLicences("dist/BUNDLED-LICENCES.txt"),
-      format === "cjs" && bundledPiscina,
-      ...cached.map(codeCache),
-    ],
+    external: EXTERNAL.map((name) => new RegExp(`^${name}(/|$)`)),
+    plugins: [bundledLicences("dist/BUNDLED-LICENCES.txt"), bundledPiscina, ...cached.map(codeCache)],
     preserveEntrySignatures: "allow-extension",
     output: {
       dir: "dist",
@@ -57,6 +51,7 @@ export default defineConfig([
   ]),
   bundle(PISCINA_THREAD, "piscina-", "cjs"),
   bundle({ "job-runtime": "src/programs/job-file/loader/runtime.ts" }, "job-runtime-", "cjs"),
+  bundle({ library: "src/api/engine.ts" }, "library-", "cjs"),
   bundle({ index: "src/index.ts", benchmark: "src/benchmark/index.ts" }, "", "esm"),
   bundle({ "spark-executor": "src/spark/executor/main.ts" }, "spark-", "esm"),
 ]);

@@ -1,5 +1,5 @@
-// piscina is twenty small files, which Node takes a tenth of a small job's time to find and compile. So the command has
-// it bundled, and its threads start from a bundled copy of its entry.
+// piscina is twenty small files, which Node takes a tenth of a small job's time to find and compile. So the command and
+// the library have it bundled, and their threads start from a bundled copy of its entry.
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { Plugin } from "rolldown";

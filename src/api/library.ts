@@ -1,4 +1,6 @@
 // Running jobs from a program. Every job file imports this module, so the engine is loaded only when it is called.
+import { createRequire } from "node:module";
+import { withOwnClass } from "../core/errors.ts";
 import type { Given, Many } from "../core/options.ts";
 import type { Stats } from "../core/stats.ts";
 import type { RUN_OPTIONS, RUN_OPTIONS_BUT_OUTPUT } from "../engine/coordinator/options.ts";
@@ -11,6 +13,7 @@ import type { TestOptions } from "../programs/job-file/test-job.ts";
 import type { PATTERNS_OPTIONS } from "../programs/patterns/plan.ts";
 import type { SORT_OPTIONS } from "../programs/sort/plan.ts";
 import type { WORDCOUNT_OPTIONS } from "../programs/wordcount/plan.ts";
+import type { Calls } from "./engine.ts";
 
 /** What every job takes. A size is bytes or text such as "256M"; a time is milliseconds or text such as "30s". */
 export type RunOptions = Given<typeof RUN_OPTIONS> & { input: Many };
@@ -24,13 +27,19 @@ export type PatternsOptions = Given<typeof PATTERNS_OPTIONS>;
 export type SortOptions = Given<typeof SORT_OPTIONS>;
 export type DedupeOptions = Given<typeof DEDUPE_OPTIONS>;
 
-type Calls = typeof import("./calls.ts");
+const engine = (): typeof import("./engine.ts") => createRequire(import.meta.url)("./library.cjs");
 
-/** The job's first thread starts up while the engine is being loaded. */
+/** The engine is bundled apart, with its own copies of the error classes. A caller tests against those exported here. */
+function asPublic(error: unknown): unknown {
+  return error instanceof engine().MapfoldError ? withOwnClass(error) : error;
+}
+
 async function loadAndCall(options: object | undefined, call: (calls: Calls) => Promise<Stats>): Promise<Stats> {
-  const { dropSpareThread, startSpareThread } = await import("../engine/coordinator/new-thread.ts");
-  startSpareThread(Object.keys(options ?? {}), false);
-  return import("./calls.ts").then(call).finally(dropSpareThread);
+  try {
+    return await engine().loadAndCall(options, call);
+  } catch (error) {
+    throw asPublic(error);
+  }
 }
 
 /** Runs the job that a file exports, and returns its statistics. */
@@ -52,13 +61,14 @@ export function streamJob<K = any, V = any>(file: string | URL, options: StreamJ
   stats.catch(() => {});
   async function* pairs(): AsyncGenerator<[K, V], void> {
     try {
-      for await (const batch of (await import("./calls.ts")).streamJob(file, options, resolve)) {
+      for await (const batch of (await engine().loadCalls()).streamJob(file, options, resolve)) {
         for (const pair of batch) {
           options.signal?.throwIfAborted();
           yield pair as [K, V];
         }
       }
-    } catch (error) {
+    } catch (thrown) {
+      const error = asPublic(thrown);
       reject(error);
       throw error;
     } finally {

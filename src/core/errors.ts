@@ -88,6 +88,11 @@ export function fromFailure({ name, message }: Failure): MapfoldError {
   return new CLASSES[name](message);
 }
 
+/** The same error, which another bundle has made, as an instance of this bundle's class. */
+export function withOwnClass(error: MapfoldError): MapfoldError {
+  return Object.setPrototypeOf(error, (CLASSES[error.name as Failure["name"]] ?? MapfoldError).prototype);
+}
+
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
