@@ -4,6 +4,7 @@ import type { Stats } from "../core/stats.ts";
 import { dropSpareThread, startSpareThread } from "../engine/coordinator/new-thread.ts";
 
 export { MapfoldError } from "../core/errors.ts";
+export { importPackagesWith } from "../core/import-package.ts";
 
 export type Calls = typeof import("./calls.ts");
 

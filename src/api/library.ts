@@ -27,19 +27,22 @@ export type PatternsOptions = Given<typeof PATTERNS_OPTIONS>;
 export type SortOptions = Given<typeof SORT_OPTIONS>;
 export type DedupeOptions = Given<typeof DEDUPE_OPTIONS>;
 
-const engine = (): typeof import("./engine.ts") => createRequire(import.meta.url)("./library.cjs");
+type Engine = typeof import("./engine.ts");
+
+function loadEngine(): Engine {
+  const engine: Engine = createRequire(import.meta.url)("./library.cjs");
+  engine.importPackagesWith((name) => import(name));
+  return engine;
+}
 
 /** The engine is bundled apart, with its own copies of the error classes. A caller tests against those exported here. */
-function asPublic(error: unknown): unknown {
-  return error instanceof engine().MapfoldError ? withOwnClass(error) : error;
+function asPublic(error: unknown, engine: Engine | undefined): unknown {
+  return engine && error instanceof engine.MapfoldError ? withOwnClass(error) : error;
 }
 
 async function loadAndCall(options: object | undefined, call: (calls: Calls) => Promise<Stats>): Promise<Stats> {
-  try {
-    return await engine().loadAndCall(options, call);
-  } catch (error) {
-    throw asPublic(error);
-  }
+  const engine = loadEngine();
+  return engine.loadAndCall(options, call).catch((error) => Promise.reject(asPublic(error, engine)));
 }
 
 /** Runs the job that a file exports, and returns its statistics. */
@@ -60,15 +63,17 @@ export function streamJob<K = any, V = any>(file: string | URL, options: StreamJ
   // The loop throws the same error, so nobody has to wait for this promise.
   stats.catch(() => {});
   async function* pairs(): AsyncGenerator<[K, V], void> {
+    let engine: Engine | undefined;
     try {
-      for await (const batch of (await engine().loadCalls()).streamJob(file, options, resolve)) {
+      engine = loadEngine();
+      for await (const batch of (await engine.loadCalls()).streamJob(file, options, resolve)) {
         for (const pair of batch) {
           options.signal?.throwIfAborted();
           yield pair as [K, V];
         }
       }
     } catch (thrown) {
-      const error = asPublic(thrown);
+      const error = asPublic(thrown, engine);
       reject(error);
       throw error;
     } finally {
@@ -84,7 +89,8 @@ export function streamJob<K = any, V = any>(file: string | URL, options: StreamJ
  */
 export async function testJob<In, K, V>(
   job: Job<In, K, V>,
-  records: TestRecords<NoInfer<In>>,
+  // The second is for callers whose `In` is itself a type parameter.
+  records: TestRecords<NoInfer<In>> | Iterable<NoInfer<In>>,
   options: TestOptions = {},
 ): Promise<[K, V][]> {
   return (await import("../programs/job-file/test-job.ts")).runInMemory(job, records, options) as Promise<[K, V][]>;

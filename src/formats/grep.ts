@@ -1,7 +1,6 @@
 // Keeps the records that match every `--grep`, or may match `--regex`, before any of them is parsed.
 import { isUtf8 } from "node:buffer";
-import type { Literals } from "../core/regex/plan.ts";
-import type { RegexPlan } from "../core/regex/plan.ts";
+import type { Literals, RegexPlan } from "../core/regex/plan.ts";
 import { MIB } from "../core/units.ts";
 import type { Address, Column } from "../kernels/exports.ts";
 import { bytes, kernel } from "../kernels/kernel.ts";

@@ -4,6 +4,7 @@ import { addAbortSignal, type Readable } from "node:stream";
 import { causeOf, InputError, MapfoldError, UsageError } from "../core/errors.ts";
 import { statOf, systemPath } from "../core/file-names.ts";
 import { readFully } from "../core/files.ts";
+import { importPackage } from "../core/import-package.ts";
 import { inflatesTooFar, MAX_LAYERS, maxInflatedBytes, tooManyLayers } from "../core/limits.ts";
 import { identityOf, isStream, readNamedPipe, readStdinStream } from "../core/platform/file-system.ts";
 import { KIB, MIB } from "../core/units.ts";
@@ -100,14 +101,14 @@ async function* storedChunks(input: Input, signal: AbortSignal | undefined): Chu
 }
 
 export async function checkEncoding(encoding: string): Promise<void> {
-  const { default: iconv } = await import("iconv-lite");
+  const { default: iconv } = await importPackage("iconv-lite");
   if (!iconv.encodingExists(encoding)) {
     throw new UsageError(`--encoding needs a name such as gbk, windows-1252, shift_jis or utf-16le, not "${encoding}"`);
   }
 }
 
 async function* toUtf8(chunks: Chunks, encoding: string, name: string): Chunks {
-  const { default: iconv } = await import("iconv-lite");
+  const { default: iconv } = await importPackage("iconv-lite");
   const decoder = iconv.getDecoder(encoding as Parameters<typeof iconv.getDecoder>[0]);
   let held = "";
   const encoded = (text: string, isLast: boolean) => {

@@ -213,6 +213,25 @@ test("a job that imports a package runs where `require` refuses ES modules, as u
   expect(host).toMatchObject({ stderr: "", stdout: "A\n", status: 0 });
 });
 
+test("job files, encodings and error classes work in the sandbox of a test runner", () => {
+  const cwd = folderWith({
+    "job.ts": COUNT,
+    "in.txt": Buffer.from("\xe9\n", "latin1"),
+    "vitest.config.mjs":
+      'export default { test: { globals: true, pool: "vmThreads", server: { deps: { external: [/dist/] } } } };',
+    "job.test.mjs": `import { InputError, streamJob } from "${pathToFileURL(join(ROOT, "dist/index.js"))}";
+      test("runs", async () => {
+        const pairs = [];
+        for await (const pair of streamJob("job.ts", { input: "in.txt", encoding: "latin1" })) pairs.push(pair);
+        expect(pairs).toEqual([["é", 1]]);
+        await expect(streamJob("job.ts", { input: "missing" }).next()).rejects.toBeInstanceOf(InputError);
+      });`,
+  });
+  const vitest = join(ROOT, "node_modules/vitest/vitest.mjs");
+  const { stdout } = spawnSync(process.execPath, [vitest, "run", "--reporter=json"], { cwd, encoding: "utf8" });
+  expect(JSON.parse(stdout).testResults[0].assertionResults).toMatchObject([{ status: "passed", failureMessages: [] }]);
+});
+
 test("an option that a call does not have is refused, unless it is undefined", async () => {
   const { job, output, options } = setUp(COUNT);
   await expect(library.group({ ...options, output, were: "line=a" })).rejects.toThrow(

@@ -1,6 +1,6 @@
 // The parts of rolldown that the loader uses. Each is loaded on first use, and at once, since `require` can't wait.
 import { createRequire } from "node:module";
-import { errorCode } from "../../../core/errors.ts";
+import { importPackage } from "../../../core/import-package.ts";
 import { builtFile } from "../../../core/paths.ts";
 import { RUNTIME } from "./layout.ts";
 
@@ -23,13 +23,12 @@ let resolver: typeof import("rolldown/experimental") | undefined;
 export const compilerTools = (): NonNullable<typeof compiler> => (compiler ??= requireQuietly("rolldown/utils"));
 export const resolverTools = (): NonNullable<typeof resolver> => (resolver ??= requireQuietly("rolldown/experimental"));
 
-/** In a test under Jest, `require` refuses ES modules, so there both are imported before they are needed. */
+/** In the sandboxes of Jest and vitest, `require` refuses ES modules, so there both are imported before they are needed. */
 export async function prepareTools(): Promise<void> {
   try {
     compilerTools();
-  } catch (error) {
-    if (errorCode(error) !== "ERR_REQUIRE_ESM") throw error;
-    compiler = await import("rolldown/utils");
-    resolver = await import("rolldown/experimental");
+  } catch {
+    compiler = await importPackage("rolldown/utils");
+    resolver = await importPackage("rolldown/experimental");
   }
 }
