@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sum } from "../../../src/core/sum.ts";
-import { patterns } from "../../../src/index.ts";
+import { patterns } from "#dist/index.js";
 import { outputOf } from "../sweep.ts";
 import { makeLog, templatesIn } from "./made-logs.ts";
 

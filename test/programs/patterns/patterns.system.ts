@@ -6,7 +6,7 @@ import { listOf, Random } from "../../../src/benchmark/random.ts";
 import { sum } from "../../../src/core/sum.ts";
 import { MIB } from "../../../src/core/units.ts";
 import type { Planning } from "../../../src/engine/task/step.ts";
-import { patterns } from "../../../src/index.ts";
+import { patterns } from "#dist/index.js";
 import { patternsJob } from "../../../src/programs/patterns/plan.ts";
 import { cli, mapfold, wordsOf } from "../../helpers.ts";
 import { property, textOf } from "../../property.ts";
